@@ -1,0 +1,1 @@
+"""Tables in; saved sessions, points and reports out."""

@@ -1,0 +1,1 @@
+"""Loads lessons, checks answers and grades hand-ins."""

@@ -1,0 +1,1 @@
+"""The mathematics. Arrays in, immutable values out. No Qt and no files."""

@@ -1,0 +1,50 @@
+"""Array types, and the checks that turn a caller's input into them."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Bools = NDArray[np.bool_]
+Ints = NDArray[np.intp]
+
+
+def as_numbers(values: ArrayLike, name: str) -> Floats:
+    """Finite floats of any shape, or ValueError."""
+    try:
+        numbers = np.asarray(values, dtype=np.float64)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise ValueError(f"{name} must hold numbers only, in rows of equal length") from error
+    if not np.isfinite(numbers).all():
+        raise ValueError(f"{name} holds NaN or infinity")
+    return numbers
+
+
+def as_points(X: ArrayLike) -> Floats:
+    """An (m, 2) array of finite floats, or ValueError."""
+    points = as_numbers(X, "X")
+    if points.shape == (0,):
+        return points.reshape(0, 2)
+    if points.ndim != 2 or points.shape[1] != 2:
+        raise ValueError(f"X must have shape (m, 2), not {points.shape}")
+    return points
+
+
+def as_labels(y: ArrayLike) -> Bools:
+    """Booleans from booleans, 0/1 or −1/+1, or ValueError."""
+    labels = np.asarray(y)
+    if labels.ndim != 1:
+        raise ValueError(f"y must have shape (m,), not {labels.shape}")
+    if labels.dtype == np.bool_:
+        return labels
+    if labels.dtype.kind in "iufO":
+        positive = labels == 1
+        if (positive | (labels == 0)).all() or (positive | (labels == -1)).all():
+            return positive
+    raise ValueError("labels must be True/False, 1/0 or +1/−1")
+
+
+def as_examples(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Bools]:
+    points, labels = as_points(X), as_labels(y)
+    if len(points) != len(labels):
+        raise ValueError(f"X has {len(points)} rows but y has {len(labels)} labels")
+    return points, labels

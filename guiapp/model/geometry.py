@@ -1,0 +1,45 @@
+"""Rectangles on the plane."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from guiapp.model.arrays import Bools, Floats
+
+
+class Rect(NamedTuple):
+    """A closed, axis-parallel rectangle in the user's units."""
+
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    @property
+    def low(self) -> Floats:
+        return np.array([self.left, self.bottom])
+
+    @property
+    def high(self) -> Floats:
+        return np.array([self.right, self.top])
+
+    @property
+    def span(self) -> Floats:
+        return self.high - self.low
+
+    def corners(self) -> Floats:
+        """(4, 2), anticlockwise from the bottom left."""
+        left, right, bottom, top = self
+        return np.array([[left, bottom], [right, bottom], [right, top], [left, top]], dtype=np.float64)
+
+    def contains(self, X: Floats) -> Bools:
+        return (X[:, 0] >= self.left) & (X[:, 0] <= self.right) & (X[:, 1] >= self.bottom) & (X[:, 1] <= self.top)
+
+    @classmethod
+    def around(cls, X: Floats) -> "Rect":
+        """The tightest rectangle around at least one point."""
+        return cls(float(X[:, 0].min()), float(X[:, 0].max()), float(X[:, 1].min()), float(X[:, 1].max()))
+
+
+FRUIT_PLANE = Rect(0.0, 1.0, 0.0, 200.0)
+"""Colour from green to red across, weight in grams up."""

@@ -1,0 +1,70 @@
+"""Declared settings: controls, options and validation all follow from these."""
+
+from dataclasses import dataclass
+from functools import cache
+from numbers import Integral, Real
+from typing import Self, get_type_hints
+
+from msgspec import Struct, structs
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Annotates a field: `degree: Annotated[int, Setting("Degree", "…", 1, 12)] = 3`."""
+
+    label: str
+    tip: str
+    low: float = 0
+    high: float = 1
+    step: float = 1
+    """A whole step means that only whole numbers are allowed."""
+    percent: bool = False
+    log: bool = False
+    """The slider's stops are spaced by ratio."""
+    open_ended: bool = False
+    """`high` is only where the slider ends; larger values are allowed."""
+    none: str = ""
+    """What None is called, if it is allowed. It is the slider's last stop."""
+    choices: tuple[tuple[str, str], ...] = ()
+    """(value, label) pairs, for a setting that is not a number."""
+    rare: bool = False
+    """Folded under "More"."""
+
+    def check(self, name: str, value: object) -> None:
+        if self.choices:
+            allowed = [choice for choice, _ in self.choices]
+            if value not in allowed:
+                raise ValueError(f"{name} must be one of {', '.join(allowed)}, not {value!r}")
+        elif not ((value is None and self.none) or self._admits(value)):
+            kind = "a whole number" if isinstance(self.step, int) else "a number"
+            reach = f"of at least {self.low:g}" if self.open_ended else f"from {self.low:g} to {self.high:g}"
+            raise ValueError(f"{name} must be {kind} {reach}, not {value!r}")
+
+    def _admits(self, value: object) -> bool:
+        if isinstance(value, bool) or not isinstance(value, Integral if isinstance(self.step, int) else Real):
+            return False
+        return self.low <= float(value) <= (2**63 if self.open_ended else self.high)  # type: ignore[arg-type]
+
+
+@cache
+def settings_of(owner: type) -> dict[str, Setting]:
+    """The declared settings of a class, by field name, in order."""
+    hints = get_type_hints(owner, include_extras=True)
+    return {
+        name: note
+        for name, hint in hints.items()
+        for note in getattr(hint, "__metadata__", ())
+        if isinstance(note, Setting)
+    }
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    """A frozen record that refuses values outside its declared settings."""
+
+    def __post_init__(self) -> None:
+        for name, setting in settings_of(self.__class__).items():
+            setting.check(name, getattr(self, name))
+
+    def but(self, **changes: object) -> Self:
+        """A checked copy with some fields changed."""
+        return type(self)(**(structs.asdict(self) | changes))
