@@ -1,0 +1,131 @@
+"""A distribution and a ground truth on the unit square, and the tables that integrate over them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from guiapp.model.arrays import Floats, Ints
+
+Field = Callable[[Floats, Floats], Floats]
+"""A function of coordinates u and v, which broadcast."""
+
+CELLS = 400
+"""Cells a side. The density is constant in each. A multiple of 20, so the box world's edges split none."""
+
+
+@dataclass(frozen=True)
+class Terrain:
+    """A world without its units and its noise. Tables are built when first needed."""
+
+    title: str
+    field: Field
+    """Continuous, and at least zero exactly where the truth is +."""
+    density: Field | None = None
+    """In any scale. None is uniform."""
+    lines: tuple[tuple[tuple[float, float], ...], ...] = ()
+    """The boundary, where it has corners that tracing the field would round."""
+
+    @cached_property
+    def _weights(self) -> Floats:
+        """(CELLS, CELLS): the probability of each cell, row 0 at the bottom."""
+        weights = _on_centres(self.density) if self.density else np.ones((CELLS, CELLS))
+        return weights / weights.sum()
+
+    @cached_property
+    def masses(self) -> Floats:
+        """(2, CELLS, CELLS): the probability of truth − and of truth + in each cell."""
+        field = _on_centres(self.field)
+        up, across = np.gradient(field)
+        # Field over slope is the distance to the boundary in cells, which gives the share on its + side.
+        share = np.clip(0.5 + field / (np.maximum(abs(up), abs(across)) + 1e-300), 0.0, 1.0)
+        return np.stack([self._weights * (1 - share), self._weights * share])
+
+    @cached_property
+    def _summed(self) -> Floats:
+        """(2, CELLS + 1, CELLS + 1): the masses below and to the left of each grid node."""
+        table = np.zeros((2, CELLS + 1, CELLS + 1))
+        np.cumsum(self.masses.cumsum(axis=2), axis=1, out=table[:, 1:, 1:])
+        return table
+
+    def below(self, u: Floats, v: Floats) -> Floats:
+        """(2, ...): the masses below and to the left of any points of the square."""
+        return interpolate(self._summed, u * CELLS, v * CELLS)
+
+    def blocks(self, k: int) -> Floats:
+        """(2, k, k): the masses of a k × k grid."""
+        lines = np.linspace(0.0, 1.0, k + 1)
+        return np.maximum(np.diff(np.diff(self.below(lines, lines[:, None]), axis=1), axis=2), 0.0)
+
+    def enclosed(self, edges: Floats, owner: Ints, count: int) -> Floats:
+        """(count, 2): the masses in anticlockwise polygons, by Green's theorem.
+
+        Each edge becomes a fine staircase, and each riser adds the mass to its left.
+        """
+        if len(edges) and (edges.min() < -1e-9 or edges.max() > 1 + 1e-9):
+            edges, owner = _cut_at_border(edges), np.repeat(owner, 5)
+        edges = np.clip(edges, 0.0, 1.0)
+        # du, dv: (edges,). A level edge adds nothing and an upright one is a single riser.
+        (u, v), (du, dv) = edges[:, 0].T, (edges[:, 1] - edges[:, 0]).T
+        steps = np.where(du * dv == 0, dv != 0, np.ceil(np.hypot(du, dv) * CELLS / 2)).astype(np.intp)
+        # edge, step, run, rise: (risers,)
+        edge = np.repeat(np.arange(len(edges)), steps)
+        step = np.arange(len(edge)) - (steps.cumsum() - steps)[edge]
+        run, rise = du[edge] / steps[edge], dv[edge] / steps[edge]
+        across, foot = u[edge] + (step + 0.5) * run, v[edge] + step * rise
+        gains = self.below(across, foot + rise) - self.below(across, foot)
+        return np.maximum(np.stack([np.bincount(owner[edge], gain, count) for gain in gains], axis=1), 0.0)
+
+    @cached_property
+    def _quantiles(self) -> tuple[Floats, Floats]:
+        """The distribution function of the row, and each row's of the column plus the row's number, end to end."""
+        running = self._weights.cumsum(axis=1)
+        totals = running[:, -1:]
+        columns = running / totals + np.arange(CELLS)[:, None]
+        return np.append(0.0, totals.cumsum() / totals.sum()), np.append(0.0, columns)
+
+    def place(self, even: Floats) -> Floats:
+        """Turn (..., 2) uniform points into points that follow the density."""
+        if self.density is None:
+            return even
+        rows, columns = self._quantiles
+        v = np.interp(even[..., 1], rows, np.arange(len(rows)))
+        row = np.minimum(np.floor(v), CELLS - 1)
+        u = np.interp(even[..., 0] + row, columns, np.arange(len(columns))) - row * CELLS
+        return np.stack([u, v], axis=-1) / CELLS
+
+    @cached_property
+    def boundary(self) -> list[Floats]:
+        if self.lines:
+            return [np.array(line, dtype=np.float64) for line in self.lines]
+        from contourpy import contour_generator
+
+        nodes = np.linspace(0.0, 1.0, 256)
+        traced = contour_generator(nodes, nodes, self.field(nodes, nodes[:, None]), line_type="Separate").lines(0.0)
+        return [np.asarray(line, dtype=np.float64) for line in traced]
+
+
+def interpolate(table: Floats, column: Floats, row: Floats) -> Floats:
+    """Read (..., rows, columns) tables bilinearly at fractional positions inside them."""
+    rows, columns = table.shape[-2:]
+    i, j = np.minimum(row.astype(np.intp), rows - 2), np.minimum(column.astype(np.intp), columns - 2)
+    up, across = row - i, column - j
+    flat, corner = table.reshape(*table.shape[:-2], -1), i * columns + j
+    a, b, c, d = (flat.take(corner + offset, axis=-1) for offset in (0, 1, columns, columns + 1))
+    lower = a + (b - a) * across
+    return lower + (c + (d - c) * across - lower) * up
+
+
+def _on_centres(field: Field) -> Floats:
+    centres = (np.arange(CELLS) + 0.5) / CELLS
+    return np.broadcast_to(field(centres, centres[:, None]), (CELLS, CELLS))
+
+
+def _cut_at_border(edges: Floats) -> Floats:
+    """Cut each edge in five where it meets the square's four lines, so that each piece is straight once clipped."""
+    start, step = edges[:, :1], edges[:, 1:] - edges[:, :1]
+    meetings = (np.array([[0.0], [1.0]]) - start) / np.where(step == 0, np.inf, step)
+    times = np.sort(np.clip(meetings.reshape(-1, 4), 0.0, 1.0), axis=1)
+    points = np.concatenate([start, start + times[:, :, None] * step, edges[:, 1:]], axis=1)
+    return np.stack([points[:, :-1], points[:, 1:]], axis=2).reshape(-1, 2, 2)
