@@ -1,0 +1,88 @@
+"""Bounds on the true error of a hypothesis from a finite space H, each holding with probability at least 1 − δ.
+
+`ln_h` is ln|H|. An error bound or a probability of 1 or more is returned as it is: it is vacuous.
+`loose` puts m in place of Hoeffding's 2m, as course notes often do.
+"""
+
+import math
+from numbers import Real
+
+
+def consistent(m: float, ln_h: float, delta: float) -> float:
+    """The true error that no hypothesis without training mistakes reaches."""
+    return _cost(ln_h, delta) / _examples(m)
+
+
+def agnostic(training_error: float, m: float, ln_h: float, delta: float, *, loose: bool = False) -> float:
+    """The true error that no hypothesis with this training error reaches."""
+    training_error = _checked("training_error", training_error, 0, 1)
+    return training_error + math.sqrt(_cost(ln_h, delta) / (_factor(loose) * _examples(m)))
+
+
+def sample_size(epsilon: float, ln_h: float, delta: float) -> int:
+    """The fewest examples that bring the consistent bound down to ε."""
+    return _round_up(_cost(ln_h, delta) / _error(epsilon))
+
+
+def agnostic_sample_size(gap: float, ln_h: float, delta: float, *, loose: bool = False) -> int:
+    """The fewest examples that keep the true error within `gap` of the training error."""
+    return _round_up(_cost(ln_h, delta) / _factor(loose) / _error(gap) / gap)
+
+
+def box_sample_size(epsilon: float, delta: float) -> int:
+    """Enough examples for the tightest real-valued box to reach ε."""
+    return _round_up(4 / _error(epsilon) * _cost(math.log(4), delta))
+
+
+def tightest_box(m: float, delta: float) -> float:
+    """The true error that the tightest real-valued box stays within."""
+    return 4 * consistent(m, math.log(4), delta)
+
+
+def survival(epsilon: float, m: float, count: int = 1) -> float:
+    """The chance that a hypothesis of true error ε gets m examples right; for several, the union bound."""
+    return count * (1 - _checked("epsilon", epsilon, 0, 1)) ** _checked("m", m, 0)
+
+
+def hoeffding(gap: float, m: float, width: float = 1.0) -> float:
+    """The most chance that the mean of m values, from a range this wide, falls `gap` or more below its expectation."""
+    return math.exp(-2 * _examples(m) * (_checked("gap", gap, 0) / _checked("width", width, 0, above=True)) ** 2)
+
+
+def exponent(gap: float, m: float, *, is_consistent: bool, loose: bool = False) -> float:
+    """What m examples can pay for. Either bound is ln|H| + ln(1/δ) = exponent, which solves it for δ or ln|H|."""
+    return _examples(m) * _error(gap) * (1 if is_consistent else _factor(loose) * gap)
+
+
+def is_vacuous(bound: float) -> bool:
+    return bound >= 1
+
+
+def _cost(ln_h: float, delta: float) -> float:
+    return _checked("ln_h", ln_h, 0) - math.log(_checked("delta", delta, 0, 1, above=True))
+
+
+def _factor(loose: bool) -> int:
+    return 1 if loose else 2
+
+
+def _examples(m: float) -> float:
+    return _checked("m", m, 1)
+
+
+def _error(epsilon: float) -> float:
+    return _checked("epsilon", epsilon, 0, 1, above=True)
+
+
+def _round_up(m: float) -> int:
+    if math.isinf(m):
+        raise ValueError("the number of examples is too large to work out")
+    # A quotient that is whole but for rounding, such as 2.1 / 0.3, must not cost one more example.
+    return max(1, round(m) if math.isclose(m, round(m), rel_tol=1e-15) else math.ceil(m))
+
+
+def _checked(name: str, value: object, low: float, high: float = 1e308, *, above: bool = False) -> float:
+    if not isinstance(value, Real) or not (value <= high and not value < low) or (above and value == low):
+        reach = f"above {low}" if above else f"of at least {low}"
+        raise ValueError(f"{name} must be a finite number {reach}{' and at most 1' * (high == 1)}, not {value!r}")
+    return float(value)

@@ -1,0 +1,137 @@
+"""What the user has set on the Bounds page. `bounds_runs` and `bounds_answers` turn it into results."""
+
+from typing import Annotated
+
+from guiapp.model.settings import Setting, Settings
+
+EXPERIMENTS = (
+    ("survival", "One bad hypothesis"),
+    ("union", "Many bad hypotheses"),
+    ("consistent", "Consistent learner"),
+    ("inconsistent", "Inconsistent learner"),
+    ("hoeffding", "Hoeffding's inequality"),
+    ("best", "Best of many"),
+    ("pac", "PAC learning"),
+    ("broken", "Break i.i.d."),
+    ("calculator", "Calculator"),
+    ("counting", "Counting trees"),
+)
+LONGEST_SURVIVAL = 200
+MOST_EXAMPLES = 5000
+MOST_HYPOTHESES = 10_000
+
+_M = "Examples, m"
+_SURVIVAL_M = Setting(_M, "How many random examples a bad box has to get right to survive.", 1, LONGEST_SURVIVAL)
+_DELTA = "The chance of failure that the bound allows itself."
+_EPSILON = "The largest true error that you will accept."
+
+
+class BoundsState(Settings, frozen=True):
+    experiment: Annotated[str, Setting("Experiment", "Which experiment to run.", choices=EXPERIMENTS)] = "survival"
+    seed: Annotated[int, Setting("Seed", "The same seed gives the same trials.", 0, 999, open_ended=True)] = 0
+    trials: Annotated[
+        int, Setting("Trials", "How many times to repeat the experiment on fresh examples.", 100, 20_000, log=True)
+    ] = 5000
+    trial: Annotated[int, Setting("Trial", "Which trial's examples to show, counted from 0.", 0, 19_999)] = 0
+
+    # Bad hypotheses.
+    bad_error: Annotated[
+        float, Setting("True error, ε", "The share of the plane that a bad box gets wrong.", 0.01, 0.2, 0.01, True)
+    ] = 0.1
+    bad_box: Annotated[int, Setting("Which box", "Choose among boxes that all have this true error.", 1, 20)] = 1
+    bad_boxes: Annotated[
+        int, Setting("Bad boxes, k", "How many bad boxes face the same examples.", 1, 200, log=True)
+    ] = 20
+    survival_m: Annotated[int, _SURVIVAL_M] = 20
+    union_m: Annotated[int, _SURVIVAL_M] = 45
+
+    # Learners of grid boxes.
+    m: Annotated[int, Setting(_M, "How many training examples each trial draws.", 5, MOST_EXAMPLES, log=True)] = 100
+    delta: Annotated[float, Setting("Risk, δ", _DELTA, 0.01, 0.5, 0.01, True)] = 0.05
+    grid: Annotated[
+        int, Setting("Grid cells a side, g", "Box edges lie on this grid, so a finer grid is a larger space.", 2, 40)
+    ] = 20
+    truth: Annotated[
+        str,
+        Setting("Truth", "Where the sweet fruit really are.", choices=(("disc", "A disc"), ("box", "A box"))),
+    ] = "disc"
+    noise: Annotated[float, Setting("Label noise", "The chance that a label is flipped.", 0, 0.4, 0.01, True)] = 0.1
+    form: Annotated[
+        str,
+        Setting(
+            "Form of the bound",
+            "Course notes often print m in place of 2m, which is true but looser by √2.",
+            choices=(("2m", "With 2m (Hoeffding)"), ("m", "With m (looser)")),
+        ),
+    ] = "2m"
+    epsilon: Annotated[float, Setting("Error allowed, ε", _EPSILON, 0.01, 0.25, 0.01, True)] = 0.1
+    space: Annotated[
+        str,
+        Setting(
+            "Hypothesis space",
+            "Real-valued boxes are infinitely many, so they need a bound of their own.",
+            choices=(("grid", "Boxes on a grid"), ("real", "Real-valued boxes")),
+        ),
+    ] = "grid"
+    flaw: Annotated[
+        str,
+        Setting(
+            "Training examples",
+            "How the training examples fail to be independent draws from the world.",
+            choices=(("part", "From one part of the plane"), ("repeats", "A few, repeated")),
+        ),
+    ] = "part"
+    coverage: Annotated[
+        float, Setting("Part sampled", "Training examples come from this much of the plane.", 0.1, 1, 0.05, True)
+    ] = 0.4
+    distinct: Annotated[
+        int, Setting("Distinct examples", "This many examples are copied until there are m.", 1, 1000, log=True)
+    ] = 10
+
+    # Sample means.
+    true_error: Annotated[
+        float, Setting("True error", "The chance that a hypothesis gets an example wrong.", 0.05, 0.95, 0.05, True)
+    ] = 0.5
+    gap: Annotated[
+        float, Setting("Gap, ε", "How far below the true error a training error must fall.", 0.01, 0.3, 0.01, True)
+    ] = 0.1
+    hypotheses: Annotated[
+        int, Setting("Hypotheses, |H|", "How many hypotheses compete on the sample.", 1, MOST_HYPOTHESES, log=True)
+    ] = 100
+
+    # The calculator.
+    calculator_bound: Annotated[
+        str,
+        Setting(
+            "Bound",
+            "The first needs a hypothesis with no training mistakes; the others hold for any hypothesis.",
+            choices=(("consistent", "Consistent h"), ("2m", "Any h, with 2m"), ("m", "Any h, with m (looser)")),
+        ),
+    ] = "consistent"
+    unknown: Annotated[
+        str,
+        Setting(
+            "Solve for",
+            "The quantity to work out from the others.",
+            choices=(("epsilon", "True error, ε"), ("delta", "Risk, δ"), ("m", _M), ("ln_h", "Size, ln|H|")),
+        ),
+    ] = "m"
+    calculator_epsilon: Annotated[float, Setting("True error, ε", _EPSILON, 1e-6, 1, 0.01)] = 0.1
+    calculator_delta: Annotated[float, Setting("Risk, δ", _DELTA, 1e-12, 1, 0.01)] = 0.05
+    calculator_m: Annotated[int, Setting(_M, "The number of training examples.", 1, 10**15)] = 100
+    calculator_ln_h: Annotated[
+        float, Setting("Size, ln|H|", "The natural logarithm of the number of hypotheses.", 0, 1e12, 0.1)
+    ] = 10.0
+    calculator_training_error: Annotated[
+        float, Setting("Training error", "The share of the training examples that h gets wrong.", 0, 1, 0.01)
+    ] = 0.0
+
+    # Counting trees.
+    features: Annotated[int, Setting("Features, n", "How many yes-or-no features a tree may test.", 1, 100)] = 3
+    depth: Annotated[
+        int, Setting("Depth, d", "Tests on each path; no feature is tested twice, so at most n count.", 0, 30)
+    ] = 2
+
+    @property
+    def shown_trial(self) -> int:
+        return min(self.trial, self.trials - 1)
