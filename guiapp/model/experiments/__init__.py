@@ -1,0 +1,1 @@
+"""Seeded experiments that put the bounds to the test, thousands of trials at a time."""

@@ -1,0 +1,27 @@
+"""Random numbers laid out by trial, so that a trial is the same alone or in a chunk of any size."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from guiapp.model.arrays import Floats
+from guiapp.model.progress import checkpoint
+
+CHUNK_WORK = 100_000
+"""Roughly the array elements in one chunk: a few milliseconds, and small enough for the processor's cache."""
+
+
+def uniforms(seed: int, trials: range, *shape: int) -> Floats:
+    """(trials, *shape) in [0, 1). Each trial owns one stretch of the seed's stream."""
+    stream = np.random.PCG64(seed)
+    stream.advance(trials.start * math.prod(shape))
+    return np.random.Generator(stream).random((len(trials), *shape))
+
+
+def chunks(count: int, work_per_trial: int) -> Iterator[range]:
+    """Trials 0 to count − 1 in pieces, with a chance to cancel before each."""
+    size = max(1, CHUNK_WORK // work_per_trial)
+    for start in range(0, count, size):
+        checkpoint(start / count)
+        yield range(start, min(start + size, count))

@@ -1,0 +1,132 @@
+"""The Bounds page's two tools that need no trials: the calculator and the tree counts."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from guiapp.model import bounds, counting
+from guiapp.model.arrays import Floats, Ints
+from guiapp.model.counting import FullTree
+from guiapp.session.bounds import BoundsState
+
+LONGEST_EXACT = 30
+"""Digits. A longer count is given as a product of powers, which is exact too, and by its leading digits."""
+MOST_DRAWN = 600
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """The calculator's quantities, the unknown among them. It is NaN if no value would do."""
+
+    state: BoundsState
+    epsilon: float
+    ln_delta: float
+    """A logarithm, since δ is soon too small for a float."""
+    m: float
+    ln_h: float
+    training_error: float
+    vacuous: bool
+    sizes: Floats
+    bound: Floats
+    """On the true error, for each of the sizes m. Both are empty if there is no solution."""
+
+    @property
+    def exists(self) -> bool:
+        return not math.isnan(self.ln_delta + self.m + self.ln_h)
+
+    @property
+    def delta(self) -> float:
+        return math.exp(min(self.ln_delta, 700))
+
+
+def solve(state: BoundsState) -> Solution:
+    is_consistent, loose = state.calculator_bound == "consistent", state.calculator_bound == "m"
+    training = 0.0 if is_consistent else state.calculator_training_error
+    epsilon, ln_h, delta = state.calculator_epsilon, state.calculator_ln_h, state.calculator_delta
+    m: float = state.calculator_m
+    ln_delta, gap = math.log(delta), epsilon - training
+
+    def bound(size: float) -> float:
+        # δ goes in with |H|, as ln(|H|/δ), so that it never has to leave its logarithm.
+        cost = max(0.0, ln_h - ln_delta)
+        return (
+            bounds.consistent(size, cost, 1) if is_consistent else bounds.agnostic(training, size, cost, 1, loose=loose)
+        )
+
+    if state.unknown == "epsilon":
+        epsilon = bound(m)
+    elif state.unknown == "m":
+        if gap <= 0:
+            m = math.nan
+        elif is_consistent:
+            m = bounds.sample_size(epsilon, ln_h, delta)
+        else:
+            m = bounds.agnostic_sample_size(gap, ln_h, delta, loose=loose)
+    else:
+        paid = bounds.exponent(gap, m, is_consistent=is_consistent, loose=loose) if gap > 0 else math.nan
+        if state.unknown == "delta":
+            ln_delta = ln_h - paid
+        else:
+            ln_h = paid + ln_delta if paid + ln_delta >= 0 else math.nan
+
+    exists = not math.isnan(ln_delta + m + ln_h)
+    sizes = np.geomspace(max(1, m / 30), m * 30.0, 120) if exists and ln_delta <= 0 else np.empty(0)
+    vacuous = bounds.is_vacuous(epsilon) or ln_delta >= 0
+    return Solution(state, epsilon, ln_delta, m, ln_h, training, vacuous, sizes, np.array([bound(s) for s in sizes]))
+
+
+@dataclass(frozen=True)
+class Count:
+    exact: int | None
+    """None if it has more than LONGEST_EXACT digits."""
+    leading: float
+    exponent: int
+    """The count is about leading × 10^exponent."""
+
+
+@dataclass(frozen=True, eq=False)
+class TreeCounts:
+    state: BoundsState
+    n: int
+    d: int
+    branches: int
+    trees: Count
+    factors: list[tuple[int, int]]
+    """The exact number of trees, as (base, power)."""
+    examples: int
+    """That a consistent tree of this depth needs for the state's ε and δ."""
+    depths: Ints
+    log_branches: Floats
+    log_trees: Floats
+    """Base 10, for each of the depths."""
+    examples_by_depth: Floats
+    drawn_shape: tuple[int, int]
+    """n and d if there are few enough trees to draw, or else a tiny case."""
+    drawn: tuple[FullTree | bool, ...]
+
+
+def count_trees(state: BoundsState) -> TreeCounts:
+    n, d = state.features, min(state.depth, state.features)
+    depths = range(min(n, max(d + 1, 4)) + 1)
+    ln_trees = [counting.ln_full_trees(n, depth) for depth in depths]
+    examples = [bounds.sample_size(state.epsilon, ln_h, state.delta) for ln_h in ln_trees]
+    factors = counting.tree_factors(n, d)
+    leading, exponent = counting.scientific(factors)
+    exact = counting.full_trees(n, d) if exponent < LONGEST_EXACT else None
+    shape = (n, d) if exact and exact <= MOST_DRAWN else (2, 2)
+    return TreeCounts(
+        state,
+        n,
+        d,
+        counting.branches(n, d),
+        Count(exact, leading, exponent),
+        factors,
+        examples[d],
+        np.array(depths),
+        np.array([math.log10(counting.branches(n, depth)) for depth in depths]),
+        np.array(ln_trees) / math.log(10),
+        np.array(examples, dtype=float),
+        shape,
+        tuple(counting.every_full_tree(*shape)),
+    )

@@ -1,0 +1,61 @@
+"""The same experiments at many sizes: error and bound against m, and the best gap against |H|."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from guiapp.model import bounds
+from guiapp.model.arrays import Floats, Ints
+from guiapp.model.experiments.learning import BoxLearning
+from guiapp.model.experiments.means import SampleMeans
+from guiapp.model.progress import part
+from guiapp.session.bounds import MOST_EXAMPLES, MOST_HYPOTHESES, BoundsState
+from guiapp.session.bounds_runs import gap_bound, learning_of
+
+SWEEP_TRIALS = 200
+EXAMPLES = np.geomspace(5, MOST_EXAMPLES, 13).round().astype(np.intp)
+HYPOTHESES = np.geomspace(1, MOST_HYPOTHESES, 9).round().astype(np.intp)
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorsByExamples:
+    """Means over SWEEP_TRIALS trials at each m."""
+
+    m: Ints
+    training: Floats
+    true: Floats
+    bound: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class GapsByHypotheses:
+    hypotheses: Ints
+    gap: Floats
+    """The mean over SWEEP_TRIALS trials."""
+    bound: Floats
+
+
+def errors_by_examples(state: BoundsState) -> ErrorsByExamples:
+    training, true = _mean_errors(replace(learning_of(state), m=1))
+    return ErrorsByExamples(EXAMPLES, training, true, training + [gap_bound(state, m) for m in EXAMPLES.tolist()])
+
+
+def gaps_by_hypotheses(state: BoundsState) -> GapsByHypotheses:
+    experiments = (SampleMeans(state.m, state.true_error, size, state.seed) for size in HYPOTHESES.tolist())
+    gaps = [np.concatenate(list(means.run(SWEEP_TRIALS))).mean() for means in experiments]
+    limits = [bounds.agnostic(0, state.m, ln_h, state.delta) for ln_h in np.log(HYPOTHESES)]
+    return GapsByHypotheses(HYPOTHESES, np.array(gaps), np.array(limits))
+
+
+@lru_cache(maxsize=16)
+def _mean_errors(learning: BoxLearning) -> Floats:
+    """(2, sizes): training and true. Cached, since moving m, δ or ε leaves them as they are."""
+    totals = np.zeros((2, len(EXAMPLES)))
+    for index, m in enumerate(EXAMPLES.tolist()):
+        with part(index, len(EXAMPLES)):
+            for chunk in replace(learning, m=m).run(SWEEP_TRIALS):
+                totals[:, index] += chunk.training.sum(), chunk.true.sum()
+    totals /= SWEEP_TRIALS
+    totals.flags.writeable = False
+    return totals

@@ -1,0 +1,88 @@
+"""One trial of a Bounds experiment, drawn again from its seed and laid out on the fruit plane."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from guiapp.model.arrays import Bools, Floats
+from guiapp.model.experiments.survival import TRUTH
+from guiapp.model.geometry import FRUIT_PLANE, Rect
+from guiapp.session.bounds import BoundsState
+from guiapp.session.bounds_runs import SURVIVAL_EXPERIMENTS, learning_of, survival_of
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    number: int
+    X: Floats
+    y: Bools
+    wrong: Bools
+    """(m,): the examples that the box gets wrong. With many boxes, none is marked."""
+    truth: Floats
+    """(corners, 2): its outline."""
+    boxes: tuple[Rect, ...]
+    """The learned box, unless it is empty; the one bad box; or the survivors among many."""
+    true_error: float
+    caught: tuple[Rect, ...] = ()
+    """Those of many bad boxes that made a mistake."""
+    grid: int | None = None
+    unseen: Rect | None = None
+    """The part of the plane that no training example can come from."""
+
+    @property
+    def mistakes(self) -> int:
+        return int(self.wrong.sum())
+
+    @property
+    def training_error(self) -> float:
+        return self.mistakes / len(self.y)
+
+
+def chosen_trial(state: BoundsState) -> Trial:
+    return _survival_trial(state) if state.experiment in SURVIVAL_EXPERIMENTS else _learning_trial(state)
+
+
+def _survival_trial(state: BoundsState) -> Trial:
+    (survival, m), number = survival_of(state), state.shown_trial
+    x, y, positive = (values[0, :m] for values in survival.examples(range(number, number + 1)))
+    mistakes = survival.mistakes(number)[:m]
+    many = state.experiment == "union"
+    caught = mistakes.any(0) & many
+    return Trial(
+        number,
+        _on_plane(np.column_stack([x, y])),
+        positive.astype(bool),
+        mistakes[:, 0] & (not many),
+        _on_plane(TRUTH.outline()),
+        _rects(survival.boxes[~caught]),
+        state.bad_error,
+        _rects(survival.boxes[caught]),
+    )
+
+
+def _learning_trial(state: BoundsState) -> Trial:
+    learning, number = learning_of(state), state.shown_trial
+    one = range(number, number + 1)
+    (x, y, positive), learned = learning.examples(one), learning.learn(one)
+    X = _on_plane(np.column_stack([x[0], y[0]]))
+    boxes = _rects(learned.boxes[learned.boxes.any(1)])
+    return Trial(
+        number,
+        X,
+        positive[0],
+        positive[0] != (boxes[0].contains(X) if boxes else False),
+        _on_plane(learning.truth.outline()),
+        boxes,
+        float(learned.true[0]),
+        grid=learning.grid,
+        unseen=_rects(np.array([[learning.coverage, 1, 0, 1]]))[0] if learning.coverage < 1 else None,
+    )
+
+
+def _on_plane(points: Floats) -> Floats:
+    return FRUIT_PLANE.low + points * FRUIT_PLANE.span
+
+
+def _rects(boxes: Floats) -> tuple[Rect, ...]:
+    edges = FRUIT_PLANE.low.repeat(2) + boxes * FRUIT_PLANE.span.repeat(2)
+    return tuple(Rect(*box) for box in edges.tolist())
