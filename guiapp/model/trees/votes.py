@@ -1,0 +1,73 @@
+"""What a batch of trees says at each depth."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from guiapp.model.arrays import Floats, Ints
+from guiapp.model.learner import Tally
+from guiapp.model.progress import checkpoint
+from guiapp.model.trees.cells import Partition
+from guiapp.model.trees.nodes import Nodes
+from guiapp.model.trees.scan import project
+from guiapp.model.trees.stages import change_by_split, depths_within
+
+_PAIRS_AT_ONCE = 32_768
+
+
+def tally_forest(forest: Nodes, trees: int, probes: Floats, sizes: Sequence[int | None]) -> Tally:
+    """Totals over the trees: of + votes at each probe, and of training mistakes."""
+    deepest = int(forest.level.max())
+    depths, back = np.unique(depths_within(sizes, deepest), return_inverse=True)
+    # A node changes its parent's vote by −1, 0 or +1, from the first of the depths that includes it.
+    stage = depths.searchsorted(forest.level)
+    change = forest.label.astype(np.intp) - (forest.label[forest.parent] & (forest.parent >= 0))
+    change[stage == len(depths)] = 0
+
+    (xs, column), (ys, row) = (np.unique(values, return_inverse=True) for values in probes.T)
+    if forest.is_axis_parallel and len(xs) * len(ys) * len(depths) < 30 * trees * len(probes):
+        changes = _paint(forest, change, stage, len(depths), xs, ys, row * (len(xs) + 1) + column)
+    else:
+        changes = _route(forest, change, depths, trees, probes)
+
+    wrong = forest.wrong(forest.counts)
+    saved = np.bincount(forest.level[forest.inner] + 1, change_by_split(forest, wrong, forest.inner), deepest + 1)
+    mistakes = wrong[:trees].sum() + saved.cumsum(dtype=np.float64)
+    return Tally(changes.cumsum(axis=0)[back], mistakes[depths[back]])
+
+
+def _paint(forest: Nodes, change: Ints, stage: Ints, stages: int, xs: Floats, ys: Floats, places: Ints) -> Floats:
+    """For probes on the grid xs × ys: mark the corners of each node's box, and sum along both axes."""
+    ids = change.nonzero()[0]
+    boxes = Partition(forest).boxes[ids]
+    columns, rows = xs.searchsorted(boxes[:, :2], side="right"), ys.searchsorted(boxes[:, 2:], side="right")
+    # (boxes, 2, 2): each corner's place in the flattened grid, and its sign.
+    corners = rows[:, :, None] * (len(xs) + 1) + columns[:, None, :]
+    signs = (change[ids, None, None] * [[1, -1], [-1, 1]]).astype(np.int32)
+    changes = np.empty((stages, len(places)))
+    for index in range(stages):
+        checkpoint()
+        now = stage[ids] == index
+        grid = np.zeros((len(ys) + 1, len(xs) + 1), dtype=np.int32)
+        np.add.at(grid.ravel(), corners[now].ravel(), signs[now].ravel())
+        changes[index] = grid.cumsum(axis=1, out=grid).cumsum(axis=0, out=grid).take(places)
+    return changes
+
+
+def _route(forest: Nodes, change: Ints, depths: Ints, trees: int, probes: Floats) -> Floats:
+    """Send every probe down every tree, a level at a time."""
+    changes = np.zeros((len(depths), len(probes)))
+    at_once = max(1, _PAIRS_AT_ONCE // max(1, len(probes)))
+    for first in range(0, trees, at_once):
+        roots = np.arange(first, min(first + at_once, trees))
+        node, probe = roots.repeat(len(probes)), np.tile(np.arange(len(probes)), len(roots))
+        for level in range(depths[-1] + 1):
+            checkpoint()
+            changes[depths.searchsorted(level)] += np.bincount(probe, change.take(node), len(probes))
+            moving = forest.is_inner.take(node).nonzero()[0]
+            if not len(moving):
+                break
+            node, probe = node.take(moving), probe.take(moving)
+            value = project(forest.tests.weights.take(node, axis=0), probes.take(probe, axis=0))
+            node = forest.left.take(node) + (value > forest.tests.limit.take(node))
+    return changes

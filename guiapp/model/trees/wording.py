@@ -1,0 +1,112 @@
+"""A tree in words and as Python."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from guiapp.model.arrays import Floats
+from guiapp.model.hypothesis import Names
+from guiapp.model.progress import checkpoint
+from guiapp.model.trees.nodes import Nodes
+from guiapp.model.trees.scan import project
+
+if TYPE_CHECKING:
+    from guiapp.model.trees.tree import Tree
+
+DEEPEST_INDENT = 30
+"""Deeper rules are marked with their depth, since indenting them would take space that grows as its square."""
+
+_SOURCE = '''"""A decision tree with {leaves} leaves."""
+
+# A test (a, b, t, left, right) sends a point to entry `left` if a*x + b*y <= t, and otherwise to `right`.
+# True and False are leaves. The last digits of t keep a point that is on the line on the left, despite rounding.
+NODES = [
+{rows}
+]
+
+
+def predict(x, y):
+    """True for the positive class."""
+    node = NODES[0]
+    while not isinstance(node, bool):
+        a, b, t, left, right = node
+        node = NODES[right if a * x + b * y > t else left]
+    return node
+'''
+
+
+def describe_test(nodes: Nodes, node: int, names: Names) -> str:
+    """The test with the fewest digits that leave the line in place and every training point on its side."""
+    X = nodes.points_at(node)
+    weights, threshold, limit = (array[node] for array in nodes.tests)
+    values = project(weights, X)
+    right = values > limit
+    single = sorted(weights.tolist()) == [0, 1]
+    # Halved, so that the distances cannot overflow.
+    room = float(np.abs(values / 2 - threshold / 2).min()) / 2 if len(X) else np.inf
+    for w, t in _roundings(weights, float(threshold), X, single):
+        near = not single or abs(t - threshold) <= max(room, abs(t) * 1e-9)
+        if near and np.array_equal(project(w, X) > t, right):
+            break
+    else:
+        w, t = weights, float(limit)
+    if single:
+        return f"{names[int(w[1])]} ≤ {_number(t)}"
+    terms = [f"{_number(weight)}·{name}" for weight, name in zip(w, names, strict=True) if weight]
+    if len(terms) == 2:
+        terms[1] = f"− {terms[1][1:]}" if w[1] < 0 else f"+ {terms[1]}"
+    return f"{' '.join(terms)} ≤ {_number(t)}"
+
+
+def _roundings(weights: Floats, threshold: float, X: Floats, single: bool) -> Iterator[tuple[Floats, float]]:
+    # Midway between two measured values, as 0.3815 is, is worth giving in full.
+    if single and abs((short := _round(threshold, 6)) - threshold) <= 1e-11 * abs(threshold):
+        yield weights, short
+    for digits in range(3 if single else 2, 18):
+        w = np.array([_round(weight, digits) for weight in weights.tolist()])
+        # Rounding w turns the line. Turn it about the points, not about an origin that may be far away.
+        t = threshold + (float(project(w - weights, X[0])) if len(X) else 0.0)
+        for more in range(1 if single else 2):
+            yield w, _round(t, digits + more)
+
+
+def _round(value: float, digits: int) -> float:
+    return float(f"{value:.{digits}g}")
+
+
+def _number(value: float) -> str:
+    plain = value == 0 or 1e-6 <= abs(value) < 1e16
+    return (np.format_float_positional(value + 0.0, trim="-") if plain else repr(float(value))).replace("-", "−")
+
+
+def describe_tree(tree: "Tree", names: Names) -> str:
+    lines = []
+    waiting = [(0, "")]
+    while waiting:
+        checkpoint()
+        node, answer = waiting.pop()
+        level = int(tree.level[node])
+        lead = "    " * min(level, DEEPEST_INDENT) + (f"[depth {level}] " if level > DEEPEST_INDENT else "") + answer
+        if tree.is_leaf(node):
+            negatives, positives = tree.counts[node]
+            lines.append(f"{lead}say {'+' if tree.label[node] else '−'}  ({positives} +, {negatives} −)")
+        else:
+            lines.append(f"{lead}{tree.test_text(node, names)}?")
+            waiting += [(int(tree.right[node]), "no: "), (int(tree.left[node]), "yes: ")]
+    return "\n".join(lines)
+
+
+def python_source(tree: "Tree") -> str:
+    ids = tree.nodes
+    entry = np.zeros(len(tree.left), dtype=np.intp)
+    entry[ids] = np.arange(len(ids))
+    columns = (*tree.weights.T, tree.limit, entry[tree.left], entry[tree.right])
+    tests = zip(*(column[ids].tolist() for column in columns), strict=True)
+    rows = [
+        f"    {label if leaf else test!r},  # {index}"
+        for index, (test, leaf, label) in enumerate(
+            zip(tests, (tree.left[ids] < 0).tolist(), tree.label[ids].tolist(), strict=True)
+        )
+    ]
+    return _SOURCE.format(leaves=tree.leaf_count, rows="\n".join(rows))
