@@ -1,0 +1,127 @@
+"""What the user has chosen and built on the Classify page."""
+
+from typing import Annotated, Any, NamedTuple, Self
+
+from msgspec import field
+
+from guiapp.model.box import Box
+from guiapp.model.geometry import Rect
+from guiapp.model.learner import Learner
+from guiapp.model.registry import LEARNERS, AnyLearner
+from guiapp.model.settings import Setting
+from guiapp.model.trees import AxisTree, TreeLearner
+from guiapp.session.paths import State
+
+ACTIVITY = Setting(
+    "Activity",
+    "What to do with this learner.",
+    choices=(
+        ("fit", "Fit"),
+        ("grow", "Grow"),
+        ("why", "Why?"),
+        ("build", "By hand"),
+        ("prune", "Prune"),
+        ("versions", "Version space"),
+    ),
+)
+SECOND_PLOT = Setting(
+    "Second plot",
+    "What the second plot shows the errors against.",
+    choices=(("examples", "Error by examples"), ("steps", "Error by step"), ("edits", "Error by edit")),
+)
+STEP = Setting("Step", "How many steps have been taken.", 0, 1, open_ended=True)
+
+
+class Test(NamedTuple):
+    """A test `across·x + up·y ≤ threshold` that the user placed at the node with this path of L and R."""
+
+    path: str
+    across: float
+    up: float
+    threshold: float
+
+
+class Answer(NamedTuple):
+    step: int
+    prune: bool
+
+
+def activities_for(learner: Learner) -> tuple[str, ...]:
+    if isinstance(learner, TreeLearner):
+        return ("fit", "grow", "why", "build", "prune")
+    return ("fit", "build", "versions") if isinstance(learner, Box) else ("fit",)
+
+
+class ClassifyState(State, frozen=True):
+    learner: AnyLearner = field(default_factory=lambda: AxisTree(max_depth=12))
+    shelved: tuple[AnyLearner, ...] = ()
+    """The other learners, as the user left them."""
+    activity: Annotated[str, ACTIVITY] = "fit"
+    second_plot: Annotated[str, SECOND_PLOT] = "examples"
+    node: str = ""
+    """The path of the chosen node."""
+
+    by_hand: bool = False
+    """The tree that is grown, explained or pruned is the user's own."""
+    tests: tuple[Test, ...] = ()
+    finished: bool = False
+    """The learner grows whatever the user has not."""
+    box: Rect | None = None
+
+    grow_step: Annotated[int, STEP] = 0
+    examples_seen: Annotated[int | None, Setting("Examples seen", "", 0, 1, open_ended=True, none="all")] = None
+
+    prune_step: Annotated[int, STEP] = 0
+    ties_prune: bool = True
+    ask_first: bool = False
+    answers: tuple[Answer, ...] = ()
+    toggled: tuple[str, ...] = ()
+    """Paths of the nodes that the user has pruned or restored since the last step."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.activity not in activities_for(self.learner):
+            raise ValueError(f"the {self.learner.key()} learner has no activity {self.activity!r}")
+
+    def changing(self, field: str, value: Any) -> Self:
+        if field == "learner":
+            return self._with_learner(value)
+        changed = self.but(**{field: value})
+        if field == "activity":
+            by_hand = value == "build" or (self.by_hand and value != "fit" and bool(self.tests))
+            stepping = value in ("grow", "prune")
+            plot = "steps" if stepping else "examples" if self.second_plot == "steps" else self.second_plot
+            return changed.but(second_plot=plot).changing("by_hand", by_hand)
+        if field == "prune_step":
+            return changed.but(toggled=())
+        if field in ("by_hand", "tests", "finished", "ties_prune") and changed != self:
+            return changed.restarted()
+        return changed
+
+    def _with_learner(self, learner: Learner) -> Self:
+        if type(learner) is type(self.learner):
+            return self.but(learner=learner).restarted()
+        shelved = (self.learner, *(old for old in self.shelved if type(old) is not type(learner)))
+        state = self if self.activity in activities_for(learner) else self.changing("activity", "fit")
+        return state.but(learner=learner, shelved=shelved, node="").restarted()
+
+    def learner_called(self, key: str) -> Learner:
+        """That learner with the settings that the user last gave it."""
+        return next((old for old in (self.learner, *self.shelved) if old.key() == key), None) or LEARNERS[key]()
+
+    def restarted(self) -> Self:
+        """With pruning back at its start, because the tree or the points that judge it have changed."""
+        return self.but(prune_step=0, answers=(), toggled=())
+
+    def with_test(self, test: Test) -> Self:
+        return self.changing("tests", (*(old for old in self.tests if old.path != test.path), test))
+
+    def without_subtree(self, path: str) -> Self:
+        return self.changing("tests", tuple(old for old in self.tests if not old.path.startswith(path)))
+
+    def toggling(self, path: str) -> Self:
+        others = tuple(old for old in self.toggled if old != path)
+        return self.but(toggled=others if path in self.toggled else (*others, path))
+
+    def answering(self, step: int, prune: bool) -> Self:
+        return self.but(answers=(*(old for old in self.answers if old.step != step), Answer(step, prune)))

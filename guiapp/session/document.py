@@ -1,0 +1,57 @@
+"""All of the user's work, as one frozen value."""
+
+from typing import Annotated, Any, Self
+
+from msgspec import field
+
+from guiapp.model.settings import Setting
+from guiapp.model.worlds import World
+from guiapp.session.bias_variance import BiasVarianceState
+from guiapp.session.bounds import BoundsState
+from guiapp.session.classify import ClassifyState
+from guiapp.session.compare import CompareState
+from guiapp.session.dataset import Dataset
+from guiapp.session.paths import State
+from guiapp.session.regression import RegressionState
+
+PAGE = Setting(
+    "Page",
+    "The page on show.",
+    choices=(
+        ("classify", "Classify"),
+        ("compare", "Compare"),
+        ("regression", "Regression"),
+        ("bias_variance", "Bias and variance"),
+        ("bounds", "Bounds"),
+    ),
+)
+
+
+class Document(State, frozen=True):
+    page: Annotated[str, PAGE] = "classify"
+    data: Dataset = field(default_factory=Dataset)
+    truth_hidden: bool = False
+    classify: ClassifyState = field(default_factory=ClassifyState)
+    compare: CompareState = field(default_factory=CompareState)
+    regression: RegressionState = field(default_factory=RegressionState)
+    bias_variance: BiasVarianceState = field(default_factory=BiasVarianceState)
+    bounds: BoundsState = field(default_factory=BoundsState)
+
+    @property
+    def known_world(self) -> World | None:
+        """The world, unless its truth is hidden. Every true error and true boundary comes through here."""
+        return None if self.truth_hidden else self.data.world
+
+    def changing(self, field: str, value: Any) -> Self:
+        if field != "data":
+            return self.but(**{field: value})
+        classify = self.classify.restarted()
+        if (value.frame, value.features) != (self.data.frame, self.data.features):
+            # What was built by hand is in the old plane's units.
+            classify = classify.but(tests=(), box=None, node="", by_hand=classify.activity == "build")
+        return self.but(data=value, classify=classify)
+
+
+def first_scene() -> Document:
+    """A noisy world and a deep tree: training error falls with depth while the other two turn up."""
+    return Document(data=Dataset(world_name="disc", examples=300, noise=0.15).sampled())

@@ -1,0 +1,84 @@
+"""Undo and redo. Documents are immutable, so an entry only has to keep two of them."""
+
+from typing import NamedTuple
+
+from guiapp.session.document import Document
+
+MOST_ENTRIES = 500
+MOST_BYTES = 200_000_000
+
+
+class Entry(NamedTuple):
+    before: Document
+    after: Document
+    label: str
+
+
+class History:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.done: list[Entry] = []
+        self.undone: list[Entry] = []
+        self._forgotten = 0
+        self._gesture: tuple[Document, str] | None = None
+        self._merging = False
+
+    @property
+    def position(self) -> int:
+        """How many edits lead to the current document, counting one that is under way."""
+        return self._forgotten + len(self.done) + (self._gesture is not None and self._gesture[0] is not self.document)
+
+    @property
+    def in_gesture(self) -> bool:
+        return self._gesture is not None
+
+    def edit(self, document: Document, label: str, merge: bool = False) -> None:
+        """One undo entry, unless a gesture is open. With `merge`, a run of edits with one label shares an entry."""
+        before, self.document = self.document, document
+        if self._gesture or document == before:
+            return
+        if merge and self._merging and self.done[-1].label == label:
+            before = self.done.pop().before
+        self.done.append(Entry(before, document, label))
+        self.undone.clear()
+        self._merging = merge
+        self._forget()
+
+    def begin(self, label: str) -> None:
+        self.commit()
+        self._gesture = self.document, label
+
+    def commit(self) -> None:
+        if self._gesture:
+            after, label = self.document, self._gesture[1]
+            self.cancel()
+            self.edit(after, label)
+
+    def cancel(self) -> None:
+        if self._gesture:
+            self.document, self._gesture = self._gesture[0], None
+
+    def undo(self) -> None:
+        self.commit()
+        self._merging = False
+        if self.done:
+            self.undone.append(self.done.pop())
+            self.document = self.undone[-1].before
+
+    def redo(self) -> None:
+        self.commit()
+        if self.undone:
+            self.done.append(self.undone.pop())
+            self.document = self.done[-1].after
+
+    def _forget(self) -> None:
+        """Drop the oldest entries past the limits. The newest always stays."""
+        keep, size = 0, 0
+        for entry in reversed(self.done):
+            if entry.before.data.points is not entry.after.data.points:
+                size += 2 * entry.before.data.points.nbytes  # as much again for its cached split
+            if keep and (size > MOST_BYTES or keep == MOST_ENTRIES):
+                break
+            keep += 1
+        self._forgotten += len(self.done) - keep
+        del self.done[:-keep]

@@ -1,0 +1,17 @@
+"""How numbers are worded, the same in the window, the reports and the command line."""
+
+
+def percent(share: float | None, digits: int = 1) -> str:
+    return "–" if share is None else f"{100 * share:.{digits}f}\u00a0%"
+
+
+def number(value: float | None, digits: int = 3) -> str:
+    """To that many significant digits, with a true minus sign, and without an exponent where it is short."""
+    if value is None:
+        return "–"
+    text = f"{value:,.0f}" if 10**digits - 0.5 <= abs(value) < 1e10 else f"{value + 0.0:.{digits}g}"
+    return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", "−")
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

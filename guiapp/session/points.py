@@ -1,0 +1,133 @@
+"""The points on a plane, and which of them are held out for validation."""
+
+from typing import Self
+
+import numpy as np
+
+from guiapp.model.arrays import Bools, Floats, Ints
+
+MOST_POINTS = 1_000_000
+PINNED = -1.0
+"""The ticket of a point that is a validation point whatever the share."""
+PAINTED = -1
+"""The origin of a point that the user made or changed."""
+
+_GOLDEN = (5**0.5 - 1) / 2
+
+
+class Examples:
+    """Points with labels. Compared by identity, so that it is a cheap cache key."""
+
+    def __init__(self, X: Floats, y: Bools) -> None:
+        self.X, self.y = X, y
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+
+class Points:
+    """An immutable set of labelled points.
+
+    Each holds a ticket in [0, 1) for life, and is a validation point while its ticket is below the validation
+    share. So moving the share re-splits them, and adding or erasing one never changes the role of another.
+    """
+
+    def __init__(self, X: Floats, y: Bools, tickets: Floats, origins: Ints, last_ticket: float = 0.3) -> None:
+        self.X = X  # (m, 2)
+        self.y = y  # (m,)
+        self.tickets = tickets  # (m,)
+        self.origins = origins  # (m,): the place in the world's sample, or PAINTED
+        self.last_ticket = last_ticket
+        self._split: tuple[float, Examples, Examples] | None = None
+
+    @classmethod
+    def none(cls) -> Self:
+        return cls.dealt(np.empty((0, 2)), np.empty(0, dtype=bool), 0)
+
+    @classmethod
+    def dealt(cls, X: Floats, y: Bools, seed: int, pinned: Bools | None = None, sampled: bool = False) -> Self:
+        """These points with evenly spread tickets, so that any share holds out just that share."""
+        tickets = np.zeros(len(y)) if pinned is None else np.where(pinned, PINNED, 0.0)
+        origins = np.arange(len(y)) if sampled else np.full(len(y), PAINTED)
+        return cls(X, y, tickets, origins).reshuffled(seed)
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Points)
+            and self.last_ticket == other.last_ticket
+            and all(map(np.array_equal, self._columns, other._columns))
+        )
+
+    def __hash__(self) -> int:
+        return hash((len(self), self.last_ticket, self.X[:8].tobytes()))
+
+    @property
+    def _columns(self) -> tuple[Floats, Bools, Floats, Ints]:
+        return self.X, self.y, self.tickets, self.origins
+
+    @property
+    def nbytes(self) -> int:
+        return sum(column.nbytes for column in self._columns)
+
+    def held_out(self, share: float) -> Bools:
+        return self.tickets < share
+
+    def split(self, share: float) -> tuple[Examples, Examples]:
+        """The training and the validation examples."""
+        known = self._split
+        if known is None or known[0] != share:
+            held = self.held_out(share)
+            training, validation = (Examples(self.X.compress(mask, axis=0), self.y[mask]) for mask in (~held, held))
+            known = self._split = share, training, validation
+        return known[1], known[2]
+
+    def reshuffled(self, seed: int) -> Self:
+        free = self.tickets != PINNED
+        count = int(free.sum())
+        tickets = self.tickets.copy()
+        tickets[free] = (np.random.default_rng([seed, 1]).permutation(count) + 0.5) / max(count, 1)
+        return type(self)(self.X, self.y, tickets, self.origins, self.last_ticket)
+
+    def added(self, X: Floats, y: Bools | bool, pinned: bool = False, origins: Ints | None = None) -> Self:
+        count = min(len(X), MOST_POINTS - len(self))
+        if count <= 0:
+            return self
+        # Steps of the golden ratio keep even a handful of new points close to the share.
+        tickets = (self.last_ticket + _GOLDEN * np.arange(1, count + 1)) % 1
+        return type(self)(
+            np.concatenate([self.X, X[:count]]),
+            np.concatenate([self.y, np.broadcast_to(y, len(X))[:count]]),
+            np.concatenate([self.tickets, np.full(count, PINNED) if pinned else tickets]),
+            np.concatenate([self.origins, np.full(count, PAINTED) if origins is None else origins[:count]]),
+            self.last_ticket if pinned else float(tickets[-1]),
+        )
+
+    def without(self, chosen: Bools) -> Self:
+        if not chosen.any():
+            return self
+        keep = ~chosen
+        X = self.X.compress(keep, axis=0)
+        return type(self)(X, self.y[keep], self.tickets[keep], self.origins[keep], self.last_ticket)
+
+    def moved(self, chosen: Bools, offset: Floats) -> Self:
+        return self._changed(chosen, np.where(chosen[:, None], self.X + offset, self.X), self.y)
+
+    def flipped(self, chosen: Bools) -> Self:
+        return self._changed(chosen, self.X, self.y ^ chosen)
+
+    def _changed(self, chosen: Bools, X: Floats, y: Bools) -> Self:
+        return type(self)(X, y, self.tickets, np.where(chosen, PAINTED, self.origins), self.last_ticket)
+
+    def resampled(self, X: Floats, y: Bools, old_count: int) -> Self:
+        """Follow a world's sample that had `old_count` points. What was painted, moved or erased stays so."""
+        kept = self.without(self.origins >= len(y))
+        sampled = kept.origins != PAINTED
+        places, labels = kept.X.copy(), kept.y.copy()
+        places[sampled], labels[sampled] = X[kept.origins[sampled]], y[kept.origins[sampled]]
+        fresh = np.arange(old_count, len(y))
+        return type(self)(places, labels, kept.tickets, kept.origins, kept.last_ticket).added(
+            X[fresh], y[fresh], origins=fresh
+        )

@@ -1,0 +1,1 @@
+"""Plots: pyqtgraph axes around marks that are given in data units and painted in pixels."""

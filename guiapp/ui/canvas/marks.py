@@ -1,0 +1,218 @@
+"""Things to draw on a canvas. Places are in data units, sizes in pixels, and colours are the theme's roles."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+import pyqtgraph as pg
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QPainterPath
+
+from guiapp.model.arrays import Floats
+from guiapp.model.geometry import Rect
+from guiapp.ui.theme import theme
+
+_FAR = 2e4
+"""Pixels. Qt's rasteriser loses its way beyond about 32,000."""
+
+
+class Projection(NamedTuple):
+    """Maps a view, in data units, onto an area of the screen."""
+
+    view: Rect
+    area: QRectF
+    log: tuple[bool, bool] = (False, False)
+
+    def _scaled(self, places: Floats) -> Floats:
+        if not any(self.log):
+            return places
+        # A zero has no place on a log axis; it goes to the low edge.
+        return np.where(self.log, np.log10(np.where(places > 0, places, np.where(self.log, self.view.low, 1))), places)
+
+    def _frame(self) -> tuple[Floats, Floats, Floats]:
+        """The view's low corner, its pixel, and the pixels per unit along each axis."""
+        low, high = self._scaled(self.view.low), self._scaled(self.view.high)
+        size = np.array([max(self.area.width(), 1), -max(self.area.height(), 1)])
+        return low, np.array([self.area.left(), self.area.bottom()]), size / (high - low)
+
+    def pixels(self, places: Floats | Sequence[float], near: bool = True) -> Floats:
+        """Of any array that ends in 2. With `near`, places far off screen are pulled in along each axis."""
+        low, origin, scale = self._frame()
+        with np.errstate(over="ignore", invalid="ignore"):
+            found = (self._scaled(np.asarray(places, dtype=float)) - low) * scale + origin
+        return np.clip(found, -_FAR, _FAR, out=found) if near else found
+
+    def place(self, pixel: QPointF) -> Floats:
+        low, origin, scale = self._frame()
+        scaled = (np.array([pixel.x(), pixel.y()]) - origin) / scale + low
+        return np.array([10 ** min(value, 300) if log else value for value, log in zip(scaled, self.log, strict=True)])
+
+    def reach(self, pixels: float) -> Floats:
+        """How far that many pixels go along each (linear) axis."""
+        return pixels / np.abs(self._frame()[2])
+
+
+class Mark(Protocol):
+    def paint(self, painter: QPainter, projection: Projection) -> None: ...
+
+
+def on_screen(painter: QPainter) -> bool:
+    """False when exporting to a vector format, where pixmaps and shortcuts would show."""
+    return painter.paintEngine().type() == painter.paintEngine().Type.Raster
+
+
+def path_of(lines: Sequence[Floats] | Floats, projection: Projection) -> QPainterPath:
+    """One path through many (k, 2) polylines."""
+    lengths = np.array([len(line) for line in lines], dtype=int)
+    if not lengths.sum():
+        return QPainterPath()
+    pixels = projection.pixels(np.concatenate(list(lines)))
+    joined = np.isfinite(pixels).all(axis=1)
+    joined[:-1] &= joined[1:]
+    joined[lengths.cumsum() - 1] = False
+    return pg.arrayToQPath(pixels[:, 0], pixels[:, 1], connect=joined)  # type: ignore[no-any-return]
+
+
+def draw_segments(painter: QPainter, pixels: Floats) -> None:
+    """(n, 2, 2) segments in one call."""
+    if len(pixels):
+        segments = PrimitiveArray(QLineF, 4)
+        segments.resize(len(pixels))
+        segments.ndarray()[:] = pixels.reshape(-1, 4)
+        painter.drawLines(*segments.drawargs())
+
+
+@dataclass(frozen=True)
+class Area:
+    """Rings filled by the even-odd rule. With `outside`, everything else is filled."""
+
+    rings: Sequence[Floats]
+    colour: str
+    alpha: float = 1.0
+    outside: bool = False
+
+    def paint(self, painter: QPainter, projection: Projection) -> None:
+        path = path_of(self.rings, projection)
+        if self.outside:
+            path.addRect(projection.area)
+        # Smoothing would leave seams between neighbouring cells.
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.fillPath(path, theme().colour(self.colour, self.alpha))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, True)
+
+
+@dataclass(frozen=True)
+class Lines:
+    """(k, 2) polylines, or one (n, 2, 2) array of segments. A NaN makes a gap."""
+
+    lines: Sequence[Floats] | Floats
+    colour: str = "text"
+    width: float = 1.0
+    style: str = "solid"
+    alpha: float = 1.0
+    closed: bool = False
+
+    def paint(self, painter: QPainter, projection: Projection) -> None:
+        pen = theme().pen(self.colour, self.width, self.style, self.alpha)
+        lines = [np.concatenate([line, line[:1]]) for line in self.lines] if self.closed else self.lines
+        pieces = isinstance(lines, np.ndarray) and lines.shape[1] == 2
+        path = QPainterPath() if pieces else path_of(lines, projection)
+        if (len(lines) if pieces else path.elementCount()) > 1500 and on_screen(painter):
+            pen.setWidthF(0)  # Qt draws hairlines some twenty times faster
+        painter.setPen(pen)
+        if pieces:
+            draw_segments(painter, projection.pixels(np.asarray(lines)))
+        else:
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawPath(path)
+
+
+@dataclass(frozen=True)
+class Bars:
+    """A histogram: n + 1 edges and n heights."""
+
+    edges: Floats
+    heights: Floats
+    colour: str = "accent"
+    alpha: float = 0.75
+
+    def paint(self, painter: QPainter, projection: Projection) -> None:
+        tops = projection.pixels(np.column_stack([self.edges[:-1], self.heights]))
+        feet = projection.pixels(np.column_stack([self.edges[1:], np.zeros(len(self.heights))]))
+        colour = theme().colour(self.colour, self.alpha)
+        for (left, top), (right, foot), height in zip(tops.tolist(), feet.tolist(), self.heights, strict=True):
+            if height:  # however rare, it stays visible
+                gap, tall = (right - left > 4) * 1.0, max(foot - top, 1.5)
+                painter.fillRect(QRectF(left, foot - tall, right - left - gap, tall), colour)
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A labelled line across the plot at a value of x or, if `level`, of y."""
+
+    value: float
+    text: str = ""
+    colour: str = "text"
+    style: str = "solid"
+    level: bool = False
+    width: float = 1.5
+
+    def paint(self, painter: QPainter, projection: Projection) -> None:
+        left, right, bottom, top = projection.view
+        ends = [(left, self.value), (right, self.value)] if self.level else [(self.value, bottom), (self.value, top)]
+        Lines(np.array([ends]), self.colour, self.width, self.style).paint(painter, projection)
+        if self.text and (bottom <= self.value <= top if self.level else left <= self.value <= right):
+            Text(ends[1], self.text, self.colour, side=(-1, -1) if self.level else (1, 1)).paint(painter, projection)
+
+
+@dataclass(frozen=True)
+class Text:
+    """Plain text beside a place, on that `side` in screen directions, and always within the plot."""
+
+    place: Floats | Sequence[float]
+    text: str
+    colour: str = "text"
+    side: tuple[int, int] = (0, 0)
+    bold: bool = False
+    framed: bool = False
+
+    def paint(self, painter: QPainter, projection: Projection) -> None:
+        painter.setFont(theme().font(0.92, self.bold))
+        box = QRectF(painter.fontMetrics().boundingRect(0, 0, 2000, 2000, 0, self.text)).adjusted(-4, -1, 4, 1)
+        area, corner = projection.area, []
+        for at, side, size, low, high in zip(
+            projection.pixels(self.place).tolist(),
+            self.side,
+            (box.width(), box.height()),
+            (area.left(), area.top()),
+            (area.right(), area.bottom()),
+            strict=True,
+        ):
+            gap = 10 if self.framed else 2
+            if (side > 0 and at + gap + size > high) or (side < 0 and at - gap - size < low):
+                side = -side
+            corner.append(max(low, min(at + side * gap + (side - 1) * size / 2, high - size)))
+        box.moveTo(*corner)
+        painter.setPen(theme().pen("faint") if self.framed else Qt.PenStyle.NoPen)
+        painter.setBrush(theme().colour("panel", 0.96 if self.framed else 0.75))
+        painter.drawRoundedRect(box, 4, 4)
+        painter.setPen(theme().colour(self.colour))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, self.text)
+
+
+@dataclass(frozen=True)
+class Picture:
+    """(rows, columns, 4) RGBA bytes stretched over a rectangle, row 0 at the bottom."""
+
+    rgba: np.ndarray
+    rect: Rect
+    smooth: bool = False
+
+    def paint(self, painter: QPainter, projection: Projection) -> None:
+        rgba = np.ascontiguousarray(self.rgba[::-1], dtype=np.uint8)
+        image = QImage(rgba.data, rgba.shape[1], rgba.shape[0], QImage.Format.Format_RGBA8888).copy()
+        (left, bottom), (right, top) = projection.pixels(np.array([self.rect.low, self.rect.high]), near=False).tolist()
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.smooth)
+        painter.drawImage(QRectF(left, top, right - left, bottom - top), image)

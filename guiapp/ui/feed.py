@@ -1,0 +1,172 @@
+"""Computes off the interface thread, always working towards the newest request."""
+
+import threading
+import time
+from collections.abc import Callable, Generator
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache, partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+from shiboken6 import isValid
+
+from guiapp.model.progress import Cancelled, watched
+
+PATIENCE = 0.4
+"""Seconds that a superseded job may run. Abandoning all of them would freeze the plots during a drag."""
+
+_END = object()
+
+
+class Run:
+    """One job under way. A job that returns a generator is advanced one result at a time."""
+
+    def __init__(self, job: Callable[[], Any], slow: bool) -> None:
+        self.job, self.slow = job, slow
+        self.started = time.monotonic()
+        self.done: float | None = None
+        self.superseded = self.abandoned = False
+        self.stream: Generator[Any] | None = None
+
+    def advance(self, clear: threading.Event) -> Any:
+        with watched(partial(self._watch, clear)):
+            self._watch(clear, None)
+            if self.stream is None:
+                result = self.job()
+                if not isinstance(result, Generator):
+                    return result
+                self.stream = result
+            return next(self.stream, _END)
+
+    def _watch(self, clear: threading.Event, done: float | None) -> None:
+        if self.slow:
+            clear.wait(0.05)
+        if done is not None:
+            self.done = done
+        if self.abandoned or (self.superseded and time.monotonic() - self.started > PATIENCE):
+            raise Cancelled
+
+
+class Workers(QObject):
+    """The threads, and the feeds that are using them."""
+
+    busy_changed = Signal()
+    _returned = Signal(object, object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.running: dict[Feed, Run] = {}
+        self._pool = ThreadPoolExecutor(max_workers=32, thread_name_prefix="feed")
+        # Set while no quick job runs. Slow jobs wait for it, so that they do not hold up the picture.
+        self._clear = threading.Event()
+        self._returned.connect(self._receive, Qt.ConnectionType.QueuedConnection)
+
+    def advance(self, feed: "Feed", run: Run) -> None:
+        self.running[feed] = run
+        self._note_change()
+        self._pool.submit(run.advance, self._clear).add_done_callback(partial(self._returned.emit, feed))
+
+    def _receive(self, feed: "Feed", future: Future[Any]) -> None:
+        run = self.running.pop(feed)
+        try:
+            if isValid(feed):
+                feed.receive(run, future)
+        finally:
+            self._note_change()
+
+    def _note_change(self) -> None:
+        if all(run.slow for run in self.running.values()):
+            self._clear.set()
+        else:
+            self._clear.clear()
+        self.busy_changed.emit()
+
+
+@cache
+def workers() -> Workers:
+    return Workers()
+
+
+class Feed(QObject):
+    """Runs jobs one at a time and hands each result to `show` on the interface thread.
+
+    Only the newest waiting request is kept, so results never arrive out of order.
+    """
+
+    stopped = Signal()
+    """The user cancelled, so what is on screen is out of date."""
+    finished = Signal()
+    """The newest request has given its last result."""
+
+    def __init__(
+        self,
+        parent: QObject,
+        show: Callable[[Any], object],
+        slow: bool = False,
+        failed: Callable[[BaseException], object] | None = None,
+        doing: str = "Fitting",
+    ) -> None:
+        """A `slow` feed gives way to the others. `doing` names its work beside the progress bar."""
+        super().__init__(parent)
+        self.doing = doing
+        self._show, self._slow, self._failed = show, slow, failed
+        self._wanted: tuple[Callable[..., Any], tuple[Any, ...]] | None = None
+        self._waiting = False
+
+    @property
+    def resumable(self) -> bool:
+        """Work that follows the document starts again by itself; a one-off job, which reports its failure, does not."""
+        return self._failed is None
+
+    @property
+    def busy(self) -> bool:
+        return self in workers().running
+
+    def request(self, function: Callable[..., Any], *arguments: Any) -> None:
+        """Compute `function(*arguments)`, unless that is what was last asked for. It must not touch Qt."""
+        if self._wanted == (function, arguments):
+            return
+        self._wanted = function, arguments
+        if run := workers().running.get(self):
+            run.superseded = self._waiting = True
+        else:
+            self._start()
+
+    def forget(self) -> None:
+        """Abandon any work, show nothing more of it, and treat the next request as new."""
+        self._wanted, self._waiting = None, False
+        if run := workers().running.get(self):
+            run.abandoned = True
+
+    def stop(self) -> None:
+        """Cancel on the user's behalf."""
+        if self.busy:
+            self.forget()
+            self.stopped.emit()
+
+    def _start(self) -> None:
+        self._waiting = False
+        if self._wanted:
+            function, arguments = self._wanted
+            workers().advance(self, Run(partial(function, *arguments), self._slow))
+
+    def receive(self, run: Run, future: Future[Any]) -> None:
+        error = future.exception()
+        result = _END if error else future.result()
+        more = run.stream is not None and result is not _END and not run.abandoned
+        if self._waiting:
+            self._start()
+        elif more:
+            workers().advance(self, run)
+        if run.abandoned or isinstance(error, Cancelled):
+            return
+        if error:
+            if self._failed is None:
+                raise error
+            self._wanted = self._wanted if self.busy else None
+            self._failed(error)
+            return
+        if result is not _END:
+            self._show(result)
+        if not self.busy:
+            self.finished.emit()

@@ -1,0 +1,70 @@
+"""The learner's buttons, its settings and its card. All follow from what the learners declare."""
+
+import html
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from guiapp.model.learner import Card
+from guiapp.model.registry import LEARNERS
+from guiapp.ui.controls import Watch, form
+from guiapp.ui.widgets import STRETCH, Button, Label, Segments, boxed, column, row
+from guiapp.ui.workspace import Workspace
+
+
+class LearnerButtons(Segments):
+    """Chooses the Classify page's learner."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        buttons = {
+            key: Button(kind.title, f"{kind().card.space}.", name=f"learner={key}") for key, kind in LEARNERS.items()
+        }
+        super().__init__(buttons, columns=2)
+        self.setObjectName("classify.learner")
+        self.chosen.connect(
+            lambda key: workspace.set("classify.learner", workspace.document.classify.learner_called(key), "Learner")
+        )
+        Watch(self, workspace, lambda document: document.classify.learner.key(), self.show_value)
+
+
+class LearnerSettings(QWidget):
+    """The controls of whichever learner is at a path."""
+
+    def __init__(self, workspace: Workspace, path: str) -> None:
+        super().__init__()
+        self._workspace, self._path = workspace, path
+        self._forms: dict[type, QWidget] = {}
+        self._column = column(spacing=0)
+        self.setLayout(self._column)
+        Watch(self, workspace, path, lambda learner: self._show(type(learner)))
+
+    def _show(self, kind: type) -> None:
+        if kind not in self._forms:
+            self._forms[kind] = boxed(column(*form(self._workspace, self._path), spacing=5))
+            self._column.addWidget(self._forms[kind])
+        for each, widget in self._forms.items():
+            widget.setVisible(each is kind)
+
+
+class LearnerCard(QWidget):
+    """The three parts of the learner at a path."""
+
+    def __init__(self, workspace: Workspace, path: str) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.parts = [Label(kind="small", wrap=True) for _ in Card._fields]
+        bounds = Button(
+            "Why learning works →",
+            "Open the Bounds page.",
+            lambda: workspace.adjust("page", "bounds"),
+            kind="link",
+            name="to_bounds",
+        )
+        for part in self.parts:
+            part.setTextFormat(Qt.TextFormat.RichText)
+        self.setLayout(column(boxed(column(*self.parts, row(bounds, STRETCH), spacing=3, margin=7), "inset")))
+        Watch(self, workspace, path, lambda learner: self._show(learner.card))
+
+    def _show(self, card: Card) -> None:
+        for label, title, text in zip(self.parts, ("Hypothesis space", "Search", "Score"), card, strict=True):
+            label.setText(f"<b>{title}.</b> {html.escape(text)}")

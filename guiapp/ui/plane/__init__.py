@@ -1,0 +1,1 @@
+"""The plane that points are painted on, and the tools that paint them."""

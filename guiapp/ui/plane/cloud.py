@@ -1,0 +1,58 @@
+"""Marks for the labelled points and for a hypothesis."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtGui import QPainter
+
+from guiapp.model.arrays import Bools, Floats
+from guiapp.session.dataset import ClassNames
+from guiapp.session.shading import Shading
+from guiapp.ui.canvas.legend import Key
+from guiapp.ui.canvas.marks import Area, Lines, Mark, Projection
+from guiapp.ui.canvas.symbols import MOST_SYMBOLS, Symbols, draw_specks
+from guiapp.ui.theme import theme
+
+VALIDATION_KEY = Key("validation", "muted", "o")
+WRONG_KEY = Key("misclassified", "text", "square")
+TRUTH_KEY = Key("true boundary", "true", "dotted")
+
+
+def class_keys(classes: ClassNames) -> list[Key]:
+    return [Key(classes.positive[:24], "positive", "+"), Key(classes.negative[:24], "negative", "-")]
+
+
+def _symbol_size(count: int, projection: Projection) -> int:
+    """Smaller as the points crowd."""
+    room = projection.area.width() * projection.area.height() / max(count, 1)
+    return 11 if room > 2500 else 9 if room > 350 else 7 if room > 90 else 5
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    """+ and − points. Those that are held out are ringed, and `wrong` places are boxed."""
+
+    X: Floats
+    y: Bools
+    held_out: Bools
+    wrong: Floats | None = None
+
+    def paint(self, painter: QPainter, projection: Projection) -> None:
+        seen = projection.view.contains(self.X)
+        count = int(seen.sum())
+        if count > MOST_SYMBOLS:
+            inks = np.array([theme().colour(role).rgba() for role in ("negative", "positive")], dtype=np.uint32)
+            draw_specks(painter, projection.area, projection.pixels(self.X), inks.take(self.y))
+            return
+        X, y, held = self.X[seen], self.y[seen], self.held_out[seen]
+        size = _symbol_size(count, projection)
+        for ring, group, extra in (("o", held, 3), ("", ~held, 0)):
+            Symbols(X[group & ~y], ring + "-", "negative", size + extra).paint(painter, projection)
+            Symbols(X[group & y], ring + "+", "positive", size + extra).paint(painter, projection)
+        if self.wrong is not None:
+            Symbols(self.wrong, "square", "text", size + 5).paint(painter, projection)
+
+
+def shading_marks(shading: Shading) -> list[Mark]:
+    edge = Lines(shading.rings, "muted", 1.3, closed=True) if shading.cuts is None else Lines(shading.cuts, "faint")
+    return [Area([shading.view.corners()], "negative_fill"), Area(shading.rings, "positive_fill"), edge]

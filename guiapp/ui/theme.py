@@ -1,0 +1,156 @@
+"""Colours, type and line weights. Views name a colour by its role and look it up when they paint."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from string import Template
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QPalette, QPen
+from PySide6.QtWidgets import QApplication
+
+
+@dataclass(frozen=True, eq=False)
+class Theme:
+    name: str
+    colours: dict[str, str]
+    type_size: int = 12
+    """In pixels."""
+    weight: float = 1.0
+    """Scales lines and symbols."""
+
+    def colour(self, role: str, alpha: float = 1.0) -> QColor:
+        colour = QColor(self.colours[role])
+        colour.setAlphaF(alpha)
+        return colour
+
+    def pen(self, role: str, width: float = 1.0, style: str = "solid", alpha: float = 1.0) -> QPen:
+        pen = QPen(self.colour(role, alpha), width * self.weight)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        if style != "solid":
+            pen.setDashPattern(_DASHES[style])
+        return pen
+
+    def font(self, scale: float = 1.0, bold: bool = False) -> QFont:
+        font = QFont(QApplication.font())
+        font.setPixelSize(round(self.type_size * scale))
+        font.setBold(bold)
+        return font
+
+    def scaled(self, pixels: float) -> int:
+        """A length that was chosen to suit 12-pixel type."""
+        return round(pixels * self.type_size / 12)
+
+
+_DASHES = {"dashed": [4.0, 2.0], "dotted": [1.2, 1.4], "dash-dot": [5.0, 1.6, 1.2, 1.6]}
+
+_LIGHT = {
+    "window": "#f1f3f6",
+    "panel": "#ffffff",
+    "inset": "#f3f5f8",
+    "border": "#d5dae2",
+    "grid": "#e8ebf0",
+    "faint": "#aab2c0",
+    "muted": "#586173",
+    "text": "#1a2030",
+    "accent": "#1b63c5",
+    "accent_fill": "#e3edfb",
+    "positive": "#b25200",
+    "negative": "#5443b5",
+    "positive_fill": "#fadfc0",
+    "negative_fill": "#f1effb",
+    "undecided_fill": "#d3d7de",
+    "training": "#1b63c5",
+    "validation": "#07785a",
+    "true": "#c62828",
+    "highlight": "#ffd43b",
+}
+_DARK = {
+    "window": "#14171d",
+    "panel": "#1e222b",
+    "inset": "#282d38",
+    "border": "#3c4352",
+    "grid": "#2d323e",
+    "faint": "#667085",
+    "muted": "#a9b2c3",
+    "text": "#eef1f6",
+    "accent": "#79b0ff",
+    "accent_fill": "#263752",
+    "positive": "#ffab52",
+    "negative": "#b5a8ff",
+    "positive_fill": "#573c20",
+    "negative_fill": "#23233b",
+    "undecided_fill": "#454b58",
+    "training": "#79b0ff",
+    "validation": "#4fd6a6",
+    "true": "#ff8585",
+    "highlight": "#8f7400",
+}
+_PROJECTOR = _LIGHT | {
+    "text": "#000000",
+    "muted": "#343b49",
+    "border": "#9aa3b2",
+    "faint": "#7d8798",
+    "grid": "#d8dce4",
+}
+
+THEMES = {
+    "light": Theme("light", _LIGHT),
+    "dark": Theme("dark", _DARK),
+    "projector": Theme("projector", _PROJECTOR, type_size=15, weight=1.5),
+}
+
+ERROR_STYLES = {"training": "solid", "validation": "dashed", "true": "dotted"}
+"""The three errors, by colour role, with the line that each is always drawn in."""
+
+
+class _Choice(QObject):
+    changed = Signal()
+    current = THEMES["light"]
+
+
+@cache
+def _choice() -> _Choice:
+    return _Choice()
+
+
+def theme() -> Theme:
+    return _choice().current
+
+
+def follow_theme(restyle: Callable[[], None]) -> None:
+    """Call a widget's method now, and again whenever the theme changes."""
+    _choice().changed.connect(restyle)
+    restyle()
+
+
+def apply_theme(name: str) -> None:
+    chosen = _choice().current = THEMES[name]
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    role = QPalette.ColorRole
+    palette = QPalette(chosen.colour("panel"), chosen.colour("window"))
+    for colour, roles in {
+        "text": (role.WindowText, role.Text, role.ButtonText, role.ToolTipText),
+        "panel": (role.Base, role.HighlightedText, role.ToolTipBase),
+        "inset": (role.AlternateBase,),
+        "accent": (role.Highlight, role.Link, role.Accent),
+        "muted": (role.PlaceholderText,),
+    }.items():
+        for each in roles:
+            palette.setColor(each, chosen.colour(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, chosen.colour("faint"))
+    application.setPalette(palette)
+    styles = files("guiapp_resources") / "styles"
+    sizes = {
+        "type": chosen.type_size,
+        "small": chosen.scaled(11),
+        "large": chosen.scaled(15),
+        "huge": chosen.scaled(20),
+    }
+    sheet = Template((styles / "window.qss").read_text(encoding="utf-8"))
+    application.setStyleSheet(sheet.substitute(chosen.colours | sizes, folder=str(styles).replace("\\", "/")))
+    _choice().changed.emit()

@@ -1,0 +1,258 @@
+"""Small building blocks with the window's look. All text in them is plain text."""
+
+import html
+from collections.abc import Callable, Sequence
+
+import qtawesome
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QGridLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QWidget,
+)
+
+from guiapp.ui.theme import follow_theme, theme
+
+STRETCH = None
+"""In `row` or `column`: space that takes up the slack."""
+
+Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | int | None
+"""A widget or layout; one of those with a stretch factor; a gap in pixels; or STRETCH."""
+
+
+def _line(direction: QBoxLayout.Direction, parts: Sequence[Part], spacing: int, margin: int) -> QBoxLayout:
+    layout = QBoxLayout(direction)
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for part in parts:
+        item, stretch = part if isinstance(part, tuple) else (part, 0)
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, int):
+            layout.addSpacing(item)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, stretch)
+        else:
+            layout.addWidget(item, stretch)
+    return layout
+
+
+def row(*parts: Part, spacing: int = 6, margin: int = 0) -> QBoxLayout:
+    return _line(QBoxLayout.Direction.LeftToRight, parts, spacing, margin)
+
+
+def column(*parts: Part, spacing: int = 6, margin: int = 0) -> QBoxLayout:
+    return _line(QBoxLayout.Direction.TopToBottom, parts, spacing, margin)
+
+
+def boxed(layout: QLayout, kind: str = "") -> QFrame:
+    """A widget holding a layout. Its kind is "panel", "inset", "notice" or, for no background, ""."""
+    frame = QFrame()
+    frame.setProperty("kind", kind or "clear")
+    frame.setLayout(layout)
+    return frame
+
+
+def panel(*parts: Part, spacing: int = 6) -> QFrame:
+    return boxed(column(*parts, spacing=spacing, margin=10), "panel")
+
+
+def describe(widget: QWidget, name: str, tip: str = "") -> None:
+    """Give a control its accessible name and its tooltip."""
+    widget.setAccessibleName(name)
+    widget.setAccessibleDescription(tip)
+    widget.setToolTip(f"<qt>{html.escape(tip)}</qt>" if tip else "")
+
+
+def icon(name: str) -> QIcon:
+    """A Material Design icon in the theme's colours."""
+    colours = theme().colours
+    return qtawesome.icon(  # type: ignore[no-any-return]
+        f"mdi6.{name}",
+        color=colours["text"],
+        color_on=colours["panel"],
+        color_on_active=colours["panel"],
+        color_disabled=colours["faint"],
+    )
+
+
+def shortcut(
+    owner: QWidget, text: str, keys: Sequence[str | QKeySequence.StandardKey], act: Callable[[], object]
+) -> QAction:
+    """Keys that work while the owner is visible. They appear on the shortcut sheet."""
+    action = QAction(text, owner)
+    # A key that is listed twice would count as ambiguous and do nothing.
+    action.setShortcuts(list({QKeySequence(key).toString(): QKeySequence(key) for key in keys}.values()))
+    action.triggered.connect(lambda: act())
+    owner.addAction(action)
+    return action
+
+
+class Label(QLabel):
+    """Its kind is "heading", "muted", "small", "strong", "title" or "figure"; its tone is a colour role."""
+
+    def __init__(self, text: str = "", kind: str = "", tone: str = "", wrap: bool = False) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("kind", kind)
+        self.setProperty("tone", tone)
+        self.setWordWrap(wrap)
+        self.setText(text.upper() if kind == "heading" else text)
+
+
+class Line(Label):
+    """One line that takes the room it is given and ends in … if that is too little. Changing it moves nothing."""
+
+    def __init__(self, text: str = "", kind: str = "", tone: str = "") -> None:
+        super().__init__(text, kind, tone)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), text)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip and self.fontMetrics().horizontalAdvance(self.text()) > self.width():
+            self.setToolTip(f"<qt>{html.escape(self.text())}</qt>")
+        return super().event(event)
+
+
+class Button(QPushButton):
+    """With `compact`, the text is only its accessible name and the icon stands alone."""
+
+    def __init__(
+        self,
+        text: str,
+        tip: str,
+        act: Callable[[], object] | None = None,
+        *,
+        icon: str = "",
+        kind: str = "",
+        name: str = "",
+        compact: bool = False,
+    ) -> None:
+        super().__init__()
+        self._icon = icon
+        self.setObjectName(name)
+        self.setProperty("kind", kind)
+        # Only the keyboard gives a button the focus, so a click leaves no ring and no stolen keys.
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAutoDefault(False)
+        describe(self, text, tip)
+        if not compact:
+            self.set_text(text)
+        if act:
+            self.clicked.connect(lambda: act())
+        follow_theme(self._restyle)
+
+    def set_text(self, text: str) -> None:
+        self.setText(text.replace("&", "&&"))
+        self.setAccessibleName(text)
+
+    def set_icon(self, name: str) -> None:
+        self._icon = name
+        self._restyle()
+
+    def _restyle(self) -> None:
+        if self._icon:
+            self.setIcon(icon(self._icon))
+            self.setIconSize(QSize(theme().scaled(16), theme().scaled(16)))
+
+
+class Segments(QWidget):
+    """Buttons of which one is down."""
+
+    chosen = Signal(str)
+
+    def __init__(self, buttons: dict[str, Button], columns: int = 0) -> None:
+        super().__init__()
+        self.buttons = buttons
+        self.value = ""
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(4)
+        for index, (value, button) in enumerate(buttons.items()):
+            button.setCheckable(True)
+            button.clicked.connect(lambda _=False, value=value: self.choose(value))
+            grid.addWidget(button, *divmod(index, columns or len(buttons)))
+
+    def choose(self, value: str) -> None:
+        self.show_value(value)
+        self.chosen.emit(value)
+
+    def show_value(self, value: str) -> None:
+        self.value = value
+        for each, button in self.buttons.items():
+            button.setChecked(each == value)
+
+
+class Figure(QWidget):
+    """A large number under its caption."""
+
+    def __init__(self, caption: str, tip: str, tone: str = "") -> None:
+        super().__init__()
+        self.caption, self.value = Line(caption, "small"), Line("–", "figure", tone)
+        self.setLayout(column(self.caption, self.value, spacing=0))
+        describe(self, caption, tip)
+
+
+class Message(QFrame):
+    """A bold line and a sentence or two in a grey box. It keeps room for `lines`, so that little around it jumps."""
+
+    def __init__(self, lines: int = 2) -> None:
+        super().__init__()
+        self.setProperty("kind", "inset")
+        self._lines = lines
+        self.title, self.body = Line("", "strong"), Label(wrap=True)
+        self.body.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setLayout(column(self.title, self.body, spacing=2, margin=8))
+        follow_theme(self._restyle)
+
+    def say(self, title: str, body: str) -> None:
+        self.title.setText(title)
+        self.body.setText(body)
+
+    def _restyle(self) -> None:
+        self.body.setMinimumHeight(theme().scaled(14.5 * self._lines))
+
+
+class Sidebar(QFrame):
+    """The left column: a panel of fixed width that scrolls if the window is too short for it."""
+
+    def __init__(self, *parts: Part, width: int = 236) -> None:
+        super().__init__()
+        self.setProperty("kind", "panel")
+        self._width = width
+        self.scroller = QScrollArea()
+        self.scroller.setWidgetResizable(True)
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller.setWidget(boxed(column(*parts, spacing=5, margin=8)))
+        self.setLayout(column(self.scroller, margin=2))
+        follow_theme(self._restyle)
+
+    def _restyle(self) -> None:
+        self.setFixedWidth(theme().scaled(self._width * 0.8) + round(self._width * 0.2))
+
+
+class More(QWidget):
+    """Rare settings, folded away."""
+
+    def __init__(self, *parts: Part) -> None:
+        super().__init__()
+        self.body = boxed(column(*parts, spacing=5))
+        self.body.hide()
+        self.button = Button("More ▸", "Show or hide the rarer settings.", self._toggle, kind="link", name="more")
+        self.setLayout(column(row(self.button, STRETCH), self.body, spacing=2))
+
+    def _toggle(self) -> None:
+        self.body.setVisible(self.body.isHidden())
+        self.button.set_text("More ▸" if self.body.isHidden() else "Less ▴")

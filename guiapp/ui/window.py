@@ -1,0 +1,154 @@
+"""The main window: menus, the page on show, and a place for a lesson beside it."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pkgutil import resolve_name
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenuBar, QWidget
+
+from guiapp.session.document import PAGE, Document
+from guiapp.ui.controls import Watch
+from guiapp.ui.feed import Feed
+from guiapp.ui.page import Page
+from guiapp.ui.preferences import load_preferences, save_preferences
+from guiapp.ui.status import StatusBar
+from guiapp.ui.theme import THEMES, apply_theme, theme
+from guiapp.ui.widgets import STRETCH, Button, Segments, boxed, row, shortcut
+from guiapp.ui.workspace import Workspace
+
+# Each page is imported and built when it is first shown.
+PAGES = {
+    "classify": "guiapp.ui.classify.page:ClassifyPage",
+    "compare": "guiapp.ui.compare.page:ComparePage",
+    "regression": "guiapp.ui.regression.page:RegressionPage",
+    "bias_variance": "guiapp.ui.bias_variance.page:BiasVariancePage",
+    "bounds": "guiapp.ui.bounds.page:BoundsPage",
+}
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.workspace = workspace = Workspace(document)
+        self.preferences = load_preferences()
+        self.pages: dict[str, Page] = {}
+        self.close_guards: list[Callable[[], bool]] = []
+        """Each is asked before the window closes, and may refuse."""
+        self.companion: QWidget | None = None
+        self.setWindowTitle("Overfit Lab")
+
+        self.menu_bar = QMenuBar()
+        self.menus = {name: self.menu_bar.addMenu(f"&{name}") for name in ("File", "Edit", "View", "Lessons", "Help")}
+        tabs = {
+            key: Button(title, f"Go to the {title} page. (Ctrl+{index})", name=f"page={key}")
+            for index, (key, title) in enumerate(PAGE.choices, 1)
+        }
+        self.tabs = Segments(tabs)
+        self.tabs.chosen.connect(lambda key: workspace.adjust("page", key))
+        self._undo = Button("Undo", "Undo. (Ctrl+Z)", workspace.undo, icon="undo", name="undo", compact=True)
+        self._redo = Button("Redo", "Redo. (Ctrl+Y)", workspace.redo, icon="redo", name="redo", compact=True)
+        self.header = row(self.menu_bar, STRETCH, self.tabs, STRETCH, self._undo, self._redo, spacing=4, margin=5)
+        """Features add their buttons to its right-hand end."""
+        self.header.setAlignment(self.menu_bar, Qt.AlignmentFlag.AlignVCenter)
+        self.setMenuWidget(boxed(self.header, "bar"))
+        self._body = row(spacing=8)
+        self._body.setContentsMargins(8, 8, 8, 0)
+        self.setCentralWidget(boxed(self._body))
+        self.status = StatusBar(workspace)
+        self.setStatusBar(self.status)
+
+        self._add_commands()
+        self.resize(1366, 740)
+        self.restoreGeometry(self.preferences.geometry)
+        Watch(self, workspace, "page", self._show_page)
+        workspace.changed.connect(self._show_history)
+        self._show_history()
+
+    @property
+    def page(self) -> Page:
+        return self.pages[self.workspace.document.page]
+
+    def command(
+        self, menu: str, text: str, act: Callable[[], object], keys: Sequence[str | QKeySequence.StandardKey] = ()
+    ) -> QAction:
+        """Add to the end of a menu. Its keys appear on the shortcut sheet."""
+        action = shortcut(self, text, keys, act)
+        self.menus[menu].addAction(action)
+        return action
+
+    def set_companion(self, widget: QWidget | None) -> None:
+        """Show a widget in place of every page's left column, or with None go back to those."""
+        if self.companion:
+            self._body.removeWidget(self.companion)
+            self.companion.hide()
+        self.companion = widget
+        if widget:
+            self._body.insertWidget(0, widget)
+            widget.show()
+        for page in self.pages.values():
+            page.sidebar.setVisible(widget is None)
+
+    def _add_commands(self) -> None:
+        workspace, standard = self.workspace, QKeySequence.StandardKey
+        self._undo_action = self.command("Edit", "&Undo", workspace.undo, ["Ctrl+Z"])
+        self._redo_action = self.command("Edit", "&Redo", workspace.redo, ["Ctrl+Y", "Ctrl+Shift+Z"])
+        self.menus["Edit"].addSeparator()
+        for index, (key, title) in enumerate(PAGE.choices, 1):
+            self.command("View", title, self.tabs.buttons[key].click, [f"Ctrl+{index}"])
+        self.menus["View"].addSeparator()
+        group = QActionGroup(self)
+        for name in THEMES:
+            action = self.command("View", f"&{name.capitalize()} theme", partial(apply_theme, name))
+            action.setCheckable(True)
+            action.setChecked(name == theme().name)
+            group.addAction(action)
+        self.menus["View"].addSeparator()
+        self.command("View", "&Full screen", self._toggle_full_screen, ["F11", standard.FullScreen])
+        shortcut(self, "Cancel the drag or the work under way, or leave full screen", ["Esc"], self._escape)
+
+    def _toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def _escape(self) -> None:
+        if self.workspace.history.in_gesture:
+            self.workspace.cancel()
+        elif self.status.progress.isVisible():
+            self.status.stop_work()
+        elif self.isFullScreen():
+            self._toggle_full_screen()
+
+    def _show_page(self, key: str) -> None:
+        self.tabs.show_value(key)
+        self.workspace.said.emit("")
+        for other, page in self.pages.items():
+            if other != key:
+                page.hide()
+        if key not in self.pages:
+            page = self.pages[key] = resolve_name(PAGES[key])(self.workspace)
+            self._body.addWidget(page, 1)
+            page.sidebar.setVisible(self.companion is None)
+            page.splitter.restoreState(self.preferences.splitters.get(key, b""))
+        self.pages[key].show()
+
+    def _show_history(self) -> None:
+        history = self.workspace.history
+        for button, action, word, entries in (
+            (self._undo, self._undo_action, "&Undo", history.done),
+            (self._redo, self._redo_action, "&Redo", history.undone),
+        ):
+            button.setEnabled(bool(entries))
+            action.setEnabled(bool(entries))
+            action.setText(f"{word} {entries[-1].label.lower()}" if entries else word)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.workspace.commit()
+        if not all(guard() for guard in self.close_guards):
+            event.ignore()
+            return
+        for feed in self.findChildren(Feed):
+            feed.forget()
+        self.preferences.theme, self.preferences.geometry = theme().name, bytes(self.saveGeometry().data())
+        self.preferences.splitters |= {key: bytes(page.splitter.saveState().data()) for key, page in self.pages.items()}
+        save_preferences(self.preferences)

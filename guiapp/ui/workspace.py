@@ -1,0 +1,78 @@
+"""The open document and its undo history, with a signal for the views."""
+
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from guiapp.session.document import Document
+from guiapp.session.history import History
+from guiapp.session.paths import get, put
+
+
+class Workspace(QObject):
+    changed = Signal(object)
+    """The new Document. Also sent when only the undo history has changed."""
+    replaced = Signal()
+    """Other work has been loaded, and the undo history starts afresh."""
+    interrupted = Signal()
+    """Whatever the mouse is dragging must let go: its gesture was cancelled, undone or replaced."""
+    said = Signal(str)
+    """A line for the status bar."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.history = History(document)
+
+    @property
+    def document(self) -> Document:
+        return self.history.document
+
+    def get(self, path: str) -> Any:
+        return get(self.document, path)
+
+    def set(self, path: str, value: Any, label: str, merge: bool = False) -> None:
+        """Change one value. The label names the edit in the Undo menu."""
+        self.edit(put(self.document, path, value), label, merge)
+
+    def edit(self, document: Document, label: str, merge: bool = False) -> None:
+        if document is not self.document:
+            self.history.edit(document, label, merge)
+            self.changed.emit(document)
+
+    def adjust(self, path: str, value: Any) -> None:
+        """Change something that is saved but is not work, such as the page on show: no undo entry."""
+        if (document := put(self.document, path, value)) is not self.document:
+            self.history.document = document
+            self.changed.emit(document)
+
+    def begin(self, label: str) -> None:
+        """Open a gesture: all edits until `commit` make one undo entry."""
+        self.history.begin(label)
+
+    def commit(self) -> None:
+        if self.history.in_gesture:
+            self.history.commit()
+            self.changed.emit(self.document)
+
+    def cancel(self) -> None:
+        self.history.cancel()
+        self._interrupt()
+
+    def undo(self) -> None:
+        self.history.undo()
+        self._interrupt()
+
+    def redo(self) -> None:
+        self.history.redo()
+        self._interrupt()
+
+    def load(self, history: Document | History) -> None:
+        """Start on other work, or go back to work whose History was put aside."""
+        self.history.commit()
+        self.history = history if isinstance(history, History) else History(history)
+        self.replaced.emit()
+        self._interrupt()
+
+    def _interrupt(self) -> None:
+        self.interrupted.emit()
+        self.changed.emit(self.document)
