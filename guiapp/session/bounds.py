@@ -1,20 +1,21 @@
-"""What the user has set on the Bounds page. `bounds_runs` and `bounds_answers` turn it into results."""
+"""What the user has set on the Bounds page. The `bounds_…` modules beside this one turn it into results."""
 
+import math
 from typing import Annotated
 
 from guiapp.model.settings import Setting, Settings
 
 EXPERIMENTS = (
-    ("survival", "One bad hypothesis"),
-    ("union", "Many bad hypotheses"),
-    ("consistent", "Consistent learner"),
-    ("inconsistent", "Inconsistent learner"),
-    ("hoeffding", "Hoeffding's inequality"),
+    ("survival", "One bad box"),
+    ("union", "Union bound"),
+    ("consistent", "Consistent"),
+    ("inconsistent", "Inconsistent"),
+    ("hoeffding", "Hoeffding"),
     ("best", "Best of many"),
-    ("pac", "PAC learning"),
+    ("pac", "PAC"),
     ("broken", "Break i.i.d."),
     ("calculator", "Calculator"),
-    ("counting", "Counting trees"),
+    ("counting", "Count trees"),
 )
 LONGEST_SURVIVAL = 200
 MOST_EXAMPLES = 5000
@@ -121,7 +122,7 @@ class BoundsState(Settings, frozen=True):
     calculator_m: Annotated[int, Setting(_M, "The number of training examples.", 1, 10**15)] = 100
     calculator_ln_h: Annotated[
         float, Setting("Size, ln|H|", "The natural logarithm of the number of hypotheses.", 0, 1e12, 0.1)
-    ] = 10.0
+    ] = math.log(973)
     calculator_training_error: Annotated[
         float, Setting("Training error", "The share of the training examples that h gets wrong.", 0, 1, 0.01)
     ] = 0.0

@@ -156,7 +156,7 @@ def _so_far(chunks: Iterator[np.ndarray], trials: int) -> Iterator[np.ndarray]:
 def _survival_runs(state: BoundsState) -> Iterator[SurvivalRun]:
     survival, m = survival_of(state)
     count, sizes = len(survival.boxes), np.arange(survival.horizon + 1)
-    predicted = np.array([bounds.survival(state.bad_error, size, count) for size in sizes])
+    predicted = np.array([bounds.survival(state.bad_error, size, count) for size in sizes.tolist()])
     exponential = count * np.exp(-state.bad_error * sizes)
     for lifetimes in _so_far(survival.run(state.trials), state.trials):
         measured = surviving_share(lifetimes, survival.horizon)

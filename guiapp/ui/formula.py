@@ -18,7 +18,7 @@ from guiapp.ui.theme import follow_theme, theme
 
 EM = 18
 """The size at which pieces are typeset. They are vectors, and are scaled from there."""
-_GAP = 0.3 * EM
+_GAP = 0.2 * EM
 _INK = "#010203"
 """Stands in the SVG for the theme's text colour."""
 _font_lock = threading.Lock()
@@ -92,7 +92,8 @@ def _flow(pieces: list[Piece], width: float) -> tuple[list[QPointF], QRectF]:
         if rows[-1] and sum(box.width() + _GAP for box in rows[-1]) + piece.box.width() > width:
             rows.append([])
         rows[-1].append(piece.box)
-    origins, whole = [], QRectF()
+    origins: list[QPointF] = []
+    whole = QRectF()
     for boxes in filter(None, rows):
         x, baseline = 0.0, whole.bottom() + _GAP * bool(origins) - min(box.top() for box in boxes)
         for box in boxes:

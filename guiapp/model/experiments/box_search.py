@@ -12,7 +12,7 @@ def tightest_boxes(x: Floats, y: Floats, positive: Bools, grid: int | None) -> F
     boxes = np.column_stack([(x + away).min(1), (x - away).max(1), (y + away).min(1), (y - away).max(1)])
     if grid:
         boxes = (np.floor(boxes * grid) + np.array([0, 1, 0, 1])) / grid
-    return np.where(positive.any(1)[:, None], boxes, 0.0)
+    return np.where(positive.any(1, keepdims=True), boxes, 0.0)
 
 
 def best_grid_boxes(x: Floats, y: Floats, positive: Bools, grid: int) -> tuple[Floats, Ints]:
