@@ -121,6 +121,10 @@ def learning_of(state: BoundsState) -> BoxLearning:
     return BoxLearning(state.m, state.grid, seed=state.seed)
 
 
+def means_of(state: BoundsState) -> SampleMeans:
+    return SampleMeans(state.m, state.true_error, state.hypotheses if state.experiment == "best" else 1, state.seed)
+
+
 def space_size(state: BoundsState) -> int:
     """|H|."""
     return state.hypotheses if state.experiment == "best" else counting.grid_boxes(state.grid)
@@ -178,7 +182,7 @@ def _learning_runs(state: BoundsState) -> Iterator[LearningRun]:
 
 def _means_runs(state: BoundsState) -> Iterator[MeansRun]:
     many = state.experiment == "best"
-    means = SampleMeans(state.m, state.true_error, state.hypotheses if many else 1, state.seed)
+    means = means_of(state)
     single_limit = bounds.agnostic(0, state.m, 0, state.delta)
     limit = bounds.agnostic(0, state.m, ln_h(state), state.delta) if many else state.gap
     # Far enough to show ε, and for the bound to fall below one trial in all of them.

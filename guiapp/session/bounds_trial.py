@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from guiapp.model.arrays import Bools, Floats
+from guiapp.model.experiments.histogram import Histogram
 from guiapp.model.experiments.survival import TRUTH
 from guiapp.model.geometry import FRUIT_PLANE, Rect
 from guiapp.session.bounds import BoundsState
-from guiapp.session.bounds_runs import SURVIVAL_EXPERIMENTS, learning_of, survival_of
+from guiapp.session.bounds_runs import SURVIVAL_EXPERIMENTS, learning_of, means_of, survival_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,22 @@ class Trial:
 
 def chosen_trial(state: BoundsState) -> Trial:
     return _survival_trial(state) if state.experiment in SURVIVAL_EXPERIMENTS else _learning_trial(state)
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """One trial of the best of many."""
+
+    number: int
+    histogram: Histogram
+    """Of every hypothesis's training error. Its limit is the true error that they share."""
+    best: float
+
+
+def chosen_contest(state: BoundsState) -> Contest:
+    number = state.shown_trial
+    errors = means_of(state).training_errors(range(number, number + 1))[0]
+    return Contest(number, Histogram.of(errors, state.true_error, 1 / state.m, ties_fail=True), float(errors.min()))
 
 
 def _survival_trial(state: BoundsState) -> Trial:

@@ -1,0 +1,190 @@
+"""What each Bounds experiment found, in words and three headline numbers."""
+
+import math
+from typing import NamedTuple
+
+from guiapp.session.bounds_answers import Count, Solution, TreeCounts
+from guiapp.session.bounds_runs import LearningRun, MeansRun, Run, SurvivalRun
+from guiapp.session.phrases import counted, number, percent
+
+
+class Verdict(NamedTuple):
+    title: str
+    body: str
+    figures: dict[str, str]
+    """Numbers by caption."""
+
+
+def verdict(result: Run | Solution | TreeCounts) -> Verdict:
+    match result:
+        case SurvivalRun():
+            return _union(result) if result.state.experiment == "union" else _survival(result)
+        case LearningRun():
+            return _learning(result)
+        case MeansRun():
+            return _best(result) if result.state.experiment == "best" else _hoeffding(result)
+        case Solution():
+            return _solution(result)
+    return _counts(result)
+
+
+def chance(share: float) -> str:
+    """Keeps a rare event apart from one that never happened."""
+    return "< 0.001\u00a0%" if 0 < share < 1e-5 else f"{number(100 * share)}\u00a0%"
+
+
+def count_text(count: Count) -> str:
+    return f"{count.exact:,}" if count.exact and count.exponent < 12 else _scientific(count.leading, count.exponent)
+
+
+def from_logarithm(ln: float) -> str:
+    """The number with this natural logarithm, however large or small."""
+    if abs(ln) < 23:
+        return number(math.exp(ln), 4)
+    exponent, fraction = divmod(ln / math.log(10), 1)
+    return _scientific(10**fraction, int(exponent)) if abs(ln) < 1e12 else f"10^{number(exponent)}"
+
+
+def _scientific(leading: float, exponent: int) -> str:
+    if round(leading, 2) >= 10:
+        leading, exponent = leading / 10, exponent + 1
+    return f"{leading:.2f}e{exponent}".replace("-", "−")
+
+
+def _out_of(count: int, done: int) -> str:
+    return f"{count:,} of {counted(done, 'trial')}"
+
+
+def _against(measured: float, allowed: float, bound: str) -> str:
+    if measured <= allowed:
+        return f"{bound} allows {chance(allowed)}."
+    return f"{bound} allows {chance(allowed)}; a run of finitely many trials can pass that by chance."
+
+
+def _survival(run: SurvivalRun) -> Verdict:
+    measured, predicted = run.measured[run.m], run.predicted[run.m]
+    spread = 2 * math.sqrt(predicted * (1 - predicted) / run.done)
+    body = (
+        f"It got {counted(run.m, 'example')} right in {_out_of(run.survivals, run.done)}. Theory expects "
+        f"{number(predicted * run.done) if predicted * run.done >= 0.01 else 'almost none'}"
+    )
+    body += f", usually give or take {number(spread * run.done, 2)}." if predicted * run.done >= 1 else "."
+    figures = {
+        "Survived": chance(measured),
+        "Theory, (1 − ε)ᵐ": chance(predicted),
+        "Trials": f"{run.done:,}",
+    }
+    if predicted > 0.05:
+        return Verdict("A bad box can look perfect", body + " Raise m and watch its luck run out.", figures)
+    return Verdict("With this many examples a bad box is rarely missed", body, figures)
+
+
+def _union(run: SurvivalRun) -> Verdict:
+    measured, allowed = run.measured[run.m], run.predicted[run.m]
+    figures = {"Some box survived": chance(measured), "Union bound": chance(allowed), "Trials": f"{run.done:,}"}
+    found = f"Some bad box survived in {_out_of(run.survivals, run.done)}. "
+    if allowed >= 1:
+        return Verdict("The bound is vacuous", found + "A bound of 100\u00a0% or more says nothing: raise m.", figures)
+    body = found + _against(measured, allowed, "The bound")
+    if measured > allowed:
+        return Verdict("The bound is almost exact here", body, figures)
+    overlap = " It counts a trial once for every box that survives it." * (run.count > 1)
+    return Verdict("The union bound holds", body + overlap, figures)
+
+
+def _learning(run: LearningRun) -> Verdict:
+    state, histogram = run.state, run.histogram
+    limit, pac, gap = percent(histogram.limit), state.experiment == "pac", state.experiment == "inconsistent"
+    figures = {"Examples, m": f"{run.m:,}"} if pac else {"Bound on the gap" if gap else "Bound on true error": limit}
+    figures |= {"Trials past ε" if pac else "Trials past it": chance(histogram.failure_rate)}
+    figures |= {"Allowed, δ": chance(state.delta)}
+    found = f"The {'gap' if gap else 'true error'} passed {limit} in {_out_of(histogram.failures, run.done)}"
+    if run.vacuous:
+        total = percent(run.mean_training + histogram.limit)
+        body = f"It promises a true error under {total}, which says nothing. Use more examples or a coarser grid."
+        return Verdict("The bound is vacuous", body, figures)
+    flawed = state.experiment == "broken" and (state.coverage < 1 if state.flaw == "part" else state.distinct < run.m)
+    if histogram.failure_rate > state.delta:
+        cause = "The examples were not i.i.d., so the bound never applied." if flawed else "Try more trials."
+        return Verdict("The promise is broken", f"{found}, though every box fitted its examples. {cause}", figures)
+    if flawed:
+        body = f"{found}. These examples are not i.i.d., so nothing was promised: raise m, or narrow the sample."
+        return Verdict("Within the bound, but with no guarantee", body, figures)
+    if state.experiment == "broken":
+        return Verdict("The promise is kept", f"{found}. With these settings the examples are i.i.d. again.", figures)
+    mean = percent(run.mean_true - run.mean_training)
+    body = f"{found}. Its mean was {mean}: the bound is cautious because it must hold in every world."
+    return Verdict("The promise is kept", body, figures)
+
+
+def _hoeffding(run: MeansRun) -> Verdict:
+    measured, allowed = run.histogram.failure_rate, run.allowed_at_gap
+    body = (
+        f"The training error fell {chance(run.state.gap)} or more below the true error in "
+        f"{_out_of(run.histogram.failures, run.done)}. {_against(measured, allowed, 'Hoeffding')}"
+    )
+    figures = {"Gap of ε or more": chance(measured), "Hoeffding's bound": chance(allowed), "Trials": f"{run.done:,}"}
+    return Verdict("The inequality holds" if measured <= allowed else "A rare trial turned up", body, figures)
+
+
+def _best(run: MeansRun) -> Verdict:
+    state, with_ln_h = run.state, run.histogram.failure_rate
+    figures = {
+        "Past, without ln|H|": chance(run.past_single),
+        "Past, with ln|H|": chance(with_ln_h),
+        "Allowed, δ": chance(state.delta),
+    }
+    found = (
+        f"Every true error is {chance(state.true_error)}, yet the best training error of {state.hypotheses:,} "
+        f"averaged {percent(state.true_error - run.mean_gap)}. "
+    )
+    if run.histogram.limit >= 1:
+        return Verdict("The bound is vacuous", found + "A gap of 100\u00a0% or more says nothing: raise m.", figures)
+    if run.past_single > state.delta:
+        return Verdict("Without ln|H| the bound fails", found + "The winner was lucky, not good.", figures)
+    return Verdict("Luck has too few chances to break either bound", found + "Try more hypotheses.", figures)
+
+
+def _solution(solution: Solution) -> Verdict:
+    state = solution.state
+    figures = {
+        "True error, ε": number(solution.epsilon, 4),
+        "Risk, δ": "–" if math.isnan(solution.ln_delta) else from_logarithm(solution.ln_delta),
+        "Examples, m": "–" if math.isnan(solution.m) else number(solution.m, 4),
+        "Size, ln|H|": "–" if math.isnan(solution.ln_h) else number(solution.ln_h, 4),
+    }
+    if not solution.exists:
+        if solution.epsilon <= solution.training_error:
+            body = "This bound is always above the training error. Ask for a larger ε."
+        else:
+            body = "Even a single hypothesis needs more examples than this. Raise m, ε or δ."
+        return Verdict("There is no answer", body, figures)
+    if solution.vacuous:
+        what = "A true error" if solution.epsilon >= 1 else "A chance of failure"
+        body = f"{what} of at most 1 is certain anyway, so a bound of 1 or more says nothing."
+        return Verdict("The result is vacuous", body, figures)
+    title = {
+        "epsilon": f"The true error is under {chance(solution.epsilon)}",
+        "delta": f"The chance of failure is at most {figures['Risk, δ']}",
+        "m": f"{counted(int(solution.m), 'example')} will do",
+        "ln_h": f"ln|H| may be up to {figures['Size, ln|H|']}",
+    }[state.unknown]
+    fits = f"a training error of {chance(solution.training_error)}" if solution.training_error else "no mistakes"
+    body = (
+        f"Of |H| = {from_logarithm(solution.ln_h)} hypotheses, any with {fits} on {counted(int(solution.m), 'i.i.d. example')} "
+        f"has a true error under {chance(solution.epsilon)}, except with probability {figures['Risk, δ']}."
+    )
+    return Verdict(title, body, figures)
+
+
+def _counts(counts: TreeCounts) -> Verdict:
+    figures = {
+        "Branches": f"{counts.branches:,}" if counts.branches < 1e12 else from_logarithm(math.log(counts.branches)),
+        "Full trees": count_text(counts.trees),
+        "Examples needed": f"{counts.examples:,}",
+    }
+    title = f"A consistent tree of depth {counts.d} needs {counted(counts.examples, 'example')}"
+    body = "Some notes print the product as ∏ (n − i)!/(n − d − i)!, which gives 1,152 for n = 4, d = 2; listing finds 576."
+    if counts.state.depth > counts.d:
+        body = f"No feature is tested twice, so the depth stops at n = {counts.n}. {body}"
+    return Verdict(title, body, figures)
