@@ -10,7 +10,7 @@ from guiapp.model.progress import checkpoint
 from guiapp.model.trees.by_hand import as_line
 from guiapp.model.trees.learners import TreeLearner
 from guiapp.model.trees.scan import EQUAL, Cost, cost_of, midway, project
-from guiapp.model.trees.slants import LATTICE, Slanter, frames
+from guiapp.model.trees.slants import Slanter, frames
 from guiapp.model.trees.tree import Line, Tree
 
 
@@ -116,7 +116,7 @@ def explain_split(learner: TreeLearner, tree: Tree, node: int, X: ArrayLike, y: 
     angles = None
     if learner.oblique and len(y) >= 2 * learner.min_leaf:
         counts = np.array([[len(y)], [parent.positives]])
-        tried = Slanter(X, y, cost, learner.min_leaf).search(np.rint(unit.T * LATTICE), y, counts)[1]
+        tried = Slanter(X, y, cost, learner.min_leaf).search(unit, y, counts)
         gains = parent.impurity - tried.cost[:, 0] / len(y)
         found = dict(zip(_degrees(tried.angle[:, 0]).tolist(), gains.tolist(), strict=True))
         found |= {at: curve.gains[curve.best] for at, curve in ((0.0, first), (90.0, second)) if curve.best is not None}

@@ -22,7 +22,7 @@ def cost_of(criterion: str, most: int) -> Cost:
         return lambda points, positives: 2.0 * positives * (points - positives) / np.maximum(points, 1)
     if criterion != "entropy":
         raise ValueError(f"criterion must be entropy or gini, not {criterion!r}")
-    whole = np.arange(most + 1.0)
+    whole = np.arange(max(most, 2) + 1.0)
     n_log_n = (whole * np.log2(np.maximum(whole, 1))).take
     return lambda points, positives: n_log_n(points) - n_log_n(positives) - n_log_n(points - positives)
 
