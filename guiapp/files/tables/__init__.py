@@ -1,0 +1,66 @@
+"""Tables in, points out: the one reader that the window and the command line share.
+
+Reading has two steps. The first finds the rows and columns; the second turns a choice of columns into examples.
+
+    table = read_table(path, sheet=None, encoding=None)     # or read_text(pasted)
+    try:
+        data = labelled(table, Choice())                    # a clear file needs no choice
+    except Unclear as doubt:                                # doubt.topic, doubt.question, doubt.candidates
+        data = labelled(table, suggest(table))              # what a dialog starts from
+    validation = matching(read_table(other), data)          # the same columns and + class
+    pair = numeric_pair(table, x=None, y=None)              # for regression
+
+Only `FileProblem` and its subclass `Unclear` (guiapp.files.problems) are raised, besides a watcher's `Cancelled`.
+Their text, and every name and note, is plain text. Every step calls `checkpoint`; run large files off the GUI thread.
+
+`Unclear.topic` names the argument that answers it:
+    "x", "y", "label", "positive", "decimal"    a field of `Choice`
+    "sheet", "encoding"                         an argument of `read_table`: read the file again with it
+A workbook with tables on several sheets gives the first, with `table.sheet_unclear` set, and `labelled` refuses it
+until it has been read with `sheet=`. A dialog therefore reads it again with the sheet that it shows.
+
+Table       columns, names, row_count, lines (each row's line in the file), preview (the first rows, as text),
+            sheets and sheet (workbooks), encoding (text files; `ENCODINGS` suits a menu), has_header, sheet_unclear,
+            notes (sentences on what was set aside), column(name or position)
+Column      name, position (from 1), numeric, aside (true of row numbers and roles, which are never chosen unasked),
+            classes (`ClassValue(name, count)` in order of appearance; empty past 1,000 different values)
+Choice      x, y, label (a name in any case, or a position from 1 as int or str), positive, decimal ("." or ",")
+Labelled    X, y, names (x, y), class_names (+, −), roles (validation mask, or None with no role column),
+            skipped (`Skipped(line, reason)`), notes (the table's included), choice (in full), label_name
+Pair        x, y, names, skipped, notes
+
+`skipped_summary(data.skipped)` words the skipped rows. `csv_text` and `points_csv` write CSV: save their text as
+`CSV_ENCODING`, with newlines untranslated.
+"""
+
+from guiapp.files.tables.choosing import Choice, suggest
+from guiapp.files.tables.column import ClassValue, Column
+from guiapp.files.tables.labelling import Labelled, Pair, Skipped, labelled, matching, numeric_pair, skipped_summary
+from guiapp.files.tables.limits import MAX_BYTES, MAX_ROWS
+from guiapp.files.tables.reading import ENCODINGS, SUFFIXES, read_table, read_text
+from guiapp.files.tables.table import Table
+from guiapp.files.tables.writing import CSV_ENCODING, csv_text, points_csv
+
+__all__ = [
+    "CSV_ENCODING",
+    "ENCODINGS",
+    "MAX_BYTES",
+    "MAX_ROWS",
+    "SUFFIXES",
+    "Choice",
+    "ClassValue",
+    "Column",
+    "Labelled",
+    "Pair",
+    "Skipped",
+    "Table",
+    "csv_text",
+    "labelled",
+    "matching",
+    "numeric_pair",
+    "points_csv",
+    "read_table",
+    "read_text",
+    "skipped_summary",
+    "suggest",
+]

@@ -1,0 +1,208 @@
+"""Which columns are the features and the class, and which class is +."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from guiapp.files.problems import FileProblem, Unclear, quoted
+from guiapp.files.tables.cells import LABEL_NAMES, folded, is_missing, is_text, usual_pair
+from guiapp.files.tables.column import JOINER, Column, proven_marks
+from guiapp.files.tables.limits import MAX_CLASSES
+from guiapp.files.tables.table import Table
+
+FEW_CLASSES = 20
+_MARK_NAMES = {".": "point", ",": "comma"}
+
+
+@dataclass(frozen=True)
+class Choice:
+    """What the user has said. Whatever is None is worked out, if the table leaves no doubt."""
+
+    x: str | int | None = None
+    y: str | int | None = None
+    label: str | int | None = None
+    positive: str | None = None
+    decimal: str | None = None  # "." or ",": the decimal mark, for numbers such as 1,234
+
+
+def _unclear(question: str, table: Table, columns: Sequence[Column], topic: str) -> Unclear:
+    return Unclear(question, [str(table.reference(column)) for column in columns], topic)
+
+
+def _given(table: Table, choice: Choice) -> dict[str, Column]:
+    wanted = {"x": choice.x, "y": choice.y, "label": choice.label}
+    return {topic: table.column(name, topic) for topic, name in wanted.items() if name is not None}
+
+
+def _free(table: Table, taken: dict[str, Column]) -> list[Column]:
+    return [column for column in table.columns if not column.aside and column not in taken.values()]
+
+
+def _is_numeric(table: Table, column: Column) -> bool:
+    return column.numeric or not table.row_count
+
+
+def choose_columns(table: Table, choice: Choice) -> tuple[Column, Column, Column]:
+    """The x, y and class columns."""
+    if len(table.columns) < 3:
+        count = len(table.columns)
+        raise FileProblem(
+            f"The table has {count} column{'s' * (count != 1)}. It needs two of numbers and one of classes."
+        )
+    taken = _given(table, choice)
+    if "label" not in taken:
+        candidates = _label_candidates(table, taken, choice.positive)
+        if len(candidates) != 1:
+            offered = candidates or [column for column in _free(table, taken) if column.classes]
+            raise _unclear("Which column holds the class?", table, offered, "label")
+        taken["label"] = candidates[0]
+    label = taken["label"]
+    if not label.classes:
+        raise FileProblem(f"The column {quoted(label.name)} is empty, or has more than {MAX_CLASSES:,} classes.")
+    x, y = choose_features(table, taken)
+    if label in (x, y):
+        raise FileProblem(f"The column {quoted(label.name)} cannot be both a feature and the class.")
+    return x, y, label
+
+
+def choose_features(table: Table, taken: dict[str, Column]) -> tuple[Column, Column]:
+    numeric = [column for column in _free(table, taken) if _is_numeric(table, column)]
+    for topic in ("x", "y"):
+        if topic in taken and not _is_numeric(table, taken[topic]):
+            raise _unclear(f"{_not_numbers(taken[topic])}.", table, numeric, topic)
+    open_topics = [topic for topic in ("x", "y") if topic not in taken]
+    if len(numeric) < len(open_topics):
+        others = [column for column in _free(table, taken) if not column.numeric]
+        cause = f" {_not_numbers(others[0])}." if others else ""
+        besides = " besides the class" if "label" in taken else ""
+        raise FileProblem(f"The table needs two columns of numbers{besides}.{cause}")
+    if open_topics and len(numeric) > len(open_topics):
+        question = "Which columns are x and y?" if len(open_topics) == 2 else f"Which column is {open_topics[0]}?"
+        raise _unclear(question, table, numeric, open_topics[0])
+    if len(open_topics) == 2 and [folded(column.name) for column in numeric] == ["y", "x"]:
+        numeric.reverse()
+    found = taken | dict(zip(open_topics, numeric, strict=False))
+    return found["x"], found["y"]
+
+
+def _not_numbers(column: Column) -> str:
+    text = next(filter(is_text, column.present), None)
+    held = "is empty" if text is None else f"holds text such as {quoted(text.strip())}, not numbers"
+    return f"The column {quoted(column.name)} {held}"
+
+
+def _label_candidates(table: Table, taken: dict[str, Column], positive: str | None) -> list[Column]:
+    """The columns that could well be the class."""
+    free = _free(table, taken)
+    if table.label in free:
+        return [table.label]
+    spare_numbers = sum(column.numeric for column in free) > 2 - len(taken)
+    found = [column for column in free if column.classes and (not column.numeric or spare_numbers)]
+    named = [column for column in found if folded(column.name) in LABEL_NAMES]
+    if len(named) == 1 or len(free) == 1:
+        return named or found
+    found = [column for column in found if not column.numeric or _holds_few_whole_numbers(column)]
+
+    def narrow(keep: list[Column]) -> None:
+        found[:] = keep or found
+
+    def is_usual(column: Column) -> bool:
+        return usual_pair(set(column.class_by_key)) is not None
+
+    if positive is not None:
+        narrow([column for column in found if column.key_of(positive) in column.class_by_key])
+    # Remarks leave most rows empty, names and serial numbers differ in every row, and a constant says nothing.
+    narrow([column for column in found if 2 * sum(map(is_missing, column.sample)) <= len(column.sample)])
+    narrow([column for column in found if len(column.classes) < table.row_count or is_usual(column)])
+    narrow([column for column in found if len(column.classes) > 1 or is_usual(column)])
+    narrow([column for column in found if not column.numeric or len(column.classes) <= 2])
+    if all(column.numeric for column in found):
+        narrow([column for column in found if is_usual(column)])
+    return found
+
+
+def _holds_few_whole_numbers(column: Column) -> bool:
+    return len(column.classes) <= FEW_CLASSES and not any("." in key for key in column.class_by_key)
+
+
+def choose_positive(label: Column, present: list[str], positive: str | None) -> str:
+    """The key of the + class. `present` holds the keys of the classes in the usable rows."""
+    names = [label.class_by_key[key].name for key in present]
+    if positive is None:
+        if pair := usual_pair({*present, *label.class_names}):
+            return pair[0]
+        raise Unclear(f"Which class of {quoted(label.name)} is +?", names, "positive")
+    key = label.key_of(str(positive))
+    if key in label.class_by_key or usual_pair({key, *present}):
+        return key
+    raise Unclear(f"The column {quoted(label.name)} has no class {quoted(positive)}.", names, "positive")
+
+
+def choose_decimal(table: Table, column: Column, decimal: str | None) -> tuple[str, str | None]:
+    """A column's decimal mark, and a note if that makes a difference which the user might not expect."""
+    if decimal is not None:
+        if decimal not in _MARK_NAMES:
+            raise Unclear(f"{quoted(decimal)} is not a decimal mark.", list(_MARK_NAMES), "decimal")
+        return decimal, None
+    marks = column.decimal_marks or {
+        mark for other in table.columns if other.numeric for mark in proven_marks(JOINER.join(other.sample))
+    }
+    if len(marks) == 1:
+        (mark,) = marks
+        grouped = column.first_ambiguous("," if mark == "." else ".")
+        if grouped is None:
+            return mark, None
+        if mark == "." or column.decimal_marks or table.delimiter:
+            return mark, (
+                f"Read {quoted(grouped[1])} in {quoted(column.name)} as thousands, "
+                f"since other numbers have a decimal {_MARK_NAMES[mark]}."
+            )
+    # A point is taken as the decimal mark unless something hints at the other custom.
+    for mark in ",." if marks or table.delimiter == ";" else ",":
+        if doubtful := column.first_ambiguous(mark):
+            row, text = doubtful
+            raise Unclear(
+                f"On line {table.lines[row]:,}, {quoted(text)} could have decimals or thousands. "
+                "Which is the decimal mark?",
+                list(_MARK_NAMES),
+                "decimal",
+            )
+    return ".", None
+
+
+def suggest(table: Table, choice: Choice = Choice()) -> Choice:
+    """A best guess that keeps what is valid of `choice`. It never raises: what cannot be guessed stays None.
+
+    The decimal mark is never guessed.
+    """
+    taken: dict[str, Column] = {}
+    for topic in ("label", "x", "y"):
+        try:
+            taken |= _given(table, Choice(**{topic: getattr(choice, topic)}))
+        except Unclear:
+            continue
+    if "label" not in taken:
+        candidates = _label_candidates(table, taken, choice.positive)
+        candidates = candidates or [column for column in _free(table, taken) if column.classes][-1:]
+        if candidates:
+            # By custom the class comes last, or else first.
+            taken["label"] = candidates[-1] if candidates[-1] is table.columns[-1] else candidates[0]
+    try:
+        taken["x"], taken["y"] = choose_features(table, taken)
+    except FileProblem:
+        numeric = [column for column in table.columns if column.numeric and column not in taken.values()]
+        numeric.sort(key=lambda column: (column.aside, bool(column.classes) and _holds_few_whole_numbers(column)))
+        taken |= dict(zip([topic for topic in ("x", "y") if topic not in taken], numeric, strict=False))
+    x, y, label = (table.reference(taken[topic]) if topic in taken else None for topic in ("x", "y", "label"))
+    positive = _suggest_positive(taken["label"], choice.positive) if "label" in taken else None
+    return replace(choice, x=x, y=y, label=label, positive=positive)
+
+
+def _suggest_positive(label: Column, positive: str | None) -> str | None:
+    keys = list(label.class_by_key)
+    for wanted in (positive, None):
+        try:
+            key = choose_positive(label, keys, wanted)
+        except Unclear:
+            continue
+        return label.class_by_key[key].name if key in keys else key
+    return label.classes[0].name if keys else None

@@ -1,0 +1,200 @@
+"""Turns a table and a choice of columns into examples, accounting for every row left out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from guiapp.files.problems import FileProblem, Unclear, listed, quoted
+from guiapp.files.tables.cells import class_key, is_missing, usual_pair
+from guiapp.files.tables.choosing import Choice, choose_columns, choose_decimal, choose_features, choose_positive
+from guiapp.files.tables.column import Column
+from guiapp.files.tables.table import TRAINING, VALIDATION, Table
+from guiapp.model.arrays import Bools, Floats
+from guiapp.model.progress import checkpoint, part
+
+
+class Skipped(NamedTuple):
+    line: int
+    reason: str  # follows "line 5: "
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    X: Floats  # (m, 2)
+    y: Bools  # (m,): True for +
+    names: tuple[str, str]  # of the x and y columns
+    class_names: tuple[str, str]  # of + and −
+    roles: Bools | None = None  # (m,): True for validation; None when the file has no role column
+    skipped: tuple[Skipped, ...] = ()
+    notes: tuple[str, ...] = ()
+    choice: Choice = field(default_factory=Choice)  # in full: it gives these examples again
+    label_name: str = "label"
+    classes: tuple[str, ...] = ()  # the names of all classes in the column
+    positions: tuple[int, ...] = ()  # of x, y and the class, then the number of columns
+    has_header: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    x: Floats  # (m,)
+    y: Floats  # (m,)
+    names: tuple[str, str]
+    skipped: tuple[Skipped, ...]
+    notes: tuple[str, ...]
+
+
+def skipped_summary(skipped: Sequence[Skipped], most: int = 5) -> str:
+    """One sentence that counts the skipped rows and explains the first few. Empty if there are none."""
+    if not skipped:
+        return ""
+    shown = "; ".join(f"line {line}: {reason}" for line, reason in skipped[:most])
+    more = f"; and {len(skipped) - most:,} more" if len(skipped) > most else ""
+    return f"Skipped {len(skipped):,} row{'s' * (len(skipped) > 1)} ({shown}{more})."
+
+
+class _Rows:
+    """Keeps track of which rows are usable, and why the others are not."""
+
+    def __init__(self, table: Table) -> None:
+        if table.rival_sheets:
+            raise Unclear("Several sheets hold tables.", table.rival_sheets, "sheet")
+        self.table, self.notes, self.reasons = table, list(table.notes), dict(table.faults)
+        self.usable = np.ones(table.row_count, dtype=bool)
+        self.usable[list(table.faults)] = False
+
+    def drop(self, bad: Bools, column: Column, complaint: str = "") -> None:
+        wanted = set(np.flatnonzero(bad & self.usable).tolist())
+        self.usable &= ~bad
+        if not wanted:
+            return
+        name, known = quoted(column.name), {}
+        for row, cell in enumerate(chain.from_iterable(column.cells())):
+            if row in wanted:
+                if cell not in known:
+                    held = "is missing" if is_missing(cell) else f"is {quoted(cell.strip())}, {complaint}"
+                    known[cell] = f"{name} {held}"
+                self.reasons[row] = known[cell]
+
+    def numbers(self, columns: tuple[Column, Column], decimal: str | None) -> Floats:
+        """(rows, 2), with NaN in rows that are then no longer usable."""
+        values = []
+        for index, column in enumerate(columns):
+            with part(index, 2):
+                mark, note = choose_decimal(self.table, column, decimal)
+                values.append(column.numbers(mark))
+                self.drop(np.isnan(values[-1]), column, "not a finite number")
+            self.notes += [note] if note else []
+        return np.column_stack(values)
+
+    def skipped(self) -> tuple[Skipped, ...]:
+        rows = np.flatnonzero(~self.usable)
+        found: list[Skipped] = []
+        for start in range(0, len(rows), 10_000):
+            checkpoint()
+            some = rows[start : start + 10_000]
+            found += map(Skipped, self.table.lines[some].tolist(), map(self.reasons.__getitem__, some.tolist()))
+        if found and not self.usable.any():
+            raise FileProblem(f"No row can be used. {skipped_summary(found, 2)}")
+        return tuple(found)
+
+
+def labelled(table: Table, choice: Choice = Choice()) -> Labelled:  # noqa: B008
+    """The examples in a table, with one class as + and the rest as −. Raises Unclear rather than guess."""
+    return _labelled(table, choice, lambda label, present: choose_positive(label, present, choice.positive))
+
+
+def _labelled(table: Table, choice: Choice, find_positive: Callable[[Column, list[str]], str]) -> Labelled:
+    rows = _Rows(table)
+    x, y, label = choose_columns(table, choice)
+    points = rows.numbers((x, y), choice.decimal)
+    rows.drop(label.class_codes < 0, label)
+    roles = _roles(rows, table.role) if table.role and table.role is not label else None
+    skipped = rows.skipped()
+
+    keys = list(label.class_by_key)
+    codes = label.class_codes[rows.usable]  # (m,): indices into keys
+    present = [keys[code] for code in np.flatnonzero(np.bincount(codes))]
+    positive = find_positive(label, present)
+    class_names = _class_names(label, positive, present)
+    rest = [label.class_by_key[key].name for key in present if key != positive]
+    if len(rest) > 1:
+        rows.notes.append(f"{quoted(class_names[0])} is +; {listed(rest)} are −.")
+    return Labelled(
+        X=points[rows.usable],
+        y=codes == (keys.index(positive) if positive in keys else -1),
+        names=(x.name, y.name),
+        class_names=class_names,
+        roles=None if roles is None else roles[rows.usable],
+        skipped=skipped,
+        notes=tuple(rows.notes),
+        choice=Choice(table.reference(x), table.reference(y), table.reference(label), class_names[0], choice.decimal),
+        label_name=label.name,
+        classes=tuple(value.name for value in label.classes),
+        positions=(x.position, y.position, label.position, len(table.columns)),
+        has_header=table.has_header,
+    )
+
+
+def _roles(rows: _Rows, role: Column) -> Bools:
+    def among(keys: set[str]) -> Bools:
+        return np.isin(role.class_codes, [code for code, key in enumerate(role.class_by_key) if key in keys])
+
+    blank = role.class_codes < 0
+    rows.drop(~blank & ~among(TRAINING | VALIDATION), role, "not training or validation")
+    if count := int((blank & rows.usable).sum()):
+        rows.notes.append(f"Rows with no role are training examples: {count:,}.")
+    return among(VALIDATION)
+
+
+def _class_names(label: Column, positive: str, present: list[str]) -> tuple[str, str]:
+    def name(key: str) -> str:
+        return label.class_by_key[key].name if key in label.class_by_key else key.replace("-", "−")
+
+    pair = usual_pair({positive, *present, *label.class_names})
+    rest = [key for key in pair or present if key != positive]
+    return name(positive), name(rest[0]) if len(rest) == 1 else f"not {name(positive)}"
+
+
+def matching(table: Table, first: Labelled | Choice) -> Labelled:
+    """A second file's examples, with the columns and the + class of the first. Its own role column still shows."""
+    if isinstance(first, Choice):
+        return labelled(table, first)
+    names = (*first.names, first.label_name)
+    choice = Choice(decimal=first.choice.decimal)
+    if first.has_header and table.has_header and len(set(names)) == 3:
+        # Exported points call their class column "label", whatever it was called before.
+        by_name = table.named(first.label_name) or not (table.label or first.label_name == "label")
+        choice = replace(choice, x=names[0], y=names[1], label=names[2] if by_name else None)
+    elif first.positions[3:] == (len(table.columns),):
+        choice = replace(choice, x=first.positions[0], y=first.positions[1], label=first.positions[2])
+    else:
+        raise FileProblem("The columns cannot be matched: the files differ in their number, and one has no names.")
+
+    def find_positive(label: Column, present: list[str]) -> str:
+        key = label.key_of(first.class_names[0])
+        known = {label.key_of(name) for name in (*first.classes, *first.class_names)}
+        if key in label.class_by_key or known.issuperset(present):
+            return key
+        theirs, ours = usual_pair({class_key(name) for name in first.class_names}), usual_pair(set(present))
+        if theirs and ours:
+            return ours[theirs.index(class_key(first.class_names[0]))]
+        found = listed([label.class_by_key[key].name for key in present])
+        raise FileProblem(f"The classes are {found}, but those of the first file are {listed(first.classes)}.")
+
+    second = _labelled(table, choice, find_positive)
+    return replace(second, names=first.names, class_names=first.class_names)
+
+
+def numeric_pair(
+    table: Table, x: str | int | None = None, y: str | int | None = None, decimal: str | None = None
+) -> Pair:
+    """Two columns of numbers, for regression. With only two in the table, neither need be named."""
+    rows = _Rows(table)
+    taken = {topic: table.column(name, topic) for topic, name in (("x", x), ("y", y)) if name is not None}
+    columns = choose_features(table, taken)
+    points = rows.numbers(columns, decimal)[rows.usable]
+    names = (columns[0].name, columns[1].name)
+    return Pair(points[:, 0].copy(), points[:, 1].copy(), names, rows.skipped(), tuple(rows.notes))

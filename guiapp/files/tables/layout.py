@@ -1,0 +1,218 @@
+"""Finds the header and the start of the data among a table's first rows."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from guiapp.files.problems import FileProblem
+from guiapp.files.tables.cells import LABEL_NAMES, folded, is_missing, is_number, is_text, unguarded
+from guiapp.files.tables.source import Row, Source
+from guiapp.files.tables.writing import LABEL_HEADER
+
+COMMENT_MARKS = ("#", "%", "//")
+_UNIT = re.compile(r"[(\[].*[)\]]|[kmcµ]?[gml]|s|%|°[cf]?|lbs?|oz|in|units?|-*")
+_RULE = re.compile(r"[-=_:+*| ]*")
+_ORANGE_TYPES = {"continuous", "c", "discrete", "d", "string", "s", "text", "time", "t"}
+_ORANGE_FLAG = re.compile(r"(?:(?:class|c|meta|m|ignore|i|weight|w|\S+=\S*)(?: +|$))*")
+_ORANGE_PREFIX = re.compile(r"([cmi]?[CDST]|[cmi])#(.+)")
+
+
+@dataclass
+class Layout:
+    names: list[str]  # one for each column; empty where the file gives none
+    start: int  # the index of the first row of data
+    needed: int  # how many cells a whole row has, not counting empty ones at its end
+    header: int | None = None  # the index of the row of names
+    label: int | None = None
+    ignored: set[int] = field(default_factory=set)  # columns that the file marks as not being features
+    declarations: set[int] = field(default_factory=set)  # rows that describe the columns
+    text_first: bool = False  # whether the first column holds text, which may start like a comment
+
+
+def filled_width(cells: list[str]) -> int:
+    width = len(cells)
+    while width and not cells[width - 1].strip():
+        width -= 1
+    return width
+
+
+def is_comment(cells: list[str]) -> bool:
+    return cells[0].lstrip().startswith(COMMENT_MARKS) and not is_missing(cells[0])
+
+
+def find_layout(head: list[Row], source: Source) -> Layout:
+    if source.names is not None:
+        return Layout(source.names, 0, len(source.names), label=source.label, text_first=True)
+    rows = [cells for _, cells in head]
+    if not rows:
+        raise FileProblem("The table is empty.")
+    if any(LABEL_HEADER.fullmatch(cell.strip()) for cell in rows[0][2:]):
+        return Layout([unguarded(cell) for cell in rows[0]], 1, 3, header=0)
+
+    body = _typical_rows(rows)
+    width = _commonest([len(cells) for cells in body])
+    body = [cells for cells in body if len(cells) == width]
+    needed = _commonest([filled_width(cells) for cells in body])
+    numeric = [at for at in range(width) if 2 * sum(is_number(cells[at]) for cells in body) > len(body)]
+    numeric = numeric or [at for at in range(width) if is_number(body[0][at])]
+    start = next(
+        (index for index, cells in enumerate(rows) if _is_whole(cells, numeric, needed, width)), rows.index(body[0])
+    )
+    layout = Layout([], start, needed, text_first=0 not in numeric)
+    if _has_numbers_for_names(rows[start], rows[start + 1 :]):
+        layout.header, layout.start = start, start + 1
+        layout.names = [] if _counts_from_zero(rows[start]) else rows[start]
+    else:
+        _find_header(layout, rows, numeric, source.delimiter)
+    if layout.names and layout.header is not None:
+        _align_names(layout, head, body, source.delimiter)
+    layout.names = [unguarded(name) for name in layout.names] + [""] * (width - len(layout.names))
+    _read_orange_prefixes(layout)
+    return layout
+
+
+def _commonest(values: list[int]) -> int:
+    counts = Counter(values)
+    return max(counts, key=lambda value: (counts[value], value))
+
+
+def _typical_rows(rows: list[list[str]]) -> list[list[str]]:
+    """The later rows that hold numbers, which are past any preamble."""
+    for least in (2, 1):
+        for pool in ([cells for cells in rows if not is_comment(cells)], rows):
+            found = [cells for cells in pool if _has_numbers(cells, least)]
+            if found:
+                return found[len(found) // 2 if len(found) > 8 else 0 :][-40:]
+    raise FileProblem("The table has no rows of numbers. It needs two columns of plain numbers, without units.")
+
+
+def _has_numbers(cells: list[str], least: int) -> bool:
+    numbers = filter(is_number, cells)
+    return all(next(numbers, None) is not None for _ in range(least))
+
+
+def _is_whole(cells: list[str], numeric: list[int], needed: int, width: int) -> bool:
+    if len(cells) <= numeric[-1] or not needed <= filled_width(cells) <= width:
+        return False
+    return all(is_number(cells[at]) for at in numeric)
+
+
+def _counts_from_zero(cells: list[str]) -> bool:
+    names = [cell.strip() for cell in cells if cell.strip()]
+    return len(names) > 2 and names == [str(count) for count in range(len(names))]
+
+
+def _has_numbers_for_names(cells: list[str], later: list[list[str]]) -> bool:
+    """Whether a row that could be data is a header: 2019, 2020, class, or the 0, 1, 2 that pandas writes."""
+    for at, cell in enumerate(cells):
+        below = {folded(row[at]) for row in later[:50] if at < len(row)}
+        if below and folded(cell) not in below:
+            if folded(cell) in LABEL_NAMES:
+                return True
+            if at == len(cells) - 1 and len(later) > 2 and _counts_from_zero(cells):
+                return len(below) <= 2 or any("." in value or is_text(value) for value in below)
+    return False
+
+
+def _as_names(cells: list[str], needed: int, delimiter: str) -> list[str]:
+    """A row without what may stand before the names: the # of numpy, or a caption such as "Data:"."""
+    if delimiter == " " and len(cells) == needed + 1 and (cells[0] in COMMENT_MARKS or cells[0].endswith(":")):
+        return cells[1:]
+    if cells[0].startswith("# ") and cells[0][2:].strip():
+        return [cells[0][2:], *cells[1:]]
+    return cells
+
+
+def _find_header(layout: Layout, rows: list[list[str]], numeric: list[int], delimiter: str) -> None:
+    def names(index: int) -> list[str]:
+        return _as_names(rows[index], layout.needed, delimiter)
+
+    def has_values(index: int) -> bool:
+        return any(is_number(cell) for at, cell in enumerate(rows[index]) if at in columns)
+
+    def could_be_names(index: int) -> bool:
+        cells = names(index)
+        if has_values(index) or all(_RULE.fullmatch(cell) for cell in cells):
+            return False
+        if delimiter == " " and is_comment(cells):
+            return False
+        words = sum(is_text(cell) for at, cell in enumerate(cells) if at in columns)
+        return sum(bool(cell.strip()) for cell in cells) >= 2 and words >= max(1, len(numeric) // 2)
+
+    def merit(index: int) -> tuple[bool, bool, int, int]:
+        cells = names(index)
+        units = all(_UNIT.fullmatch(folded(cell)) for at, cell in enumerate(cells) if at in columns)
+        count = sum(bool(cell.strip()) for cell in cells)
+        return (
+            not units,
+            not is_comment(rows[index]),
+            count if delimiter != " " and count <= layout.needed else layout.needed,
+            index,
+        )
+
+    columns = set(numeric)
+    candidates = [index for index in range(layout.start) if could_be_names(index)]
+    if not candidates:
+        # With no header, rows with gaps before the first whole one are data too.
+        while layout.start and (
+            has_values(layout.start - 1) or any(map(is_missing, filter(None, rows[layout.start - 1])))
+        ):
+            layout.start -= 1
+        return
+    last = candidates[-1]
+    if _read_orange_rows(layout, rows, candidates, numeric):
+        return
+    layout.header = max((index for index in candidates if index >= last - 1), key=merit)
+    layout.names = names(layout.header)
+    layout.start = last + 1
+    while layout.start < len(rows) and all(_RULE.fullmatch(cell) for cell in rows[layout.start]):
+        layout.start += 1
+
+
+def _read_orange_rows(layout: Layout, rows: list[list[str]], candidates: list[int], numeric: list[int]) -> bool:
+    """Orange follows the names with a row of types and a row of flags."""
+    for header in candidates:
+        types = [cell.strip().lower() for cell in rows[header + 1]]
+        kinds = [types[at] for at in numeric if at < len(types)]
+        if {"continuous", "c"} & set(kinds) and all(kind in _ORANGE_TYPES or " " in kind or not kind for kind in kinds):
+            break
+    else:
+        return False
+    layout.header, layout.names, layout.start = header, rows[header], header + 2
+    flags = [cell.strip().lower() for cell in rows[header + 2]] if header + 2 < len(rows) else ["none"]
+    if all(_ORANGE_FLAG.fullmatch(flag) for flag in flags):
+        layout.start += 1
+        classes = [at for at, flag in enumerate(flags) if {"class", "c"} & set(flag.split())]
+        layout.label = classes[0] if len(classes) == 1 else None
+        layout.ignored = {at for at, flag in enumerate(flags) if {"meta", "m", "ignore", "i"} & set(flag.split())}
+    layout.declarations = set(range(header + 1, layout.start))
+    return True
+
+
+def _read_orange_prefixes(layout: Layout) -> None:
+    """Orange's one-row header puts the flags before the name, as in cD#species."""
+    for at, name in enumerate(layout.names):
+        if found := _ORANGE_PREFIX.fullmatch(name):
+            layout.names[at] = found[2]
+            if found[1][0] == "c":
+                layout.label = at
+            elif found[1][0] in "mi":
+                layout.ignored.add(at)
+
+
+def _align_names(layout: Layout, head: list[Row], body: list[list[str]], delimiter: str) -> None:
+    """Deal with a header that is not as long as the rows."""
+    count = len(layout.names)
+    if not delimiter or layout.header is None or count == layout.needed:
+        return
+    firsts = [cells[0].strip() for cells in body]
+    row_names = len(set(firsts)) == len(firsts) and all(cell.isdigit() or is_text(cell) for cell in firsts)
+    if count == layout.needed - 1 and row_names:
+        layout.names = ["", *layout.names]  # R gives its row names no heading
+    elif delimiter == "," and count < layout.needed and not is_comment(head[layout.header][1]):
+        raise FileProblem(
+            f"Line {head[layout.header][0]:,} names {count} columns, but the rows have {layout.needed} values. "
+            "If the numbers contain commas, separate the columns with semicolons."
+        )
+    elif delimiter == " " or count < layout.needed - 1:
+        layout.header, layout.names = None, []  # a title, or names that cannot be told apart

@@ -1,0 +1,142 @@
+"""Opens a file or pasted text, and hands it to the reader of its format."""
+
+import io
+from collections.abc import Iterator
+from itertools import chain, islice
+from os import PathLike
+from pathlib import Path
+
+from guiapp.files.problems import FileProblem, Unclear, quoted
+from guiapp.files.tables import declared
+from guiapp.files.tables.delimited import delimited
+from guiapp.files.tables.limits import HEAD_ROWS, MAX_LINE_LENGTH, MAX_LINES, MAX_ROWS, check_size, too_many_rows
+from guiapp.files.tables.table import Table, build_table
+from guiapp.files.tables.workbook import OLD_EXCEL, ZIP, open_sheet
+from guiapp.model.progress import checkpoint
+
+# For menus and file dialogs only: any encoding that Python knows will do, and content alone decides the format.
+ENCODINGS = (
+    "utf-8", "utf-16", "windows-1252", "windows-1250", "windows-1251", "windows-1253", "windows-1254", "windows-1255",
+    "windows-1256", "mac-roman", "gb18030", "big5", "shift_jis", "euc-kr",
+)  # fmt: skip
+SUFFIXES = (
+    ".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ".tr", ".te", ".arff", ".libsvm", ".svm",
+    ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods",
+)  # fmt: skip
+
+
+def read_table(path: str | PathLike[str], sheet: str | int | None = None, encoding: str | None = None) -> Table:
+    """The table in a file. `sheet` is a name or a position from 1; `encoding` overrides the detected one."""
+    path = Path(path)
+    name = quoted(path.name or path)
+    try:
+        if not path.is_file():
+            reason = (
+                "is a folder" if path.is_dir() else "is not an ordinary file" if path.exists() else "does not exist"
+            )
+            raise FileProblem(f"{name} {reason}.")
+        check_size(path.stat().st_size)
+        with path.open("rb") as file:
+            signature = file.read(4)
+        if signature in (ZIP, OLD_EXCEL):
+            return _from_workbook(path, sheet, signature == ZIP)
+        return _from_bytes(path.read_bytes(), encoding)
+    except OSError as error:
+        raise FileProblem(f"{name} cannot be read: {error.strerror or error}.") from None
+    except MemoryError:
+        raise FileProblem(f"There is not enough memory to read {name}.") from None
+
+
+def read_text(pasted: str) -> Table:
+    """The table in some text, such as cells copied from a spreadsheet."""
+    check_size(len(pasted), "The text")
+    table = _from_bytes(pasted.encode(errors="replace"), "utf-8")
+    table.encoding = None
+    return table
+
+
+def _from_workbook(path: Path, wanted: str | int | None, zipped: bool) -> Table:
+    with open_sheet(path, wanted, zipped) as sheet:
+        table = build_table(sheet.source)
+    table.sheet, table.sheets = sheet.name, sheet.all_names
+    table.rival_sheets = sheet.tables if len(sheet.tables) > 1 else ()
+    if wanted is None and len(sheet.all_names) > 1:
+        table.notes.insert(0, f"Read the sheet {quoted(sheet.name)}.")
+    return _surveyed(table)
+
+
+def _from_bytes(data: bytes, encoding: str | None) -> Table:
+    import chardet
+
+    _refuse_long_file(data)
+    web = chardet.EncodingEra.MODERN_WEB
+    encoding = (
+        encoding or chardet.detect(data, encoding_era=web, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    )
+    if encoding is None:
+        raise FileProblem("The file is neither text nor a workbook.")
+    lines = chain.from_iterable(_line_batches(data, encoding))
+    head = list(islice(lines, 2 * HEAD_ROWS))
+    if not any(map(str.strip, head)):
+        head += islice(lines, MAX_LINES)
+        if not any(map(str.strip, head)):
+            raise FileProblem("The table is empty.")
+    head[0] = head[0].lstrip("\ufeff")
+    _refuse_other_formats(head)
+    reader = declared.arff if declared.is_arff(head) else declared.libsvm if declared.is_libsvm(head) else delimited
+    table = build_table(reader(head, chain(head, lines)))
+    table.encoding = encoding.lower()
+    return _surveyed(table)
+
+
+def _refuse_long_file(data: bytes) -> None:
+    """Count the lines that hold a digit, which is far quicker than reading them. Quoted cells may span lines."""
+    digits = bytes.maketrans(b"123456789", b"0" * 9)
+    others = bytes(set(range(256)) - set(b'0123456789\n"'))
+    count, step = 0, 2_000_000
+    for start in range(0, len(data), step):
+        checkpoint(0.0)
+        piece = data[start : start + step].translate(digits, others)
+        if b'"' in piece:
+            return
+        count += piece.count(b"0\n")
+        if count > MAX_ROWS + HEAD_ROWS:
+            raise too_many_rows()
+
+
+def _line_batches(data: bytes, encoding: str) -> Iterator[list[str]]:
+    stream, count = io.BytesIO(data), 0
+    try:
+        text = io.TextIOWrapper(stream, encoding)
+    except (LookupError, ValueError):
+        raise Unclear(f"There is no encoding {quoted(encoding)}.", ENCODINGS, "encoding") from None
+    while True:
+        checkpoint(stream.tell() / (len(data) or 1))
+        try:
+            batch = text.readlines(50_000)
+        except UnicodeError:
+            raise Unclear(f"The file is not text in the encoding {encoding}.", ENCODINGS, "encoding") from None
+        if not batch:
+            return
+        count += len(batch)
+        if count > MAX_LINES:
+            raise too_many_rows()
+        if len(batch[-1]) > MAX_LINE_LENGTH:  # a line that long ends its batch
+            raise FileProblem(f"Line {count:,} is longer than the limit of {MAX_LINE_LENGTH:,} characters.")
+        yield batch
+
+
+def _refuse_other_formats(head: list[str]) -> None:
+    start = "".join(line[:200].strip() for line in head[:5]).lower()
+    if start.startswith(("<?xml", "<!doctype", "<html", "<table")):
+        raise FileProblem("The file is a web page or XML, not a table. Save the table as CSV.")
+    if start.startswith(('{"', "[{", "[[")):
+        raise FileProblem("The file is JSON, not a table. Save the table as CSV.")
+
+
+def _surveyed(table: Table) -> Table:
+    """Work out now what a dialog shows of each column, so that it need not wait later."""
+    for column in table.columns:
+        checkpoint(1.0)
+        _ = column.numeric, column.classes
+    return table

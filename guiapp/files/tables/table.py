@@ -1,0 +1,220 @@
+"""A table as read, before any column is chosen."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain, islice
+
+import numpy as np
+
+from guiapp.files.problems import FileProblem, Unclear, quoted
+from guiapp.files.tables.cells import folded, is_number
+from guiapp.files.tables.column import JOINER, Column
+from guiapp.files.tables.layout import Layout, filled_width, find_layout, is_comment
+from guiapp.files.tables.limits import HEAD_ROWS, MAX_COLUMNS, MAX_ROWS, too_many_rows
+from guiapp.files.tables.source import Row, Source
+from guiapp.files.tables.writing import LABEL_HEADER
+from guiapp.model.arrays import Ints
+
+PREVIEW_ROWS = 100
+TRAINING, VALIDATION = {"training", "train"}, {"validation", "valid", "val"}
+_ROLE_NAMES = {"role", "split", "set"}
+_ROW_NUMBER_NAMES = {"", "unnamed: 0", "...1", "#", "id", "index", "row", "rownames", "no", "no.", "nr", "编号", "序号"}
+_TOTALS = {"total", "totals", "total:", "grand total", "sum"}
+
+
+@dataclass(eq=False)
+class Table:
+    columns: tuple[Column, ...]
+    lines: Ints  # (rows,): where each row starts in the file, from 1
+    preview: list[list[str]] = field(repr=False)
+    has_header: bool
+    notes: list[str]
+    faults: dict[int, str] = field(repr=False)  # rows that cannot be used whatever is chosen, with the reason
+    delimiter: str = ""
+    label: Column | None = None  # the class column, where the file declares it
+    role: Column | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    rival_sheets: tuple[str, ...] = ()  # the sheets that hold tables, when several do and none was asked for
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    @property
+    def row_count(self) -> int:
+        return len(self.lines)
+
+    @property
+    def sheet_unclear(self) -> bool:
+        return bool(self.rival_sheets)
+
+    def named(self, name: str) -> list[Column]:
+        exact = [column for column in self.columns if column.name == name]
+        key = folded(name).replace("_", " ")
+        return exact or [column for column in self.columns if folded(column.name).replace("_", " ") == key]
+
+    def column(self, wanted: str | int, topic: str = "") -> Column:
+        """The column with this name or, failing that, at this position from 1."""
+        found = self.named(wanted) if isinstance(wanted, str) else []
+        found = found or [column for column in self.columns if str(column.position) == str(wanted).strip()]
+        if len(found) > 1:
+            positions = [str(column.position) for column in found]
+            raise Unclear(f"Several columns are named {quoted(wanted)}, so give a position.", positions, topic)
+        if not found:
+            raise Unclear(f"There is no column {quoted(wanted)}.", self.names, topic)
+        return found[0]
+
+    def reference(self, column: Column) -> str | int:
+        """What to call a column in a choice: its name, unless another shares it."""
+        return column.name if self.named(column.name) == [column] else column.position
+
+
+def build_table(source: Source) -> Table:
+    rows = (row for row in source.rows if "".join(row[1]).strip())
+    head = list(islice(rows, HEAD_ROWS))
+    if any(len(cells) > MAX_COLUMNS for _, cells in head):
+        raise FileProblem(f"The table has more than {MAX_COLUMNS:,} columns, which is the limit.")
+    layout = find_layout(head, source)
+    body = _Body(layout, bool(source.delimiter))
+    body.read(chain(head[layout.start :], rows))
+
+    kept = [at for at, name in enumerate(layout.names) if name or _has_text(body.blocks[at])]
+    columns = {
+        at: Column(layout.names[at] or f"column {position}", position, body.blocks[at], at in layout.ignored)
+        for position, at in enumerate(kept, 1)
+    }
+    table = Table(
+        columns=tuple(columns.values()),
+        lines=np.concatenate(body.lines),
+        preview=[[cells[at].strip() for at in kept] for cells in body.preview],
+        has_header=any(layout.names),
+        notes=[*source.notes],
+        faults=body.faults,
+        delimiter=source.delimiter,
+        label=None if layout.label is None else columns.get(layout.label),
+    )
+    titles = [head[at][0] for at in range(layout.start) if at != layout.header and at not in layout.declarations]
+    if aside := titles + body.comments:
+        table.notes.append(f"Set aside as titles or comments: {line_ranges(aside)}.")
+    _mark_exported_label(table)
+    if not table.row_count and not (table.label and table.label.class_names):
+        raise FileProblem("The table has column names but no rows.")
+    _mark_roles(table)
+    if kept:
+        _mark_row_numbers(table, layout.names[kept[0]])
+    _mark_total(table, body.last)
+    return table
+
+
+def line_ranges(lines: list[int]) -> str:
+    """Such as "lines 1–3, 7"."""
+    runs: list[list[int]] = []
+    for line in lines:
+        if runs and line == runs[-1][1] + 1:
+            runs[-1][1] = line
+        elif len(runs) == 6:
+            break
+        else:
+            runs.append([line, line])
+    shown = ", ".join(str(first) if first == last else f"{first}–{last}" for first, last in runs)
+    more = len(lines) - sum(last - first + 1 for first, last in runs)
+    return f"line{'s' * (len(lines) > 1)} {shown}" + (f" and {more:,} more" if more else "")
+
+
+class _Body:
+    """Gathers the rows of data into blocks of each column."""
+
+    def __init__(self, layout: Layout, may_slip: bool) -> None:
+        self.layout, self.may_slip, self.width = layout, may_slip, len(layout.names)
+        self.blocks: list[list[str]] = [[] for _ in layout.names]
+        self.lines = [np.empty(0, np.intp)]
+        self.preview: list[list[str]] = []
+        self.last: list[str] = []
+        self.comments: list[int] = []
+        self.faults: dict[int, str] = {}
+        self.count = 0
+
+    def read(self, rows: Iterator[Row]) -> None:
+        width = self.width
+        while batch := list(islice(rows, max(32, 12_000 // width))):
+            lines: list[int] = []
+            kept: list[list[str]] = []
+            for line, cells in batch:
+                if len(cells) != width or cells[0][:1] in "#%/":
+                    if self._is_comment(cells):
+                        self.comments.append(line)
+                        continue
+                    cells = self._fitted(cells, self.count + len(kept))
+                lines.append(line)
+                kept.append(cells)
+            if kept:
+                self._add(lines, kept)
+
+    def _is_comment(self, cells: list[str]) -> bool:
+        if not is_comment(cells):
+            return False
+        value = self.layout.text_first and not cells[0].startswith("# ") and cells[0] != "#"
+        return not (value and len(cells) == self.width and any(map(is_number, cells)))
+
+    def _fitted(self, cells: list[str], row: int) -> list[str]:
+        needed = max(self.layout.needed, filled_width(self.layout.names))
+        short, long = len(cells) < self.layout.needed, len(cells) > self.width and filled_width(cells) > needed
+        if self.may_slip and (short or long):
+            count = filled_width(cells)
+            self.faults[row] = f"has {count} value{'s' * (count != 1)}, not {needed}"
+        return cells[: self.width] + [""] * (self.width - len(cells))
+
+    def _add(self, lines: list[int], rows: list[list[str]]) -> None:
+        self.count += len(rows)
+        if self.count > MAX_ROWS:
+            raise too_many_rows()
+        self.lines.append(np.array(lines, dtype=np.intp))
+        self.preview += rows[: PREVIEW_ROWS - len(self.preview)]
+        self.last = rows[-1]
+        for blocks, cells in zip(self.blocks, zip(*rows, strict=True), strict=True):
+            block = JOINER.join(cells)
+            if block.count(JOINER) >= len(cells):
+                block = JOINER.join(cell.replace(JOINER, "\ufffd") for cell in cells)
+            blocks.append(block)
+
+
+def _has_text(blocks: list[str]) -> bool:
+    return any(block.replace(JOINER, "").strip() for block in blocks)
+
+
+def _mark_exported_label(table: Table) -> None:
+    for column in table.columns[2:]:
+        if found := LABEL_HEADER.fullmatch(column.name):
+            column.name, column.class_names = "label", {"1": found[1], "0": found[2]}
+            table.label = column
+
+
+def _mark_roles(table: Table) -> None:
+    for column in reversed(table.columns):
+        if folded(column.name) in _ROLE_NAMES and column is not table.label:
+            keys = set(column.class_by_key)
+            exported = bool(table.label and table.label.class_names and column.position > table.label.position)
+            if exported or (keys and keys <= TRAINING | VALIDATION):
+                table.role, column.aside = column, True
+                return
+
+
+def _mark_row_numbers(table: Table, heading: str) -> None:
+    """Set aside a first column of distinct whole numbers, if its heading or lack of one says that it counts rows."""
+    first = table.columns[0]
+    spare = sum(not column.aside for column in table.columns) > (2 if heading == "" else 3)
+    if not table.has_header or folded(heading) not in _ROW_NUMBER_NAMES or not spare or first is table.label:
+        return
+    cells = [cell.strip() for cell in first.present if is_number(cell)]
+    if first.numeric and len(set(cells)) == len(cells) and all(cell.removesuffix(".0").isdigit() for cell in cells):
+        first.aside = True
+        table.notes.append(f"Set aside as row numbers: {quoted(first.name)}.")
+
+
+def _mark_total(table: Table, last: list[str]) -> None:
+    words = _TOTALS & {folded(cell) for cell in last}
+    is_class = any(column.class_by_key.get(word, ("", 0))[1] > 1 for word in words for column in table.columns)
+    if words and not is_class:
+        table.faults[table.row_count - 1] = "is a total, not an example"
