@@ -6,12 +6,12 @@ bias² = (p − f)². Averaged over the world, error = η + (1 − 2η)(bias² +
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from numbers import Integral
 
 import numpy as np
 
-from guiapp.model.arrays import Floats
+from guiapp.model.arrays import Bools, Floats
 from guiapp.model.learner import Learner
 from guiapp.model.worlds import World
 
@@ -104,7 +104,7 @@ class Study:
         if total * self.m > MOST_EXAMPLES:
             raise ValueError(f"{total:,} training sets of {self.m:,} are more than {MOST_EXAMPLES:,} examples in all")
         X, y = self.world.samples(total, self.m, self.seed)
-        points = np.concatenate([self._probes, self.world.grid(self.grid)[0]])
+        points, _ = _places(self.world, self.grid)
         tally = self.learner.tally(X[self.repeats :], y[self.repeats :], points, self.sizes)
         return replace(
             self,
@@ -124,10 +124,11 @@ class Study:
             raise ValueError("add a training set first")
         world = self.world
         at_probes, at_cells = np.split(np.divide(self._votes, self.repeats), [PROBES], axis=1)
-        bias2 = ((at_probes - world.truth(self._probes)) ** 2).mean(axis=1)
+        truth = _places(world, self.grid)[1]
+        bias2 = ((at_probes - truth[:PROBES]) ** 2).mean(axis=1)
         variance = (at_probes * (1 - at_probes)).mean(axis=1)
         vote_map = at_cells.reshape(-1, self.grid, self.grid)
-        truth_map = world.truth(world.grid(self.grid)[0]).reshape(self.grid, self.grid)
+        truth_map = truth[PROBES:].reshape(self.grid, self.grid)
         return BiasVarianceBySize(
             (0,) if self.sizes is None else tuple(self.sizes),
             bias2,
@@ -141,10 +142,14 @@ class Study:
             vote_map * (1 - vote_map),
         )
 
-    @property
-    def _probes(self) -> Floats:
-        low, step = self.world.plane.low, self.world.plane.span / PROBE_LINES
-        return low + (np.floor((self.world.probes(PROBES) - low) / step) + 0.5) * step
+
+@lru_cache(maxsize=4)
+def _places(world: World, grid: int) -> tuple[Floats, Bools]:
+    """The probes and then the cell centres, and the truth at each."""
+    low, step = world.plane.low, world.plane.span / PROBE_LINES
+    probes = low + (np.floor((world.probes(PROBES) - low) / step) + 0.5) * step
+    points = np.concatenate([probes, world.grid(grid)[0]])
+    return points, world.truth(points)
 
 
 def bias_variance(learner: Learner, world: World, m: int = 100, repeats: int = 200, seed: int = 0) -> BiasVariance:

@@ -9,8 +9,8 @@ from guiapp.model.arrays import Bools, Floats, Ints, as_examples
 from guiapp.model.progress import checkpoint
 from guiapp.model.trees.by_hand import as_line
 from guiapp.model.trees.learners import TreeLearner
-from guiapp.model.trees.scan import EQUAL, Cost, cost_of, midway, project
-from guiapp.model.trees.slants import Slanter, frames
+from guiapp.model.trees.scan import EQUAL, Cost, Scanner, cost_of, midway, project
+from guiapp.model.trees.slants import ANGLE, COST, Slanter, frames
 from guiapp.model.trees.tree import Line, Tree
 
 
@@ -105,8 +105,8 @@ def explain_split(learner: TreeLearner, tree: Tree, node: int, X: ArrayLike, y: 
         return SplitExplanation((first, second), None, None, None, parent)
     w = tree.weights[node]
     arithmetic = split_gain(learner.criterion, X, y, w, tree.limit[node])
-    _, half_span, unit = frames(X if len(y) else np.zeros((1, 2)), np.array([0]), np.array([max(len(y), 1)]))
-    across, up = w * half_span[0]
+    _, half_span, unit = frames(X.T if len(y) else np.zeros((2, 1)), np.array([0]), np.array([max(len(y), 1)]))
+    across, up = w * half_span[:, 0]
     winner = Winner(
         (float(w[0]), float(w[1]), float(tree.threshold[node])),
         None if w.all() else int(w[1] != 0),
@@ -115,10 +115,10 @@ def explain_split(learner: TreeLearner, tree: Tree, node: int, X: ArrayLike, y: 
 
     angles = None
     if learner.oblique and len(y) >= 2 * learner.min_leaf:
-        counts = np.array([[len(y)], [parent.positives]])
-        tried = Slanter(X, y, cost, learner.min_leaf).search(unit, y, counts)
-        gains = parent.impurity - tried.cost[:, 0] / len(y)
-        found = dict(zip(_degrees(tried.angle[:, 0]).tolist(), gains.tolist(), strict=True))
+        scanner = Scanner(learner.criterion, learner.min_leaf, len(y))
+        tried = Slanter(X, y, scanner).search(unit, y, scanner.mix(np.array([len(y)]), parent.positives))
+        gains = parent.impurity - tried[COST, :, 0] / len(y)
+        found = dict(zip(_degrees(tried[ANGLE, :, 0]).tolist(), gains.tolist(), strict=True))
         found |= {at: curve.gains[curve.best] for at, curve in ((0.0, first), (90.0, second)) if curve.best is not None}
         found[winner.degrees] = max(arithmetic.gain, found.get(winner.degrees, 0.0))
         degrees = sorted(at for at in found if np.isfinite(found[at]))

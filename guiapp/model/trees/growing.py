@@ -3,18 +3,19 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from guiapp.model.arrays import Bools, Floats, Ints
 from guiapp.model.progress import checkpoint
 from guiapp.model.trees.nodes import Nodes, Rules, Tests
-from guiapp.model.trees.scan import cost_of, first_best, midway, scan
+from guiapp.model.trees.scan import Scanner, midway
 from guiapp.model.trees.slants import Slanter
 
 BATCH = 40_000
 """Levels with more points than this are halved, to stay in the cache and be quick to cancel."""
 
 _AXES = np.eye(2)
-_LEFT_RIGHT = np.array([[1], [2]], dtype=np.uint8)
+_LEFT_RIGHT = np.array([1, 2], dtype=np.uint8)
 
 
 class Frontier(NamedTuple):
@@ -22,29 +23,22 @@ class Frontier(NamedTuple):
 
     level: int
     ids: Ints
-    counts: Ints
-    """(2, nodes): points and positives."""
+    mixes: Ints
     order: Ints
-    """For each node its entries sorted by the first feature, then by the second. An entry is 2·point + feature."""
-
-    def halves(self) -> list["Frontier"]:
-        upto = self.counts[0].cumsum()
-        k = max(1, int(upto.searchsorted(upto[-1] // 2)))
-        return [
-            Frontier(self.level, self.ids[:k], self.counts[:, :k], self.order[: 2 * upto[k - 1]]),
-            Frontier(self.level, self.ids[k:], self.counts[:, k:], self.order[2 * upto[k - 1] :]),
-        ]
+    """For each node, its points sorted by the first feature and then again by the second."""
 
 
 class Splits(NamedTuple):
-    """The splits made at one frontier. The last axis of each array runs over them."""
+    """The splits made at one frontier, a row each."""
 
     ids: Ints
     sides: Ints
-    """(2, 2, splits): [points, positives] by [left, right]."""
+    """(splits, 2): the left and right mixes."""
+    second: Bools
+    """Whether the best axis-parallel cut is along the second feature."""
     below: Ints
     above: Ints
-    """The entries on either side of the best axis-parallel cut."""
+    """The points on either side of that cut."""
 
 
 def grow(samples: Floats, labels: Bools, rules: Rules) -> Nodes:
@@ -57,100 +51,118 @@ class _Builder:
         self.trees, self.m = labels.shape
         self.rules = rules
         self.X, self.y = np.array(samples, order="C").reshape(-1, 2), labels.flatten()
-        self.cost = cost_of(rules.criterion, self.m)
-        self.slanter = Slanter(self.X, self.y, self.cost, rules.min_leaf) if rules.oblique and self.m else None
-        # By entry: its value, its label, and where it goes next (1 left, 2 right, 0 into a leaf).
-        self.values, self.labels = self.X.ravel(), self.y.repeat(2)
-        self.goes = np.zeros(len(self.values), dtype=np.uint8)
+        self.scanner = Scanner(rules.criterion, rules.min_leaf, self.m)
+        self.slanter = Slanter(self.X, self.y, self.scanner) if rules.oblique and self.m else None
+        # By point: its own mix, and where it goes next (1 left, 2 right, 0 into a leaf).
+        self.singles = self.scanner.mix(1, self.y)
+        self.goes = np.zeros(len(self.y), dtype=np.uint8)
+        self.counting = np.arange(1, len(self.y) + 1)
         self.has_ties = False
         self.node_count = self.trees
         self.splits: list[Splits] = []
         self.slanted: list[tuple[Ints, Tests]] = []
 
     def build(self) -> Nodes:
-        counts = np.array([np.full(self.trees, self.m), self.y.reshape(self.trees, self.m).sum(axis=1)])
-        roots = self.may_split(counts, 0).nonzero()[0]
-        waiting = [Frontier(0, roots, counts[:, roots], self.presort(roots))] if len(roots) else []
+        mixes = self.singles.reshape(self.trees, self.m).sum(axis=1)
+        roots = self.may_split(mixes, self.scanner.points(mixes), 0).nonzero()[0]
+        waiting = [Frontier(0, roots, mixes[roots], self.presort(roots))] if len(roots) else []
         while waiting:
             checkpoint()
             frontier = waiting.pop()
             if len(frontier.order) > 2 * BATCH and len(frontier.ids) > 1:
-                waiting += frontier.halves()
+                waiting += self.halves(frontier)
             elif children := self.split(frontier):
                 waiting.append(children)
-        return self.assemble(counts)
+        return self.assemble(mixes)
 
     def presort(self, roots: Ints) -> Ints:
-        order = self.X.reshape(self.trees, self.m, 2)[roots].transpose(0, 2, 1).argsort()
-        order *= 2
-        order += 2 * self.m * roots[:, None, None] + np.array([[0], [1]])
-        values = self.values.take(order)
-        self.has_ties = bool((values[..., 1:] == values[..., :-1]).any())
+        # (roots, features, points).
+        columns = np.ascontiguousarray(self.X.reshape(self.trees, self.m, 2).take(roots, axis=0).transpose(0, 2, 1))
+        order = columns.argsort()
+        checkpoint()
+        columns.sort()
+        self.has_ties = bool((columns[..., 1:] == columns[..., :-1]).any())
+        order += self.m * roots[:, None, None]
         return order.ravel()
 
-    def may_split(self, counts: Ints, level: int) -> Bools:
-        points, positives = counts[0], counts[1]
+    def halves(self, frontier: Frontier) -> list[Frontier]:
+        level, ids, mixes, order = frontier
+        upto = 2 * self.scanner.points(mixes).cumsum()
+        k = max(1, int(upto.searchsorted(len(order) // 2)))
+        middle = upto[k - 1]
+        return [
+            Frontier(level, ids[:k], mixes[:k], order[:middle]),
+            Frontier(level, ids[k:], mixes[k:], order[middle:]),
+        ]
+
+    def may_split(self, mixes: Ints, points: Ints, level: int) -> Bools:
         rules = self.rules
         if rules.max_depth is not None and level >= rules.max_depth:
-            return np.zeros(points.shape, dtype=np.bool_)
-        may = (positives > 0) & (positives < points)
+            return np.zeros(mixes.shape, dtype=np.bool_)
+        may = self.scanner.cost(mixes).astype(np.bool_)
         if rules.min_leaf > 1:
-            may &= points >= 2 * rules.min_leaf
+            may &= points // 2 >= rules.min_leaf
         if rules.max_accuracy < 1:
+            positives = self.scanner.positives(mixes)
             may &= np.maximum(positives, points - positives) / np.maximum(points, 1) < rules.max_accuracy
         return may
 
     def split(self, frontier: Frontier) -> Frontier | None:
-        level, ids, counts, order = frontier
-        points = counts[0]
+        level, ids, mixes, order = frontier
+        scanner, points = self.scanner, self.scanner.points(mixes)
         tied = None
         if self.has_ties:
-            values = self.values.take(order)
+            values = self.X.take(2 * order + (np.arange(2 * len(ids)) & 1).repeat(points.repeat(2)))
             tied = values[1:] == values[:-1]
-        cuts = scan(self.labels.take(order), tied, counts.repeat(2, axis=1), self.cost, self.rules.min_leaf)
-        best = first_best(cuts.cost, cuts.bounds[::2], points)
-        at, sides = cuts.at.take(best), cuts.sides.take(best, axis=2)
-        # Each node's entries along its best feature, so that the left child's come first.
-        shift = (at + 1 + sides[0, 1] - points.cumsum()).repeat(points)
-        members = order.take(shift + np.arange(len(shift)))
+        cuts = scanner.scan(self.singles.take(order), tied, mixes.repeat(2))
+        best = cuts.first_best(points, runs=2)
+        at, sides = cuts.at.take(best), cuts.sides.take(best, axis=0)
+        made = Splits(ids, sides, best >= cuts.bounds[1::2], order.take(at), order[1:].take(at, mode="clip"))
 
+        # Each node's points along its best feature, so that the left child's come first.
+        sizes = scanner.points(sides)
+        places = (at + sizes[:, 1] - np.add.accumulate(points)).repeat(points)
+        places += self.counting[: len(places)]
+        members = order.take(places)
         if self.slanter:
-            slanted, tests = self.slanter.improve(members, counts, sides, cuts.cost.take(best), exact=level == 0)
+            slanted, tests = self.slanter.improve(members, mixes, sides, cuts.cost.take(best), exact=level == 0)
             self.slanted.append((ids[slanted], tests))
+            sizes = scanner.points(sides)
 
-        made = Splits(ids, sides, order.take(at), order.take(at + 1, mode="clip"))
-        open_ = self.may_split(sides, level + 1)
+        # (nodes, 2): where each child's points go.
+        codes = waiting = self.may_split(sides, sizes, level + 1) * _LEFT_RIGHT
         if self.has_ties or self.rules.min_leaf > 1:
-            found = np.minimum(sides[0, 0], sides[0, 1]) >= self.rules.min_leaf
-            open_ &= found
-            made = Splits(*(array.compress(found, axis=-1) for array in made))
-            side, parent = open_.compress(found, axis=1).nonzero()
-        else:
-            side, parent = open_.nonzero()
+            found = np.minimum(sizes[:, 0], sizes[:, 1]) >= self.rules.min_leaf
+            if not found.all():
+                codes[~found] = 0
+                made, waiting = Splits._make(array[found] for array in made), codes[found]
         self.splits.append(made)
-        children = 2 * parent + side + self.node_count
-        self.node_count += 2 * len(made.ids)
+        children = _left_then_right(waiting.ravel())
+        first_id, self.node_count = self.node_count, self.node_count + waiting.size
         if not len(children):
             return None
+        self.goes[members] = codes.repeat(sizes.ravel())
+        order = order.take(_left_then_right(self.goes.take(order)))
+        return Frontier(level + 1, first_id + children, made.sides.take(children), order)
 
-        # A stable partition keeps every run sorted. All the left children come first, then all the right.
-        self.goes[members] = self.goes[members ^ 1] = (open_ * _LEFT_RIGHT).T.repeat(sides[0].T.ravel())
-        goes = self.goes.take(order)
-        order = np.concatenate((order[goes == 1], order[goes == 2]))
-        return Frontier(level + 1, children, made.sides[:, side, parent], order)
-
-    def assemble(self, root_counts: Ints) -> Nodes:
+    def assemble(self, root_mixes: Ints) -> Nodes:
         n = self.node_count
         tests = Tests(np.zeros((n, 2)), np.zeros(n), np.zeros(n))
-        counts = np.empty((n, 2), dtype=np.intp)
-        counts[: self.trees] = root_counts.T
-        left = np.full(n, -1, dtype=np.intp)
+        left, mixes = np.full(n, -1, dtype=np.intp), root_mixes
         if self.splits:
-            ids, sides, below, above = (np.concatenate(arrays, axis=-1) for arrays in zip(*self.splits, strict=True))
+            ids, sides, second, below, above = map(np.concatenate, zip(*self.splits, strict=True))
             left[ids] = np.arange(self.trees, n, 2)
-            counts[self.trees :] = sides.T.reshape(-1, 2)
-            tests.put(ids, Tests(_AXES[below & 1], *midway(self.values[below], self.values[above])))
+            mixes = np.concatenate((root_mixes, sides.ravel()))
+            thresholds = midway(self.X.take(2 * below + second), self.X.take(2 * above + second))
+            tests.put(ids, Tests(_AXES.take(second, axis=0), *thresholds))
         for ids, slanted in self.slanted:
             tests.put(ids, slanted)
-        counts[:, 0] -= counts[:, 1]
+        counts = np.empty((n, 2), dtype=np.intp)
+        counts[:, 1] = self.scanner.positives(mixes)
+        counts[:, 0] = self.scanner.points(mixes) - counts[:, 1]
         return Nodes(left, tests, counts, self.X, self.rules)
+
+
+def _left_then_right(codes: NDArray[np.uint8]) -> Ints:
+    """The places of the 1s, then of the 2s. Being stable, this keeps every run sorted."""
+    return codes.argsort(kind="stable")[len(codes) - np.count_nonzero(codes) :]

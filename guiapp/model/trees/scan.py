@@ -1,6 +1,7 @@
 """Impurity, and the scan that scores the cuts through many sorted runs of labels at once."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,11 @@ Cost = Callable[[Ints, Ints], Floats]
 
 EQUAL = 1e-13
 """Gains closer than this differ only by rounding."""
+
+_BEFORE = np.array([-1])
+
+_TABLE_BITS = 9
+"""For samples of fewer than 2⁹ points, the cost of every possible mix is looked up."""
 
 CRITERIA = (("entropy", "Entropy"), ("gini", "Gini"))
 
@@ -33,60 +39,88 @@ class Cuts(NamedTuple):
     at: Ints
     """(cuts,): the position of the last point on the left."""
     sides: Ints
-    """(2, 2, cuts): [points, positives] by [left, right]."""
+    """(cuts, 2): the left and right mixes."""
     cost: Floats
     """(cuts,): of the two sides together."""
     bounds: Ints
     """(runs + 1,): where each run's cuts begin."""
 
-
-def scan(labels: Bools, tied: Bools | None, counts: Ints, cost: Cost, min_leaf: int) -> Cuts:
-    """Score every cut that could be the best of its run.
-
-    `labels` holds the runs end to end, each sorted along some direction and at least two leaves long. `tied` (one
-    shorter) marks values equal to the next. `counts` is (2, runs): points and positives.
-    """
-    upto = counts.cumsum(axis=1)
-    last = upto[0] - 1
-
-    # Impurity is concave, so the best cut never lies inside a stretch of one class unless min_leaf forces it to.
-    worth = np.empty(len(labels), dtype=np.bool_)
-    np.not_equal(labels[1:], labels[:-1], out=worth[:-1])
-    if min_leaf > 1:
-        worth[last - min_leaf] = worth[last - counts[0] + min_leaf] = True
-    if tied is not None:
-        worth[1:] |= tied
-        worth[:-2] |= tied[1:]
-        worth[:-1] &= ~tied
-    worth[last] = True
-    at = worth.nonzero()[0]
-
-    ends = at.searchsorted(last)
-    bounds = np.zeros(len(ends) + 1, dtype=np.intp)
-    np.add(ends, 1, out=bounds[1:])
-    each = bounds[1:] - bounds[:-1]
-
-    sides = np.empty((2, 2, len(at)), dtype=np.intp)
-    left, right = sides[:, 0], sides[:, 1]
-    np.add(at, 1, out=left[0])
-    left[1] = labels.cumsum(dtype=np.int32).take(at)
-    np.subtract(upto.repeat(each, axis=1), left, out=right)
-    np.subtract(counts.repeat(each, axis=1), right, out=left)
-
-    costs = cost(sides[0], sides[1])
-    total = costs[0] + costs[1]
-    total[ends] = np.inf
-    if min_leaf > 1:
-        total[np.minimum(left[0], right[0]) < min_leaf] = np.inf
-    return Cuts(at, sides, total, bounds)
+    def first_best(self, points: Ints, runs: int = 1) -> Ints:
+        """The first cheapest cut of each node, given the nodes' sizes and how many runs each has."""
+        starts, stops = self.bounds[:-1:runs], self.bounds[runs::runs]
+        enough = np.minimum.reduceat(self.cost, starts)
+        enough += EQUAL * points
+        best = (self.cost <= enough.repeat(stops - starts)).nonzero()[0]
+        return best.take(best.searchsorted(starts))
 
 
-def first_best(cost: Floats, bounds: Ints, points: Ints) -> Ints:
-    """The first cheapest cut between each pair of bounds, for nodes of these sizes."""
-    starts = bounds[:-1]
-    enough = np.minimum.reduceat(cost, starts) + EQUAL * points
-    best = (cost <= enough.repeat(bounds[1:] - starts)).nonzero()[0]
-    return best.take(best.searchsorted(starts))
+class Scanner:
+    """Scores cuts by their mixes. A mix packs two counts into one integer, so that one sum keeps track of both."""
+
+    def __init__(self, criterion: str, min_leaf: int, most: int) -> None:
+        self.min_leaf = min_leaf
+        bits = max(most, 2).bit_length()
+        # numpy combines arrays with arrays sooner than with Python's integers.
+        self._shift, self._one, self._low_bits = np.array(bits), np.array(1 << bits), np.array((1 << bits) - 1)
+        self._cost = cost_of(criterion, most)
+        self._table = _cost_by_mix(criterion, bits) if bits <= _TABLE_BITS else None
+
+    def mix(self, points: Ints | int, positives: Ints | Bools | int) -> Ints:
+        return points * self._one + positives
+
+    def points(self, mix: Ints) -> Ints:
+        return mix >> self._shift
+
+    def positives(self, mix: Ints) -> Ints:
+        return mix & self._low_bits
+
+    def cost(self, mix: Ints) -> Floats:
+        return self._cost(self.points(mix), self.positives(mix)) if self._table is None else self._table.take(mix)
+
+    def scan(self, singles: Ints, tied: Bools | None, runs: Ints) -> Cuts:
+        """Score every cut that could be the best of its run.
+
+        `singles` holds the mix of each point, run after run. A run is sorted along some direction and is at least two
+        leaves long; `runs` holds their mixes. `tied` (one shorter than `singles`) marks values equal to the next.
+        """
+        points = self.points(runs)
+        # The last position of each run, after that of an imaginary run before the first.
+        fences = np.add.accumulate(np.concatenate((_BEFORE, points)))
+        last = fences[1:]
+
+        # Impurity is concave, so the best cut never lies inside a stretch of one class unless min_leaf forces it to.
+        worth = np.empty(len(singles), dtype=np.bool_)
+        np.not_equal(singles[1:], singles[:-1], out=worth[:-1])
+        if self.min_leaf > 1:
+            worth[last - self.min_leaf] = worth[last - points + self.min_leaf] = True
+        if tied is not None and tied.any():
+            worth[1:] |= tied
+            worth[:-2] |= tied[1:]
+            worth[:-1] &= ~tied
+        worth[last] = True
+        at = worth.nonzero()[0]
+
+        bounds = at.searchsorted(fences, "right")
+        each = bounds[1:] - bounds[:-1]
+
+        seen = np.add.accumulate(singles)
+        sides = np.empty((len(at), 2), dtype=np.intp)
+        right = np.subtract(seen.take(last).repeat(each), seen.take(at), out=sides[:, 1])
+        left = np.subtract(runs.repeat(each), right, out=sides[:, 0])
+
+        costs = self.cost(sides)
+        total = costs[:, 0] + costs[:, 1]
+        if self.min_leaf > 1:
+            total[self.points(np.minimum(left, right)) < self.min_leaf] = np.inf
+        else:
+            total[_BEFORE + bounds[1:]] = np.inf
+        return Cuts(at, sides, total, bounds)
+
+
+@cache
+def _cost_by_mix(criterion: str, bits: int) -> Floats:
+    points, positives = np.divmod(np.arange(4**bits), 2**bits)
+    return cost_of(criterion, 2**bits)(points, np.minimum(points, positives))
 
 
 def midway(below: Floats, above: Floats) -> tuple[Floats, Floats]:

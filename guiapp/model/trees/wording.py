@@ -43,8 +43,8 @@ def describe_test(nodes: Nodes, node: int, names: Names) -> str:
     values = project(weights, X)
     right = values > limit
     single = sorted(weights.tolist()) == [0, 1]
-    # Halved, so that the distances cannot overflow.
-    room = float(np.abs(values / 2 - threshold / 2).min()) / 2 if len(X) else np.inf
+    # Most of the way to the nearest point. Halving first keeps the distances from overflowing.
+    room = float(np.abs(values / 2 - threshold / 2).min()) * 1.8 if len(X) else np.inf
     for w, t in _roundings(weights, float(threshold), X, single):
         near = not single or abs(t - threshold) <= max(room, abs(t) * 1e-9)
         if near and np.array_equal(project(w, X) > t, right):

@@ -35,8 +35,11 @@ def test_matches_scikit_learn(criterion, min_leaf):
     X, y = world("moons", 0.1).sample(3000, 1)
     X = X.astype(np.float32).astype(float)
     ours = AxisTree(max_depth=3, min_leaf=min_leaf, criterion=criterion).fit(X, y)
-    theirs = DecisionTreeClassifier(max_depth=3, min_samples_leaf=min_leaf, criterion=criterion).fit(X, y)
-    assert len(set(zip(ours.leaf_of(X), theirs.apply(X), strict=True))) == ours.leaf_count == theirs.get_n_leaves()
+    theirs = DecisionTreeClassifier(max_depth=3, min_samples_leaf=min_leaf, criterion=criterion, random_state=0)
+    # scikit-learn breaks ties at random, so compare how many points the leaves hold, not which.
+    held = [sorted(np.unique(leaf, return_counts=True)[1]) for leaf in (ours.leaf_of(X), theirs.fit(X, y).apply(X))]
+    assert held[0] == held[1]
+    assert ours.error(X, y) == pytest.approx(1 - theirs.score(X, y))
 
 
 @both
