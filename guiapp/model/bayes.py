@@ -1,0 +1,105 @@
+"""Gaussian naive Bayes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from guiapp.model.arrays import Bools, Floats
+from guiapp.model.constant import Constant
+from guiapp.model.contours import ScoredHypothesis
+from guiapp.model.hypothesis import Hypothesis, Names
+from guiapp.model.learner import Card, Learner
+from guiapp.model.scaling import Scaling
+
+SMOOTHING = 1e-9
+"""Added to each standardised variance, so that a class with no spread still has a bell curve."""
+
+
+@dataclass(frozen=True, eq=False)
+class BellCurves(ScoredHypothesis):
+    """One bell curve for each class and feature. The arrays are (feature, class), − first, standardised."""
+
+    scaling: Scaling
+    means: Floats
+    variances: Floats
+    prior: float
+    """The share of + among the training examples."""
+
+    @property
+    def _base(self) -> float:
+        """The part of the log odds that is the same everywhere, less a trace so that a tie gives −."""
+        widths = np.log(self.variances[:, 0] / self.variances[:, 1]).sum() / 2
+        return float(np.log(self.prior / (1 - self.prior)) + widths - self.scaling.blur)
+
+    def _evidence(self, feature: int, z: Floats) -> Floats:
+        """What one feature adds to the log odds of +. A difference within rounding favours −."""
+        mean, variance = self.means[feature], self.variances[feature]
+        return ((z - mean[0]) ** 2 / variance[0] - (abs(z - mean[1]) + self.scaling.blur) ** 2 / variance[1]) / 2
+
+    def score(self, u: Floats, v: Floats) -> Floats:
+        return self._base + self._evidence(0, u) + self._evidence(1, v)
+
+    def score_grid(self, u: Floats, v: Floats) -> Floats:
+        return self.score(u, v[:, None])
+
+    def landmarks(self, feature: int) -> Floats:
+        narrower = self.variances[feature].argmin()
+        return self.means[feature, narrower] + np.sqrt(self.variances[feature, narrower]) * np.linspace(-8, 8, 49)
+
+    @property
+    def size(self) -> tuple[str, int]:
+        return "Parameters", self.means.size + self.variances.size + 1
+
+    def rules(self, names: Names) -> str:
+        lines = ["Say + where its share × its two bell curves is larger than the same for −."]
+        for label, sign, share in ((1, "+", self.prior), (0, "−", 1 - self.prior)):
+            lines.append(f"{sign}: {share:.1%} of the examples")
+            for feature, name in enumerate(names):
+                spread = self.scaling.spread[feature]
+                if np.isfinite(spread):
+                    mean = self.scaling.restore(feature, self.means[feature])[label]
+                    deviation = np.sqrt(max(self.variances[feature, label] - SMOOTHING, 0.0)) * spread
+                    lines.append(f"    {name}: mean {self.scaling.show(feature, mean)}, deviation {deviation:.4g}")
+                else:
+                    lines.append(f"    {name}: ignored, as it never varied")
+        return "\n".join(lines)
+
+    def source(self) -> str:
+        return f'''"""Gaussian naive Bayes on standardised features."""
+
+from math import inf
+
+# For each feature: (negative class, positive class).
+MEANS = {self.means.tolist()!r}
+VARIANCES = {self.variances.tolist()!r}
+BASE = {self._base!r}  # log odds from the class shares and the curves' widths
+BLUR = {self.scaling.blur!r}  # a difference within rounding favours the negative class
+{self.scaling.source()}
+
+def predict(x, y):
+    log_odds = BASE
+    for z, mean, variance in zip(scale(x, y), MEANS, VARIANCES):
+        log_odds += ((z - mean[0]) ** 2 / variance[0] - (abs(z - mean[1]) + BLUR) ** 2 / variance[1]) / 2
+    return log_odds > 0
+'''
+
+
+class NaiveBayes(Learner, frozen=True, tag="bayes"):
+    title = "Naive Bayes"
+
+    @property
+    def card(self) -> Card:
+        return Card(
+            "One bell curve for each class and feature",
+            "None: take each class's means and variances",
+            "Likelihood of the training examples",
+        )
+
+    def learn(self, X: Floats, y: Bools) -> Hypothesis:
+        if y.all() or not y.any():
+            return Constant(bool(y.any()), ("Parameters", 1))
+        scaling = Scaling.standard(X)
+        groups = [(z[~y], z[y]) for z in scaling(X).T]
+        means = np.array([[values.mean() for values in feature] for feature in groups])
+        variances = np.array([[values.var() for values in feature] for feature in groups])
+        return BellCurves(scaling, means, variances + SMOOTHING, float(y.mean()))

@@ -1,0 +1,132 @@
+"""The polynomial classifier: logistic regression on all terms up to a total degree."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from guiapp.model.arrays import Bools, Floats
+from guiapp.model.constant import Constant
+from guiapp.model.contours import ScoredHypothesis
+from guiapp.model.hypothesis import Hypothesis, Names
+from guiapp.model.learner import Card, Ladder, Learner
+from guiapp.model.logistic import Logistic, chebyshev, evaluate, terms
+from guiapp.model.progress import part
+from guiapp.model.scaling import Scaling
+from guiapp.model.settings import Setting
+
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@dataclass(frozen=True, eq=False)
+class PolynomialBoundary(ScoredHypothesis):
+    scaling: Scaling
+    coefficients: Floats
+    """[i, j] multiplies Tᵢ(u)·Tⱼ(v), the Chebyshev polynomials of the scaled features."""
+
+    @property
+    def degree(self) -> int:
+        return len(self.coefficients) - 1
+
+    @property
+    def _threshold(self) -> float:
+        """A score that rounding alone could give is a tie, and a tie gives −."""
+        return min(self.scaling.blur * (1 + float(abs(self.coefficients).sum())), 1e-3)
+
+    def score(self, u: Floats, v: Floats) -> Floats:
+        return evaluate(self.coefficients, chebyshev(u, self.degree), chebyshev(v, self.degree)) - self._threshold
+
+    def score_grid(self, u: Floats, v: Floats) -> Floats:
+        by_row = chebyshev(v, self.degree).T @ self.coefficients.T
+        by_row[:, 0] -= self._threshold
+        return by_row @ chebyshev(u, self.degree)
+
+    def landmarks(self, feature: int) -> Floats:
+        return np.linspace(-1.1, 1.1, 8 * self.degree)
+
+    @property
+    def size(self) -> tuple[str, int]:
+        return "Coefficients", len(terms(self.degree)[0])
+
+    def rules(self, names: Names) -> str:
+        from numpy.polynomial.chebyshev import cheb2poly
+
+        lines = []
+        for feature, (letter, name) in enumerate(zip("uv", names, strict=True)):
+            if np.isfinite(spread := self.scaling.spread[feature]):
+                centre = self.scaling.centre[feature]
+                shift = f"{'+' if centre < 0 else '−'} {self.scaling.show(feature, abs(centre))}"
+                lines.append(f"{letter} = ({name} {shift}) / {spread:.4g}")
+            else:
+                lines.append(f"{letter} = 0, as {name} never varied")
+        lines.append("Say + where this sum is above 0:")
+        # Row n of `expansion` is Tₙ in plain powers.
+        expansion = np.array([np.pad(cheb2poly([0] * n + [1]), (0, self.degree - n)) for n in range(self.degree + 1)])
+        plain = expansion.T @ self.coefficients @ expansion
+        # High powers cancel heavily, so they need more digits.
+        digits = 4 + self.degree // 2
+        for i, j in zip(*terms(self.degree), strict=True):
+            sign = "−" if plain[i, j] < 0 else "+"
+            lines.append(f"    {sign} {abs(plain[i, j]):.{digits}g}{_power('u', i)}{_power('v', j)}")
+        return "\n".join(lines)
+
+    def source(self) -> str:
+        rows = "\n".join(f"    {row[: self.degree + 1 - i]!r}," for i, row in enumerate(self.coefficients.tolist()))
+        return f'''"""A polynomial classifier of degree {self.degree}."""
+
+from math import inf
+
+# COEFFICIENTS[i][j] multiplies T_i(u) * T_j(v), the Chebyshev polynomials of the scaled features.
+COEFFICIENTS = [
+{rows}
+]
+THRESHOLD = {self._threshold!r}  # a score within rounding of zero is negative
+{self.scaling.source()}
+
+def chebyshev(z):
+    values = [1.0, z]
+    while len(values) < len(COEFFICIENTS):
+        values.append(2 * z * values[-1] - values[-2])
+    return values
+
+
+def predict(x, y):
+    across, up = map(chebyshev, scale(x, y))
+    return sum(a * sum(c * b for c, b in zip(row, up)) for a, row in zip(across, COEFFICIENTS)) > THRESHOLD
+'''
+
+
+def _power(letter: str, exponent: int) -> str:
+    return "" if exponent == 0 else f"·{letter}" + ("" if exponent == 1 else str(exponent).translate(_RAISED))
+
+
+class Polynomial(Learner, frozen=True, tag="polynomial"):
+    title = "Polynomial"
+    size_setting = "degree"
+    size_name = "degree"
+
+    degree: Annotated[int, Setting("Degree", "A higher degree lets the boundary bend more often.", 1, 12)] = 3
+
+    @property
+    def card(self) -> Card:
+        space = "Straight lines" if self.degree == 1 else f"Curves of degree up to {self.degree}"
+        return Card(space, "Newton's method, downhill to the least loss", "Log loss, with a tiny ridge")
+
+    def learn(self, X: Floats, y: Bools) -> Hypothesis:
+        return self.ladder(X, y, [self.degree]).hypotheses[0]
+
+    def ladder(self, X: Floats, y: Bools, sizes: Sequence[int] | None = None) -> Ladder:
+        """Each degree starts from the one below. The loss has a single minimum, so the start changes only the time."""
+        sizes = self.sizes(len(y)) if sizes is None else sizes
+        if y.all() or not y.any() or not len(sizes):
+            return Ladder(sizes, [Constant(bool(y.any()), ("Coefficients", 1))] * len(sizes))
+        degrees = sorted({self.with_size(size).degree for size in sizes})
+        scaling = Scaling.to_range(X)
+        problem = Logistic(scaling(X), y, degrees[-1])
+        fits, coefficients = {}, None
+        for index, degree in enumerate(degrees):
+            with part(index, len(degrees)):
+                coefficients = problem.fit(degree, coefficients)
+            fits[degree] = PolynomialBoundary(scaling, coefficients)
+        return Ladder(sizes, [fits[size] for size in sizes])

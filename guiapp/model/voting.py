@@ -1,0 +1,117 @@
+"""The vote of the k nearest examples, as a continuous score.
+
+With a = k // 2 + 1 and b = k + 1 − a, + wins exactly when the a-th nearest + is nearer than the b-th nearest −.
+The difference of those two distances is the *lead*. Unlike a count it changes smoothly, so a coarse grid
+locates the boundary well, and a large lead shows that no boundary is near.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from guiapp.model.arrays import Bools, Floats, Ints
+from guiapp.model.progress import checkpoint
+from guiapp.model.scaling import Scaling
+
+_DEEPEST_TREE_QUERY = 400
+"""A k-d tree's cost grows with the square of the neighbours asked for. Past this, measuring to all is quicker."""
+
+
+class Crowd:
+    """The standardised examples of one class. Duplicates share a site, which keeps the k-d tree balanced."""
+
+    def __init__(self, Z: Floats) -> None:
+        from pykdtree.kdtree import KDTree
+
+        self.population = len(Z)
+        self._counts = np.ones(len(Z), dtype=np.intp)
+        if not np.diff(np.sort(Z[:, 0])).all():
+            sites, self._counts = np.unique(Z.view(np.complex128), return_counts=True)
+            Z = sites.view(np.float64).reshape(-1, 2)
+        checkpoint()
+        self._sites, self._tree = Z, KDTree(Z)
+
+    def reach(self, Z: Floats, ranks: Ints) -> Floats:
+        """(ranks, points): the distance to the rank-th nearest example, for ranks from 1 to the population."""
+        reach = np.empty((len(ranks), len(Z)))
+        for batch, distances, sites in self._nearest(Z, int(ranks.max())):
+            if len(self._sites) == self.population:
+                reach[:, batch] = distances.T[ranks - 1]
+                continue
+            passed = self._counts[sites].cumsum(axis=1)
+            for row, rank in enumerate(ranks):
+                reach[row, batch] = distances[np.arange(len(passed)), (passed >= rank).argmax(axis=1)]
+        return reach
+
+    def census(self, Z: Floats, radius: Floats, blur: Floats, width: int) -> Ints:
+        """(2, points): how many examples are inside each radius, and how many on it. `width` guesses the total."""
+        counts = np.empty((2, len(Z)), dtype=np.intp)
+        unfinished = np.zeros(len(Z), dtype=np.bool_)
+        for batch, distances, sites in self._nearest(Z, width):
+            beyond, margin = distances - radius[batch, None], blur[batch, None]
+            counts[:, batch] = (self._counts[sites] * np.array([beyond < -margin, abs(beyond) <= margin])).sum(axis=2)
+            unfinished[batch] = beyond[:, -1] <= blur[batch]
+        if width < len(self._sites) and unfinished.any():
+            counts[:, unfinished] = self.census(Z[unfinished], radius[unfinished], blur[unfinished], 4 * width)
+        return counts
+
+    def _nearest(self, Z: Floats, width: int) -> Iterator[tuple[slice, Floats, Ints]]:
+        """For a batch of points at a time, the (points, width) distances to the nearest sites, and those sites."""
+        width = min(width, len(self._sites))
+        by_tree = width <= _DEEPEST_TREE_QUERY
+        size = max(1, (1 << 17) // (width + 8 if by_tree else len(self._sites)))
+        for start in range(0, len(Z), size):
+            checkpoint()
+            batch = slice(start, start + size)
+            distances, sites = self._tree.query(Z[batch], k=width) if by_tree else self._measure(Z[batch], width)
+            yield batch, distances.reshape(-1, width), sites.reshape(-1, width)
+
+    def _measure(self, Z: Floats, width: int) -> tuple[Floats, Ints]:
+        squares = (Z[:, :1] - self._sites[:, 0]) ** 2 + (Z[:, 1:] - self._sites[:, 1]) ** 2
+        sites = squares.argpartition(width - 1, axis=1)[:, :width]
+        sites = np.take_along_axis(sites, np.take_along_axis(squares, sites, axis=1).argsort(axis=1), axis=1)
+        return np.sqrt(np.take_along_axis(squares, sites, axis=1)), sites
+
+
+class Electorate:
+    """Examples of both classes, ready to vote for any k."""
+
+    def __init__(self, X: Floats, y: Bools) -> None:
+        self.X, self.y = X.copy(), y.copy()
+        self.scaling = Scaling.standard(X)
+        Z = self.scaling(X)
+        self._minus, self._plus = Crowd(Z[~y]), Crowd(Z[y])
+
+    def leads(self, Z: Floats, ks: Ints) -> Floats:
+        """(ks, points): above zero where + wins. At each k both classes must have enough examples to win."""
+        needed = ks // 2 + 1
+        plus = self._plus.reach(Z, needed)
+        leads = self._minus.reach(Z, ks + 1 - needed) - plus
+        blur = self.scaling.blur * (1 + plus)
+        tied = abs(leads) <= blur
+        for row in np.flatnonzero(tied.any(axis=1)):
+            at = tied[row]
+            wins = self._share_out(Z[at], int(ks[row]), plus[row, at], blur[row, at])
+            leads[row, at] = np.where(wins, self.scaling.blur, -self.scaling.blur)
+        return leads
+
+    def revise(self, leads: Floats, doubtful: Bools, Z: Floats, ks: Ints) -> None:
+        """Make the doubtful among (ks, points) estimated leads exact. The ks ascend.
+
+        Each point is looked up once, as deeply as the largest k that doubts it needs.
+        """
+        depth = (doubtful * np.arange(1, len(ks) + 1, dtype=np.int16)[:, None]).max(axis=0)
+        for count in range(1, len(ks) + 1):
+            at = np.flatnonzero(depth == count)
+            if len(at):
+                exact = self.leads(Z.take(at, axis=0), ks[:count])
+                for row in range(count):
+                    leads[row][at] = np.where(doubtful[row][at], exact[row], leads[row][at])
+
+    def _share_out(self, Z: Floats, k: int, radius: Floats, blur: Floats) -> Bools:
+        """Examples as far away as the k-th share the remaining votes equally, so their order cannot matter."""
+        (plus, plus_tied), (minus, minus_tied) = (
+            crowd.census(Z, radius, blur, k // 2 + 3) for crowd in (self._plus, self._minus)
+        )
+        tied = plus_tied + minus_tied
+        return 2 * (plus * tied + (k - plus - minus) * plus_tied) > k * tied
