@@ -16,12 +16,9 @@ class Histogram:
     """(trials,)"""
     limit: float
     edges: Floats
-    shares: Floats
-    """(bars,) of the trials."""
+    counts: Ints
     past: Bools
-    """(bars,)"""
-    failures: int
-    """Trials past the limit."""
+    """(bars,): which lie past the limit."""
 
     @classmethod
     def of(cls, values: Floats, limit: float, grain: float = 0.0, *, ties_fail: bool = False) -> "Histogram":
@@ -33,9 +30,15 @@ class Histogram:
         cut = limit + (-1e-10 if ties_fail else 1e-10)
         steps = np.arange(math.floor((low - cut) / width), math.floor((high - cut) / width) + 2)
         edges = cut + steps * width
-        counts = np.histogram(values, edges)[0]
-        past = steps[:-1] >= 0
-        return cls(values, limit, edges, counts / len(values), past, int(counts[past].sum()))
+        return cls(values, limit, edges, np.histogram(values, edges)[0], steps[:-1] >= 0)
+
+    @property
+    def shares(self) -> Floats:
+        return self.counts / len(self.values)
+
+    @property
+    def failures(self) -> int:
+        return int(self.counts[self.past].sum())
 
     @property
     def failure_rate(self) -> float:
@@ -45,11 +48,23 @@ class Histogram:
     def worst_trial(self) -> int:
         return int(self.values.argmax())
 
+    def bar_of(self, value: float) -> int:
+        return int(self.edges.searchsorted(value, "right")) - 1
+
     def trial_near(self, value: float, after: int = -1) -> int:
         """A trial from the nearest bar that has any. Asking again, after that trial, gives the bar's next."""
-        bars = self.edges.searchsorted(self.values, "right") - 1
-        middles = (self.edges[bars] + self.edges[bars + 1]) / 2
-        return next_trial(np.flatnonzero(bars == bars[np.abs(middles - value).argmin()]), after)
+        filled = np.flatnonzero(self.counts)
+        middles = (self.edges[filled] + self.edges[filled + 1]) / 2
+        return self._trial_in(filled[np.abs(middles - value).argmin()], after)
+
+    def trial_beside(self, trial: int, step: int) -> int:
+        """A trial from the bar that many filled bars along."""
+        filled = np.flatnonzero(self.counts)
+        place = filled.searchsorted(self.bar_of(self.values[trial])) + step
+        return self._trial_in(filled.take(place, mode="clip"), trial)
+
+    def _trial_in(self, bar: np.integer, after: int) -> int:
+        return next_trial(np.flatnonzero((self.edges[bar] <= self.values) & (self.values < self.edges[bar + 1])), after)
 
 
 def next_trial(trials: Ints, after: int) -> int:

@@ -1,0 +1,130 @@
+"""Hoeffding's inequality for one hypothesis, and what becomes of it for the best of many."""
+
+from PySide6.QtCore import QObject
+
+from guiapp.model.geometry import Rect
+from guiapp.session.bounds import MOST_HYPOTHESES, BoundsState
+from guiapp.session.bounds_runs import MeansRun, runs
+from guiapp.session.bounds_sweeps import GapsByHypotheses, gaps_by_hypotheses
+from guiapp.session.bounds_trial import Contest, chosen_contest
+from guiapp.session.bounds_verdicts import chance, verdict
+from guiapp.session.phrases import percent
+from guiapp.ui.bounds.formulas import means_formula
+from guiapp.ui.bounds.histogram import HistogramView
+from guiapp.ui.bounds.trial import choose_trial, trial_buttons
+from guiapp.ui.bounds.view import BOUND_KEY, TRIAL_KEY, ExperimentView, Plot, stacked
+from guiapp.ui.canvas.chart import Chart, Series
+from guiapp.ui.canvas.legend import Key
+from guiapp.ui.canvas.marks import Rule, Text
+from guiapp.ui.feed import Feed
+from guiapp.ui.widgets import panel
+from guiapp.ui.workspace import Workspace
+
+
+class HoeffdingView(ExperimentView):
+    def __init__(self, parent: QObject, workspace: Workspace, experiment: str) -> None:
+        super().__init__(parent, workspace, experiment)
+        self.run: MeansRun | None = None
+        self._feed = Feed(self, self._show, doing="Running trials")
+        self.histogram = HistogramView("All the trials", "gap: true error − training error")
+        self._trials = Plot(self.histogram)
+        self._trials.explain([Key("gap under ε", "faint", "fill"), Key("gap of ε or more", "true", "fill")])
+        self.lay_out((self._trials, 1))
+        self.chart = Chart("The tail against the bound", "gap, ε", "trials with a gap of ε or more (log scale)")
+        self.chart.up.log = self.chart.up.percent = self.chart.across.percent = True
+        self.chart.x_text = lambda gap: f"gap {percent(gap)}"
+        self.chart.allow_picking(workspace, "Gap, ε")
+        self.chart.picked.connect(self._set_gap)
+        self._tail = Plot(self.chart)
+        self.side = panel(self._tail)
+
+    def follow(self, state: BoundsState) -> None:
+        self._feed.request(runs, state.but(trial=0))
+
+    def _set_gap(self, gap: float) -> None:
+        self.set("gap", min(max(round(gap, 2), 0.01), 0.3), "Gap, ε")
+
+    def _show(self, run: MeansRun) -> None:
+        self.run = run
+        rule = Rule(run.state.gap, f"ε = {chance(run.state.gap)}")
+        self.histogram.show_histogram(run.histogram, rule)
+        self._trials.heading.setText(self.progress(run))
+        reached = int((run.measured > 0).sum()) + 1  # with the first gap that no trial reached
+        series = [
+            Series(Key("measured", "accent"), run.gaps[:reached], run.measured[:reached]),
+            Series(BOUND_KEY._replace(text="Hoeffding's bound"), run.gaps, run.allowed),
+        ]
+        self.chart.show_series(series, Rect(0, run.gaps[-1], 0.4 / run.state.trials, 1.8))
+        self.chart.set_marks("gap", [rule], depth=2)
+        self._tail.explain(self.chart.keys)
+        self.formula.show_latex(*means_formula(run))
+        self.say(verdict(run))
+
+
+class BestView(ExperimentView):
+    def __init__(self, parent: QObject, workspace: Workspace, experiment: str) -> None:
+        super().__init__(parent, workspace, experiment)
+        self.run: MeansRun | None = None
+        self._feed = Feed(self, self._show, doing="Running trials")
+        self._trial = Feed(self, self._show_trial, doing="Drawing the trial")
+        self._sweep = Feed(self, self._show_sweep, slow=True, doing="Trying other sizes")
+        self.histogram = HistogramView("All the trials", "gap: true error − the best training error")
+        self.histogram.allow_choosing()
+        self.histogram.chosen.connect(self._choose)
+        self._trials = Plot(self.histogram)
+        self._trials.explain([Key("within", "faint", "fill"), Key("past both bounds", "true", "fill"), TRIAL_KEY])
+        self.lay_out((self._trials, 1))
+
+        self.contest = HistogramView("The chosen trial", "training error", "hypothesis", "hypotheses")
+        self.trial = Plot(self.contest, *trial_buttons(workspace), captioned=True)
+        self.trial.legend.hide()
+        self.chart = Chart("Gap and bound by |H|", "hypotheses, |H|")
+        self.chart.across.log = self.chart.up.percent = True
+        self.chart.allow_picking(workspace, "Hypotheses, |H|")
+        self.chart.picked.connect(self._set_size)
+        self._by_size = Plot(self.chart)
+        self.side = stacked(self.trial, self._by_size)
+
+    def follow(self, state: BoundsState) -> None:
+        self._feed.request(runs, state.but(trial=0))
+        self._trial.request(chosen_contest, state)
+        self._sweep.request(gaps_by_hypotheses, state.but(trial=0, hypotheses=1))
+        self.histogram.show_trial(state.shown_trial)
+        self.chart.set_marks("size", [Rule(state.hypotheses, f"|H| = {state.hypotheses:,}")], depth=2)
+
+    def _set_size(self, size: float) -> None:
+        self.set("hypotheses", round(size), "Hypotheses, |H|")
+
+    def _choose(self, trial: int) -> None:
+        choose_trial(self.workspace, trial)
+
+    def _show(self, run: MeansRun) -> None:
+        self.run, histogram = run, run.histogram
+        self.histogram.show_histogram(
+            histogram,
+            Rule(run.single_limit, style="dotted"),
+            Text((run.single_limit, 2), f"without ln|H|\n{percent(run.single_limit)}", side=(-1, 1)),
+            Rule(histogram.limit, f"with ln|H|\n{percent(histogram.limit)}", style="dash-dot"),
+        )
+        self._trials.heading.setText(f"{self.progress(run)}: click a bar to see one")
+        self.formula.show_latex(*means_formula(run))
+        self.say(verdict(run))
+
+    def _show_trial(self, contest: Contest) -> None:
+        true = contest.histogram.limit
+        marks = Rule(true, "true error", "true", "dotted"), Rule(contest.best, colour="training")
+        best = Text((contest.best, 2), "best", "training", (-1, 1))
+        self.contest.show_histogram(contest.histogram, *marks, best, past="faint")
+        self.trial.heading.setText(f"Trial {contest.number + 1:,}")
+        self.trial.caption.setText(f"Best training error {percent(contest.best)}, true error {percent(true)}.")
+
+    def _show_sweep(self, gaps: GapsByHypotheses) -> None:
+        sizes = gaps.hypotheses.astype(float)
+        series = [
+            Series(Key("mean gap", "accent"), sizes, gaps.gap),
+            Series(BOUND_KEY._replace(text="with ln|H|"), sizes, gaps.bound),
+            Series(Key("without", "text", "dotted"), sizes[[0, -1]], gaps.bound[[0, 0]]),
+        ]
+        top = 1.15 * gaps.bound[-1]
+        self.chart.show_series(series, Rect(1, MOST_HYPOTHESES, -0.03 * top, top))
+        self._by_size.explain(self.chart.keys)

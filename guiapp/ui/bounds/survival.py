@@ -1,0 +1,65 @@
+"""One bad box, and many: how often they survive, against m."""
+
+import numpy as np
+from PySide6.QtCore import QObject
+
+from guiapp.model.geometry import Rect
+from guiapp.session.bounds import LONGEST_SURVIVAL, BoundsState
+from guiapp.session.bounds_runs import SurvivalRun, runs
+from guiapp.session.bounds_verdicts import verdict
+from guiapp.ui.bounds.formulas import survival_formula
+from guiapp.ui.bounds.trial import TrialPlot, choose_trial
+from guiapp.ui.bounds.view import ExperimentView, Plot
+from guiapp.ui.canvas.chart import Chart, Series
+from guiapp.ui.canvas.legend import Key
+from guiapp.ui.canvas.marks import Rule
+from guiapp.ui.feed import Feed
+from guiapp.ui.widgets import Button, panel
+from guiapp.ui.workspace import Workspace
+
+
+class SurvivalView(ExperimentView):
+    def __init__(self, parent: QObject, workspace: Workspace, experiment: str) -> None:
+        super().__init__(parent, workspace, experiment)
+        self.run: SurvivalRun | None = None
+        self._feed = Feed(self, self._show, doing="Running trials")
+        self.chart = Chart("Survival by number of examples", "examples, m", "trials with a survivor")
+        self.chart.up.percent = self.chart.across.whole = True
+        self.chart.allow_picking(workspace, "Examples, m")
+        self.chart.picked.connect(self._set_m)
+        self._plot = Plot(self.chart)
+        self.lay_out((self._plot, 1))
+        tip = "Show the next trial in which a bad box survived."
+        self._survivor = Button("Find a survivor", tip, self._find_survivor, name="find_survivor")
+        self.trial = TrialPlot(workspace, experiment, self._survivor)
+        self.side = panel(self.trial)
+
+    def follow(self, state: BoundsState) -> None:
+        self._feed.request(runs, state.but(trial=0))
+        self.trial.follow(state)
+
+    def _set_m(self, m: float) -> None:
+        self.set(f"{self.experiment}_m", max(1, round(m)), "Examples, m")
+
+    def _find_survivor(self) -> None:
+        if self.run and self.run.survivals:
+            choose_trial(self.workspace, self.run.next_survivor(self.workspace.document.bounds.shown_trial))
+
+    def _show(self, run: SurvivalRun) -> None:
+        self.run = run
+        k = "k" * (self.experiment == "union")
+        # The bound's tail, which m does not move, sets the range; it widens only if m goes beyond it.
+        needed = max(run.m, int((run.exponential > 0.01).sum()))
+        last = next((end for end in (50, 100) if end >= needed), LONGEST_SURVIVAL)
+        sizes = np.arange(last + 1.0)
+        series = [
+            Series(Key("measured", "accent"), sizes, run.measured[: last + 1]),
+            Series(Key(f"{k}(1 − ε)ᵐ", "text", "dash-dot"), sizes, run.predicted[: last + 1]),
+            Series(Key(f"{k and 'k·'}exp(−εm)", "muted", "dotted"), sizes, run.exponential[: last + 1]),
+        ]
+        self.chart.show_series(series, Rect(0, last, 0, 1.1))
+        self.chart.set_marks("m", [Rule(run.m, f"m = {run.m}")], depth=2)
+        self._plot.explain(self.chart.keys)
+        self._survivor.setEnabled(bool(run.survivals))
+        self.formula.show_latex(*survival_formula(run))
+        self.say(verdict(run))
