@@ -1,7 +1,86 @@
 """What the user has chosen on the Bias and variance page."""
 
+from typing import Annotated, Any, Self
+
+from msgspec import field
+
+from guiapp.model.functions import CurveWorld
+from guiapp.model.registry import AnyLearner
+from guiapp.model.regression import DEGREE
+from guiapp.model.settings import Setting, settings_of
+from guiapp.model.trees import AxisTree
+from guiapp.model.worlds import WORLDS, World, world
+from guiapp.session.dataset import SEED, Dataset
 from guiapp.session.paths import State
+from guiapp.session.regression import FUNCTION_CHOICES, NOISE, SPACING
+
+TASK = Setting(
+    "Task",
+    "Fit curves to numbers, or classify fruit.",
+    choices=(("regression", "Regression"), ("classifier", "Classifier")),
+)
+FUNCTION = Setting("True function", "The curve that every training set is drawn from.", choices=FUNCTION_CHOICES)
+WORLD = Setting(
+    "World",
+    "The world that every training set is drawn from.",
+    choices=tuple((name, f"World: {terrain.title}") for name, terrain in WORLDS.items()),
+)
+EXAMPLES = Setting("Examples in each set, m", "How many examples each training set has.", 2, 2000, log=True)
+REPEATS = Setting("Training sets", "How many training sets to draw. More give steadier estimates.", 2, 1000, log=True)
+DRAWN = Setting("Training sets drawn", "How many have been drawn so far.", 0, 1, open_ended=True, none="all")
+
+
+class RegressionScene(State, frozen=True):
+    function: Annotated[str, FUNCTION] = "wave"
+    examples: Annotated[int, EXAMPLES] = 20
+    noise: Annotated[float, NOISE] = 0.4
+    spacing: Annotated[str, SPACING] = "even"
+    """Random x makes the estimates heavy-tailed at small m."""
+    degree: Annotated[int, DEGREE] = 2
+
+    @property
+    def world(self) -> CurveWorld:
+        return CurveWorld(self.function, self.noise, self.spacing == "even")
+
+
+class ClassifierScene(State, frozen=True):
+    world_name: Annotated[str, WORLD] = "corner"
+    """Lopsided, because in a symmetric world even a stump varies: it picks among equal splits by chance."""
+    examples: Annotated[int, EXAMPLES] = 200
+    noise: Annotated[float, settings_of(Dataset)["noise"]] = 0.15
+    learner: AnyLearner = field(default_factory=lambda: AxisTree(max_depth=2))
+
+    @property
+    def world(self) -> World:
+        return world(self.world_name, self.noise)
 
 
 class BiasVarianceState(State, frozen=True):
-    pass
+    task: Annotated[str, TASK] = "regression"
+    regression: RegressionScene = field(default_factory=RegressionScene)
+    classifier: ClassifierScene = field(default_factory=ClassifierScene)
+    repeats: Annotated[int, REPEATS] = 200
+    drawn: Annotated[int | None, DRAWN] = None
+    seed: Annotated[int, SEED] = 0
+
+    @property
+    def count(self) -> int:
+        """How many training sets the results rest on."""
+        return self.repeats if self.drawn is None else min(self.drawn, self.repeats)
+
+    @property
+    def size(self) -> int | None:
+        """The chosen model size. None is no limit; a learner that has no size setting has size 0."""
+        if self.task == "regression":
+            return self.regression.degree
+        learner = self.classifier.learner
+        return getattr(learner, learner.size_setting) if learner.size_setting else 0  # type: ignore[no-any-return]
+
+    def with_size(self, size: int) -> Self:
+        if self.task == "regression":
+            return self.but(regression=self.regression.but(degree=size))
+        return self.but(classifier=self.classifier.but(learner=self.classifier.learner.with_size(size)))
+
+    def changing(self, field: str, value: Any) -> Self:
+        changed = self.but(**{field: value})
+        return changed.but(drawn=None) if field == "repeats" else changed
