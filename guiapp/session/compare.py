@@ -1,7 +1,162 @@
 """What the user has chosen on the Compare page."""
 
+from typing import Annotated, Any, NamedTuple, Self
+
+from guiapp.model.learner import Learner
+from guiapp.model.registry import LEARNERS, AnyLearner
+from guiapp.model.settings import Setting, settings_of
+from guiapp.model.trees import AxisTree, ObliqueTree, TreeLearner
 from guiapp.session.paths import State
+from guiapp.session.phrases import percent
+
+FEWEST, MOST = 2, 6
+LETTERS = "ABCDEF"
+
+TUNING = Setting(
+    "Use of validation",
+    "Let the validation points shape this hypothesis. Its validation error is then optimistic.",
+    choices=(("none", "Only to measure"), ("prune", "Prune by validation"), ("size", "Best size by validation")),
+)
+
+
+def tunings_for(learner: Learner) -> tuple[str, ...]:
+    if isinstance(learner, TreeLearner):
+        return ("none", "prune", "size")
+    return ("none", "size") if learner.size_setting else ("none",)
+
+
+class Entry(State, frozen=True):
+    """One panel: a learner, and what it may do with the validation points."""
+
+    learner: AnyLearner
+    tuning: Annotated[str, TUNING] = "none"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.tuning not in tunings_for(self.learner):
+            raise ValueError(f"the {self.learner.key()} learner has no tuning {self.tuning!r}")
+
+    def changing(self, field: str, value: Any) -> Self:
+        if field == "learner" and self.tuning not in tunings_for(value):
+            return self.but(learner=value, tuning="none")
+        return self.but(**{field: value})
+
+    def title(self, chosen: int | None = None) -> str:
+        """The learner and whatever sets it apart. `chosen` is the size that validation chose."""
+        learner, usual = self.learner, type(self.learner)()
+        parts = []
+        for name, setting in settings_of(learner.__class__).items():
+            value = getattr(learner, name)
+            if name == learner.size_setting:
+                if self.tuning == "size":
+                    parts.append(f"best {learner.size_name}" + ("" if chosen is None else f" ({chosen})"))
+                elif value is not None:
+                    parts.append(f"{learner.size_name} {'= ' * (len(learner.size_name) == 1)}{value}")
+            elif value != getattr(usual, name):
+                text = percent(value, 0) if setting.percent else value
+                parts.append(dict(setting.choices).get(value) or f"{setting.label.lower()} {text}")
+        if self.tuning == "prune":
+            parts.append("pruned")
+        if isinstance(learner, TreeLearner) and not parts:
+            parts.append("unpruned")
+        return ", ".join([learner.title, *parts])
+
+
+class Preset(NamedTuple):
+    title: str
+    tip: str
+    entries: tuple[Entry, ...]
+
+
+PRESETS = {
+    "depths": Preset(
+        "Depths",
+        "A stump, a tree of depth 2 and a tree of depth 12.",
+        tuple(Entry(AxisTree(max_depth=depth)) for depth in (1, 2, 12)),
+    ),
+    "degrees": Preset(
+        "Degrees",
+        "Polynomials of degree 1, 3 and 9.",
+        tuple(Entry(LEARNERS["polynomial"]().with_size(degree)) for degree in (1, 3, 9)),
+    ),
+    "pruning": Preset(
+        "Pruning",
+        "One tree unpruned, stopped early and pruned.",
+        (Entry(AxisTree()), Entry(AxisTree(min_leaf=10)), Entry(AxisTree(), "prune")),
+    ),
+    "oblique": Preset(
+        "Oblique",
+        "An axis-parallel and an oblique tree of the same depth.",
+        (Entry(AxisTree(max_depth=4)), Entry(ObliqueTree(max_depth=4))),
+    ),
+    "all": Preset(
+        "All six",
+        "One learner of each kind.",
+        tuple(
+            Entry(kind().with_size(4) if issubclass(kind, TreeLearner) else kind())
+            for kind in list(LEARNERS.values())[:MOST]
+        ),
+    ),
+}
+OWN = "own"
+
+PRESET = Setting(
+    "Set of learners",
+    "Replace the panels with a ready-made set.",
+    choices=(*((name, preset.title) for name, preset in PRESETS.items()), (OWN, "Your own")),
+)
+FOLDS = Setting("Folds", "Cross-validation tests on each of this many parts of the points in turn.", 2, 20)
+COUNTED = Setting(
+    "Matrices count",
+    "The points that the confusion matrices count.",
+    choices=(("training", "Training"), ("validation", "Validation")),
+)
+CELLS = {
+    "true_positive": (True, True),
+    "false_negative": (True, False),
+    "false_positive": (False, True),
+    "true_negative": (False, False),
+}
+"""The cells of a confusion matrix, by rows: the label, and what the hypothesis says."""
+LIT = Setting(
+    "Lit points",
+    "The cell of the confusion matrices whose points are lit.",
+    choices=(("none", "None"), *((cell, f"{cell.replace('_', ' ').capitalize()}s") for cell in CELLS)),
+)
+RESAMPLES = Setting("Resamples", "How many boundaries Resample lays over each other.", 2, 100, log=True)
 
 
 class CompareState(State, frozen=True):
-    pass
+    preset: Annotated[str, PRESET] = "depths"
+    entries: tuple[Entry, ...] = PRESETS["depths"].entries
+    selected: Annotated[int, Setting("Panel", "The panel whose settings are on show.", 0, MOST - 1)] = 0
+    folds: Annotated[int, FOLDS] = 5
+    counted: Annotated[str, COUNTED] = "validation"
+    lit: Annotated[str, LIT] = "none"
+    resample: bool = False
+    resamples: Annotated[int, RESAMPLES] = 20
+    resample_seed: Annotated[int, Setting("Seed", "The seed of the resamples.", 0, 99, open_ended=True)] = 0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not FEWEST <= len(self.entries) <= MOST:
+            raise ValueError(f"a comparison has {FEWEST} to {MOST} learners, not {len(self.entries)}")
+        if self.selected >= len(self.entries):
+            raise ValueError(f"there is no panel {self.selected}; they go from 0 to {len(self.entries) - 1}")
+
+    def changing(self, field: str, value: Any) -> Self:
+        if field == "preset" and value in PRESETS:
+            return self.changing("entries", PRESETS[value].entries)
+        if field == "entries":
+            entries = tuple(value)
+            preset = next((name for name, known in PRESETS.items() if known.entries == entries), OWN)
+            return self.but(entries=entries, preset=preset, selected=min(self.selected, max(len(entries) - 1, 0)))
+        return self.but(**{field: value})
+
+    def adding(self) -> Self:
+        """With a copy of the selected panel at the end, selected and ready to be changed."""
+        return self.changing("entries", (*self.entries, self.entries[self.selected])).but(selected=len(self.entries))
+
+    def without(self, index: int) -> Self:
+        kept = self.but(selected=self.selected - (index < self.selected))
+        return kept.changing("entries", self.entries[:index] + self.entries[index + 1 :])

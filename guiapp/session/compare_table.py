@@ -1,0 +1,98 @@
+"""The words and numbers of the Compare page's table."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from guiapp.model.evaluation import CrossValidation
+from guiapp.session.comparison import Outcome
+from guiapp.session.document import Document
+from guiapp.session.phrases import counted, percent
+from guiapp.session.resampling import Resampled
+
+PENDING = "…"
+
+# key: (heading, tooltip)
+COLUMNS = {
+    "learner": ("Learner", "The panel, its learner and its settings."),
+    "size": ("Size", "How large the fitted hypothesis is."),
+    "training": ("Training error", "The share of the training points that it gets wrong."),
+    "validation": (
+        "Validation error (95 % interval)",
+        "The share of the validation points that it gets wrong, with Wilson's interval for the true error.",
+    ),
+    "true": ("True error", "Its error over the whole world, label noise included."),
+    "cross": (
+        "Cross-validation",
+        "The points are cut into folds, and each fold tests a fit to the others: the mean error ± its standard"
+        " deviation over the folds. Any pruning or choosing is done afresh without the fold.",
+    ),
+    "variance": (
+        "Variance",
+        "The mean of p(1 − p), where p is the share of the resampled fits that say +. It is 0 when they all agree.",
+    ),
+}
+
+
+class Cell(NamedTuple):
+    text: str
+    error: float | None = None
+    """What the rows are ranked by."""
+
+
+Row = dict[str, Cell]
+
+
+def table_row(
+    document: Document, name: str, outcome: Outcome | None, folds: CrossValidation | None, resampled: Resampled | None
+) -> Row:
+    """Whatever is None is still being worked out."""
+    row = dict.fromkeys(COLUMNS, Cell(PENDING if len(document.data.training) else "–")) | {"learner": Cell(name)}
+    if outcome and len(outcome.trial.training):
+        measure, size = outcome.hypothesis.size
+        training, _, true = outcome.errors
+        row["size"] = Cell(counted(size, measure.lower().replace("leaves", "leaf").removesuffix("s"), measure.lower()))
+        row["training"] = Cell(percent(training), training)
+        row["validation"] = _validation(outcome)
+        row["true"] = Cell(percent(true), true)
+    if document.truth_hidden:
+        row["true"] = Cell("hidden")
+    if len(document.data.points) < document.compare.folds:
+        row["cross"] = Cell(f"needs {document.compare.folds} points")
+    else:
+        row["cross"] = Cell(f"{percent(folds.mean)} ± {100 * folds.spread:.1f}", folds.mean) if folds else Cell(PENDING)
+    if resampled:
+        row["variance"] = Cell(f"{resampled.variance:.3f}", resampled.variance)
+    return row
+
+
+def _validation(outcome: Outcome) -> Cell:
+    if outcome.interval is None:
+        return Cell("no validation points")
+    low, high = outcome.interval
+    text = f"{percent(outcome.errors.validation)}  ({100 * low:.0f}–{100 * high:.0f})"
+    return Cell(text + "  optimistic" * outcome.optimistic, outcome.errors.validation)
+
+
+def leaders(rows: Sequence[Row], column: str) -> list[int]:
+    """The rows with the least error in a column, once all are known, unless they all tie."""
+    errors = [error for row in rows if (error := row[column].error) is not None]
+    if len(errors) < len(rows):
+        return []
+    least = [index for index, error in enumerate(errors) if error <= min(errors) + 1e-12]
+    return least if len(least) < len(rows) else []
+
+
+def footnote(document: Document, outcomes: Sequence[Outcome | None]) -> str:
+    """What a reader must know about these numbers, the most pressing first."""
+    state, data = document.compare, document.data
+    notes = [outcome.hypothesis.note for outcome in outcomes if outcome and outcome.hypothesis.note]
+    if state.resample and len(data.training):
+        kind = "fresh samples of the world" if document.known_world else "bootstrap draws from these points"
+        notes.append(f"Lines: fits to {state.resamples} {kind}.")
+    if any(entry.tuning != "none" for entry in state.entries):
+        notes.append(
+            "Optimistic: the same points pruned or chose it."
+            if len(data.validation)
+            else "Pruning and choosing a size need validation points: raise the validation share."
+        )
+    return "  ".join([*dict.fromkeys(notes), "The least in each column is bold."])

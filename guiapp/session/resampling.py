@@ -1,0 +1,114 @@
+"""Resample on the Compare page: one learner's boundaries on many samples, and how much they vary."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from guiapp.model.arrays import Floats
+from guiapp.model.geometry import Rect
+from guiapp.model.hypothesis import Hypothesis
+from guiapp.model.progress import part
+from guiapp.model.worlds import World
+from guiapp.session.compare import Entry
+from guiapp.session.comparison import train
+from guiapp.session.document import Document
+from guiapp.session.points import Examples
+from guiapp.session.shading import shade
+
+_PROBES = 2000
+_PIECES = 1000
+"""A tree's cuts are followed in pieces of at most this share of the view."""
+
+
+class Fresh(NamedTuple):
+    """Samples of a world, with these many training and validation examples."""
+
+    world: World
+    training: int
+    validation: int
+
+    @property
+    def probes(self) -> Floats:
+        return self.world.probes(_PROBES)
+
+    def draw(self, rng: np.random.Generator) -> Iterator[Examples]:
+        for count in (self.training, self.validation):
+            yield Examples(*self.world.sample(count, int(rng.integers(2**62))))
+
+
+class Bootstrap(NamedTuple):
+    """Draws with replacement. The two sets are drawn apart, so no point is in both."""
+
+    training: Examples
+    validation: Examples
+
+    @property
+    def probes(self) -> Floats:
+        X = np.concatenate([self.training.X, self.validation.X])
+        return X[:: len(X) // _PROBES + 1]
+
+    def draw(self, rng: np.random.Generator) -> Iterator[Examples]:
+        for examples in self:
+            chosen = rng.integers(max(len(examples), 1), size=len(examples))
+            yield Examples(examples.X[chosen], examples.y[chosen])
+
+
+class Resampling(NamedTuple):
+    """All that one panel's boundaries depend on. Every panel gets the same samples."""
+
+    entry: Entry
+    source: Fresh | Bootstrap
+    count: int
+    seed: int
+
+
+@dataclass(frozen=True, eq=False)
+class Resampled:
+    boundaries: list[list[Floats] | Floats]
+    """For each fit, (k, 2) polylines or (n, 2, 2) segments."""
+    variance: float
+    """The mean of p(1 − p) over the world or, for a bootstrap, the points; p is the share of fits that say +."""
+
+
+def resampling(document: Document, index: int) -> Resampling | None:
+    """None without training points. A hidden world is not sampled, because that would give its truth away."""
+    state, world = document.compare, document.known_world
+    training, validation = document.data.training, document.data.validation
+    if not len(training):
+        return None
+    source = Fresh(world, len(training), len(validation)) if world else Bootstrap(training, validation)
+    return Resampling(state.entries[index], source, state.resamples, state.resample_seed)
+
+
+def resample(question: Resampling, view: Rect) -> Resampled:
+    entry, source, count, seed = question
+    rng, probes = np.random.default_rng([seed, 2]), source.probes
+    boundaries, votes = [], np.zeros(len(probes))
+    for index in range(count):
+        with part(index, count):
+            hypothesis = train(entry, *source.draw(rng)).hypothesis
+            boundaries.append(boundary(hypothesis, view))
+            votes += hypothesis.decide(probes)
+    return Resampled(boundaries, float(np.mean(votes * (count - votes))) / count**2)
+
+
+def boundary(hypothesis: Hypothesis, view: Rect) -> list[Floats] | Floats:
+    """Where + meets −. Of a tree's cuts, that is only the stretches with unlike labels on their two sides."""
+    shading = shade(hypothesis, view)
+    if (cuts := shading.cuts) is None:
+        return [np.concatenate([ring, ring[:1]]) for ring in shading.rings]
+    along = (cuts[:, 1] - cuts[:, 0]) / view.span
+    length = np.hypot(*along.T)
+    counts = np.ceil(length * _PIECES).astype(np.intp)
+    # One row for each piece: its cut, and its rank along that cut.
+    cut = np.repeat(np.arange(len(cuts)), counts)
+    rank = np.arange(len(cut)) - np.repeat(counts.cumsum() - counts, counts)
+    stride = (cuts[cut, 1] - cuts[cut, 0]) / counts[cut, None]
+    middle = cuts[cut, 0] + stride * (rank[:, None] + 0.5)
+    aside = along[cut, ::-1] * (1, -1) / length[cut, None] * view.span * 1e-5
+    unlike = hypothesis.decide(middle + aside) != hypothesis.decide(middle - aside)
+    first = unlike & ((rank == 0) | ~np.roll(unlike, 1))
+    last = unlike & ((rank == counts[cut] - 1) | ~np.roll(unlike, -1))
+    return np.stack([(middle - stride / 2)[first], (middle + stride / 2)[last]], axis=1)

@@ -1,0 +1,161 @@
+"""One learner's title, plane and confusion matrix."""
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QSizePolicy
+
+from guiapp.session.compare import CELLS, FEWEST, LETTERS
+from guiapp.session.comparison import Outcome, counted_role, pictured, trial
+from guiapp.session.document import Document
+from guiapp.session.resampling import Resampled, Resampling
+from guiapp.session.shading import Shading
+from guiapp.ui.canvas.marks import Area, Lines, Mark
+from guiapp.ui.canvas.symbols import Symbols
+from guiapp.ui.compare.matrix import Matrix
+from guiapp.ui.feed import Feed
+from guiapp.ui.plane.cloud import Cloud, shading_marks
+from guiapp.ui.plane.plane import Plane
+from guiapp.ui.theme import theme
+from guiapp.ui.widgets import Button, column, row
+from guiapp.ui.workspace import Workspace
+
+_EVERYWHERE = np.empty((0, 2))
+"""An empty ring, whose outside is the whole plane."""
+
+
+class Title(Button):
+    """A button that takes the room it is given and ends in … if that is too little."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__("", "Show this learner's settings in the left column.", name=name)
+        self.setCheckable(True)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def set_text(self, text: str) -> None:
+        self.setAccessibleName(text)
+        self.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 18))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.set_text(self.accessibleName())
+
+
+class LearnerPanel(QFrame):
+    measured = Signal()
+    """`outcome` has changed."""
+
+    def __init__(self, workspace: Workspace, index: int) -> None:
+        super().__init__()
+        self.workspace, self.index, self.letter = workspace, index, LETTERS[index]
+        self.outcome: Outcome | None = None
+        """What is on show. The title is its own, so a name never stands over another learner's picture."""
+        self._resampling: Resampling | None = None
+        self.resampled: Resampled | None = None
+        self._pointed = ""
+        self.feed = Feed(self, self._show)
+        self.feed.stopped.connect(self.clear)
+
+        self.title = Title(f"compare.selected={index}")
+        self.title.clicked.connect(self._select)
+        self.remove = Button(
+            "Remove",
+            "Remove this panel.",
+            self._remove,
+            icon="close",
+            kind="link",
+            name=f"remove={index}",
+            compact=True,
+        )
+        self.plane = Plane(f"Plane {self.letter}")
+        self.matrix = Matrix(f"matrix{index}")
+        self.matrix.pressed.connect(self._light)
+        self.matrix.pointed.connect(self._point_at)
+        self._body = row((self.plane, 1), self.matrix, spacing=5)
+        self._body.setAlignment(self.matrix, Qt.AlignmentFlag.AlignCenter)
+        self.setProperty("kind", "panel")
+        layout = column(row((self.title, 1), self.remove, spacing=2), (self._body, 1), spacing=4, margin=5)
+        # The grid decides the size, and the matrix then goes wherever it leaves more plane.
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setLayout(layout)
+
+    @property
+    def name(self) -> str:
+        title = self.outcome.title if self.outcome else self.workspace.document.compare.entries[self.index].title()
+        return f"{self.letter}  {title}"
+
+    def follow(self, document: Document, cloud: Cloud) -> None:
+        data, state, world = document.data, document.compare, document.known_world
+        self.plane.set_marks("points", [cloud], depth=4)
+        self.plane.set_marks("truth", [Lines(world.boundary(), "true", 1.8, "dotted")] if world else [], depth=6)
+        empty = (
+            "Drag here to paint points." if not len(data.points) else "No training points: lower the validation share."
+        )
+        self.plane.set_message("" if len(data.training) else empty)
+        self.title.setChecked(state.selected == self.index)
+        self.remove.setVisible(len(state.entries) > FEWEST)
+        self.feed.request(pictured, trial(document, self.index), self.plane.view)
+        self._show_outcome()
+
+    def clear(self) -> None:
+        self.feed.forget()
+        self.outcome = None
+        self.plane.set_marks("shading", [])
+        self.show_resampled(None, None)
+        if self.index < len(self.workspace.document.compare.entries):
+            self._show_outcome()
+            self.measured.emit()
+
+    def show_resampled(self, question: Resampling | None, resampled: Resampled | None) -> None:
+        """Boundaries that only lack the new view stay until it is ready; any others go at once."""
+        if question == self._resampling and resampled in (None, self.resampled):
+            return
+        self._resampling, self.resampled = question, resampled
+        marks: list[Mark] = [Area([_EVERYWHERE], "panel", 0.62, outside=True)] if question else []
+        if resampled:
+            alpha = min(0.8, 1.7 / len(resampled.boundaries) ** 0.5)
+            marks += [Lines(lines, "text", 1 / theme().weight, alpha=alpha) for lines in resampled.boundaries]
+        self.plane.set_marks("resampled", marks, depth=5)
+
+    def _show(self, result: tuple[Outcome, Shading]) -> None:
+        self.outcome, shading = result
+        self.plane.set_marks("shading", shading_marks(shading) if len(self.outcome.trial.training) else [])
+        self._show_outcome()
+        self.measured.emit()
+
+    def _show_outcome(self) -> None:
+        document = self.workspace.document
+        role, lit = counted_role(document), self._pointed or document.compare.lit
+        cells = self.outcome.cells[role] if self.outcome and len(self.outcome.trial.training) else {}
+        self.title.set_text(self.name)
+        self.matrix.show_counts({cell: len(places) for cell, places in cells.items()}, role)
+        self.matrix.show_lit(document.compare.lit)
+        marks: list[Mark] = []
+        if lit in cells:
+            shape, colour = ("*+", "positive") if CELLS[lit][0] else ("*-", "negative")
+            marks = [Symbols(cells[lit], "halo", "highlight", 19), Symbols(cells[lit], shape, colour, 11)]
+        self.plane.set_marks("lit", marks, depth=7)
+
+    def _select(self) -> None:
+        self.title.setChecked(True)
+        self.workspace.adjust("compare.selected", self.index)
+
+    def _remove(self) -> None:
+        self.workspace.set("compare", self.workspace.document.compare.without(self.index), "Remove panel")
+
+    def _light(self, cell: str) -> None:
+        self.workspace.adjust("compare.lit", "none" if self.workspace.document.compare.lit == cell else cell)
+
+    def _point_at(self, cell: str) -> None:
+        self._pointed = cell
+        if self.isVisible():
+            self._show_outcome()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        wide, tall = self.width(), self.height() - self.title.height()
+        matrix = self.matrix.sizeHint()
+        beside, below = min(wide - matrix.width(), tall), min(wide, tall - matrix.height())
+        direction = QBoxLayout.Direction
+        self._body.setDirection(direction.LeftToRight if beside >= below else direction.TopToBottom)
+        self.plane.up.bare = self.plane.across.bare = max(beside, below) < theme().scaled(215)
+        self.plane.lay_out()
