@@ -13,7 +13,7 @@ from guiapp.model.settings import Setting
 from guiapp.model.worlds import WORLDS, World, painted_world, world
 from guiapp.session.brush import touched
 from guiapp.session.paths import State
-from guiapp.session.points import PAINTED, Examples, Points
+from guiapp.session.points import ASKED, PAINTED, Examples, Points
 
 PAINTED_WORLD = "painted"
 TRUTH_CELLS = 128
@@ -131,6 +131,16 @@ class Dataset(State, frozen=True):
         if (source := self.world) is None:
             return blank
         return blank.but(points=Points.dealt(*source.sample(self.examples, self.seed), self.shuffles, sampled=True))
+
+    @property
+    def questions(self) -> int:
+        return int((self.points.tickets == ASKED).sum())
+
+    def asking(self, place: Floats) -> Self:
+        """With one more training point, labelled by the world's truth."""
+        if (source := self.world) is None:
+            return self
+        return self.but(points=self.points.added(place[None], source.truth(place[None]), ASKED))
 
     def painting_truth(self, start: Floats, end: Floats, radius: Floats, positive: bool) -> Self:
         """After a stroke of the brush on the painted world's truth."""

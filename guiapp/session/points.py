@@ -9,6 +9,8 @@ from guiapp.model.arrays import Bools, Floats, Ints
 MOST_POINTS = 1_000_000
 PINNED = -1.0
 """The ticket of a point that is a validation point whatever the share."""
+ASKED = 1.0
+"""The ticket of a point whose label was asked of the world. It is a training point whatever the share."""
 PAINTED = -1
 """The origin of a point that the user made or changed."""
 
@@ -85,13 +87,13 @@ class Points:
         return known[1], known[2]
 
     def reshuffled(self, seed: int) -> Self:
-        free = self.tickets != PINNED
+        free = (self.tickets != PINNED) & (self.tickets != ASKED)
         count = int(free.sum())
         tickets = self.tickets.copy()
         tickets[free] = (np.random.default_rng([seed, 1]).permutation(count) + 0.5) / max(count, 1)
         return type(self)(self.X, self.y, tickets, self.origins, self.last_ticket)
 
-    def added(self, X: Floats, y: Bools | bool, pinned: bool = False, origins: Ints | None = None) -> Self:
+    def added(self, X: Floats, y: Bools | bool, ticket: float | None = None, origins: Ints | None = None) -> Self:
         count = min(len(X), MOST_POINTS - len(self))
         if count <= 0:
             return self
@@ -100,9 +102,9 @@ class Points:
         return type(self)(
             np.concatenate([self.X, X[:count]]),
             np.concatenate([self.y, np.broadcast_to(y, len(X))[:count]]),
-            np.concatenate([self.tickets, np.full(count, PINNED) if pinned else tickets]),
+            np.concatenate([self.tickets, tickets if ticket is None else np.full(count, ticket)]),
             np.concatenate([self.origins, np.full(count, PAINTED) if origins is None else origins[:count]]),
-            self.last_ticket if pinned else float(tickets[-1]),
+            float(tickets[-1]) if ticket is None else self.last_ticket,
         )
 
     def without(self, chosen: Bools) -> Self:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
+import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from guiapp.model.worlds import WORLDS
-from guiapp.session.dataset import PAINTED_WORLD
+from guiapp.session.dataset import PAINTED_WORLD, Dataset
 from guiapp.session.document import Document
 from guiapp.session.paths import put
 from guiapp.session.points import Points
@@ -84,3 +85,8 @@ def data_section(workspace: Workspace) -> QWidget:
             spacing=5,
         )
     )
+
+
+def points_summary(data: Dataset) -> str:
+    held = int(np.count_nonzero(data.held_out))
+    return f"{len(data.points) - held:,} training and {held:,} validation (ringed) points"

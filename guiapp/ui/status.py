@@ -17,13 +17,14 @@ class StatusBar(QStatusBar):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(sizeGripEnabled=False)
         self.line, self._doing, self._bar = Line(kind="muted"), Label(kind="muted"), QProgressBar(textVisible=False)
+        self.summary = Label(kind="muted")
         self._bar.setFixedWidth(140)
         describe(self._bar, "Progress")
         self.cancel = Button("Cancel", "Stop this work.", self.stop_work, kind="link", name="cancel")
         self.resume = Button("Stopped. Start again", "Do the work that was cancelled.", kind="link", name="resume")
         self.resume.clicked.connect(lambda: workspace.changed.emit(workspace.document))
         self.progress = boxed(row(self._doing, self._bar, self.cancel))
-        self.addWidget(boxed(row(8, (self.line, 1), self.progress, self.resume, 8)), 1)
+        self.addWidget(boxed(row(8, self.summary, 12, (self.line, 1), self.progress, self.resume, 8)), 1)
         self.progress.hide()
         self.resume.hide()
         self.line.setMinimumHeight(self.cancel.sizeHint().height())
@@ -31,6 +32,7 @@ class StatusBar(QStatusBar):
         self._timer.timeout.connect(self._show_progress)
         workers().busy_changed.connect(self._watch)
         workspace.said.connect(self.line.setText)
+        workspace.summarised.connect(self.summary.setText)
         workspace.changed.connect(self.resume.hide)
 
     def _feeds(self) -> list[Feed]:

@@ -2,9 +2,10 @@
 
 import html
 from collections.abc import Callable, Sequence
+from functools import cache
 
 import qtawesome
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -18,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from guiapp.ui.theme import follow_theme, theme
+from guiapp.ui.theme import Theme, follow_theme, theme
 
 STRETCH = None
 """In `row` or `column`: space that takes up the slack."""
@@ -71,16 +72,19 @@ def describe(widget: QWidget, name: str, tip: str = "") -> None:
     widget.setToolTip(f"<qt>{html.escape(tip)}</qt>" if tip else "")
 
 
-def icon(name: str) -> QIcon:
-    """A Material Design icon in the theme's colours."""
-    colours = theme().colours
-    return qtawesome.icon(  # type: ignore[no-any-return]
-        f"mdi6.{name}",
-        color=colours["text"],
-        color_on=colours["panel"],
-        color_on_active=colours["panel"],
-        color_disabled=colours["faint"],
-    )
+@cache
+def icon(name: str, look: Theme) -> QIcon:
+    """A Material Design icon, drawn once: qtawesome's own icons run Python on every repaint."""
+    made, side = QIcon(), look.scaled(16)
+    for role, mode, state in (
+        ("text", QIcon.Mode.Normal, QIcon.State.Off),
+        ("panel", QIcon.Mode.Normal, QIcon.State.On),
+        ("faint", QIcon.Mode.Disabled, QIcon.State.Off),
+    ):
+        glyph = qtawesome.icon(f"mdi6.{name}", color=look.colours[role])
+        for ratio in (1, 2):
+            made.addPixmap(glyph.pixmap(side * ratio), mode, state)
+    return made
 
 
 def shortcut(
@@ -116,13 +120,9 @@ class Line(Label):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        self.setToolTip("" if text == self.text() else f"<qt>{html.escape(self.text())}</qt>")
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), text)
-
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ToolTip and self.fontMetrics().horizontalAdvance(self.text()) > self.width():
-            self.setToolTip(f"<qt>{html.escape(self.text())}</qt>")
-        return super().event(event)
 
 
 class Button(QPushButton):
@@ -163,7 +163,7 @@ class Button(QPushButton):
 
     def _restyle(self) -> None:
         if self._icon:
-            self.setIcon(icon(self._icon))
+            self.setIcon(icon(self._icon, theme()))
             self.setIconSize(QSize(theme().scaled(16), theme().scaled(16)))
 
 

@@ -122,6 +122,7 @@ class MainWindow(QMainWindow):
     def _show_page(self, key: str) -> None:
         self.tabs.show_value(key)
         self.workspace.said.emit("")
+        self.workspace.summarised.emit("")
         for other, page in self.pages.items():
             if other != key:
                 page.hide()

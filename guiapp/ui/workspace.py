@@ -17,7 +17,9 @@ class Workspace(QObject):
     interrupted = Signal()
     """Whatever the mouse is dragging must let go: its gesture was cancelled, undone or replaced."""
     said = Signal(str)
-    """A line for the status bar."""
+    """A line of news for the status bar."""
+    summarised = Signal(str)
+    """A few words on the page's points, which stay in the status bar."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()

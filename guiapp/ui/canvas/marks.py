@@ -85,6 +85,15 @@ def draw_segments(painter: QPainter, pixels: Floats) -> None:
 
 
 @dataclass(frozen=True)
+class Group:
+    marks: Sequence[Mark]
+
+    def paint(self, painter: QPainter, projection: Projection) -> None:
+        for mark in self.marks:
+            mark.paint(painter, projection)
+
+
+@dataclass(frozen=True)
 class Area:
     """Rings filled by the even-odd rule. With `outside`, everything else is filled."""
 

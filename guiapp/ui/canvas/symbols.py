@@ -17,7 +17,8 @@ MOST_SYMBOLS = 6000
 
 
 def draw_symbol(painter: QPainter, x: float, y: float, shape: str, colour: str, size: float) -> None:
-    """Shapes: "+", "-", "o+" and "o-" (ringed), "o", "dot", "halo", "square", "handle", "star", "down"."""
+    """Shapes: "+", "-", "o+" and "o-" (ringed), "*+" and "*-" (on a disc), "o",
+    "dot", "halo", "glow", "square", "handle", "star", "down"."""
     look = theme()
     half = size * (1 + look.weight) / 4
     centre, box = QPointF(x, y), QRectF(x - half, y - half, 2 * half, 2 * half)
@@ -27,6 +28,10 @@ def draw_symbol(painter: QPainter, x: float, y: float, shape: str, colour: str, 
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(look.colour(colour, 0.75 if shape == "halo" else 1.0))
         painter.drawEllipse(box)
+    elif shape == "glow":
+        painter.setPen(look.pen(colour, 3.5 / look.weight))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(box.adjusted(1, 1, -1, -1))
     elif shape == "square":
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(box)
@@ -46,7 +51,11 @@ def draw_symbol(painter: QPainter, x: float, y: float, shape: str, colour: str, 
         if shape[0] == "o":
             painter.drawEllipse(box)
             half *= 0.6
-        painter.setPen(look.pen(colour, min(2.0, size / (7 if shape[0] == "o" else 4))))
+        elif shape[0] == "*":
+            painter.setBrush(look.colour(colour))
+            painter.drawEllipse(box)
+            half, colour = half * 0.62, "panel"
+        painter.setPen(look.pen(colour, min(2.0, size / (4 if len(shape) == 1 else 7))))
         if shape[-1] in "+-":
             painter.drawLine(QLineF(x - half, y, x + half, y))
         if shape[-1] == "+":

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 
 from guiapp.model.arrays import Floats
 from guiapp.session import brush
-from guiapp.session.points import MOST_POINTS, Points
+from guiapp.session.points import MOST_POINTS, PINNED, Points
 from guiapp.ui.canvas.marks import Lines
 from guiapp.ui.plane.tool import Pointer, Tool
 from guiapp.ui.workspace import Workspace
@@ -45,7 +45,7 @@ class Easel:
         if len(self.points) >= MOST_POINTS:
             self.workspace.said.emit(f"The plane is full: the limit is {MOST_POINTS:,} points.")
         X = X[pointer.plane.view.contains(X)]
-        self.set_points(self.points.added(X, self.label_for(pointer), self.pinned), "Paint")
+        self.set_points(self.points.added(X, self.label_for(pointer), PINNED if self.pinned else None), "Paint")
 
 
 class Stroke(Tool):

@@ -1,5 +1,7 @@
 """A canvas that zooms and pans, and hands mouse and keys to a tool."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QLinearGradient, QMouseEvent, QPainter, QWheelEvent
@@ -7,9 +9,10 @@ from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QLinearGradient, QMous
 from guiapp.model.arrays import Floats
 from guiapp.model.geometry import Rect
 from guiapp.ui.canvas.canvas import Canvas
-from guiapp.ui.canvas.marks import Rule
+from guiapp.ui.canvas.marks import Mark, Projection, Rule
 from guiapp.ui.controls import claims_moving_key
 from guiapp.ui.plane.tool import Pan, Pointer, Tool
+from guiapp.ui.theme import theme
 
 Key = Qt.Key
 _ARROWS = {
@@ -32,6 +35,7 @@ class Plane(Canvas):
         self._holding: tuple[Tool, Qt.MouseButton, bool] | None = None
         self._crosshair: QPointF | None = None
         self._fruit = False
+        self._strips: tuple[Sequence[Mark], float] = (), 1.0
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
 
@@ -70,7 +74,29 @@ class Plane(Canvas):
             tool.abandon()
             self.set_marks("tool", [])
 
+    def set_strips(self, strips: Sequence[Mark], most: float = 1.0) -> None:
+        """Plots from 0 to `most` in the margins, lined up with the plane: one mark above it and one beside it."""
+        self._strips = strips, most
+        inset = (theme().scaled(50), theme().scaled(56)) if strips else (0, 0)
+        if strips or inset != self.inset:
+            self.inset = inset
+            self.lay_out()
+
     def paint_margins(self, painter: QPainter) -> None:
+        (strips, most), area, view = self._strips, self.area, self.view
+        above = QRectF(area.left(), 2, area.width(), area.top() - 7)
+        beside = QRectF(area.right() + 5, area.top(), self.width() - area.right() - 7, area.height())
+        projections = (
+            Projection(view._replace(bottom=0, top=most), above),
+            Projection(view._replace(left=0, right=most), beside),
+        )
+        for strip, projection in zip(strips, projections, strict=False):
+            painter.save()
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setClipRect(projection.area, Qt.ClipOperation.IntersectClip)
+            painter.fillRect(projection.area, theme().colour("inset"))
+            strip.paint(painter, projection)
+            painter.restore()
         if self._fruit and not self.across.bare:
             green, red = self.projection.pixels(np.array([[0.0, 0.0], [1.0, 0.0]]))[:, 0].tolist()
             gradient = QLinearGradient(green, 0, red, 0)

@@ -1,0 +1,5 @@
+import sys
+
+from guiapp.cli.main import main
+
+sys.exit(main())

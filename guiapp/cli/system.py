@@ -1,0 +1,84 @@
+"""What Qt needs of the system. Standard library only, since run.py uses it before anything is installed."""
+
+import ctypes
+import os
+import shutil
+import sys
+from pathlib import Path
+
+# Debian package: the library that it holds
+_ALWAYS = {
+    "libegl1": "libEGL.so.1",
+    "libgl1": "libGL.so.1",
+    "libglib2.0-0": "libglib-2.0.so.0",
+    "libfontconfig1": "libfontconfig.so.1",
+    "libdbus-1-3": "libdbus-1.so.3",
+    "libxkbcommon0": "libxkbcommon.so.0",
+    "libx11-6": "libX11.so.6",
+}
+_ON_X11 = {
+    "libxkbcommon-x11-0": "libxkbcommon-x11.so.0",
+    "libx11-xcb1": "libX11-xcb.so.1",
+    "libxcb-cursor0": "libxcb-cursor.so.0",
+    "libxcb-icccm4": "libxcb-icccm.so.4",
+    "libxcb-keysyms1": "libxcb-keysyms.so.1",
+    "libxcb-image0": "libxcb-image.so.0",
+    "libxcb-randr0": "libxcb-randr.so.0",
+    "libxcb-render-util0": "libxcb-render-util.so.0",
+    "libxcb-shape0": "libxcb-shape.so.0",
+    "libxcb-xkb1": "libxcb-xkb.so.1",
+    "libxcb-sync1": "libxcb-sync.so.1",
+    "libxcb-xfixes0": "libxcb-xfixes.so.0",
+}
+
+
+def _loads(library: str) -> bool:
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return False
+    return True
+
+
+def _missing(window: bool) -> dict[str, str]:
+    wanted = _ALWAYS | (_ON_X11 if window else {}) if sys.platform == "linux" else {}
+    return {package: library for package, library in wanted.items() if not _loads(library)}
+
+
+def missing_debian_packages(window: bool) -> list[str]:
+    """Empty on systems without apt. With `window`, for an X11 display as well as for drawing off screen."""
+    if sys.platform != "linux" or not shutil.which("apt-get"):
+        return []
+    return [*_missing(window), *([] if any(Path("/usr/share/fonts").glob("*/*")) else ["fonts-dejavu-core"])]
+
+
+def install_command(packages: list[str]) -> str:
+    return f"sudo apt-get update && sudo apt-get install -y {' '.join(packages)}"
+
+
+def obstacle(window: bool) -> str | None:
+    """Why Qt would abort, and what to do about it. Qt's own message blames the wrong library."""
+    if sys.platform != "linux":
+        return None
+    platform = os.environ.get("QT_QPA_PLATFORM", "")
+    on_x11 = window and (platform.startswith("xcb") or not (platform or os.environ.get("WAYLAND_DISPLAY")))
+    if on_x11 and not os.environ.get("DISPLAY"):
+        return (
+            "There is no display to open the window on. Start it from a desktop, or connect with ssh -X. "
+            "The commands in `overfit-lab --help` need no display."
+        )
+    if missing := _missing(on_x11):
+        advice = (
+            f"Run:\n    {install_command(list(missing))}" if shutil.which("apt-get") else "Install them and try again."
+        )
+        return f"Qt needs these system libraries: {', '.join(missing.values())}. {advice}"
+    if on_x11 and not _display_answers():
+        return f"The display {os.environ['DISPLAY']} does not answer. Check DISPLAY, or start it from a desktop."
+    return None
+
+
+def _display_answers() -> bool:
+    x11 = ctypes.CDLL(_ALWAYS["libx11-6"])
+    x11.XOpenDisplay.restype = ctypes.c_void_p
+    # The connection stays open: a bare X server resets when its last client leaves.
+    return bool(x11.XOpenDisplay(None))

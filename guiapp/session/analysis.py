@@ -1,0 +1,56 @@
+"""The Classify page's hypothesis and its errors. The window, the command line and the lessons all ask here."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from guiapp.model.arrays import Floats
+from guiapp.model.box import BoxHypothesis
+from guiapp.model.hypothesis import Hypothesis
+from guiapp.model.trees import TreeLearner
+from guiapp.session.by_hand import BoxContest, SplitContest, SplitStudy, box_contest, split_contest, split_study
+from guiapp.session.document import Document
+from guiapp.session.fitting import Errors, fitted, measure, whole_tree
+from guiapp.session.stepping import GrowthStage, PruningStage, growth_stage, pruning_stage
+from guiapp.session.versions import VersionStage, version_stage
+
+Detail = GrowthStage | PruningStage | SplitStudy | SplitContest | BoxContest | VersionStage | None
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    document: Document
+    hypothesis: Hypothesis
+    """The one on show: fitted, hand-built, or part way through growing or pruning."""
+    errors: Errors
+    wrong: Floats
+    """(n, 2): the misclassified points."""
+    detail: Detail
+    """What the current activity has to add."""
+
+
+@lru_cache(maxsize=2)
+def analyse(document: Document) -> Analysis:
+    data = document.data
+    hypothesis, detail = _hypothesis(document)
+    training = detail.seen if isinstance(detail, VersionStage) else data.training
+    return Analysis(document, hypothesis, *measure(hypothesis, training, data.validation, document.known_world), detail)
+
+
+def _hypothesis(document: Document) -> tuple[Hypothesis, Detail]:
+    activity, learner = document.classify.activity, document.classify.learner
+    if activity == "fit":
+        return fitted(learner, document.data.training), None
+    if activity == "versions":
+        versions = version_stage(document)
+        return BoxHypothesis(versions.space.specific), versions
+    if not isinstance(learner, TreeLearner):
+        contest = box_contest(document)
+        return contest.box, contest
+    stage: GrowthStage | PruningStage | SplitStudy | SplitContest | None
+    if activity == "grow":
+        stage = growth_stage(document)
+    elif activity == "prune":
+        stage = pruning_stage(document)
+    else:
+        stage = (split_study if activity == "why" else split_contest)(document, learner)
+    return stage.tree if stage else whole_tree(document), stage

@@ -1,0 +1,71 @@
+"""How the user's own box or split compares with the learner's."""
+
+from dataclasses import dataclass
+
+from guiapp.model.box import BoxHypothesis
+from guiapp.model.hypothesis import Hypothesis
+from guiapp.model.trees import SplitExplanation, SplitGain, Tree, TreeLearner, explain_split, split_gain
+from guiapp.session.document import Document
+from guiapp.session.fitting import fitted, whole_tree
+
+
+@dataclass(frozen=True, eq=False)
+class BoxContest:
+    box: BoxHypothesis
+    mistakes: int
+    best_mistakes: int
+
+
+@dataclass(frozen=True, eq=False)
+class SplitContest:
+    tree: Tree
+    node: int
+    mine: SplitGain | None
+    """None while the node is a leaf."""
+    best: SplitGain | None
+    """What the learner would do at this node; None if it cannot be split."""
+
+
+@dataclass(frozen=True, eq=False)
+class SplitStudy:
+    tree: Tree
+    node: int
+    explanation: SplitExplanation
+
+
+def chosen_node(tree: Tree, path: str) -> int:
+    """The node at this path or, if the tree no longer goes that far, the leaf on the way to it."""
+    node = 0
+    for turn in path:
+        if tree.is_leaf(node):
+            break
+        node = int((tree.left if turn == "L" else tree.right)[node])
+    return node
+
+
+def box_contest(document: Document) -> BoxContest:
+    training = document.data.training
+
+    def mistakes(hypothesis: Hypothesis) -> int:
+        return int((hypothesis.decide(training.X) != training.y).sum())
+
+    box = BoxHypothesis(document.classify.box)
+    return BoxContest(box, mistakes(box), mistakes(fitted(document.classify.learner, training)))
+
+
+def split_contest(document: Document, learner: TreeLearner) -> SplitContest:
+    tree, training = whole_tree(document), document.data.training
+    node = chosen_node(tree, document.classify.node)
+    here = tree.reaches(node, training.X)
+    X, y = training.X[here], training.y[here]
+
+    def gain(tree: Tree, node: int) -> SplitGain | None:
+        return None if tree.is_leaf(node) else split_gain(learner.criterion, X, y, tree.weights[node], tree.limit[node])
+
+    return SplitContest(tree, node, gain(tree, node), gain(learner.but(max_depth=1, max_accuracy=1.0).learn(X, y), 0))
+
+
+def split_study(document: Document, learner: TreeLearner) -> SplitStudy:
+    tree, training = whole_tree(document), document.data.training
+    node = chosen_node(tree, document.classify.node)
+    return SplitStudy(tree, node, explain_split(learner, tree, node, training.X, training.y))

@@ -1,0 +1,76 @@
+"""The Classify page's three errors against model size, training examples and step."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+import numpy as np
+
+from guiapp.model.curves import ErrorCurve, error_curve, learning_curve
+from guiapp.model.learner import Learner
+from guiapp.model.trees import Stages
+from guiapp.model.worlds import World
+from guiapp.session.analysis import Analysis
+from guiapp.session.document import Document
+from guiapp.session.fitting import Errors
+from guiapp.session.stepping import GrowthStage, PruningStage
+from guiapp.session.points import Examples
+
+Question = tuple[Learner, Examples, Examples, World | None]
+"""All that a curve depends on. While it stays equal, there is nothing to recompute."""
+
+
+def example_question(document: Document) -> Question:
+    return document.classify.learner, document.data.training, document.data.validation, document.known_world
+
+
+def size_question(document: Document) -> Question:
+    learner, training, validation, world = example_question(document)
+    if learner.size_setting:  # the curve covers every size, so the chosen one is no part of the question
+        learner = learner.with_size(getattr(type(learner)(), learner.size_setting))
+    return learner, training, validation, world
+
+
+@lru_cache(maxsize=2)
+def by_size(learner: Learner, training: Examples, validation: Examples, world: World | None) -> ErrorCurve | None:
+    """None if the learner has no size setting, or there are no training points."""
+    if not (learner.size_setting and len(training)):
+        return None
+    return error_curve(learner, training.X, training.y, validation.X, validation.y, world)
+
+
+@lru_cache(maxsize=2)
+def by_examples(learner: Learner, training: Examples, validation: Examples, world: World | None) -> ErrorCurve | None:
+    if not len(training):
+        return None
+    return learning_curve(learner, training.X, training.y, validation.X, validation.y, world)
+
+
+@lru_cache(maxsize=2)
+def by_step(stages: Stages, training: Examples, validation: Examples, world: World | None) -> ErrorCurve | None:
+    """Over every step of a growth or a pruning, from 0."""
+    if not len(training):
+        return None
+    return ErrorCurve(
+        np.arange(stages.last + 1),
+        stages.errors(training.X, training.y),
+        stages.errors(validation.X, validation.y) if len(validation) else None,
+        world.with_noise(stages.disagreements(world)) if world else None,
+        best=None,
+    )
+
+
+def step_curve(analysis: Analysis) -> ErrorCurve | None:
+    """None unless the tree is being grown or pruned."""
+    detail, document = analysis.detail, analysis.document
+    if not isinstance(detail, GrowthStage | PruningStage):
+        return None
+    stages = detail.growth if isinstance(detail, GrowthStage) else detail.pruning
+    return by_step(stages, *example_question(document)[1:])
+
+
+def edit_curve(trail: Mapping[int, Errors], document: Document) -> ErrorCurve:
+    """The errors after each of the user's edits, from the first that is remembered. NaN marks a gap."""
+    positions = sorted(trail)
+    training, validation, true = np.array([trail[at] for at in positions], dtype=np.float64).reshape(-1, 3).T
+    edits = np.array(positions, dtype=np.intp) - min(positions, default=0)
+    return ErrorCurve(edits, training, validation, true if document.known_world else None, best=None)

@@ -1,0 +1,70 @@
+"""Fits and their errors. Recent fits are remembered, so a step, a zoom or a second plot does not refit."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from guiapp.model.arrays import Floats
+from guiapp.model.hypothesis import Hypothesis
+from guiapp.model.learner import Learner
+from guiapp.model.trees import Growth, Pruning, Tree, TreeLearner, growth, prune
+from guiapp.model.worlds import World
+from guiapp.session.classify import Test
+from guiapp.session.document import Document
+from guiapp.session.points import Examples
+
+
+class Errors(NamedTuple):
+    """Each is None when there is nothing to measure it on."""
+
+    training: float | None
+    validation: float | None
+    true: float | None
+
+
+class Measured(NamedTuple):
+    errors: Errors
+    wrong: Floats
+    """(n, 2): the misclassified points, training and validation alike."""
+
+
+def measure(hypothesis: Hypothesis, training: Examples, validation: Examples, world: World | None) -> Measured:
+    errors, wrong = [], []
+    for examples in (training, validation):
+        missed = hypothesis.decide(examples.X) != examples.y
+        errors.append(float(missed.mean()) if len(examples) else None)
+        wrong.append(examples.X.compress(missed, axis=0))
+    return Measured(Errors(errors[0], errors[1], world and world.true_error(hypothesis)), np.concatenate(wrong))
+
+
+@lru_cache(maxsize=8)
+def fitted(learner: Learner, training: Examples) -> Hypothesis:
+    return learner.learn(training.X, training.y)
+
+
+@lru_cache(maxsize=2)
+def _built(learner: TreeLearner, training: Examples, tests: tuple[Test, ...], finished: bool) -> Tree:
+    lines = {test.path: (test.across, test.up, test.threshold) for test in tests}
+    return learner.split_at(training.X, training.y, lines, finished)
+
+
+def whole_tree(document: Document) -> Tree:
+    """The Classify page's tree before any pruning: the learner's, or the user's own."""
+    state, training = document.classify, document.data.training
+    if state.by_hand:
+        tree: Hypothesis = _built(state.learner, training, state.tests, state.finished)
+    else:
+        tree = fitted(state.learner, training)
+    assert isinstance(tree, Tree)
+    return tree
+
+
+@lru_cache(maxsize=6)
+def pruning_of(tree: Tree, validation: Examples, ties_prune: bool = True) -> Pruning:
+    return prune(tree, validation.X, validation.y, ties_prune)
+
+
+@lru_cache(maxsize=2)
+def growth_of(tree: Tree) -> Growth:
+    return growth(tree)

@@ -1,0 +1,141 @@
+"""What a tree's steps and nodes mean, in sentences. The window and the exported reports say the same."""
+
+from typing import NamedTuple
+
+from guiapp.model.hypothesis import Names
+from guiapp.model.trees import Mix, PruningStep, SplitGain, Stop, Tree
+from guiapp.session.phrases import counted
+from guiapp.session.stepping import GrowthStage, PruningStage
+
+
+class Remark(NamedTuple):
+    title: str
+    body: str
+
+
+_STOPPED = {
+    Stop.PURE: "it is pure",
+    Stop.MAX_DEPTH: "it is at the maximum depth",
+    Stop.MIN_LEAF: "no split would keep the minimum leaf size",
+    Stop.ACCURACY: "it has reached the maximum accuracy",
+    Stop.IDENTICAL: "its points are all in one place",
+    Stop.PRUNED: "it was pruned",
+    Stop.NOT_YET: "it is not split yet",
+    Stop.EMPTY: "no training point reaches it",
+}
+
+
+def sign(positive: object) -> str:
+    return "+" if positive else "−"
+
+
+def gain_name(criterion: str) -> str:
+    return "information gain" if criterion == "entropy" else "Gini gain"
+
+
+def mix_text(negatives: int, positives: int) -> str:
+    return f"{positives:,}\u00a0+ and {negatives:,}\u00a0−"
+
+
+def node_text(tree: Tree, node: int, names: Names) -> str:
+    mix = mix_text(*tree.counts[node].tolist())
+    if tree.is_leaf(node):
+        return f"Leaf {sign(tree.label[node])} with {mix}: {_STOPPED[Stop(tree.stop_reason(node))]}."
+    return f"{tree.test_text(node, names)} splits {mix}. Yes goes left."
+
+
+def growth_remark(stage: GrowthStage, names: Names, criterion: str) -> Remark:
+    whole, last = stage.growth.tree, stage.growth.last
+    if stage.step is None:
+        start = f"One leaf holds all the training points: {mix_text(*whole.counts[0].tolist())}."
+        if not last:
+            return Remark("Nothing to grow", f"{start} It stays a leaf: {_STOPPED[Stop(whole.stop_reason(0))]}.")
+        return Remark(f"{counted(last, 'split')} to go", f"{start} Step forward to split it.")
+    node = stage.step.node
+
+    def side(word: str, child: int) -> str:
+        fate = f"stops: {_STOPPED[Stop(whole.stop_reason(child))]}" if whole.is_leaf(child) else "will be split"
+        return f"{word} ({mix_text(*whole.counts[child].tolist())}) {fate}."
+
+    return Remark(
+        f"Split {stage.done} of {last}: {whole.test_text(node, names)}",
+        f"The {gain_name(criterion)} is {stage.step.gain:.3f}. {side('Yes', whole.left[node])} {side('No', whole.right[node])}",
+    )
+
+
+def _arrivals(step: PruningStep) -> str:
+    return f"{counted(step.reached, 'validation point')} {'reaches' if step.reached == 1 else 'reach'}"
+
+
+def verdict(step: PruningStep, tree: Tree, names: Names) -> str:
+    test = f"“{tree.test_text(step.node, names)}”"
+    outcome = "prune" if step.pruned else "keep it"
+    if not step.reached:
+        return f"No validation point reaches {test}. That is a tie, so {outcome}."
+    if step.leaf_mistakes == step.subtree_mistakes:
+        reason = "A tie"
+    else:
+        reason = "The leaf wins" if step.pruned else "The subtree wins"
+    return (
+        f"{_arrivals(step)} {test}. Its subtree gets {step.subtree_mistakes:,} wrong; "
+        f"a single {sign(tree.label[step.node])} leaf gets {step.leaf_mistakes:,} wrong. {reason}, so {outcome}."
+    )
+
+
+def pruning_remark(stage: PruningStage, names: Names) -> Remark:
+    full, last, step = stage.pruning.full, stage.pruning.last, stage.step
+    if stage.by_clicks:
+        without, with_clicks = stage.by_clicks
+        return Remark(
+            "Pruned by hand",
+            f"Your clicks take the validation mistakes from {without:,} to {with_clicks:,}. "
+            "Click a node again to change it back, or take a step to return to the algorithm.",
+        )
+    if not last:
+        return Remark("Nothing to prune", "This tree is a single leaf. Paint both classes, or let it grow deeper.")
+    if step is None:
+        return Remark(
+            f"{counted(last, 'split')} to judge",
+            "From the bottom up, each subtree is compared with a single leaf on the validation points. "
+            "Step forward, or click any node to prune it yourself.",
+        )
+    place = f"Step {stage.number} of {last}"
+    if stage.asking:
+        return Remark(
+            f"{place}: prune or keep?",
+            f"{_arrivals(step)} “{full.test_text(step.node, names)}”. Count its subtree's mistakes on the plane. "
+            f"Would a single {sign(full.label[step.node])} leaf make more?",
+        )
+    title = f"{place}: {'prune' if step.pruned else 'keep'}"
+    if stage.answer is not None:
+        right, asked = stage.score
+        title += f". You were {'right' if stage.answer == step.pruned else 'wrong'}: score {right} of {asked}"
+    elif stage.number == last:
+        title += f". Done: from {full.leaf_count:,} leaves to {stage.tree.leaf_count:,}"
+    return Remark(title, verdict(step, full, names))
+
+
+def impurity_sum(mix: Mix, criterion: str) -> str:
+    """Such as `entropy = −8/17·log₂(8/17) − 9/17·log₂(9/17) = 0.998`."""
+    shares = [f"{count}/{mix.points}" for count in (mix.positives, mix.negatives) if count]
+    if criterion == "entropy":
+        terms = "−" + " − ".join(f"{share}·log₂({share})" for share in shares)
+    else:
+        terms = " − ".join(["1", *(f"({share})²" for share in shares)])
+    name = "entropy" if criterion == "entropy" else "Gini"
+    return f"{name} = {terms} = {abs(mix.impurity):.3f}" if shares else f"{name} = 0"
+
+
+def gain_sum(split: SplitGain) -> str:
+    parts = [f"{side.points}/{split.parent.points}·{abs(side.impurity):.3f}" for side in (split.left, split.right)]
+    return f"gain = {abs(split.parent.impurity):.3f} − {parts[0]} − {parts[1]} = {split.gain:.3f}"
+
+
+def split_arithmetic(split: SplitGain) -> list[tuple[str, str]]:
+    """(which points, their sum) for the node and its two sides, then the gain."""
+    mixes = {"Node": split.parent, "Yes": split.left, "No": split.right}
+    rows = [
+        (f"{word}: {mix.positives}+ {mix.negatives}−", impurity_sum(mix, split.criterion))
+        for word, mix in mixes.items()
+    ]
+    return [*rows, ("", gain_sum(split))]

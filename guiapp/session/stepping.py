@@ -1,0 +1,86 @@
+"""Where the user stands in the growing or the pruning of a tree."""
+
+from dataclasses import dataclass
+
+from guiapp.model.arrays import Floats
+from guiapp.model.trees import Growth, GrowthStep, Pruning, PruningStep, Tree
+from guiapp.session.document import Document
+from guiapp.session.fitting import growth_of, pruning_of, whole_tree
+
+
+@dataclass(frozen=True, eq=False)
+class GrowthStage:
+    growth: Growth
+    done: int
+    step: GrowthStep | None
+    """The latest one."""
+    tree: Tree
+
+
+@dataclass(frozen=True, eq=False)
+class PruningStage:
+    pruning: Pruning
+    number: int
+    """Of the step on show, from 1; 0 before the first."""
+    step: PruningStep | None
+    asking: bool
+    """The step's verdict waits for the user's answer."""
+    answer: bool | None
+    score: tuple[int, int]
+    """Right answers, and all answers."""
+    before: Tree
+    """As the step found it."""
+    tree: Tree
+    """As the step, and then the user's clicks, have left it."""
+    places: Floats
+    """The validation points at the step's node."""
+    by_clicks: tuple[int, int] | None
+    """If the user has pruned or restored nodes: the validation mistakes without and with that."""
+
+    @property
+    def done(self) -> int:
+        return self.number - self.asking
+
+
+def growth_stage(document: Document) -> GrowthStage:
+    growth = growth_of(whole_tree(document))
+    done = min(document.classify.grow_step, growth.last)
+    return GrowthStage(growth, done, growth.steps[done - 1] if done else None, growth.tree_after(done))
+
+
+def pruning_stage(document: Document) -> PruningStage | None:
+    """None when there are no validation points to prune by."""
+    state, validation = document.classify, document.data.validation
+    if not len(validation):
+        return None
+    pruning = pruning_of(whole_tree(document), validation, state.ties_prune)
+    number = min(state.prune_step, pruning.last)
+    step = pruning.steps[number - 1] if number else None
+    answers = {each.step: each.prune for each in state.answers if state.ask_first and 0 < each.step <= pruning.last}
+    asking = state.ask_first and number > 0 and number not in answers
+    before, tree = pruning.tree_after(max(number - 1, 0)), pruning.tree_after(number - asking)
+    by_clicks = None
+    if clicked := {node for path in state.toggled if (node := pruning.full.node_at(path)) is not None}:
+        pruned = {each.node for each in pruning.steps[: number - asking] if each.pruned}
+        stepped, tree = tree, pruning.full.collapsed(pruned ^ clicked)
+        without, with_clicks = (int((each.decide(validation.X) != validation.y).sum()) for each in (stepped, tree))
+        by_clicks = without, with_clicks
+    return PruningStage(
+        pruning,
+        number,
+        step,
+        asking,
+        answers.get(number),
+        (sum(pruning.steps[at - 1].pruned == said for at, said in answers.items()), len(answers)),
+        before,
+        tree,
+        validation.X[before.reaches(step.node, validation.X)] if step else validation.X[:0],
+        by_clicks,
+    )
+
+
+def fully_pruned(document: Document) -> Document:
+    """The document at the last step of pruning."""
+    state = document.classify.changing("activity", "prune")
+    splits = whole_tree(document.but(classify=state)).leaf_count - 1
+    return document.but(classify=state.changing("prune_step", splits).but(ask_first=False))

@@ -1,0 +1,124 @@
+"""The middle of the Classify page: the tools, the three errors and the plane."""
+
+import numpy as np
+from PySide6.QtWidgets import QFrame, QMenu
+
+from guiapp.session.analysis import Analysis
+from guiapp.session.document import Document
+from guiapp.session.phrases import percent
+from guiapp.session.shading import Shading
+from guiapp.session.stepping import PruningStage
+from guiapp.session.versions import VersionStage
+from guiapp.ui.canvas.legend import Legend
+from guiapp.ui.canvas.marks import Lines
+from guiapp.ui.classify.versions import TONE_KEYS
+from guiapp.ui.plane.cloud import TRUTH_KEY, VALIDATION_KEY, WRONG_KEY, Cloud, class_keys, shading_marks
+from guiapp.ui.plane.paint_bar import PaintBar
+from guiapp.ui.plane.plane import Plane
+from guiapp.ui.widgets import Button, Figure, column, row
+from guiapp.ui.workspace import Workspace
+
+_LAYERS = {
+    "regions": "Regions",
+    "wrong": "Misclassified points",
+    "validation": "Validation points",
+    "truth": "True boundary",
+}
+
+
+class PlanePanel(QFrame):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.setProperty("kind", "panel")
+        self._workspace = workspace
+        self._shown: tuple[Analysis, Shading] | None = None
+        self.plane, self.paint_bar, self.legend = Plane(), PaintBar(workspace), Legend()
+        self.plane.setObjectName("plane")
+        self.paint_bar.attach(self.plane)
+        menu = QMenu(self)
+        self.layers = {name: menu.addAction(text) for name, text in _LAYERS.items()}
+        for action in self.layers.values():
+            action.setCheckable(True)
+            action.setChecked(True)
+            action.toggled.connect(self._draw)
+        layers = Button("Layers ▾", "Choose what the plane shows.", kind="link", name="layers")
+        layers.setMenu(menu)
+        self.paint_bar.options.addWidget(layers)
+        self.figures = {
+            "training": Figure(
+                "Training error", "The share of the training points that are labelled wrongly.", "training"
+            ),
+            "validation": Figure("Validation error", "The same share of the ringed, held-out points.", "validation"),
+            "true": Figure("True error", "The chance of a mistake on a new example from the world.", "true"),
+            "size": Figure("Size", "How large the hypothesis is."),
+        }
+        for name, figure in self.figures.items():
+            figure.setObjectName(f"figure={name}")
+        tip = "Show the true error and the true boundary."
+        self._reveal = Button("Reveal", tip, lambda: workspace.set("truth_hidden", False, "Reveal"), name="reveal")
+        self.figures["true"].layout().addLayout(row(self._reveal, None))  # type: ignore[union-attr]
+        figures = row(44, *((figure, 1) for figure in self.figures.values()))
+        self.setLayout(column(self.paint_bar, figures, (self.plane, 1), self.legend, spacing=2, margin=8))
+
+    def follow(self, document: Document) -> None:
+        data = document.data
+        self.plane.set_frame(data.frame, data.axis_labels, data.is_fruit)
+        self.plane.set_message("" if len(data.points) else "Drag to paint + points.\nRight-drag to paint − points.")
+        hidden = document.truth_hidden and data.world_name is not None
+        self.figures["true"].value.setVisible(not hidden)
+        self._reveal.setVisible(hidden)
+        self._draw()
+
+    def present(self, analysis: Analysis, shading: Shading) -> None:
+        self._shown = analysis, shading
+        data, detail = analysis.document.data, analysis.detail
+        for role, error in analysis.errors._asdict().items():
+            self.figures[role].value.setText(percent(error) if len(data.training) else "–")
+        used = isinstance(detail, PruningStage) and (detail.done > 0 or detail.by_clicks)
+        self.figures["validation"].caption.setText("Validation, optimistic" if used else "Validation error")
+        self.figures["true"].caption.setText("True error" if data.world_name else "True error: no world")
+        name, size = analysis.hypothesis.size
+        self.figures["size"].caption.setText(name)
+        self.figures["size"].value.setText(f"{size:,}" if len(data.training) else "–")
+        self._draw()
+
+    def blank(self) -> None:
+        """Show no fit at all, rather than one that is out of date."""
+        self._shown = None
+        for figure in self.figures.values():
+            figure.value.setText("–")
+        self._draw()
+
+    def _draw(self) -> None:
+        document = self._workspace.document
+        data, world = document.data, document.known_world
+        on = {name: action.isChecked() for name, action in self.layers.items()}
+        analysis, shading = self._shown or (None, None)
+        stage = analysis.detail if analysis and isinstance(analysis.detail, VersionStage) else None
+        fitted = bool(analysis and shading and len(data.training)) and not stage
+        self.plane.set_marks(
+            "regions", shading_marks(shading) if shading and fitted and on["regions"] else [], depth=-2
+        )
+        self.plane.set_marks(
+            "truth", [Lines(world.boundary(), "true", 1.8, "dotted")] if world and on["truth"] else [], 1
+        )
+
+        X, y, held = data.points.X, data.points.y, data.held_out
+        wrong = analysis.wrong if analysis and fitted and on["wrong"] else None
+        if stage and len(stage.seen) < len(data.training) and document.classify.examples_seen is not None:
+            X, y, held = stage.seen.X, stage.seen.y, np.zeros(len(stage.seen), dtype=bool)
+        elif stage or not on["validation"]:
+            X, y, held = data.training.X, data.training.y, held[~held]
+            wrong = (
+                None
+                if wrong is None or not analysis
+                else wrong[: round((analysis.errors.training or 0) * len(analysis.document.data.training))]
+            )
+        self.plane.set_marks("points", [Cloud(X, y, held, wrong)], depth=4)
+        self.plane.keys = [
+            *class_keys(data.classes),
+            *([VALIDATION_KEY] if on["validation"] and not stage else []),
+            *(TONE_KEYS if stage else [WRONG_KEY] if on["wrong"] else []),
+            *([TRUTH_KEY] if world and on["truth"] else []),
+        ]
+        self.legend.set_keys(self.plane.keys)

@@ -1,0 +1,194 @@
+"""The two live plots of the three errors."""
+
+import math
+
+import numpy as np
+from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
+
+from guiapp.model.curves import ErrorCurve
+from guiapp.model.geometry import Rect
+from guiapp.model.learner import Learner
+from guiapp.model.settings import settings_of
+from guiapp.model.trees import ObliqueTree
+from guiapp.model.worlds import World
+from guiapp.session.points import Examples
+from guiapp.session.analysis import Analysis
+from guiapp.session.by_hand import SplitStudy
+from guiapp.session.curves import by_examples, by_size, edit_curve, example_question, size_question
+from guiapp.session.document import Document
+from guiapp.session.fitting import Errors
+from guiapp.session.stepping import GrowthStage, PruningStage
+from guiapp.ui.canvas.chart import Chart, Series
+from guiapp.ui.canvas.legend import ERROR_KEYS, Key, Legend
+from guiapp.ui.canvas.marks import Mark, Rule
+from guiapp.ui.canvas.symbols import Symbols
+from guiapp.ui.classify.why import show_angles
+from guiapp.ui.controls import Dropdown
+from guiapp.ui.feed import Feed
+from guiapp.ui.widgets import Line, boxed, column, row
+from guiapp.ui.workspace import Workspace
+
+BEST_KEY = Key("best by validation", "validation", "star")
+_NO_POINTS = "Paint some points to see this plot."
+
+
+class ErrorChart(Chart):
+    def __init__(self, workspace: Workspace, name: str) -> None:
+        super().__init__(name)
+        self._workspace = workspace
+        self.up.percent = self.across.whole = True
+        self.curve: ErrorCurve | None = None
+
+    def show_curve(
+        self, curve: ErrorCurve | None, name: str, empty: str = _NO_POINTS, upto: int | None = None, log: bool = False
+    ) -> None:
+        """With `upto`, only that many points are drawn, though the axes have room for all."""
+        steady = self._workspace.history.in_gesture and name == self.x_name and self.curve is not None
+        self.curve, self.x_name, self.across.log = curve, name, log
+        if curve is None or not len(curve.complexity):
+            self.across.log = False
+            self.set_titles(name, "")
+            self.set_marks("best", [])
+            self.show_series([], Rect(0, 10, 0, 0.5), empty)
+            return
+        x = curve.complexity.astype(float)
+        lines = {key: errors for role, key in ERROR_KEYS.items() if (errors := getattr(curve, role)) is not None}
+        highest = max(float(np.nan_to_num(errors).max()) for errors in lines.values())
+        view = Rect(
+            min(x[0], 1) if log or name == "degree" else 0, _roomy(x[-1]), -0.01, max(0.5, math.ceil(highest * 10) / 10)
+        )
+        if steady:  # ranges may grow during a drag, but never jump back
+            view = view._replace(right=max(view.right, self.view.right), top=max(view.top, self.view.top))
+        self.show_series([Series(key, x[:upto], errors[:upto]) for key, errors in lines.items()], view)
+        self.set_titles(name, "")
+        self.lay_out()
+        marks: list[Mark] = []
+        if curve.best is not None and curve.validation is not None:
+            marks.append(
+                Symbols(np.array([[curve.best, curve.validation[x == curve.best][0]]]), "star", "validation", 15)
+            )
+            self.keys = [*self.keys, BEST_KEY]
+        self.set_marks("best", marks, depth=3)
+
+    def mark(self, x: float | None, text: str = "") -> None:
+        shown = x is not None and self.curve is not None
+        self.set_marks("now", [Rule(x or 0, text, width=2)] if shown else [], depth=2)
+
+
+def _roomy(largest: float) -> float:
+    """A round end for an axis, so that it seldom has to move."""
+    step = 4 if largest <= 40 else 10 ** math.floor(math.log10(largest)) / 2
+    return float(max(4, math.ceil(largest / step) * step))
+
+
+class ErrorPlots(QFrame):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.setProperty("kind", "panel")
+        self._workspace = workspace
+        self._trail: dict[int, Errors] = {}
+        """The errors after each edit, by its position in the undo history."""
+        self.by_size, self.second = ErrorChart(workspace, "Error by model size"), ErrorChart(workspace, "Second plot")
+        self.angles = Chart("Gain by angle", "angle (degrees)")
+        for name, chart in (("size_plot", self.by_size), ("second_plot", self.second), ("angle_plot", self.angles)):
+            chart.setObjectName(name)
+        self.by_size.allow_picking(workspace, "Model size")
+        self.by_size.picked.connect(self._pick_size)
+        self._size_title = Line(kind="heading")
+        self._chooser = Dropdown(workspace, "classify.second_plot")
+        self._chooser.setProperty("kind", "heading")
+        self._size_title.setMinimumHeight(self._chooser.sizeHint().height())
+        self._size_box = boxed(column(self._size_title, (self.by_size, 1), spacing=2))
+        self._second_box = boxed(column(self._chooser, (self.second, 1), spacing=2))
+        self._angle_box = boxed(column(Line("Gain by angle", "heading"), (self.angles, 1), spacing=2))
+        self._angle_box.hide()
+        self.legend = Legend()
+        self._charts = row((self._size_box, 1), (self._second_box, 1), (self._angle_box, 1))
+        self.setLayout(column((self._charts, 1), self.legend, spacing=2, margin=8))
+        self._size_feed = Feed(self, self._show_sizes, slow=True, doing="Fitting every size")
+        self._example_feed = Feed(self, self._show_examples, slow=True, doing="Fitting to fewer examples")
+        self._size_feed.stopped.connect(lambda: self.by_size.show_curve(None, "", "Stopped."))
+        self._example_feed.stopped.connect(lambda: self.second.show_curve(None, "", "Stopped."))
+        workspace.replaced.connect(self._forget_trail)
+        workspace.changed.connect(self._trim_trail)
+
+    def stack(self, stacked: bool) -> None:
+        self._charts.setDirection(QBoxLayout.Direction.TopToBottom if stacked else QBoxLayout.Direction.LeftToRight)
+
+    def views(self) -> dict[str, QWidget]:
+        titles = (f"Error by {self.by_size.x_name}", f"Error by {self.second.x_name}", "Gain by angle")
+        charts = zip(titles, (self.by_size, self.second, self.angles), strict=True)
+        return {title: chart for title, chart in charts if chart.isVisible()}
+
+    def follow(self, document: Document) -> None:
+        state = document.classify
+        angles = state.activity == "why" and isinstance(state.learner, ObliqueTree)
+        self._second_box.setVisible(not angles)
+        self._angle_box.setVisible(angles)
+        self._size_box.setVisible(bool(state.learner.size_setting))
+        self._size_title.setText(f"Error by {state.learner.size_name}".upper())
+        self._size_feed.request(_size_result, *size_question(document))
+        if state.second_plot == "examples" and not angles:
+            self._example_feed.request(by_examples, *example_question(document))
+        else:
+            self._example_feed.forget()
+        self._mark_size()
+
+    def present(self, analysis: Analysis, position: int, steps: ErrorCurve | None) -> None:
+        self._trail[position] = analysis.errors
+        detail, plot = analysis.detail, self._workspace.document.classify.second_plot
+        if isinstance(detail, SplitStudy) and self._angle_box.isVisible():
+            show_angles(self.angles, detail.explanation)
+        if plot == "edits":
+            self.second.show_curve(edit_curve(self._trail, analysis.document), "edit")
+            self.second.mark(None)
+        elif plot == "steps":
+            done = detail.done if isinstance(detail, GrowthStage | PruningStage) else 0
+            name = "growth step" if isinstance(detail, GrowthStage) else "pruning step"
+            self.second.show_curve(steps, name, "Grow or prune a tree to see this plot.", upto=done + 1)
+            self.second.mark(done)
+        self._mark_size()
+        self._show_legend()
+
+    def _show_sizes(self, result: tuple[ErrorCurve | None, str, bool]) -> None:
+        curve, name, log = result
+        self.by_size.show_curve(curve, name, log=log)
+        self._mark_size()
+        self._show_legend()
+
+    def _show_examples(self, curve: ErrorCurve | None) -> None:
+        self.second.show_curve(curve, "training examples")
+        self.second.mark(None)
+        self._show_legend()
+
+    def _show_legend(self) -> None:
+        charts = (chart for chart in (self.by_size, self.second) if chart.curve is not None)
+        self.legend.set_keys(list(dict.fromkeys(key for chart in charts for key in chart.keys)))
+
+    def _mark_size(self) -> None:
+        state, curve = self._workspace.document.classify, self.by_size.curve
+        if curve is None or not state.learner.size_setting or state.by_hand:
+            self.by_size.mark(None)
+            return
+        size, largest = getattr(state.learner, state.learner.size_setting), int(curve.complexity[-1])
+        self.by_size.mark(largest if size is None else min(size, largest))
+
+    def _pick_size(self, size: float) -> None:
+        learner = self._workspace.document.classify.learner
+        if self.by_size.curve is not None and learner.size_name == self.by_size.x_name:
+            self._workspace.set("classify.learner", learner.with_size(round(size)), "Model size")
+
+    def _forget_trail(self) -> None:
+        self._trail.clear()
+
+    def _trim_trail(self) -> None:
+        position = self._workspace.history.position
+        self._trail = {at: errors for at, errors in self._trail.items() if position - 100 < at <= position}
+
+
+def _size_result(
+    learner: Learner, training: Examples, validation: Examples, world: World | None
+) -> tuple[ErrorCurve | None, str, bool]:
+    """The curve, with its axis's name and whether that is logarithmic."""
+    log = bool(learner.size_setting and settings_of(learner.__class__)[learner.size_setting].log)
+    return by_size(learner, training, validation, world), learner.size_name, log

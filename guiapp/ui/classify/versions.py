@@ -1,0 +1,99 @@
+"""The version space of boxes: S, G, and what they leave undecided."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from guiapp.model.geometry import Rect
+from guiapp.session.analysis import Analysis
+from guiapp.session.phrases import counted, percent
+from guiapp.session.versions import VersionStage, guessing_game
+from guiapp.ui.canvas.legend import Key
+from guiapp.ui.canvas.marks import Area, Lines, Mark, Text
+from guiapp.ui.canvas.symbols import Symbols
+from guiapp.ui.classify.activity import OneToolActivity
+from guiapp.ui.controls import shown_when
+from guiapp.ui.plane.tool import Pointer, Tool
+from guiapp.ui.stepper import Stepper
+from guiapp.ui.widgets import STRETCH, Button, Message, column, row
+from guiapp.ui.workspace import Workspace
+
+TONE_KEYS = (
+    Key("surely + (S)", "positive_fill", "fill"),
+    Key("undecided", "undecided_fill", "fill"),
+    Key("surely −", "negative_fill", "fill"),
+    Key("G", "accent", "dashed"),
+)
+
+
+class AskTool(Tool):
+    cursor = Qt.CursorShape.WhatsThisCursor
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def press(self, pointer: Pointer) -> None:
+        document = self._workspace.document
+        if document.data.world is None:
+            self._workspace.said.emit("There is no world to ask. Choose one, or paint the labels yourself.")
+        elif document.data.frame.contains(pointer.place[None])[0]:
+            asked = document.changing("data", document.data.asking(pointer.place))
+            self._workspace.edit(asked.but(classify=asked.classify.but(examples_seen=None)), "Ask for a label")
+
+
+class VersionsActivity(OneToolActivity):
+    tool_hint = "Click the plane to ask for a label."
+    depth = -1
+
+    def build(self) -> None:
+        workspace = self.workspace
+        self._ask, self.message = AskTool(workspace), Message()
+        self.stepper = Stepper(workspace, "classify.examples_seen", "Examples seen", last_is_none=True)
+        ask = shown_when(self.tool_button("Ask for labels"), workspace, lambda d: d.data.world_name is not None)
+        tip = "Start from one + example of a hidden box, and find the box in few questions."
+        game = Button("Guess the box", tip, self._start_game, name="guessing_game")
+        self.setLayout(column(self.message, self.stepper, row(ask, game, STRETCH)))
+
+    @property
+    def tool(self) -> Tool | None:  # type: ignore[override]
+        return self._ask if self.workspace.document.data.world_name else None
+
+    def _start_game(self) -> None:
+        self.workspace.edit(guessing_game(self.workspace.document), "Guess the box")
+        self.tool_wanted.emit()
+
+    def present(self, analysis: Analysis, view: Rect) -> list[Mark]:
+        stage = analysis.detail
+        assert isinstance(stage, VersionStage)
+        space, seen = stage.space, stage.seen
+        self.stepper.set_count(stage.total)
+        place = f"{len(seen):,} of {counted(stage.total, 'example')}"
+        inside = [] if space.specific is None else [np.clip(space.specific.corners(), view.low, view.high)]
+        if space.is_empty:
+            self.message.say(
+                f"{place}: the version space is empty",
+                "No box fits them all: any box around the marked + examples also holds the marked − one. "
+                "Step back to see where it emptied.",
+            )
+            culprits = seen.X[space.culprits]
+            positives = culprits[seen.y[space.culprits]]
+            return [
+                Lines([Rect.around(positives).corners()], "true", 2, closed=True),
+                Symbols(culprits, "halo", "highlight", 26),
+            ]
+        members = counted(len(stage.general), "member") if space.general_is_complete else "too many members to draw"
+        questions = analysis.document.data.questions
+        specific = "S is the tightest box around the + examples" if inside else "S is empty until there is a + example"
+        self.message.say(
+            f"{place}: {percent(stage.undecided)} of the plane is undecided",
+            f"{specific}. G, the largest boxes with no − inside, has {members}."
+            + f" You have asked {counted(questions, 'question')}." * bool(questions),
+        )
+        general = [np.clip(box.corners(), view.low, view.high) for box in stage.general]
+        marks: list[Mark] = [
+            Area([view.corners()], "undecided_fill"),
+            Area(space.surely_negative(view), "negative_fill"),
+            Area(inside, "positive_fill"),
+            Lines(general, "accent", 1.2, "dashed", closed=True),
+            Lines(inside, "positive", 2, closed=True),
+        ]
+        return marks + [Text(ring[3], "S", "positive", (-1, -1), bold=True) for ring in inside]

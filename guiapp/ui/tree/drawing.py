@@ -1,0 +1,181 @@
+"""Paints a laid-out tree."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter
+
+from guiapp.model.arrays import Bools, Floats, Ints
+from guiapp.model.geometry import Rect
+from guiapp.model.hypothesis import Names
+from guiapp.model.trees import Tree
+from guiapp.ui.canvas.marks import Projection, draw_segments
+from guiapp.ui.canvas.symbols import Symbols, draw_symbol
+from guiapp.ui.theme import theme
+from guiapp.ui.tree.layout import Detail, Layout, Sizes
+
+_TYPE = 0.88
+_GAP = 4
+
+
+@dataclass(frozen=True, eq=False)
+class TreeScene:
+    tree: Tree
+    names: Names
+    spotlight: int | None = None
+    """The node under discussion."""
+    before: Tree | None = None
+    """A larger tree whose extra nodes are drawn faintly: what this step has pruned."""
+
+    @property
+    def outline(self) -> Tree:
+        return self.before or self.tree
+
+    def text(self, node: int) -> str:
+        known = _texts(self.tree.grown, self.names)
+        if node not in known:
+            known[node] = self.tree.test_text(node, self.names)
+        return known[node]
+
+    def samples(self) -> list[str]:
+        """The first few tests, which set the width of all. A worker can call this to have them ready."""
+        return [self.text(node) for node in self.outline.inner_nodes[:12].tolist()]
+
+
+@lru_cache(maxsize=2)
+def _texts(grown: object, names: Names) -> dict[int, str]:
+    return {}
+
+
+def sizes_for(scene: TreeScene) -> Sizes:
+    look = theme()
+    metrics = QFontMetricsF(look.font(_TYPE))
+    test = min(max(map(metrics.horizontalAdvance, scene.samples()), default=0), look.scaled(230))
+    counts = metrics.horizontalAdvance("{}+ {}−".format(*scene.tree.counts[0].tolist()))
+    leaves = scene.tree.counts[scene.outline.leaves].max(axis=0)
+    test = max(test, counts, look.scaled(52)) + 6 + _GAP
+    line = look.scaled(12)
+    return Sizes(
+        inner=(6, test, test),
+        leaf=(7, look.scaled(17), metrics.horizontalAdvance("{}+ {}−".format(*leaves.tolist())) + _GAP + 2),
+        row=(5, line + 8, 2 * line + 12),
+    )
+
+
+class TreeDrawing:
+    """One scene at one size. Places are in pixels from the top left of the whole diagram."""
+
+    def __init__(self, scene: TreeScene, layout: Layout, folded: Ints) -> None:
+        self.scene, self.layout, self.folded = scene, layout, folded
+        self.index = np.full(len(scene.tree.grown), -1)
+        """By node id: its place in the layout's arrays, or −1."""
+        self.index[layout.nodes] = np.arange(len(layout.nodes))
+
+    def box(self, index: int) -> QRectF:
+        """What the node covers."""
+        layout, look = self.layout, theme()
+        detail, node = layout.details[index], layout.nodes[index]
+        width = max(layout.room[index] - _GAP, 5)
+        height = (min(width, 7), look.scaled(12) + 4, 2 * look.scaled(12) + 5)[detail]
+        if detail == Detail.TEST and not self.scene.outline.split[node]:
+            width = height = look.scaled(14)
+        x, y = layout.centres[index].tolist()
+        return QRectF(x - width / 2, y - height / 2, width, height)
+
+    def node_near(self, pixel: QPointF) -> int | None:
+        layout = self.layout
+        away = np.abs(layout.centres - (pixel.x(), pixel.y()))
+        reach = np.column_stack([layout.room / 2, np.minimum(layout.row_height / 2, 8 + 6 * layout.details)])
+        gap = np.maximum(away - reach, 0).sum(axis=1) + away.sum(axis=1) * 1e-3
+        return int(layout.nodes[gap.argmin()]) if gap.min() < 4 else None
+
+    def paint(self, painter: QPainter, window: QRectF, lit: list[int]) -> None:
+        """`window` is the part in view. `lit` is a path from the root."""
+        layout, tree = self.layout, self.scene.tree
+        painter.translate(-window.topLeft())
+        projection = Projection(Rect(window.left(), window.right(), window.bottom(), window.top()), window)
+        x, y = layout.centres.T
+        near = (y > window.top() - 90) & (y < window.bottom() + 90)
+        real = tree.reachable[layout.nodes]
+        path = self.index[lit]
+        path = path[path >= 0]
+        for chosen, opacity in ((near & ~real, 0.3), (near & real, 1.0)):
+            painter.setOpacity(opacity)
+            self._paint_edges(painter, np.flatnonzero(chosen[1:]) + 1, window)
+        if len(path) > 1:
+            painter.setPen(theme().pen("accent", 3))
+            draw_segments(painter, np.stack([layout.centres[path[:-1]], layout.centres[path[1:]]], axis=1))
+        near &= (x + layout.room > window.left()) & (x - layout.room < window.right())
+        for chosen, opacity in ((near & ~real, 0.3), (near & real, 1.0)):
+            painter.setOpacity(opacity)
+            self._paint_dots(painter, projection, chosen & (layout.details == Detail.DOT))
+            for index in np.flatnonzero(chosen & (layout.details > Detail.DOT)).tolist():
+                self._paint_node(painter, index)
+        spotlight = -1 if self.scene.spotlight is None else self.index[self.scene.spotlight]
+        for index, colour in ((spotlight, "text"), *((index, "accent") for index in path[-1:])):
+            if index >= 0:
+                painter.setPen(theme().pen(colour, 2.2))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRoundedRect(self.box(index).adjusted(-1.5, -1.5, 1.5, 1.5), 5, 5)
+
+    def _paint_edges(self, painter: QPainter, children: Ints, window: QRectF) -> None:
+        """As thick as the share of the training points that take them."""
+        tree, layout = self.scene.tree, self.layout
+        nodes = layout.nodes[children]
+        edges: Floats = np.stack([layout.centres[self.index[tree.parent[nodes]]], layout.centres[children]], axis=1)
+        seen = (edges[:, :, 0].max(axis=1) > window.left()) & (edges[:, :, 0].min(axis=1) < window.right())
+        share = tree.counts[nodes].sum(axis=1) / max(tree.counts[0].sum(), 1)
+        widths = np.where(np.arange(len(nodes)) < 60, np.rint(1 + 4 * share), 1)
+        for width in np.unique(widths[seen]).tolist():
+            painter.setPen(theme().pen("faint", width if width > 1 else 1 / theme().weight, alpha=0.8))
+            draw_segments(painter, edges[seen & (widths == width)][:4000])
+
+    def _paint_dots(self, painter: QPainter, projection: Projection, chosen: Bools) -> None:
+        layout, tree = self.layout, self.scene.tree
+        nodes, centres = layout.nodes[chosen], layout.centres[chosen]
+        inner = tree.split[nodes] | (self.scene.outline.split[nodes] & ~tree.reachable[nodes])
+        size = 7 / theme().weight ** 0.5
+        Symbols(centres[inner], "dot", "faint", size - 2).paint(painter, projection)
+        Symbols(centres[~inner & tree.label[nodes]], "+", "positive", size).paint(painter, projection)
+        Symbols(centres[~inner & ~tree.label[nodes]], "-", "negative", size).paint(painter, projection)
+
+    def _paint_node(self, painter: QPainter, index: int) -> None:
+        look, scene, tree = theme(), self.scene, self.scene.tree
+        node, box, line = int(self.layout.nodes[index]), self.box(index), look.scaled(12)
+        negatives, positives = tree.counts[node].tolist()
+        top = QRectF(box.left(), box.top() + 1, box.width(), line)
+        role, shape = ("positive", "*+") if tree.label[node] else ("negative", "*-")
+        if scene.outline.split[node]:
+            cut = tree.reachable[node] and not tree.split[node]
+            painter.setPen(look.pen("faint", 1 / look.weight))
+            painter.setBrush(look.colour(f"{role}_fill" if cut else "accent_fill" if node in self.folded else "panel"))
+            painter.drawRoundedRect(box, 3, 3)
+            bar = QRectF(box.left() + 2, box.bottom() - 3, box.width() - 4, 2.5)
+            painter.fillRect(bar, look.colour("negative"))
+            bar.setWidth(bar.width() * positives / max(negatives + positives, 1))
+            painter.fillRect(bar, look.colour("positive"))
+            if cut:
+                self._write(painter, top, f"pruned to {'+' if tree.label[node] else '−'}", role)
+            else:
+                self._write(painter, top, "▸ folded" if node in self.folded else scene.text(node), "text")
+        else:
+            middle = box.center().y() if self.layout.details[index] == Detail.TEST else top.center().y()
+            draw_symbol(painter, box.center().x(), middle, shape, role, look.scaled(13) * 2 / (1 + look.weight))
+            if tree.grown.is_inner[node] and tree.stop_reason(node) == "pruned":  # a stump where its branches were
+                painter.setPen(look.pen("text", 1.2))
+                painter.drawLine(QLineF(-5, -line * 0.62, 5, -line * 0.82).translated(box.center().x(), middle))
+        if self.layout.details[index] == Detail.COUNTS:
+            self._write(painter, top.translated(0, line + 0.5), f"{positives}+ {negatives}−", "muted")
+
+    def _write(self, painter: QPainter, box: QRectF, text: str, colour: str) -> None:
+        """Text that is longer than its box is narrowed: cutting digits off would make it untrue."""
+        painter.setFont(theme().font(_TYPE))
+        painter.setPen(theme().colour(colour))
+        width = painter.fontMetrics().horizontalAdvance(text)
+        painter.save()
+        painter.translate(box.center())
+        painter.scale(min(1, box.width() / max(width, 1)), 1)
+        painter.drawText(QPointF(-width / 2, theme().type_size * _TYPE * 0.36), text)
+        painter.restore()
