@@ -41,7 +41,7 @@ def _runs(values: Floats, y: Bools) -> Ints:
     return np.append(0, np.cumsum((kind[1:] != kind[:-1]) | (kind[1:] == 0)))[rank]
 
 
-def _best_run(gains: Floats) -> tuple[int, int, int]:
+def _best_run(gains: Floats | Ints) -> tuple[int, int, int]:
     """The maximum subarray: its sum, start and stop."""
     sums = np.append(0, gains.cumsum())
     stop = int((sums - np.minimum.accumulate(sums)).argmax())

@@ -1,6 +1,7 @@
 """Turns a score that is positive on the + side into rings to draw."""
 
 from abc import abstractmethod
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -37,8 +38,7 @@ def rings_above_zero(across: Floats, up: Floats, scores: Floats) -> list[Floats]
     if points is None or offsets is None:
         return []
     points = np.clip(square.centre + points * square.spread, (across[0], up[0]), (across[-1], up[-1]))
-    ends = offsets.tolist()
-    return [points[start:stop] for start, stop in zip(ends, ends[1:], strict=False)]
+    return [points[start:stop] for start, stop in pairwise(offsets.tolist())]
 
 
 class ScoredHypothesis(Hypothesis):

@@ -101,11 +101,11 @@ class Learner(Settings, frozen=True, tag_field="model"):
 
     def tally(self, samples: Floats, labels: Bools, probes: Floats, sizes: Sequence[int] | None = None) -> Tally:
         """Fit to each of the (repeats, m, 2) samples at each size (by default, only the current one)."""
-        votes: Floats | float = 0.0
-        mistakes: Floats | float = 0.0
+        votes: Floats = np.zeros(())
+        mistakes: Floats = np.zeros(())
         for index, (X, y) in enumerate(zip(samples, labels, strict=True)):
             with part(index, len(samples)):
                 ladder = Ladder([0], [self.learn(X, y)]) if sizes is None else self.ladder(X, y, sizes)
-                votes = votes + ladder.predictions(probes)
+                votes = np.add(votes, ladder.predictions(probes))
                 mistakes = mistakes + ladder.errors(X, y)
         return Tally(np.divide(votes, len(samples)), np.divide(mistakes, len(samples)))

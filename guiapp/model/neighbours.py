@@ -22,9 +22,6 @@ if TYPE_CHECKING:
 _PLOTTED = (1, 3, 5, 7, 9, 11, 15, 19, 25, 31, 39, 49, 63, 79, 99)
 """Odd, because the tied votes of an even k would put a zigzag in the curve."""
 
-_DOUBT = 0.3
-"""An interpolated lead is looked up exactly when it is below this share of its cell's diagonal."""
-
 _BATCH = 1 << 15
 
 
@@ -40,19 +37,28 @@ class LeadMap:
         left, right, bottom, top = self._view
         self.across, self.up = spaced(left, right, lines), spaced(bottom, top, lines)
         self._u, self._v = self._voters.scaling.along(0, self.across), self._voters.scaling.along(1, self.up)
-        self.diagonal = float(np.hypot(self._u[-1] - self._u[0], self._v[-1] - self._v[0])) / (lines - 1)
+        self._diagonal = float(np.hypot(self._u[-1] - self._u[0], self._v[-1] - self._v[0])) / (lines - 1)
 
     def _nodes(self, flat: Ints) -> Floats:
         row, column = np.divmod(flat, len(self._u))
         return np.stack([self._u[column], self._v[row]], axis=1)
 
-    def refine(self, doubt: float | None) -> None:
+    def doubts(self, leads: Floats, caution: float = 1.0) -> Bools:
+        """Which of the (ks, ...) leads interpolated on this grid are too small for their sign to be trusted.
+
+        Interpolation is never out by more than a cell's diagonal. That matters for k = 1, where one example makes
+        an island; more voters smooth the lead.
+        """
+        limits = caution * self._diagonal * np.maximum(((self._ks + 1) // 2) ** -0.75, 0.15)
+        return (abs(leads).T <= limits).T
+
+    def refine(self, caution: float | None) -> None:
         """Halve the cells. Look up the new nodes with a small lead or, given None, between opposite answers."""
         finer = _halved(self.leads)
-        if doubt is None:
+        if caution is None:
             doubtful = abs(_halved(np.where(self.leads > 0, np.float32(1), np.float32(-1)))) < 1
         else:
-            doubtful = abs(finer) <= doubt * self.diagonal
+            doubtful = self.doubts(finer, caution)
         doubtful[:, ::2, ::2] = False
         self._rule(finer.shape[-1])
         flat, doubtful = finer.reshape(len(finer), -1), doubtful.reshape(len(finer), -1)
@@ -84,8 +90,8 @@ def _predictions(voters: Electorate, ks: Ints, X: Floats) -> Bools:
 def _disagreements(voters: Electorate, ks: Ints, world: "World") -> Floats:
     """(ks,): the share of evenly spread probes that get the wrong label. The ks ascend."""
     grid = LeadMap(voters, ks, world.plane, 17)
-    grid.refine(2 * _DOUBT)
-    grid.refine(_DOUBT)
+    grid.refine(2.0)
+    grid.refine(1.0)
     # More examples make smaller islands, which take more probes to measure.
     probes = world.probes(1 << min(max((8 * len(voters.y)).bit_length(), 14), 17))
     mistakes = np.zeros(len(ks))
@@ -93,7 +99,7 @@ def _disagreements(voters: Electorate, ks: Ints, world: "World") -> Floats:
         X = probes[start : start + _BATCH]
         column, row = ((X[:, i] - world.plane.low[i]) * ((len(grid.up) - 1) / world.plane.span[i]) for i in (0, 1))
         leads = interpolate(grid.leads, column, row)
-        voters.revise(leads, abs(leads) <= _DOUBT * grid.diagonal, voters.scaling(X), ks)
+        voters.revise(leads, grid.doubts(leads), voters.scaling(X), ks)
         mistakes += np.count_nonzero((leads > 0) != world.truth(X), axis=1)
     return mistakes / len(probes)
 
@@ -112,10 +118,8 @@ class NeighbourVote(Hypothesis):
 
     def regions(self, view: Rect) -> list[Floats]:
         grid = LeadMap(self.voters, np.array([self.k]), view, 17)
-        # With k below 3 one example makes an island, so a larger lead can still hide one.
-        doubt = _DOUBT if self.k > 2 else 2 * _DOUBT
-        for step in (2 * doubt, doubt, doubt, None):
-            grid.refine(step)
+        for caution in (2.0, 1.0, 0.7, None):
+            grid.refine(caution)
         # Where votes are shared out the lead is flat, and only a finer grid can place the boundary.
         if np.mean(abs(grid.leads) == self.voters.scaling.blur) > 0.002:
             grid.refine(None)

@@ -104,7 +104,8 @@ class World:
 
     def lattice_disagreement(self, positive: Bools) -> float:
         """P(h ≠ f), given what h says on the lattice, row 0 at the bottom."""
-        return float(np.where(positive, *self.terrain.masses).sum())
+        minus, plus = self.terrain.masses
+        return float(np.where(positive, minus, plus).sum())
 
     @classmethod
     def _to_unit(cls, X: Floats) -> Floats:

@@ -1,0 +1,88 @@
+from itertools import combinations_with_replacement
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from guiapp.model import box_search
+from guiapp.model.box import Box, BoxHypothesis
+from guiapp.model.geometry import FRUIT_PLANE, Rect
+from guiapp.model.worlds import world
+
+
+def best_by_enumeration(X, y):
+    best = ((y.sum(), -1), None)
+    for left, right in combinations_with_replacement(np.unique(X[y, 0]), 2):
+        for bottom, top in combinations_with_replacement(np.unique(X[y, 1]), 2):
+            rect = Rect(left, right, bottom, top)
+            score = ((rect.contains(X) != y).sum(), (right - left) * (top - bottom))
+            if score < best[0]:
+                best = score, rect
+    return best[0]
+
+
+def fewest_mistakes(X, y):
+    """A maximum-subarray scan between every pair of columns."""
+    column, row = (np.unique(values, return_inverse=True)[1] + 1 for values in X.T)
+    sums = np.zeros((column.max() + 1, row.max() + 1), dtype=int)
+    np.add.at(sums, (column, row), np.where(y, 1, -1))
+    sums = sums.cumsum(axis=0).cumsum(axis=1)
+    strips = (sums[left:] - sums[left] for left in range(len(sums)))
+    return y.sum() - max((strip - np.minimum.accumulate(strip, axis=1)).max() for strip in strips)
+
+
+def check_against_enumeration(X, y):
+    h = Box().fit(X, y)
+    area = h.rect.span.prod() if h.rect else -1
+    assert ((h.predict(X) != y).sum(), area) == pytest.approx(best_by_enumeration(X, y))
+    assert h.rect is None or h.rect == Rect.around(X[y & h.predict(X)])
+    assert not h.note
+
+
+@given(st.lists(st.tuples(st.integers(0, 7), st.integers(0, 7), st.booleans()), min_size=1, max_size=40))
+def test_fewest_mistakes_then_least_area_on_a_lattice(examples):
+    table = np.array(examples, dtype=float)
+    check_against_enumeration(table[:, :2], table[:, 2] == 1)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_fewest_mistakes_then_least_area_on_random_labels(seed):
+    rng = np.random.default_rng(seed)
+    check_against_enumeration(rng.random((45, 2)), rng.random(45) < 0.3)
+
+
+@pytest.mark.parametrize("name", ["disc", "xor", "checkerboard"])
+@pytest.mark.parametrize("noise", [0, 0.2, 0.5])
+def test_fewest_mistakes_on_larger_samples(name, noise):
+    X, y = world(name, noise).sample(500, seed=7)
+    for points in (X, np.round(X * [200, 1])):
+        h = Box().fit(points, y)
+        assert (h.predict(points) != y).sum() == fewest_mistakes(points, y)
+        assert not h.note
+
+
+def test_alternating_labels_on_a_line():
+    X, y = np.column_stack([np.arange(1500.0), np.zeros(1500)]), np.arange(1500) % 2 == 1
+    assert Box().fit(X, y) == BoxHypothesis(Rect(1, 1, 0, 0))
+
+
+def test_a_search_cut_short_says_by_how_much(monkeypatch):
+    X, y = world("disc", 0.5).sample(400, seed=0)
+    monkeypatch.setattr(box_search, "_MOST_CELLS", 500)
+    rect, doubt = box_search.best_box(X, y)
+    assert doubt > 0
+    assert 0 <= (rect.contains(X) != y).sum() - fewest_mistakes(X, y) <= doubt
+    assert f"{doubt} fewer mistakes" in Box().fit(X, y).note
+
+
+def test_a_box_with_no_area_is_still_drawn():
+    (ring,) = Box().fit([[0.5, 100], [0.1, 10]], [True, False]).regions(FRUIT_PLANE)
+    assert (ring == [0.5, 100]).all()
+    assert BoxHypothesis(Rect(2, 3, 0, 1)).regions(FRUIT_PLANE) == []
+
+
+def test_the_rule_rounds_outwards_so_that_it_keeps_its_examples():
+    rules = BoxHypothesis(Rect(0.123456, 0.654321, 1700000001, 1700000002)).rules(("colour", "time"))
+    assert "0.1234 ≤ colour ≤ 0.6544" in rules
+    assert "1700000001 ≤ time ≤ 1700000002" in rules

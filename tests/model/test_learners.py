@@ -1,0 +1,166 @@
+"""What the box, polynomial, neighbour and Bayes learners all promise."""
+
+import msgspec
+import numpy as np
+import pytest
+
+from guiapp.model.bayes import NaiveBayes
+from guiapp.model.box import Box
+from guiapp.model.geometry import FRUIT_PLANE, Rect
+from guiapp.model.neighbours import NearestNeighbours
+from guiapp.model.polynomial import Polynomial
+from guiapp.model.progress import Cancelled, watched
+from guiapp.model.registry import LEARNERS, AnyLearner
+from guiapp.model.worlds import world
+
+EXACT = [Box(), Polynomial(1), Polynomial(12), NearestNeighbours(1), NaiveBayes()]
+ALL = [*EXACT, Polynomial(3), NearestNeighbours(4), NearestNeighbours(5)]
+
+
+def each(learners):
+    return pytest.mark.parametrize("learner", learners, ids=repr)
+
+
+def filled(rings, points):
+    """The even-odd rule, by counting crossings to the right."""
+    crossings = np.zeros(len(points), dtype=int)
+    x, y = points.T[:, :, None]
+    for ring in rings:
+        (x0, y0), (x1, y1) = ring.T, np.roll(ring, -1, axis=0).T
+        spans = (y0 > y) != (y1 > y)
+        crossings += (spans & (x < x0 + (y - y0) / np.where(y0 == y1, 1, y1 - y0) * (x1 - x0))).sum(axis=1)
+    return crossings % 2 == 1
+
+
+def exported(h, points):
+    module = {}
+    exec(h.source(), module)
+    return [module["predict"](x, y) for x, y in np.asarray(points, dtype=float).tolist()]
+
+
+def lattice(seed, m=40):
+    rng = np.random.default_rng(seed)
+    X = rng.integers(0, 6, (m, 2)).astype(float)
+    return X, (X.sum(axis=1) > 5) ^ (rng.random(m) < 0.25)
+
+
+HALF_STEPS = np.mgrid[-1:7:0.5, -1:7:0.5].reshape(2, -1).T
+
+
+@each(EXACT)
+@pytest.mark.parametrize(
+    "pair", [(1700000001, 1700000002), (1.2e308, 1.6e308), (-1.7e308, 1.7e308), (1.0, 1 + 2**-52), (1e-300, 2e-300)]
+)
+def test_close_and_huge_values_are_told_apart(learner, pair):
+    X = [[pair[0], 7], [pair[1], 7]]
+    h = learner.fit(X, [False, True])
+    assert h.predict(X).tolist() == exported(h, X) == [False, True]
+    rings = h.regions(Rect(*pair, 6, 8))
+    assert rings and all(np.isfinite(ring).all() for ring in rings)
+    assert "nan" not in h.rules(("a", "b"))
+
+
+@each(EXACT)
+def test_the_midpoint_is_negative(learner):
+    assert learner.fit([[2, 0], [4, 0]], [0, 1]).predict([[2, 0], [3, 0], [4, 0]]).tolist() == [False, False, True]
+    assert not learner.fit([[0.1, 0], [0.7, 0]], [1, 0]).predict([[0.4, 0]])[0]
+
+
+@each([Box(), Polynomial(3), NearestNeighbours(1), NearestNeighbours(3), NaiveBayes()])
+def test_conflicting_twins_take_their_majority(learner):
+    X, y = np.array([[3.0, 3], [3, 3], [3, 3], [7, 3]]), np.array([False, True, True, False])
+    assert learner.fit(X, y).predict(X[:1])[0]
+
+
+@each(ALL)
+@pytest.mark.parametrize(
+    ("X", "y"),
+    [
+        ([], []),
+        ([[0.5, 100]], [True]),
+        ([[0.5, 100]], [False]),
+        ([[0.2, 50], [0.7, 120], [0.4, 90]], [True] * 3),
+        ([[0.5, 100]] * 4, [True, False, True, False]),
+        ([[0.1 * i, 20 * i] for i in range(9)], [i > 3 for i in range(9)]),
+        ([[0.2, 50], [0.7, 120], [0.4, 190]], [True, False, True]),
+    ],
+)
+def test_next_to_nothing(learner, X, y):
+    h = learner.fit(X, y)
+    probes = np.concatenate([np.reshape(X, (-1, 2)), world("disc").probes(30), [[1e308, -1e308]]])
+    assert h.predict(probes).tolist() == exported(h, probes)
+    assert h.predict([]).shape == (0,)
+    assert all(FRUIT_PLANE.contains(ring).all() for ring in h.regions(FRUIT_PLANE))
+    assert 0 <= world("disc").true_error(h) <= 1
+    assert h.rules(("colour", "weight")) and h.size[1] >= 0
+    if len(set(y)) < 2:
+        assert h.predict(X).tolist() == y
+    if not any(y):
+        assert not h.predict(probes).any()
+
+
+@each(ALL)
+def test_unlike_units_give_a_visible_boundary(learner):
+    y = np.arange(20) >= 10
+    X = np.where(y[:, None], [0.004, 9e5], [0.001, 2e4]) + np.random.default_rng(0).normal(size=(20, 2)) * [2e-4, 5e3]
+    h = learner.fit(X, y)
+    assert h.error(X, y) == 0
+    centres = np.array([X[~y].mean(axis=0), X[y].mean(axis=0)])
+    assert filled(h.regions(Rect(0, 0.005, 0, 1e6)), centres).tolist() == [False, True]
+
+
+@each(ALL)
+@pytest.mark.parametrize(
+    ("scale", "offset"), [((0.1, 453.59), (0, 0)), ((1e-7, 1e150), (3e-5, 0)), (0.3, (1e6, -273.15))]
+)
+def test_units_and_offsets_change_no_prediction(learner, scale, offset):
+    for seed in range(6):
+        X, y = lattice(seed, m=[5, 12, 60][seed % 3])
+        before = learner.fit(X, y).predict(HALF_STEPS)
+        assert (learner.fit(X * scale + offset, y).predict(HALF_STEPS * scale + offset) == before).all()
+
+
+@each(ALL)
+def test_the_order_of_examples_changes_no_prediction(learner):
+    X, y = lattice(9)
+    assert (learner.fit(X, y).predict(HALF_STEPS) == learner.fit(X[::-1], y[::-1]).predict(HALF_STEPS)).all()
+
+
+@each(ALL)
+def test_source_predicts_the_same(learner):
+    for (X, y), probes in ((lattice(1), HALF_STEPS), (world("moons", 0.2).sample(80, 0), world("disc").probes(300))):
+        h = learner.fit(X, y)
+        assert exported(h, probes) == h.predict(probes).tolist()
+
+
+@each(ALL)
+@pytest.mark.parametrize("view", [FRUIT_PLANE, Rect(0.7, 0.9, 90, 120), Rect(-1, 2, -100, 300)])
+def test_regions_show_the_predictions(learner, view):
+    h = learner.fit(*world("disc", 0.1).sample(150, seed=4))
+    points = view.low + np.random.default_rng(0).random((600, 2)) * view.span
+    rings = h.regions(view)
+    assert all(view.contains(ring).all() for ring in rings)
+    assert np.mean(filled(rings, points) != h.predict(points)) < 0.006
+
+
+@each([Box(), Polynomial(), NearestNeighbours(), NaiveBayes()])
+def test_long_work_can_be_cancelled(learner):
+    def stop(done):
+        raise Cancelled
+
+    X, y = world("disc", 0.1).sample(500, seed=0)
+    with watched(stop), pytest.raises(Cancelled):
+        learner.fit(X, y).error(X, y)
+
+
+def test_every_learner_is_saved_and_read_by_its_key():
+    assert list(LEARNERS) == ["box", "polynomial", "tree", "oblique", "neighbours", "bayes"]
+    for learner in [*ALL, *(kind() for kind in LEARNERS.values())]:
+        assert msgspec.json.decode(msgspec.json.encode(learner), type=AnyLearner) == learner
+        assert learner.title and all(learner.card)
+
+
+@pytest.mark.parametrize("make", [lambda: Polynomial(0), lambda: Polynomial(13), lambda: NearestNeighbours(1.5)])
+def test_bad_settings_are_refused(make):
+    with pytest.raises(ValueError, match="whole number"):
+        make()

@@ -1,0 +1,65 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from guiapp.model.neighbours import NearestNeighbours
+from guiapp.model.worlds import world
+
+
+@pytest.mark.parametrize("k", [1, 2, 5, 6, 50, 850])
+def test_predictions_match_scikit_learn(k):
+    w = world("moons", 0.2)
+    X, y = w.sample(1200, seed=k)
+    reference = make_pipeline(StandardScaler(), KNeighborsClassifier(k)).fit(X, y)
+    assert (NearestNeighbours(k).fit(X, y).predict(w.probes(500)) == reference.predict(w.probes(500))).all()
+
+
+def exact_vote(examples, k, point):
+    m, k = len(examples), min(k, len(examples))
+    columns = list(zip(*examples, strict=True))[:2]
+    variances = [Fraction(m * sum(v * v for v in column) - sum(column) ** 2, m * m) for column in columns]
+    ranked = sorted(
+        (sum((example[i] - point[i]) ** 2 / variances[i] for i in (0, 1) if variances[i]), example[2])
+        for example in examples
+    )
+    nearer = [label for distance, label in ranked if distance < ranked[k - 1][0]]
+    tied = [label for distance, label in ranked if distance == ranked[k - 1][0]]
+    return sum(nearer) + (k - len(nearer)) * Fraction(sum(tied), len(tied)) > Fraction(k, 2)
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3), st.booleans()), min_size=1, max_size=25), st.integers(1, 9)
+)
+def test_ties_match_exact_arithmetic(examples, k):
+    table, points = np.array(examples), [(i, j) for i in range(4) for j in range(4)]
+    h = NearestNeighbours(k).fit(table[:, :2], table[:, 2])
+    assert h.predict(points).tolist() == [exact_vote(examples, k, point) for point in points]
+
+
+def test_k_is_capped_and_a_tied_vote_is_negative():
+    X = [[0, 0], [1, 1], [2, 2], [3, 3]]
+    assert NearestNeighbours(10**6).fit(X, [1, 1, 1, 0]).predict(X).all()
+    assert not NearestNeighbours(10**6).fit(X, [1, 1, 0, 0]).predict(X).any()
+
+
+def test_the_ladder_agrees_with_direct_fits():
+    w = world("disc", 0.15)
+    X, y = w.sample(110, seed=0)
+    for ladder in (NearestNeighbours().ladder(X, y), NearestNeighbours().ladder(X, y, [9, 500, 2, 9])):
+        direct = [NearestNeighbours(k).fit(X, y) for k in ladder.sizes]
+        assert ladder.errors(X, y).tolist() == [h.error(X, y) for h in direct]
+        assert ladder.disagreements(w).tolist() == [h.disagreement(w) for h in direct]
+
+
+def test_a_hypothesis_outlives_changes_to_its_examples():
+    X, y = world("disc").sample(30, seed=0)
+    h = NearestNeighbours().fit(X, y)
+    source = h.source()
+    X[:], y[:] = 0, False
+    assert h.source() == source
