@@ -1,5 +1,6 @@
 """From a table's examples to the document's data, the same in the window and on the command line."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -29,6 +30,12 @@ def remarks_on(notes: Sequence[str], skipped: Sequence[Skipped]) -> tuple[str, .
         checkpoint()
         remarks.append(f"Also lines {', '.join(str(line) for line, _ in skipped[start : start + 100])}.")
     return tuple(map(storable, remarks))
+
+
+def skipped_count(remarks: Sequence[str]) -> int:
+    """How many skipped rows these remarks tell of."""
+    headings = filter(None, map(re.compile(r"Skipped ([0-9][0-9,]{0,12}) rows?:").fullmatch, remarks))
+    return sum(int(heading[1].replace(",", "")) for heading in headings)
 
 
 def dataset_of(labelled: Labelled, title: str, share: float = 0.3, seed: int = 0) -> Dataset:

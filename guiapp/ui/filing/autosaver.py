@@ -1,0 +1,115 @@
+"""Keeps a copy of one window's unsaved work, and finds the copies that dead windows have left."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+
+from guiapp.files.autosave import Autosave, autosaves
+from guiapp.files.problems import FileProblem
+from guiapp.session.document import Document
+from guiapp.ui.feed import Feed
+
+DELAY = 2000
+"""Milliseconds from a change to its autosave. Large documents wait longer: a second for each 50,000 points."""
+
+
+class Claim:
+    """An autosave and its lock, which is free again once the claim or its process is gone."""
+
+    def __init__(self, autosave: Autosave) -> None:
+        self.autosave = autosave
+        self._lock = QLockFile(str(autosave.lock_path))
+        self._lock.setStaleLockTime(0)  # a window may stay open for days
+
+    def take(self) -> bool:
+        return self._lock.isLocked() or self._lock.tryLock(0)
+
+    def release(self) -> None:
+        self._lock.unlock()
+
+    def discard(self) -> None:
+        self.autosave.remove()
+        self.release()
+
+
+def abandoned() -> Iterator[Claim]:
+    """The autosaves that no running window holds, newest first."""
+    for claim in map(Claim, autosaves()):
+        if claim.take():
+            if claim.autosave.written:
+                yield claim
+            else:
+                claim.discard()
+
+
+class Autosaver(QObject):
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._claim: Claim | None = None
+        self._wanted: tuple[Document, Path] | None = None
+        self._feed = Feed(self, lambda _: None, slow=True, failed=self._fail, doing="Autosaving")
+        self.timer = QTimer(self, singleShot=True)
+        self.timer.timeout.connect(self._start)
+        self._feed.stopped.connect(self.timer.start)
+
+    def protect(self, document: Document, name: Path) -> None:
+        """Write this soon. Later changes do not put that off, so unbroken work is saved too."""
+        if self._wanted and self._wanted[0] is document:
+            return
+        self._wanted = document, name
+        if not self.timer.isActive():
+            self.timer.start(DELAY + len(document.data.points) // 50)
+
+    def write_now(self) -> bool:
+        """Whether there is now a copy of the unsaved work."""
+        if self._wanted:
+            self.timer.stop()
+            self._feed.forget()
+            with suppress(FileProblem):
+                self._autosave().write(*self._wanted)
+                return True
+        return False
+
+    def clear(self) -> None:
+        """The work has been saved, or given up."""
+        self._wanted = None
+        self.timer.stop()
+        if self._claim:
+            self._feed.forget()
+            self._claim.discard()
+            self._claim = None
+
+    def adopt(self, claim: Claim) -> None:
+        """Carry on in a recovered autosave, so that the work is never without a copy."""
+        self.clear()
+        self._claim = claim
+
+    def _autosave(self) -> Autosave:
+        claim = self._claim = self._claim or Claim(Autosave())
+        try:
+            # The lock comes first: another window would sweep away an empty folder that has none.
+            claim.autosave.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            claim.take()
+            claim.autosave.folder.mkdir(exist_ok=True)
+        except OSError as error:
+            raise FileProblem(f"{claim.autosave.folder.parent}: {error.strerror}.") from None
+        return claim.autosave
+
+    def _start(self) -> None:
+        if self._feed.busy:  # a newer request would cancel it, and a large document might never be written
+            self.timer.start()
+        elif self._wanted:
+            try:
+                self._feed.request(partial(self._autosave().write, *self._wanted))
+            except FileProblem as problem:
+                self._fail(problem)
+
+    def _fail(self, problem: BaseException) -> None:
+        if not isinstance(problem, FileProblem):
+            raise problem
+        self.failed.emit(f"Autosave failed, so save your work yourself. {problem}")

@@ -1,0 +1,124 @@
+"""Brings a table into the document, asking only what the table leaves unclear."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from guiapp.files.opening import credited, dataset_of, names_of, with_validation
+from guiapp.files.previewing import Origin, Preview, first_look
+from guiapp.files.problems import FileProblem, quoted
+from guiapp.files.recent import note_recent
+from guiapp.files.tables import SUFFIXES, Labelled, skipped_summary
+from guiapp.session.dataset import Dataset
+from guiapp.session.paths import put
+from guiapp.session.phrases import counted
+from guiapp.session.points import PINNED
+from guiapp.ui.filing.details import DetailsDialog
+from guiapp.ui.filing.dialogs import ask_open, tell_problem
+from guiapp.ui.filing.preview import PreviewDialog
+from guiapp.ui.filing.reader import Reader
+from guiapp.ui.window import MainWindow
+
+
+class Source(NamedTuple):
+    """Enough to read a table again, or a second file like it."""
+
+    origin: Origin
+    columns: Labelled  # without its rows
+
+
+def _examples(preview: Preview) -> Labelled:
+    assert isinstance(preview.result, Labelled)
+    return preview.result
+
+
+class Importer:
+    def __init__(self, window: MainWindow, reader: Reader, end_lesson: Callable[[], None]) -> None:
+        self._window, self._workspace = window, window.workspace
+        self._reader, self._end_lesson = reader, end_lesson
+        self._sources: list[Source] = []
+
+    @property
+    def source(self) -> Source | None:
+        """Of the data on show. Each reading makes its own tuple of names, which edits and undo pass on as it is."""
+        features = self._workspace.document.data.features
+        return next((source for source in self._sources if source.columns.names is features), None)
+
+    def open_file(self, path: Path) -> None:
+        self._look_at(Origin(path), None, self._open)
+
+    def open_example(self, key: str) -> None:
+        self._look_at(Origin(example=key), None, self._open)
+
+    def open_text(self, text: str) -> None:
+        self._look_at(Origin(text=text), None, self._open)
+
+    def open_validation(self) -> None:
+        if path := ask_open(self._window, "Open a validation file", {"Tables": SUFFIXES}):
+            self._end_lesson()
+            first = self.source.columns if self.source else names_of(self._workspace.document.data)
+            self._look_at(Origin(path), first, self._validate)
+
+    def choose_again(self) -> None:
+        if source := self.source:
+            again = partial(self._open, earlier=self._workspace.document.data)
+            PreviewDialog(self._window, Preview(source.origin, choice=source.columns.choice), again).open()
+
+    def show_details(self) -> None:
+        DetailsDialog(self._window, self._workspace.document.data, self.choose_again if self.source else None).open()
+
+    def _look_at(self, origin: Origin, first: Labelled | None, then: Callable[[Preview], None]) -> None:
+        def looked(preview: Preview) -> None:
+            if preview.result:
+                then(preview)
+            else:
+                PreviewDialog(self._window, preview, then, like=first).open()
+
+        self._reader.read(partial(first_look, origin, first), looked, origin.title)
+
+    def _open(self, preview: Preview, earlier: Dataset | None = None) -> None:
+        """`earlier` is the same table under other columns, whose split is kept."""
+        origin, examples = preview.origin, _examples(preview)
+        split = (earlier.validation_share, earlier.shuffles) if earlier else ()
+        aside = ""
+        if earlier and examples.roles is None and (earlier.points.tickets == PINNED).any():
+            split, aside = (), "Open the validation file again for these columns."
+
+        def show(data: Dataset) -> None:
+            self._end_lesson()
+            self._sources.append(Source(origin, replace(examples, X=np.empty((0, 2)), y=np.empty(0, bool), skipped=())))
+            self._workspace.commit()
+            document = put(self._workspace.document, "data", credited(data, origin.credit))
+            self._workspace.edit(document.but(page="classify"), "Open table")
+            plus, count = quoted(examples.class_names[0]), counted(len(examples.y), "point")
+            self._announce(preview, f"Opened {quoted(origin.title)}: {count}, with {plus} as +.", aside, origin.credit)
+
+        self._reader.read(partial(dataset_of, examples, origin.title, *split), show, origin.title)
+
+    def _validate(self, preview: Preview) -> None:
+        self._workspace.commit()
+        document, examples, title = self._workspace.document, _examples(preview), preview.origin.title
+        try:
+            data = with_validation(document.data, examples, title)
+        except FileProblem as problem:
+            tell_problem(self._window, problem)
+            return
+        # The frame may widen, but the units are the same, so what was built by hand stays.
+        classify = document.classify.restarted()
+        self._workspace.edit(
+            put(document, "data", data).but(classify=classify, page="classify"), "Open validation file"
+        )
+        replaced = "They replace those given before." * bool((document.data.points.tickets == PINNED).any())
+        count = counted(len(examples.y), "point")
+        self._announce(preview, f"Validating on {count} from {quoted(title)}; all others train.", replaced)
+
+    def _announce(self, preview: Preview, *news: str) -> None:
+        examples = _examples(preview)
+        if preview.origin.path:
+            note_recent(preview.origin.path)
+        sentences = (*news, skipped_summary(examples.skipped, 2), *examples.notes)
+        self._workspace.said.emit(" ".join(filter(None, sentences)))
