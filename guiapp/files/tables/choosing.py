@@ -52,8 +52,11 @@ def choose_columns(table: Table, choice: Choice) -> tuple[Column, Column, Column
     if "label" not in taken:
         candidates = _label_candidates(table, taken, choice.positive)
         if len(candidates) != 1:
-            offered = candidates or [column for column in _free(table, taken) if column.classes]
-            raise _unclear("Which column holds the class?", table, offered, "label")
+            free = _free(table, taken)
+            if not candidates and (empty := [column for column in free if not column.present]):
+                raise FileProblem(f"No column holds classes: {quoted(empty[0].name)} is empty.")
+            question = "Which column holds the class?" if candidates else "No column looks like a class."
+            raise _unclear(question, table, candidates or [column for column in free if column.classes], "label")
         taken["label"] = candidates[0]
     label = taken["label"]
     if not label.classes:

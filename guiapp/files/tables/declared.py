@@ -1,5 +1,6 @@
-"""Formats that declare their columns: ARFF, its relative KEEL, and LIBSVM."""
+"""Formats that declare their columns: exported points, ARFF, its relative KEEL, and LIBSVM."""
 
+import csv
 import re
 from collections.abc import Iterator
 
@@ -7,9 +8,22 @@ from guiapp.files.problems import FileProblem, quoted
 from guiapp.files.tables.cells import folded
 from guiapp.files.tables.delimited import dialect, split_rows
 from guiapp.files.tables.source import Row, Source
+from guiapp.files.tables.writing import LABEL_HEADER
 
 _ATTRIBUTE = re.compile(r"""(?:'((?:[^'\\]|\\.)*)'|"([^"]*)"|([^\s{]+))\s*(.*)""")
 _LIBSVM_ROW = re.compile(r"[^\s:,;]+(?:\s+\d{1,9}:[^\s:]+)*")
+
+
+def is_exported(head: list[str]) -> bool:
+    try:
+        names = next(csv.reader(head[:10]))
+    except csv.Error:
+        return False
+    return len(names) > 2 and LABEL_HEADER.fullmatch(names[2]) is not None
+
+
+def exported(head: list[str], lines: Iterator[str]) -> Source:
+    return Source(split_rows(lines, ",", '"'), ",")
 
 
 def is_arff(head: list[str]) -> bool:

@@ -11,6 +11,7 @@ from guiapp.files.tables.cells import is_number
 from guiapp.files.tables.source import Row, Source
 
 DELIMITERS = "\t;,| "
+_PIECE = re.compile(r"[^\s;,|][^\t;,|]*")
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 
 
@@ -37,7 +38,7 @@ def dialect(head: list[str]) -> tuple[str, str]:
 
 
 def _merit(sample: list[str], delimiter: str, quote: str) -> tuple[int, bool, int]:
-    """Best are two numbers a row, then rows of one length, then few cells that are not numbers."""
+    """Best are two numbers a row, then rows of one length, then little that is not a number."""
     rows = [
         _words(line) if delimiter == " " else next(csv.reader([line], delimiter=delimiter, quotechar=quote), [])
         for line in sample
@@ -48,7 +49,7 @@ def _merit(sample: list[str], delimiter: str, quote: str) -> tuple[int, bool, in
     if not most:
         return 0, all(len(row) > 1 for row in rows), 0
     regular = Counter(len(row) for row, _ in best).most_common(1)[0][1] >= 0.8 * len(best)
-    others = median_high(sum(bool(cell.strip()) for cell in row) - count for row, count in best)
+    others = median_high(sum(len(_PIECE.findall(cell)) for cell in row if not is_number(cell)) for row, _ in best)
     return most if 4 * len(best) >= len(rows) else most - 1, regular or delimiter in ";,|", -others
 
 

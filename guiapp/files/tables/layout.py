@@ -152,6 +152,8 @@ def _find_header(layout: Layout, rows: list[list[str]], numeric: list[int], deli
 
     columns = set(numeric)
     candidates = [index for index in range(layout.start) if could_be_names(index)]
+    while len(candidates) > 1 and _has_known_class(rows[candidates[-1]], rows[layout.start :][:50], columns):
+        candidates.pop()
     if not candidates:
         # With no header, rows with gaps before the first whole one are data too.
         while layout.start and (
@@ -167,6 +169,13 @@ def _find_header(layout: Layout, rows: list[list[str]], numeric: list[int], deli
     layout.start = last + 1
     while layout.start < len(rows) and all(_RULE.fullmatch(cell) for cell in rows[layout.start]):
         layout.start += 1
+
+
+def _has_known_class(cells: list[str], data: list[list[str]], numeric: set[int]) -> bool:
+    """Whether a row without numbers is spoilt data, since its other cells repeat what the data hold."""
+    known = {(at, cell) for row in data if _has_numbers(row, 1) for at, cell in enumerate(row)}
+    others = [(at, cell) for at, cell in enumerate(cells) if at not in numeric and cell.strip()]
+    return bool(others) and known.issuperset(others)
 
 
 def _read_orange_rows(layout: Layout, rows: list[list[str]], candidates: list[int], numeric: list[int]) -> bool:
@@ -207,6 +216,9 @@ def _align_names(layout: Layout, head: list[Row], body: list[list[str]], delimit
         return
     firsts = [cells[0].strip() for cells in body]
     row_names = len(set(firsts)) == len(firsts) and all(cell.isdigit() or is_text(cell) for cell in firsts)
+    if delimiter == "," and all(map(str.isdecimal, firsts)):
+        # Unless they rise, they may be the whole parts of numbers with decimal commas.
+        row_names = row_names and firsts == sorted(firsts, key=float)
     if count == layout.needed - 1 and row_names:
         layout.names = ["", *layout.names]  # R gives its row names no heading
     elif delimiter == "," and count < layout.needed and not is_comment(head[layout.header][1]):

@@ -1,7 +1,7 @@
 """Opens a file or pasted text, and hands it to the reader of its format."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
@@ -10,6 +10,7 @@ from guiapp.files.problems import FileProblem, Unclear, quoted
 from guiapp.files.tables import declared
 from guiapp.files.tables.delimited import delimited
 from guiapp.files.tables.limits import HEAD_ROWS, MAX_LINE_LENGTH, MAX_LINES, MAX_ROWS, check_size, too_many_rows
+from guiapp.files.tables.source import Source
 from guiapp.files.tables.table import Table, build_table
 from guiapp.files.tables.workbook import OLD_EXCEL, ZIP, open_sheet
 from guiapp.model.progress import checkpoint
@@ -23,6 +24,7 @@ SUFFIXES = (
     ".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ".tr", ".te", ".arff", ".libsvm", ".svm",
     ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods",
 )  # fmt: skip
+_DETECTED_BYTES = 32_000_000  # as much as chardet can examine without stalling the window
 
 
 def read_table(path: str | PathLike[str], sheet: str | int | None = None, encoding: str | None = None) -> Table:
@@ -71,7 +73,7 @@ def _from_bytes(data: bytes, encoding: str | None) -> Table:
     _refuse_long_file(data)
     web = chardet.EncodingEra.MODERN_WEB
     encoding = (
-        encoding or chardet.detect(data, encoding_era=web, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+        encoding or chardet.detect(data, encoding_era=web, max_bytes=_DETECTED_BYTES, prefer_superset=True)["encoding"]
     )
     if encoding is None:
         raise FileProblem("The file is neither text nor a workbook.")
@@ -82,9 +84,7 @@ def _from_bytes(data: bytes, encoding: str | None) -> Table:
         if not any(map(str.strip, head)):
             raise FileProblem("The table is empty.")
     head[0] = head[0].lstrip("\ufeff")
-    _refuse_other_formats(head)
-    reader = declared.arff if declared.is_arff(head) else declared.libsvm if declared.is_libsvm(head) else delimited
-    table = build_table(reader(head, chain(head, lines)))
+    table = build_table(_reader(head)(head, chain(head, lines)))
     table.encoding = encoding.lower()
     return _surveyed(table)
 
@@ -126,12 +126,15 @@ def _line_batches(data: bytes, encoding: str) -> Iterator[list[str]]:
         yield batch
 
 
-def _refuse_other_formats(head: list[str]) -> None:
+def _reader(head: list[str]) -> Callable[[list[str], Iterator[str]], Source]:
+    if declared.is_exported(head):
+        return declared.exported
     start = "".join(line[:200].strip() for line in head[:5]).lower()
     if start.startswith(("<?xml", "<!doctype", "<html", "<table")):
         raise FileProblem("The file is a web page or XML, not a table. Save the table as CSV.")
     if start.startswith(('{"', "[{", "[[")):
         raise FileProblem("The file is JSON, not a table. Save the table as CSV.")
+    return declared.arff if declared.is_arff(head) else declared.libsvm if declared.is_libsvm(head) else delimited
 
 
 def _surveyed(table: Table) -> Table:

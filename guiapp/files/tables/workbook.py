@@ -79,7 +79,7 @@ def _run_dump(path: Path, wanted: str | int | None, dump: IO[bytes]) -> None:
             report = errors.read()
             if b"No space left" in report:
                 raise FileProblem("The disk is too full to unpack the workbook.")
-            too_wide = b"memory allocation" in report or b"MemoryError" in report
+            too_wide = any(sign in report for sign in (b"Cell limit", b"memory allocation", b"MemoryError"))
             raise FileProblem(_TOO_WIDE if too_wide else _DAMAGED)
 
 
