@@ -52,7 +52,9 @@ class _Builder:
         self.rules = rules
         self.X, self.y = np.array(samples, order="C").reshape(-1, 2), labels.flatten()
         self.scanner = Scanner(rules.criterion, rules.min_leaf, self.m)
-        self.slanter = Slanter(self.X, self.y, self.scanner) if rules.oblique and self.m else None
+        # Where a feature is constant, every slanted cut is also a cut along the other one.
+        slants = rules.oblique and (self.X[:1] != self.X).any(axis=0).all()
+        self.slanter = Slanter(self.X, self.y, self.scanner) if slants else None
         # By point: its own mix, and where it goes next (1 left, 2 right, 0 into a leaf).
         self.singles = self.scanner.mix(1, self.y)
         self.goes = np.zeros(len(self.y), dtype=np.uint8)

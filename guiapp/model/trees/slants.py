@@ -31,7 +31,7 @@ LATTICE = 2**24
 BLUR = 4
 """Projections this many lattice steps apart, or fewer, may belong to points on one line, so they are not cut."""
 
-_KEYS_AT_ONCE = 40_000
+_KEYS_AT_ONCE = 100_000
 
 
 COST, ANGLE, OFFSET, GAP = range(4)
@@ -98,7 +98,8 @@ class Slanter:
             lattice, y = lattice.take(rows, axis=1), y.take(rows)
             for turns in REFINEMENTS:
                 around = _best(tried, points)[ANGLE, nodes]
-                more = np.full((4, len(turns), len(mixes)), np.inf)
+                more = np.zeros((4, len(turns), len(mixes)))
+                more[COST] = np.inf
                 more[:, :, nodes] = self.turning(turns[:, None] + around, lattice, y, mixes[nodes])
                 tried = np.concatenate([tried, more], axis=1)
         return tried

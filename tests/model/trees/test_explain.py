@@ -67,5 +67,5 @@ def test_a_hand_made_split_of_next_to_nothing_gains_nothing(X, y):
 def test_the_gain_of_any_line(criterion, t):
     X, y = MELONS
     arithmetic = split_gain(criterion, X, y, (0.8, -1.1), t)
-    assert arithmetic.gain == pytest.approx(reference.gain(y, X @ [0.8, -1.1] <= t, criterion))
+    assert arithmetic.gain == pytest.approx(reference.gain(y, t >= X @ [0.8, -1.1], criterion))
     assert arithmetic.parent.impurity == pytest.approx(reference.impurity(y, criterion))

@@ -64,3 +64,11 @@ def test_extreme_units_still_fit_every_point(scale, shift):
     X, y = world("disc", 0.1).sample(80, 0)
     X, rows = np.unique((X / [1, 200] + shift) * scale, axis=0, return_index=True)
     assert ObliqueTree().fit(X, y[rows]).error(X, y[rows]) == 0
+
+
+def test_many_conflicting_twins_leave_only_the_mistakes_that_must_be_made():
+    X, y = world("disc", 0.15).sample(20_000, 0)
+    X = (X / [1, 200] * 20).round()
+    place = (X @ [1, 21]).astype(int)
+    unavoidable = np.minimum(np.bincount(place, y), np.bincount(place, ~y)).sum()
+    assert ObliqueTree().fit(X, y).error(X, y) == unavoidable / len(y)
