@@ -1,0 +1,90 @@
+"""From the file and the options of `overfit-lab fit` to the document that the window would hold."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from guiapp.cli.fit_options import TABLE_OPTIONS, flag, learner_settings
+from guiapp.files.lab import is_lab, load_lab
+from guiapp.files.opening import dataset_of, names_of, with_validation
+from guiapp.files.problems import FileProblem, Unclear, quoted
+from guiapp.files.tables import Choice, Labelled, labelled, matching, read_table
+from guiapp.model.progress import part
+from guiapp.model.trees import AxisTree, TreeLearner
+from guiapp.session.classify import ClassifyState
+from guiapp.session.dataset import SEED, VALIDATION_SHARE
+from guiapp.session.document import Document
+from guiapp.session.paths import put
+from guiapp.session.points import PINNED
+
+
+def load(arguments: Namespace) -> Document:
+    """The options are checked first, so that a slip does not cost the reading of a large table."""
+    for name, setting in (("validation", VALIDATION_SHARE), ("seed", SEED)):
+        if name in arguments:
+            setting.check(flag(name), getattr(arguments, name))
+    if is_lab(arguments.file):
+        if given := [name for name in TABLE_OPTIONS if getattr(arguments, name) and not arguments.validation_file]:
+            raise ValueError(
+                f"{flag(given[0])} is for reading a table, but {quoted(arguments.file.name)} is a session."
+            )
+        document = _with_learner(load_lab(arguments.file), arguments)
+        first = names_of(document.data)
+    else:
+        document = _with_learner(Document(classify=ClassifyState(learner=AxisTree())), arguments)
+        first = _examples(arguments)
+        document = put(document, "data", dataset_of(first, arguments.file.name, seed=getattr(arguments, "seed", 0)))
+    return _with_roles(document, first, arguments)
+
+
+def _with_learner(document: Document, arguments: Namespace) -> Document:
+    state = document.classify
+    learner = state.learner_called(arguments.model) if arguments.model else state.learner
+    for name, owners in learner_settings().items():
+        if name not in arguments:
+            continue
+        if learner.key() not in owners:
+            raise ValueError(f"{flag(name)} is for --model {' or '.join(owners)}, not {learner.key()}.")
+        owners[learner.key()].check(flag(name), getattr(arguments, name))
+        learner = learner.but(**{name: getattr(arguments, name)})
+    for name in ("prune", "pruning_pdf", "graphviz"):
+        if getattr(arguments, name) and not isinstance(learner, TreeLearner):
+            raise ValueError(f"{flag(name)} is for trees, not --model {learner.key()}.")
+    if learner == state.learner:
+        return document
+    # Whoever names another learner wants its fit, not the first step of growing it or a tree built by hand.
+    return put(put(document, "classify.learner", learner), "classify.activity", "fit")
+
+
+@contextmanager
+def _naming_the_option() -> Iterator[None]:
+    try:
+        yield
+    except Unclear as doubt:
+        raise FileProblem(f"{doubt} Say which with {flag(doubt.topic)}." if doubt.topic else str(doubt)) from None
+
+
+def _examples(arguments: Namespace) -> Labelled:
+    choice = Choice(arguments.x, arguments.y, arguments.label, arguments.positive, arguments.decimal)
+    with _naming_the_option():
+        with part(0, 2):
+            table = read_table(arguments.file, arguments.sheet, arguments.encoding)
+        with part(1, 2):
+            return labelled(table, choice)
+
+
+def _with_roles(document: Document, first: Labelled, arguments: Namespace) -> Document:
+    if "seed" in arguments:
+        document = put(document, "data.shuffles", arguments.seed)
+    if "validation" in arguments:
+        if (document.data.points.tickets == PINNED).any():
+            raise ValueError(f"{quoted(arguments.file.name)} says which points are for validation; drop --validation.")
+        document = put(document, "data.validation_share", arguments.validation)
+    if path := arguments.validation_file:
+        try:
+            with _naming_the_option():
+                second = matching(read_table(path, arguments.sheet, arguments.encoding), first)
+        except FileProblem as problem:
+            raise FileProblem(f"In the validation file: {problem}") from None
+        document = put(document, "data", with_validation(document.data, second, path.name))
+    return document

@@ -1,0 +1,89 @@
+"""The `overfit-lab` command. Modules are imported as a command needs them, so that it starts quickly."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from guiapp import __version__
+from guiapp.cli import fit_options
+from guiapp.cli.system import obstacle
+from guiapp.cli.terminal import Parser, complain
+
+INTERRUPTED, PIPE_CLOSED = 130, 141  # as shells report these signals
+
+_EXAMPLES = """examples:
+  overfit-lab                                open the window
+  overfit-lab fruit.csv                      open it on a table or a saved session
+  overfit-lab fit fruit.csv --prune          print a pruned tree's errors
+  overfit-lab fit --help                     list the settings and the exports
+
+Only the window needs a display."""
+
+
+def _parser() -> tuple[Parser, Sequence[str]]:
+    parser = Parser(
+        prog="overfit-lab",
+        usage="overfit-lab [FILE]\n       overfit-lab COMMAND ...",
+        description="See why machines can learn, and why they overfit.",
+        epilog=_EXAMPLES,
+    )
+    parser.add_argument("--version", action="version", version=f"Overfit Lab {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="overfit-lab", required=True)
+    fit_options.add_command(commands)
+    return parser, list(commands.choices)
+
+
+def _open_window(arguments: argparse.Namespace) -> int:
+    if arguments.file and not arguments.file.exists():
+        raise ValueError(f"“{arguments.file}” is neither a file nor a command. See overfit-lab --help.")
+    if reason := obstacle(window=True):
+        raise ValueError(reason)
+    from guiapp.ui.application import run
+
+    return run(arguments.file)
+
+
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser, commands = _parser()
+    if argv and (argv[0] in commands or argv[0].startswith("-")):
+        return parser.parse_args(argv)
+    if len(argv) > 1:
+        parser.error(f"“{argv[0]}” is not a command. Choose from {', '.join(commands)}")
+    return argparse.Namespace(run=_open_window, file=Path(argv[0]) if argv else None)
+
+
+def _run(argv: Sequence[str]) -> int:
+    from threadpoolctl import threadpool_limits
+
+    try:
+        arguments = _parse(argv)
+    except SystemExit as stop:  # after --help, --version or a wrong option
+        return int(stop.code or 0)
+    # Sums come out the same as in the window only if they are added in the same order.
+    with threadpool_limits(1, "blas"):
+        return int(arguments.run(arguments))
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        status = _run(sys.argv[1:] if argv is None else argv)
+        print(end="", flush=True)
+    except KeyboardInterrupt:
+        complain("Stopped.")
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes once more as it exits, which must not fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    except MemoryError:
+        complain("There is not enough memory for that.")
+        return 1
+    except (ValueError, OSError) as error:
+        complain(str(error))
+        return 1
+    return status

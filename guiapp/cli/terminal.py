@@ -1,0 +1,44 @@
+"""Messages and progress bars. Both go to stderr, which leaves stdout to the results."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NoReturn
+
+from guiapp.model.progress import watched
+
+QUIET_SECONDS = 0.7
+"""Work that is over sooner shows no bar."""
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # An abbreviation in a script would stop working as soon as a new option began the same way.
+        super().__init__(**{"formatter_class": argparse.RawDescriptionHelpFormatter, "allow_abbrev": False} | options)
+
+    def error(self, message: str) -> NoReturn:
+        complain(f"{message}. See {self.prog} --help.")
+        self.exit(2)
+
+
+def complain(message: str) -> None:
+    print(f"overfit-lab: {message}", file=sys.stderr)
+
+
+@contextmanager
+def progress(doing: str) -> Iterator[None]:
+    """Show how the enclosed work is getting on, if someone is at the terminal."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    from tqdm import tqdm
+
+    style = "{l_bar}{bar}| {elapsed}"
+    with tqdm(desc=doing, total=1.0, bar_format=style, delay=QUIET_SECONDS, leave=False, miniters=0) as bar:
+
+        def advance(done: float | None) -> None:
+            bar.update(max(min(done or 0, 1) - bar.n, 0))
+
+        with watched(advance):
+            yield

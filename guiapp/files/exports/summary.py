@@ -1,0 +1,143 @@
+"""A fit's settings and errors: as numbers for scripts, and as labelled lines for people."""
+
+from typing import Any
+
+from msgspec import structs
+
+from guiapp.files.opening import skipped_count
+from guiapp.model.learner import Learner
+from guiapp.model.settings import Setting, Settings, settings_of
+from guiapp.model.trees import Tree
+from guiapp.session.analysis import Analysis
+from guiapp.session.document import Document
+from guiapp.session.phrases import counted, percent
+from guiapp.session.stepping import GrowthStage, PruningStage
+from guiapp.session.versions import VersionStage
+
+Rows = list[tuple[str, str]]
+"""(label, value) pairs."""
+
+SHOWN_REMARKS = 8
+
+
+def figures(analysis: Analysis) -> dict[str, Any]:
+    document, hypothesis, errors = analysis.document, analysis.hypothesis, analysis.errors
+    data, learner = document.data, document.classify.learner
+    found = {
+        "rows": len(data.points),
+        "skipped_rows": skipped_count(data.remarks),
+        "positives": int(data.points.y.sum()),
+        "training_rows": len(data.training),
+        "validation_rows": len(data.validation),
+        "features": list(data.features),
+        "positive_class": data.classes.positive,
+        "model": learner.key(),
+        "settings": structs.asdict(learner),
+        "activity": document.classify.activity,
+        "training_error": errors.training,
+        "validation_error": errors.validation,
+        "true_error": errors.true,
+    }
+    if isinstance(hypothesis, Tree):
+        found |= {"leaves": hypothesis.leaf_count, "depth": hypothesis.depth}
+    if isinstance(analysis.detail, PruningStage):
+        found["leaves_before_pruning"] = analysis.detail.pruning.full.leaf_count
+    return found | {"notes": notes(analysis)}
+
+
+def notes(analysis: Analysis) -> list[str]:
+    return [*filter(None, [analysis.hypothesis.note]), *analysis.document.data.remarks]
+
+
+def _worded(setting: Setting, value: Any) -> str:
+    if value is None:
+        return setting.none
+    if setting.choices:
+        return dict(setting.choices)[value]
+    return f"{100 * value:g}\u00a0%" if setting.percent else f"{value:,}"
+
+
+def setting_rows(record: Settings) -> Rows:
+    return [(each.label, _worded(each, getattr(record, name))) for name, each in settings_of(type(record)).items()]
+
+
+def learner_text(learner: Learner) -> str:
+    """Its title, with its size and whatever else differs from the defaults."""
+    plain = type(learner)()
+    settings = [
+        f"{setting.label.lower()}: {_worded(setting, getattr(learner, name))}"
+        for name, setting in settings_of(type(learner)).items()
+        if name == learner.size_setting or getattr(learner, name) != getattr(plain, name)
+    ]
+    return f"{learner.title} ({', '.join(settings)})" if settings else learner.title
+
+
+def stage_text(analysis: Analysis) -> str:
+    """What sets the hypothesis apart from the learner's plain fit; "" if nothing does."""
+    detail, state = analysis.detail, analysis.document.classify
+    parts = ["built by hand"] if state.by_hand else []
+    if isinstance(detail, GrowthStage):
+        parts.append(f"grown to split {detail.done:,} of {detail.growth.last:,}")
+    if isinstance(detail, PruningStage):
+        part_way = f" to step {detail.done:,} of {detail.pruning.last:,}" if detail.done < detail.pruning.last else ""
+        parts.append(f"pruned from {counted(detail.pruning.full.leaf_count, 'leaf', 'leaves')}{part_way}")
+        parts += ["then changed by hand"] if detail.by_clicks else []
+    if isinstance(detail, VersionStage):
+        parts.append(f"the most specific box after {counted(len(detail.seen), 'example')}")
+    return ", ".join(parts)
+
+
+def data_rows(document: Document) -> Rows:
+    data = document.data
+    positives = int(data.points.y.sum())
+    source = data.title or ("Sampled from a world" if data.world else "Painted points")
+    if document.known_world:
+        source = f"World “{data.world_name}”, label noise {percent(data.noise, 0)}, seed {data.seed}"
+    return [
+        ("Data", source),
+        ("Features", f"x = {data.features[0]}, y = {data.features[1]}"),
+        (
+            "Classes",
+            f"+ is {data.classes.positive} ({positives:,}), − is {data.classes.negative} ({len(data.points) - positives:,})",
+        ),
+        ("Points", f"{len(data.points):,}: {len(data.training):,} training, {len(data.validation):,} validation"),
+    ]
+
+
+def result_rows(analysis: Analysis) -> Rows:
+    hypothesis, errors, data = analysis.hypothesis, analysis.errors, analysis.document.data
+    measure, size = hypothesis.size
+    seen = analysis.detail.seen if isinstance(analysis.detail, VersionStage) else data.training
+
+    def with_count(error: float | None, count: int) -> str:
+        return "no points" if error is None else f"{percent(error)} ({round(error * count):,} of {count:,})"
+
+    return [
+        (measure, f"{size:,}, depth {hypothesis.depth:,}" if isinstance(hypothesis, Tree) else f"{size:,}"),
+        ("Training error", with_count(errors.training, len(seen))),
+        ("Validation error", with_count(errors.validation, len(data.validation))),
+        *([("True error", percent(errors.true))] if errors.true is not None else []),
+    ]
+
+
+def hypothesis_text(analysis: Analysis) -> str:
+    return ", ".join(filter(None, [learner_text(analysis.document.classify.learner), stage_text(analysis)]))
+
+
+def one_line(text: str) -> str:
+    """A user's text without the line breaks and control codes that would make it more than text."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def summary_lines(analysis: Analysis) -> list[str]:
+    rows = [*data_rows(analysis.document), ("Learner", hypothesis_text(analysis)), *result_rows(analysis)]
+    width = max(len(label) for label, _ in rows)
+    return [one_line(f"{label:{width}}  {value}") for label, value in rows]
+
+
+def summary_text(analysis: Analysis) -> str:
+    remarks = notes(analysis)
+    shown = [one_line(remark) for remark in remarks[:SHOWN_REMARKS]]
+    if len(remarks) > SHOWN_REMARKS:
+        shown.append("--json lists the rest.")
+    return "\n".join([*summary_lines(analysis), *([""] if shown else []), *shown])
