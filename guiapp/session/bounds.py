@@ -128,7 +128,9 @@ class BoundsState(Settings, frozen=True):
     ] = 0.0
 
     # Counting trees.
-    features: Annotated[int, Setting("Features, n", "How many yes-or-no features a tree may test.", 1, 100)] = 3
+    features: Annotated[
+        int, Setting("Features, n", "How many yes-or-no features a tree may test.", 1, 100, log=True)
+    ] = 3
     depth: Annotated[
         int, Setting("Depth, d", "Tests on each path; no feature is tested twice, so at most n count.", 0, 30)
     ] = 2

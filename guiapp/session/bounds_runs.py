@@ -187,7 +187,7 @@ def _means_runs(state: BoundsState) -> Iterator[MeansRun]:
     limit = bounds.agnostic(0, state.m, ln_h(state), state.delta) if many else state.gap
     # Far enough to show ε, and for the bound to fall below one trial in all of them.
     reach = max(1.1 * state.gap, bounds.agnostic(0, state.m, 0, 1 / state.trials))
-    gaps = np.round(np.linspace(0, min(reach, 1), 400), 12)
+    gaps = np.arange(math.ceil(1000 * min(reach, 1)) + 1) / 1000
     allowed = np.array([bounds.hoeffding(gap, state.m) for gap in gaps])
     for values in _so_far(means.run(state.trials), state.trials):
         yield MeansRun(

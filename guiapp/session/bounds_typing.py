@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from decimal import Decimal
 
 from guiapp.model.settings import Setting
@@ -37,7 +38,10 @@ def typed_logarithm(text: str, setting: Setting) -> float:
 
 
 def _power(text: str, whole: bool) -> tuple[Decimal, Decimal]:
-    base, raised, power = "".join(text.split()).replace("−", "-").replace("**", "^").partition("^")
+    plain = re.sub("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", r"^\g<0>", "".join(text.split()))
+    plain = unicodedata.normalize("NFKC", plain).replace("−", "-").replace("**", "^")
+    plain = re.sub(r"[×x*]10\^", "e", plain)
+    base, raised, power = plain.partition("^")
     return _decimal(base, whole), _decimal(power, whole) if raised else Decimal(1)
 
 

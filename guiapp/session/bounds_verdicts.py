@@ -3,9 +3,11 @@
 import math
 from typing import NamedTuple
 
-from guiapp.session.bounds_answers import Count, Solution, TreeCounts
+from guiapp.session.bounds_answers import Solution, TreeCounts
 from guiapp.session.bounds_runs import LearningRun, MeansRun, Run, SurvivalRun
 from guiapp.session.phrases import counted, number, percent
+
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class Verdict(NamedTuple):
@@ -33,26 +35,24 @@ def chance(share: float) -> str:
     return "< 0.001\u00a0%" if 0 < share < 1e-5 else f"{number(100 * share)}\u00a0%"
 
 
-def count_text(count: Count) -> str:
-    return f"{count.exact:,}" if count.exact and count.exponent < 12 else _scientific(count.leading, count.exponent)
-
-
 def from_logarithm(ln: float) -> str:
-    """The number with this natural logarithm, however large or small."""
-    if abs(ln) < 23:
+    """The number with this natural logarithm, however large or small, in a dozen characters or so."""
+    if -9 < ln < 20:
         return number(math.exp(ln), 4)
     exponent, fraction = divmod(ln / math.log(10), 1)
-    return _scientific(10**fraction, int(exponent)) if abs(ln) < 1e12 else f"10^{number(exponent)}"
+    if abs(exponent) >= 1e5:
+        return f"10^{number(exponent)}"
+    leading, _, carry = f"{10**fraction:.2e}".partition("e")
+    return f"{leading}×10{str(int(exponent) + int(carry)).translate(_RAISED)}"
 
 
-def _scientific(leading: float, exponent: int) -> str:
-    if round(leading, 2) >= 10:
-        leading, exponent = leading / 10, exponent + 1
-    return f"{leading:.2f}e{exponent}".replace("-", "−")
+def _whole(count: float) -> str:
+    return f"{count:,}" if count < 1e8 else from_logarithm(math.log(count))
 
 
 def _out_of(count: int, done: int) -> str:
-    return f"{count:,} of {counted(done, 'trial')}"
+    share = f" ({chance(count / done)})" if 0 < count < done else ""
+    return f"{count:,} of {counted(done, 'trial')}{share}"
 
 
 def _against(measured: float, allowed: float, bound: str) -> str:
@@ -88,7 +88,7 @@ def _union(run: SurvivalRun) -> Verdict:
     body = found + _against(measured, allowed, "The bound")
     if measured > allowed:
         return Verdict("The bound is almost exact here", body, figures)
-    overlap = " It counts a trial once for every box that survives it." * (run.count > 1)
+    overlap = " It is higher since it counts every survivor in a trial." * (run.count > 1)
     return Verdict("The union bound holds", body + overlap, figures)
 
 
@@ -96,9 +96,9 @@ def _learning(run: LearningRun) -> Verdict:
     state, histogram = run.state, run.histogram
     limit, pac, gap = percent(histogram.limit), state.experiment == "pac", state.experiment == "inconsistent"
     figures = {"Examples, m": f"{run.m:,}"} if pac else {"Bound on the gap" if gap else "Bound on true error": limit}
-    figures |= {"Trials past ε" if pac else "Trials past it": chance(histogram.failure_rate)}
+    figures |= {"Trials over ε" if pac else "Trials over the bound": chance(histogram.failure_rate)}
     figures |= {"Allowed, δ": chance(state.delta)}
-    found = f"The {'gap' if gap else 'true error'} passed {limit} in {_out_of(histogram.failures, run.done)}"
+    found = f"The {'gap' if gap else 'true error'} was over {limit} in {_out_of(histogram.failures, run.done)}"
     if run.vacuous:
         total = percent(run.mean_training + histogram.limit)
         body = f"It promises a true error under {total}, which says nothing. Use more examples or a coarser grid."
@@ -130,12 +130,12 @@ def _hoeffding(run: MeansRun) -> Verdict:
 def _best(run: MeansRun) -> Verdict:
     state, with_ln_h = run.state, run.histogram.failure_rate
     figures = {
-        "Past, without ln|H|": chance(run.past_single),
-        "Past, with ln|H|": chance(with_ln_h),
+        "Fails without ln|H|": chance(run.past_single),
+        "Fails with ln|H|": chance(with_ln_h),
         "Allowed, δ": chance(state.delta),
     }
     found = (
-        f"Every true error is {chance(state.true_error)}, yet the best training error of {state.hypotheses:,} "
+        f"Every true error is {chance(state.true_error)}, yet the lowest training error "
         f"averaged {percent(state.true_error - run.mean_gap)}. "
     )
     if run.histogram.limit >= 1:
@@ -150,7 +150,7 @@ def _solution(solution: Solution) -> Verdict:
     figures = {
         "True error, ε": number(solution.epsilon, 4),
         "Risk, δ": "–" if math.isnan(solution.ln_delta) else from_logarithm(solution.ln_delta),
-        "Examples, m": "–" if math.isnan(solution.m) else number(solution.m, 4),
+        "Examples, m": "–" if math.isnan(solution.m) else _whole(solution.m),
         "Size, ln|H|": "–" if math.isnan(solution.ln_h) else number(solution.ln_h, 4),
     }
     if not solution.exists:
@@ -160,8 +160,8 @@ def _solution(solution: Solution) -> Verdict:
             body = "Even a single hypothesis needs more examples than this. Raise m, ε or δ."
         return Verdict("There is no answer", body, figures)
     if solution.vacuous:
-        what = "A true error" if solution.epsilon >= 1 else "A chance of failure"
-        body = f"{what} of at most 1 is certain anyway, so a bound of 1 or more says nothing."
+        what = "error" if solution.epsilon >= 1 else "probability"
+        body = f"No {what} can be over 1, so a bound of 1 or more on it says nothing."
         return Verdict("The result is vacuous", body, figures)
     title = {
         "epsilon": f"The true error is under {chance(solution.epsilon)}",
@@ -171,20 +171,25 @@ def _solution(solution: Solution) -> Verdict:
     }[state.unknown]
     fits = f"a training error of {chance(solution.training_error)}" if solution.training_error else "no mistakes"
     body = (
-        f"Of |H| = {from_logarithm(solution.ln_h)} hypotheses, any with {fits} on {counted(int(solution.m), 'i.i.d. example')} "
-        f"has a true error under {chance(solution.epsilon)}, except with probability {figures['Risk, δ']}."
+        f"Of |H| = {from_logarithm(solution.ln_h)} hypotheses, any with {fits} on "
+        f"{counted(int(solution.m), 'i.i.d. example')} has a true error under {chance(solution.epsilon)}, "
+        f"except with probability {figures['Risk, δ']}."
     )
     return Verdict(title, body, figures)
 
 
 def _counts(counts: TreeCounts) -> Verdict:
+    trees = counts.trees
     figures = {
-        "Branches": f"{counts.branches:,}" if counts.branches < 1e12 else from_logarithm(math.log(counts.branches)),
-        "Full trees": count_text(counts.trees),
-        "Examples needed": f"{counts.examples:,}",
+        "Branches": _whole(counts.branches),
+        "Full trees": _whole(trees.exact) if trees.exact else from_logarithm(counts.log_trees[counts.d] * math.log(10)),
+        "Examples needed": _whole(counts.examples),
     }
-    title = f"A consistent tree of depth {counts.d} needs {counted(counts.examples, 'example')}"
-    body = "Some notes print the product as ∏ (n − i)!/(n − d − i)!, which gives 1,152 for n = 4, d = 2; listing finds 576."
+    title = f"{counted(counts.examples, 'example')} will do for a consistent tree of depth {counts.d}"
+    body = (
+        "Some notes print the product as ∏ (n − i)!/(n − d − i)!. For 4 features and depth 2 that gives 1,152 trees, "
+    )
+    body += "but there are 576."
     if counts.state.depth > counts.d:
         body = f"No feature is tested twice, so the depth stops at n = {counts.n}. {body}"
     return Verdict(title, body, figures)

@@ -18,7 +18,7 @@ from guiapp.ui.theme import follow_theme, theme
 
 EM = 18
 """The size at which pieces are typeset. They are vectors, and are scaled from there."""
-_GAP = 0.2 * EM
+_GAP = 0.1 * EM
 _INK = "#010203"
 """Stands in the SVG for the theme's text colour."""
 _font_lock = threading.Lock()
@@ -75,8 +75,12 @@ def _prepare(sources: tuple[str, ...], symbols: dict[str, str]) -> list[Piece]:
     for source in sources:
         checkpoint()
         piece = _typeset(source)
-        known = tuple((meanings[text], box.adjusted(-2, -3, 2, 3)) for text, box in piece.parts if text in meanings)
-        pieces.append(piece._replace(parts=known))
+        known: list[tuple[str, QRectF]] = []
+        for text, box in piece.parts:
+            # Part of a known symbol, like the ε of ε_g, does not mean what it would alone.
+            if text in meanings and not any(outer.contains(box) for _, outer in known):
+                known.append((meanings[text], box.adjusted(-1, -2, 1, 2)))
+        pieces.append(piece._replace(parts=tuple(known)))
     return pieces
 
 
@@ -110,7 +114,7 @@ class Formula(QWidget):
     `lines` is its height in lines of text; a fraction needs about 3. The LaTeX must never hold users' text.
     """
 
-    def __init__(self, name: str, symbols: Mapping[str, str] | None = None, lines: float = 3.2) -> None:
+    def __init__(self, name: str, symbols: Mapping[str, str] | None = None, lines: float = 3.4) -> None:
         super().__init__()
         self.symbols = dict(symbols or {})
         self.sources: tuple[str, ...] = ()
@@ -153,7 +157,7 @@ class Formula(QWidget):
     def _placed(self) -> list[tuple[Piece, QTransform]]:
         room = QRectF(self.rect()).adjusted(3, 2, -3, -2)
         for step in range(40):
-            scale = theme().scaled(16) / EM * 0.96**step
+            scale = theme().scaled(17) / EM * 0.96**step
             origins, whole = _flow(self._pieces, room.width() / scale)
             if whole.width() * scale <= room.width() and whole.height() * scale <= room.height():
                 break

@@ -59,11 +59,11 @@ def test_many_bad_boxes_stay_within_the_union_bound(user):
 def test_clicking_a_bar_shows_a_trial_of_the_consistent_learner(user):
     view = turn_to(user, "consistent")
     assert "13.7 % in 0 of 1,000 trials" in said(user)
-    user.drag(view.histogram, (0.0245, 0.01))
+    user.drag(view.histogram, (0.025, 0.01))
     first = view.trial.trial
     assert first.true_error == pytest.approx(0.025)
     assert "Training error 0.0 %, true error 2.5 %" in user.text(view.side)
-    user.drag(view.histogram, (0.0245, 0.01))
+    user.drag(view.histogram, (0.025, 0.01))
     assert view.trial.trial.number > first.number
     user.click("worst_trial")
     assert view.trial.trial.true_error == view.run.histogram.values.max()
@@ -75,10 +75,10 @@ def test_clicking_a_bar_shows_a_trial_of_the_consistent_learner(user):
 
 def test_the_inconsistent_learner_with_either_form_of_the_bound(user):
     view = turn_to(user, "inconsistent")
-    assert "gap passed 26.2 %" in said(user)
+    assert "gap was over 26.2 %" in said(user)
     assert view.trial.trial.mistakes > 0
     user.choose("bounds.form", "m")
-    assert "gap passed 37.0 %" in said(user)
+    assert "gap was over 37.0 %" in said(user)
     _, true, bound = view.chart.series
     assert (true.y < bound.y).all()
 
@@ -138,6 +138,16 @@ def test_the_calculator_solves_refuses_and_warns(user):
     user.choose("bounds.unknown", "epsilon")
     type_into(user, "m", "10")
     assert "vacuous" in said(user)
+
+
+def test_a_number_typed_before_leaving_the_calculator_is_kept(user):
+    turn_to(user, "calculator")
+    field = user.find("bounds.calculator_epsilon").edit
+    field.setFocus()
+    QTest.keyClicks(field, "5")
+    turn_to(user, "pac")
+    turn_to(user, "calculator")
+    assert (field.text(), user.document.bounds.calculator_epsilon) == ("0.15", 0.15)
 
 
 def test_counting_trees_from_tiny_to_huge(user):

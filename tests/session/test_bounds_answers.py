@@ -38,7 +38,7 @@ def test_the_calculator_gives_the_published_sizes():
         ("ln_h", {"m": 5}, "There is no answer"),
         ("m", {"bound": "2m", "training_error": 0.1}, "There is no answer"),
         ("delta", {"bound": "2m", "training_error": 0.3}, "There is no answer"),
-        ("delta", {"m": 100_000, "ln_h": 0.0}, "The chance of failure is at most 1.14e−4343"),
+        ("delta", {"m": 100_000, "ln_h": 0.0}, "The chance of failure is at most 1.14×10⁻⁴³⁴³"),
     ],
 )
 def test_awkward_answers_are_put_plainly(unknown, given, title):
@@ -48,8 +48,8 @@ def test_awkward_answers_are_put_plainly(unknown, given, title):
 @pytest.mark.parametrize(
     ("text", "name", "value"),
     [
-        *((text, "delta", 0.05) for text in ("0.05", " 0,05 ", ".05", "5 %", "5e−2", "0,050")),
-        *((text, "m", 10_000) for text in ("10000", "10,000", "10 000", "1e4", "10^4")),
+        *((text, "delta", 0.05) for text in ("0.05", " 0,05 ", ".05", "5 %", "5e−2", "5×10⁻²", "5 x 10^-2", "0,050")),
+        *((text, "m", 10_000) for text in ("10000", "10,000", "10 000", "1e4", "10^4", "10⁴")),
         ("1.000.000", "m", 10**6),
         ("6.880", "ln_h", 6.88),
     ],

@@ -1,4 +1,4 @@
-"""A histogram of trials that has a limit on one of its edges, so each bar is wholly within it or wholly past it."""
+"""A histogram of trials in which each bar is wholly within a limit or wholly past it."""
 
 import math
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ import numpy as np
 
 from guiapp.model.arrays import Bools, Floats, Ints
 
-BARS = 48
+BARS = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,12 +22,14 @@ class Histogram:
 
     @classmethod
     def of(cls, values: Floats, limit: float, grain: float = 0.0, *, ties_fail: bool = False) -> "Histogram":
-        """Values that are multiples of `grain` get bars a whole number of grains wide; others would show a comb."""
+        """Values that differ by multiples of `grain` get bars whole grains wide; other bars would show a comb."""
         low, high = min(0.0, values.min()), max(values.max(), min(limit, 1.0))
         width = (high - low) / BARS
+        cut = limit + (-1e-10 if ties_fail else 1e-10)
         if grain:
             width = math.ceil(width / grain) * grain
-        cut = limit + (-1e-10 if ties_fail else 1e-10)
+            # Midway between two values that can occur, so that each bar stands over its values.
+            cut = values[0] + (math.floor((cut - values[0]) / grain) + 0.5) * grain
         steps = np.arange(math.floor((low - cut) / width), math.floor((high - cut) / width) + 2)
         edges = cut + steps * width
         return cls(values, limit, edges, np.histogram(values, edges)[0], steps[:-1] >= 0)
@@ -55,16 +57,16 @@ class Histogram:
         """A trial from the nearest bar that has any. Asking again, after that trial, gives the bar's next."""
         filled = np.flatnonzero(self.counts)
         middles = (self.edges[filled] + self.edges[filled + 1]) / 2
-        return self._trial_in(filled[np.abs(middles - value).argmin()], after)
+        return next_trial(self.trials_in(int(filled[np.abs(middles - value).argmin()])), after)
 
     def trial_beside(self, trial: int, step: int) -> int:
         """A trial from the bar that many filled bars along."""
         filled = np.flatnonzero(self.counts)
         place = filled.searchsorted(self.bar_of(self.values[trial])) + step
-        return self._trial_in(filled.take(place, mode="clip"), trial)
+        return next_trial(self.trials_in(int(filled.take(place, mode="clip"))), trial)
 
-    def _trial_in(self, bar: np.integer, after: int) -> int:
-        return next_trial(np.flatnonzero((self.edges[bar] <= self.values) & (self.values < self.edges[bar + 1])), after)
+    def trials_in(self, bar: int) -> Ints:
+        return np.flatnonzero((self.edges[bar] <= self.values) & (self.values < self.edges[bar + 1]))
 
 
 def next_trial(trials: Ints, after: int) -> int:

@@ -11,6 +11,7 @@ from guiapp.model.experiments.draws import chunks, uniforms
 from guiapp.model.experiments.truths import BoxTruth, true_errors
 
 TRUTH = BoxTruth()
+BLOCK = 20
 
 
 def bad_boxes(epsilon: float, count: int) -> Floats:
@@ -42,19 +43,28 @@ class Survival:
 
     def mistakes(self, trial: int) -> Bools:
         """(horizon, boxes): which boxes get each example of one trial wrong."""
-        return np.unpackbits(self._wrong(range(trial, trial + 1))[0].view(np.uint8), -1, len(self.boxes)).astype(bool)
+        wrong = self._wrong(*self.examples(range(trial, trial + 1)))[0]
+        return np.unpackbits(wrong.view(np.uint8), -1, len(self.boxes)).astype(bool)
 
     def lifetimes(self, trials: range) -> Ints:
         """(trials,): the most examples that any of the boxes survives."""
-        # (trials, horizon, words): a bit for each box that has made a mistake so far.
-        out = np.bitwise_or.accumulate(self._wrong(trials), axis=1)
-        return (out != self._every_box).any(2).sum(1)
+        examples = self.examples(trials)
+        lifetimes, alive = np.zeros(len(trials), np.intp), np.arange(len(trials))
+        caught = np.zeros((len(trials), 1, self._every_box.size), np.uint64)
+        # Most trials are over early, so they go a block of examples at a time and drop out.
+        for start in range(0, self.horizon, BLOCK):
+            wrong = self._wrong(*(values[alive, start : start + BLOCK] for values in examples))
+            # (alive, block, words): a bit for each box that has made a mistake so far.
+            caught = caught | np.bitwise_or.accumulate(wrong, axis=1)
+            survives = np.logical_or.reduce(caught != self._every_box, axis=2)
+            lifetimes[alive] += survives.sum(1)
+            alive, caught = alive[survives[:, -1]], caught[survives[:, -1], -1:]
+        return lifetimes
 
     def run(self, count: int) -> Iterator[Ints]:
-        return map(self.lifetimes, chunks(count, 3 * self.horizon))
+        return map(self.lifetimes, chunks(count, self.horizon))
 
-    def _wrong(self, trials: range) -> np.ndarray:
-        x, y, positive = self.examples(trials)
+    def _wrong(self, x: np.ndarray, y: np.ndarray, positive: np.ndarray) -> np.ndarray:
         (x_edges, across), (y_edges, up) = self._spans
         inside = across[x_edges.searchsorted(x, "right")] & up[y_edges.searchsorted(y, "right")]
         return inside ^ (positive[..., None] * self._every_box)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from guiapp.model.geometry import Rect
@@ -14,8 +14,8 @@ from guiapp.session.bounds_verdicts import from_logarithm, verdict
 from guiapp.session.paths import setting_at
 from guiapp.session.phrases import number
 from guiapp.ui.bounds.formulas import solution_formula
-from guiapp.ui.bounds.view import BOUND_KEY, ExperimentView, Plot
-from guiapp.ui.canvas.chart import Chart, Series
+from guiapp.ui.bounds.view import BOUND_KEY, ExperimentView, Plot, log_chart
+from guiapp.ui.canvas.chart import Series
 from guiapp.ui.canvas.marks import Rule
 from guiapp.ui.controls import Watch
 from guiapp.ui.widgets import Label, Line, boxed, column, describe, row
@@ -42,7 +42,8 @@ class NumberField(QWidget):
         describe(self.edit, label, tip or self._setting.tip)
         self.setObjectName(path)
         self.setLayout(column(row((Line(label), 1), (self.edit, 1)), self.complaint, spacing=1))
-        self.edit.editingFinished.connect(self._accept)
+        # Queued, since hiding the field ends its editing in the middle of another change to the document.
+        self.edit.editingFinished.connect(self._accept, Qt.ConnectionType.QueuedConnection)
         Watch(self, workspace, path, self._show)
 
     def _show(self, value: float) -> None:
@@ -75,8 +76,8 @@ def calculator_control(workspace: Workspace, path: str) -> QWidget:
 class CalculatorView(ExperimentView):
     def __init__(self, parent: QObject, workspace: Workspace, experiment: str) -> None:
         super().__init__(parent, workspace, experiment, figures=4)
-        self.chart = Chart("The bound at other sizes", "examples, m", "bound on the true error")
-        self.chart.across.log = self.chart.up.percent = True
+        self.chart = log_chart("The bound at other sizes", "examples, m", "bound on the true error", log="across")
+        self.chart.up.percent = True
         self._plot = Plot(self.chart)
         self._plot.legend.hide()
         self.lay_out((self._plot, 1))

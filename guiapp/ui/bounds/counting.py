@@ -10,8 +10,8 @@ from guiapp.session.bounds_answers import TreeCounts, count_trees
 from guiapp.session.bounds_verdicts import verdict
 from guiapp.ui.bounds.formulas import branches_formula, trees_formula
 from guiapp.ui.bounds.gallery import Gallery
-from guiapp.ui.bounds.view import ExperimentView, Plot
-from guiapp.ui.canvas.chart import Chart, Series
+from guiapp.ui.bounds.view import ExperimentView, Plot, log_chart
+from guiapp.ui.canvas.chart import Series
 from guiapp.ui.canvas.legend import Key
 from guiapp.ui.canvas.marks import Rule
 from guiapp.ui.formula import Formula
@@ -26,9 +26,9 @@ class CountingView(ExperimentView):
     def __init__(self, parent: QObject, workspace: Workspace, experiment: str) -> None:
         super().__init__(parent, workspace, experiment)
         self.trees_formula = Formula("Number of full trees", self.formula.symbols, lines=3.8)
-        self.counts, self.examples = Chart("Count", "depth, d"), Chart("Examples needed", "depth, d")
+        self.counts, self.examples = (log_chart(name, "depth, d", log="up") for name in ("Count", "Examples needed"))
         for chart in (self.counts, self.examples):
-            chart.up.log = chart.across.whole = True
+            chart.across.whole = True
             chart.allow_picking(workspace, "Depth, d")
             chart.picked.connect(self._set_depth)
         self._plots = Plot(self.counts), Plot(self.examples)

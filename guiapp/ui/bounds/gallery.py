@@ -54,7 +54,8 @@ class Sheet(QWidget):
 def _draw_tree(painter: QPainter, tree: Tree, at: QPointF, spread: float) -> None:
     look = theme()
     if isinstance(tree, bool):
-        draw_symbol(painter, at.x(), at.y(), "o+" if tree else "o-", "positive" if tree else "negative", 14)
+        draw_symbol(painter, at.x(), at.y(), "dot", "positive" if tree else "negative", 15)
+        draw_symbol(painter, at.x(), at.y(), "+" if tree else "-", "panel", 8)
         return
     for child, side in ((tree.left, -1), (tree.right, 1)):
         below = at + QPointF(side * spread, look.scaled(22))

@@ -35,15 +35,19 @@ class HistogramView(Canvas):
 
     def show_histogram(self, histogram: Histogram, *marks: Mark, past: str = "true") -> None:
         self.histogram = histogram
-        # Errors are never negative, though the bar that holds 0 may start below it.
-        edges = histogram.edges.clip(0 if histogram.values.min() >= 0 else None)
+        edges = histogram.edges
         span = edges[-1] - edges[0]
         self.set_view(Rect(edges[0], edges[-1] + 0.04 * span, 0, min(1.3 * histogram.shares.max(), 1.19)))
         bars = [
             Bars(edges, histogram.shares * ~histogram.past, "faint", 1),
             Bars(edges, histogram.shares * histogram.past, past, 1),
         ]
-        self.set_marks("bars", [*bars, *marks])
+        beyond = Text(
+            (self.view.right, self.view.top),
+            f"the bound is off the scale, at {percent(histogram.limit)} →",
+            side=(-1, 1),
+        )
+        self.set_marks("bars", [*bars, *marks, *[beyond] * bool(histogram.limit > self.view.right)])
         self._read_out(None)
         self.show_trial(self._trial)
 
@@ -52,7 +56,7 @@ class HistogramView(Canvas):
         marks: list[Mark] = []
         if (histogram := self.histogram) and trial is not None and trial < len(histogram.values):
             bar = histogram.bar_of(histogram.values[trial])
-            middle = histogram.edges[bar : bar + 2].clip(self.view.left).mean()
+            middle = histogram.edges[bar : bar + 2].mean()
             marks.append(
                 Symbols(np.array([[middle, histogram.shares[bar] + self.projection.reach(9)[1]]]), "star", "text", 15)
             )
@@ -61,9 +65,10 @@ class HistogramView(Canvas):
     def _read_out(self, x: float | None) -> None:
         self.readout = ""
         if (histogram := self.histogram) and x is not None and histogram.edges[0] <= x < histogram.edges[-1]:
-            bar = histogram.bar_of(x)
-            low, high = histogram.edges[bar : bar + 2].clip(self.view.left).round(8) + 0.0
-            self.readout = f"{percent(low)} to {percent(high)}\n{counted(histogram.counts[bar], *self._nouns)}"
+            values = histogram.values[histogram.trials_in(histogram.bar_of(x))]
+            if len(values):
+                reach = " to ".join(dict.fromkeys(percent(value) for value in (values.min(), values.max())))
+                self.readout = f"{reach}\n{counted(len(values), *self._nouns)}"
         place = (x or 0.0, 0.8 * self.view.top)
         marks: list[Mark] = [
             Rule(place[0], colour="faint", width=1),

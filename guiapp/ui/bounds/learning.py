@@ -11,8 +11,8 @@ from guiapp.session.phrases import percent
 from guiapp.ui.bounds.formulas import learning_formula
 from guiapp.ui.bounds.histogram import HistogramView
 from guiapp.ui.bounds.trial import TrialPlot, choose_trial
-from guiapp.ui.bounds.view import BOUND_KEY, TRIAL_KEY, ExperimentView, Plot, stacked
-from guiapp.ui.canvas.chart import Chart, Series
+from guiapp.ui.bounds.view import BOUND_KEY, TRIAL_KEY, ExperimentView, Plot, log_chart, stacked
+from guiapp.ui.canvas.chart import Series
 from guiapp.ui.canvas.legend import ERROR_KEYS, Key
 from guiapp.ui.canvas.marks import Rule
 from guiapp.ui.feed import Feed
@@ -32,14 +32,14 @@ class LearningView(ExperimentView):
         self.histogram.chosen.connect(self._choose)
         self._trials = Plot(self.histogram)
         self._limit = "ε" if experiment == "pac" else "bound"
-        past = Key(f"past {'ε' if experiment == 'pac' else 'the bound'}", "true", "fill")
+        past = Key(f"over {'ε' if experiment == 'pac' else 'the bound'}", "true", "fill")
         self._trials.explain([Key("within", "faint", "fill"), past, TRIAL_KEY])
         self.lay_out((self._trials, 1))
 
         worst = Button("Worst", "Show the trial that is furthest to the right.", self._choose_worst, name="worst_trial")
         self.trial = TrialPlot(workspace, experiment, worst)
-        self.chart = Chart("Mean error and bound by m", "examples, m")
-        self.chart.across.log = self.chart.up.percent = True
+        self.chart = log_chart("Mean error and bound by m", "examples, m", log="across")
+        self.chart.up.percent = True
         if experiment != "pac":
             self.chart.allow_picking(workspace, "Examples, m")
             self.chart.picked.connect(self._set_m)
@@ -66,7 +66,7 @@ class LearningView(ExperimentView):
 
     def _show(self, run: LearningRun) -> None:
         self.run, limit = run, run.histogram.limit
-        self.histogram.show_histogram(run.histogram, Rule(limit, f"{self._limit} {percent(limit)}", style="dash-dot"))
+        self.histogram.show_histogram(run.histogram, Rule(limit, f"{self._limit} = {percent(limit)}", style="dash-dot"))
         self._trials.heading.setText(f"{self.progress(run)}: click a bar to see one")
         self.formula.show_latex(*learning_formula(run))
         self.say(verdict(run))

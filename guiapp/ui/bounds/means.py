@@ -12,8 +12,8 @@ from guiapp.session.phrases import percent
 from guiapp.ui.bounds.formulas import means_formula
 from guiapp.ui.bounds.histogram import HistogramView
 from guiapp.ui.bounds.trial import choose_trial, trial_buttons
-from guiapp.ui.bounds.view import BOUND_KEY, TRIAL_KEY, ExperimentView, Plot, stacked
-from guiapp.ui.canvas.chart import Chart, Series
+from guiapp.ui.bounds.view import BOUND_KEY, TRIAL_KEY, ExperimentView, Plot, log_chart, stacked
+from guiapp.ui.canvas.chart import Series
 from guiapp.ui.canvas.legend import Key
 from guiapp.ui.canvas.marks import Rule, Text
 from guiapp.ui.feed import Feed
@@ -30,8 +30,8 @@ class HoeffdingView(ExperimentView):
         self._trials = Plot(self.histogram)
         self._trials.explain([Key("gap under ε", "faint", "fill"), Key("gap of ε or more", "true", "fill")])
         self.lay_out((self._trials, 1))
-        self.chart = Chart("The tail against the bound", "gap, ε", "trials with a gap of ε or more (log scale)")
-        self.chart.up.log = self.chart.up.percent = self.chart.across.percent = True
+        self.chart = log_chart("The tail against the bound", "gap, ε", "trials with a gap of ε or more", log="up")
+        self.chart.up.percent = self.chart.across.percent = True
         self.chart.x_text = lambda gap: f"gap {percent(gap)}"
         self.chart.allow_picking(workspace, "Gap, ε")
         self.chart.picked.connect(self._set_gap)
@@ -72,16 +72,19 @@ class BestView(ExperimentView):
         self.histogram.allow_choosing()
         self.histogram.chosen.connect(self._choose)
         self._trials = Plot(self.histogram)
-        self._trials.explain([Key("within", "faint", "fill"), Key("past both bounds", "true", "fill"), TRIAL_KEY])
+        self._trials.explain(
+            [Key("within the ln|H| bound", "faint", "fill"), Key("over it", "true", "fill"), TRIAL_KEY]
+        )
         self.lay_out((self._trials, 1))
 
         self.contest = HistogramView("The chosen trial", "training error", "hypothesis", "hypotheses")
         self.trial = Plot(self.contest, *trial_buttons(workspace), captioned=True)
         self.trial.legend.hide()
-        self.chart = Chart("Gap and bound by |H|", "hypotheses, |H|")
-        self.chart.across.log = self.chart.up.percent = True
+        self.chart = log_chart("Gap and bound by |H|", "hypotheses, |H|", log="across")
+        self.chart.up.percent = True
         self.chart.allow_picking(workspace, "Hypotheses, |H|")
         self.chart.picked.connect(self._set_size)
+        self.chart.inset = (12, 0)
         self._by_size = Plot(self.chart)
         self.side = stacked(self.trial, self._by_size)
 
@@ -123,7 +126,7 @@ class BestView(ExperimentView):
         series = [
             Series(Key("mean gap", "accent"), sizes, gaps.gap),
             Series(BOUND_KEY._replace(text="with ln|H|"), sizes, gaps.bound),
-            Series(Key("without", "text", "dotted"), sizes[[0, -1]], gaps.bound[[0, 0]]),
+            Series(Key("without", "text", "dotted"), sizes, gaps.bound[:1].repeat(len(sizes))),
         ]
         top = 1.15 * gaps.bound[-1]
         self.chart.show_series(series, Rect(1, MOST_HYPOTHESES, -0.03 * top, top))

@@ -85,7 +85,6 @@ class BoundsPage(Page):
             )
         view, form = VIEWS[experiment](self, self.workspace, experiment), boxed(column(*controls, spacing=5))
         self._built[experiment] = view, form
-        # Tab goes down the sidebar and then across, in whatever order the experiments were built.
         for layout, widget in ((self._controls, form), (self._main, view.main), (self._side, view.side)):
             if widget:
                 layout.addWidget(widget)

@@ -27,7 +27,7 @@ STORIES = {
     "consistent": Story(
         "A consistent learner",
         "The truth is one of the boxes on a grid. Each trial draws m examples and learns the tightest "
-        "grid box with no mistakes; its true error should rarely pass the bound.",
+        "grid box with no mistakes; its true error should rarely be over the bound.",
         ("m", "grid", "delta", "trials"),
     ),
     "inconsistent": Story(
@@ -49,15 +49,15 @@ STORIES = {
         ("hypotheses", "true_error", "m", "delta", "trials"),
     ),
     "pac": Story(
-        "Probably approximately correct",
+        "PAC: probably approximately correct",
         "Choose the error ε that you can accept and the risk δ of missing it. "
         "The formula says how many examples to draw, and the trials test that promise.",
         ("epsilon", "delta", "space", "grid", "trials"),
     ),
     "broken": Story(
         "Break the i.i.d. assumption",
-        "The bound assumes independent examples from the world that you are tested on. "
-        "Here the consistent learner gets only part of the plane, or copies of a few examples.",
+        "The bound assumes i.i.d. examples: independent, and from the world that you are tested on. "
+        "Here the learner sees only part of the plane, or copies of a few examples.",
         ("flaw", "coverage", "distinct", "m", "grid", "delta", "trials"),
     ),
     "calculator": Story(

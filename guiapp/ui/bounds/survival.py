@@ -46,10 +46,11 @@ class SurvivalView(ExperimentView):
             choose_trial(self.workspace, self.run.next_survivor(self.workspace.document.bounds.shown_trial))
 
     def _show(self, run: SurvivalRun) -> None:
-        self.run = run
+        before, self.run = self.run, run
         k = "k" * (self.experiment == "union")
-        # The bound's tail, which m does not move, sets the range; it widens only if m goes beyond it.
         needed = max(run.m, int((run.exponential > 0.01).sum()))
+        if before and (before.state.bad_error, before.count) == (run.state.bad_error, run.count):
+            needed = max(needed, int(self.chart.view.right))  # the axis must not shrink under a drag of m
         last = next((end for end in (50, 100) if end >= needed), LONGEST_SURVIVAL)
         sizes = np.arange(last + 1.0)
         series = [

@@ -78,7 +78,7 @@ class TrialPlot(Plot):
             keys = [Key("bad box", "text"), Key("where it is wrong", "highlight", "fill"), WRONG_KEY]
             caption = f"Caught: {mistakes}" if trial.mistakes else "Survived: no mistakes"
             caption += f" on {counted(len(trial.y), 'example')}."
-            marks += [Area(boxes, "positive_fill"), Area([*boxes, trial.truth], "highlight")]
+            marks += [Area(boxes, "positive_fill"), Area([*boxes, trial.truth], "highlight", 0.6)]
         else:
             keys = [Key("learned box", "text")] + [WRONG_KEY] * (self._experiment == "inconsistent")
             caption = f"Training error {percent(trial.training_error)}, true error {percent(trial.true_error)}."

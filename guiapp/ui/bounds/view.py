@@ -1,16 +1,19 @@
 """What every experiment shows: its story, its formula, headline numbers, a chart and a verdict."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from guiapp.model.geometry import Rect
 from guiapp.session.bounds import BoundsState
 from guiapp.session.bounds_runs import Run
 from guiapp.session.bounds_verdicts import Verdict
 from guiapp.ui.bounds.formulas import symbols_of
 from guiapp.ui.bounds.stories import STORIES
 from guiapp.ui.canvas.canvas import Canvas
+from guiapp.ui.canvas.chart import Chart
 from guiapp.ui.canvas.legend import Key, Legend
 from guiapp.ui.formula import Formula
 from guiapp.ui.widgets import Figure, Label, Line, Message, Part, boxed, column, describe, panel, row
@@ -18,6 +21,13 @@ from guiapp.ui.workspace import Workspace
 
 BOUND_KEY = Key("bound", "text", "dash-dot")
 TRIAL_KEY = Key("chosen trial", "text", "star")
+
+
+def log_chart(name: str, across: str, up: str = "", *, log: Literal["across", "up"]) -> Chart:
+    chart = Chart(name, across, up)
+    chart.set_view(Rect(1, 10, 1, 10))  # a log axis cannot start at 0, even before there is anything to show
+    getattr(chart, log).log = True
+    return chart
 
 
 def stacked(upper: QWidget, lower: QWidget) -> QWidget:
