@@ -23,7 +23,7 @@ FUNCTION = Setting("True function", "The curve that every training set is drawn 
 WORLD = Setting(
     "World",
     "The world that every training set is drawn from.",
-    choices=tuple((name, f"World: {terrain.title}") for name, terrain in WORLDS.items()),
+    choices=tuple((name, terrain.title) for name, terrain in WORLDS.items()),
 )
 EXAMPLES = Setting("Examples in each set, m", "How many examples each training set has.", 2, 2000, log=True)
 REPEATS = Setting("Training sets", "How many training sets to draw. More give steadier estimates.", 2, 1000, log=True)
@@ -74,7 +74,7 @@ class BiasVarianceState(State, frozen=True):
         if self.task == "regression":
             return self.regression.degree
         learner = self.classifier.learner
-        return getattr(learner, learner.size_setting) if learner.size_setting else 0  # type: ignore[no-any-return]
+        return getattr(learner, learner.size_setting) if learner.size_setting else 0
 
     def with_size(self, size: int) -> Self:
         if self.task == "regression":

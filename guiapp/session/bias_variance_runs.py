@@ -19,7 +19,7 @@ from guiapp.session.bias_variance import EXAMPLES, BiasVarianceState, Classifier
 from guiapp.session.phrases import counted
 from guiapp.session.shading import Shading, shade
 
-OUTLINES = 6
+FITS_SHOWN = 7
 """How many of a classifier's latest fits are drawn."""
 NO_LIMIT = int(EXAMPLES.high)
 """Stands for a depth of None: no tree on so few examples reaches it."""
@@ -113,6 +113,7 @@ def run(plan: Plan, count: int) -> Iterator[Decomposition]:
     known = [study for made_for, study in tuple(_recent) if made_for == plan and study.repeats <= count]
     fresh = Study(plan.learner, plan.world, plan.m, plan.seed, plan.sizes)
     study, batch = max(known, key=lambda study: study.repeats, default=fresh), 4
+    due = time.monotonic() + _BATCH_SECONDS  # a quick run shows only its end, so that a dragged slider does not flicker
     while count:
         if more := min(batch, count - study.repeats):
             started = time.monotonic()
@@ -121,7 +122,10 @@ def run(plan: Plan, count: int) -> Iterator[Decomposition]:
             _recent.append((plan, study))
             # Batches change only how often the picture fills in, never the result.
             batch = max(1, int(more * min(8, _BATCH_SECONDS / max(time.monotonic() - started, 1e-3))))
-        yield Decomposition(plan, study.by_size, plan.sizes, 1 - 2 * plan.world.noise, np.zeros(len(plan.sizes), bool))
+        if study.repeats == count or time.monotonic() > due:
+            yield Decomposition(
+                plan, study.by_size, plan.sizes, 1 - 2 * plan.world.noise, np.zeros(len(plan.sizes), bool)
+            )
         if study.repeats == count:
             return
 
@@ -142,7 +146,7 @@ class LatestFits(NamedTuple):
 
 def latest_fits(scene: ClassifierScene, count: int, seed: int) -> LatestFits:
     """A classifier's fits to the last few of `count` training sets."""
-    world, first = scene.world, max(0, count - OUTLINES)
+    world, first = scene.world, max(0, count - FITS_SHOWN)
     X, y = (array[first:].copy() for array in world.samples(count, scene.examples, seed))
     return LatestFits(X[-1], y[-1], [shade(scene.learner.learn(*each), world.plane) for each in zip(X, y, strict=True)])
 
@@ -164,9 +168,11 @@ def verdict(result: Decomposition, size: int | None) -> tuple[str, str]:
     else:
         title, body = "Bias and variance are alike", "The fits miss the truth about as much as they differ."
     if parts.bias2 * (repeats - 1) < 3 * parts.variance:
-        body += f" This bias² is too small to measure with {counted(repeats, 'set')}."
+        body += f" With {counted(repeats, 'set')}, much of this bias² may be chance."
+    if learner is None and (size or 0) >= result.plan.m:
+        body += f" With only {result.plan.m} points, every degree from {result.plan.m - 1} up gives the same fit."
     if len(result.sizes) > 1 and result.scale:
         name, best = learner.size_name if learner else "degree", result.best_size
-        where = f"with no limit on {name}" if best == NO_LIMIT else f"at {name} = {best}"
+        where = f"with no limit on {name}" if best == NO_LIMIT else f"at {name}{' =' * (len(name) == 1)} {best}"
         body += f" The total is least {where}."
     return title, body

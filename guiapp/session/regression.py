@@ -11,7 +11,8 @@ from guiapp.model.arrays import Bools, Floats
 from guiapp.model.functions import FUNCTIONS, CurveWorld
 from guiapp.model.geometry import Rect
 from guiapp.model.hypothesis import Names
-from guiapp.model.regression import DEGREE, as_pairs
+from guiapp.model.learner import Card
+from guiapp.model.regression import DEGREE, PolynomialRegression, as_pairs
 from guiapp.model.settings import Setting
 from guiapp.session.dataset import SEED, VALIDATION_SHARE, frame_around
 from guiapp.session.paths import State
@@ -89,6 +90,10 @@ class RegressionState(State, frozen=True):
     def degrees(self) -> tuple[int, ...]:
         """Those whose curves are on show."""
         return SIDE_BY_SIDE if self.side_by_side else (self.degree,)
+
+    @property
+    def card(self) -> Card:
+        return PolynomialRegression(degree=max(self.degrees)).card
 
     def changing(self, field: str, value: Any) -> Self:
         changed = self.but(**{field: value})

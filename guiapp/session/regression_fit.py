@@ -23,6 +23,7 @@ class Fit:
     errors: dict[str, float | None]
     """Mean squared errors, by "training", "validation" and "true"."""
     equation: str
+    training: Floats  # (m, 2): x and t
     training_residuals: Floats  # (m, 2): x and t − h(x)
     validation_residuals: Floats
 
@@ -30,8 +31,6 @@ class Fit:
 @dataclass(frozen=True, eq=False)
 class RegressionAnalysis:
     state: RegressionState
-    training: Floats  # (m, 2): x and t
-    validation: Floats
     errors: dict[str, Floats]
     """(degrees,) for each of "training", "validation" and "true" that can be measured."""
     fits: tuple[Fit, ...]
@@ -46,7 +45,7 @@ class RegressionAnalysis:
 def analyse(state: RegressionState) -> RegressionAnalysis:
     training, validation = (examples.X for examples in state.points.split(state.validation_share))
     if not len(training):
-        return RegressionAnalysis(state, training, validation, {}, ())
+        return RegressionAnalysis(state, {}, ())
     x, t = np.ascontiguousarray(training.T)
     curves = fit_curves(x, t)
     errors = {"training": curves.training_error}
@@ -55,14 +54,14 @@ def analyse(state: RegressionState) -> RegressionAnalysis:
     if world := state.known_world:
         errors["true"] = world.true_errors(curves)
     fits = tuple(_fit(curves, degree, errors, training, validation) for degree in state.degrees)
-    return RegressionAnalysis(state, training, validation, errors, fits)
+    return RegressionAnalysis(state, errors, fits)
 
 
 def _fit(curves: Curves, degree: int, errors: dict[str, Floats], training: Floats, validation: Floats) -> Fit:
     curve = curves.of_degree(degree)
     own = {role: float(errors[role][degree]) if role in errors else None for role in ("training", "validation", "true")}
     residuals = (np.column_stack([X[:, 0], X[:, 1] - curve.at(X[:, 0])]) for X in (training, validation))
-    return Fit(degree, curve, own, equation(curve, Rect.around(training)), *residuals)
+    return Fit(degree, curve, own, equation(curve, Rect.around(training)), training, *residuals)
 
 
 def equation(curve: Curve, data: Rect) -> str:
@@ -125,7 +124,9 @@ def residual_reach(analysis: RegressionAnalysis) -> float:
     """How far from 0 to plot. A wild curve's validation residuals may be left off, rather than flatten the rest."""
     fit, height = analysis.fits[0], float(analysis.state.frame.span[1])
     training, validation = (np.abs(each[:, 1]) for each in (fit.training_residuals, fit.validation_residuals))
-    return 1.2 * max(training.max(), validation[validation < height].max(initial=height * 1e-6))
+    reach = max(training.max(), validation[validation < height].max(initial=height * 1e-6))
+    decade = 10.0 ** math.floor(math.log10(reach))
+    return 1.1 * next(lead * decade for lead in (1, 2, 5, 10, 20) if lead * decade >= reach)
 
 
 def verdict(analysis: RegressionAnalysis) -> tuple[str, str]:

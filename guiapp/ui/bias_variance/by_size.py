@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from guiapp.model.arrays import Floats
 from guiapp.model.geometry import Rect
 from guiapp.session.bias_variance_runs import NO_LIMIT, Decomposition
 from guiapp.session.phrases import percent
@@ -23,6 +24,9 @@ class SizeChart(Chart):
 
     def show_nothing(self, hint: str) -> None:
         self.show_series([], message=hint)
+        self.across.bare = self.up.bare = True
+        self._axes = ()
+        self.lay_out()
         self.set_marks("notes", [])
 
     def show_result(self, result: Decomposition, size: int | None, rescale: bool) -> None:
@@ -44,13 +48,14 @@ class SizeChart(Chart):
         self.set_marks("notes", marks, depth=2)
         self.keys = [*self.keys, _BEST, *[_UNSTABLE] * bool(result.unstable.any())]
 
-    def _set_axes(self, result: Decomposition, sizes: np.ndarray) -> None:
+    def _set_axes(self, result: Decomposition, sizes: Floats) -> None:
         learner, curves = result.plan.learner, result.curves
         if learner is None:
             total = curves["true"]
-            bottom, top = log_range(max(total.min() / 50, 1e-5), min(total.max(), 100 * max(total[0], 1)))
+            bottom, top = log_range(max(total.min() / 15, 1e-5), min(total.max(), 100 * max(total[0], 1)))
         else:
-            bottom, top = 0, np.ceil(max(curves["true"].max(), curves["training"].max()) * 10 + 0.2) / 10
+            bottom = -0.012 * (len(sizes) == 1)  # room for the lowest label above a bare axis
+            top = np.ceil(max(curves["true"].max(), curves["training"].max()) * 10 + 0.2) / 10
         backwards = learner is not None and learner.larger_is_simpler
         left, right = (0, 5) if len(sizes) == 1 else (sizes[0], sizes[-1])
         self.x_name = learner.size_name if learner else "degree"
@@ -58,7 +63,7 @@ class SizeChart(Chart):
         self.across.log = self.up.log = False
         self.set_view(Rect(float(left), float(right), bottom, float(top)))
         self.across.log, self.across.bare = backwards and len(sizes) > 1, len(sizes) == 1
-        self.up.log, self.up.percent = learner is None, learner is not None
+        self.up.log, self.up.percent, self.up.bare = learner is None, learner is not None, False
         self.set_titles(
             f"{self.x_name} (a {'smaller' if backwards else 'larger'} one is more flexible)",
             "error" if learner else "mean squared error",

@@ -48,7 +48,7 @@ class CurveViews(QWidget):
         self._legend.set_keys(self.fits.keys)
         if study is None:
             self.fits.set_marks("fits", [])
-            self.along.show_series([], message="Draw a training set to begin.")
+            self.along.show_series([], self.fits.view._replace(bottom=0, top=1))
             return
         *others, last, mean = (np.column_stack([PLACES, t]) for t in (*study.fits[:, degree], study.mean[degree]))
         marks = [Lines(others, "muted", alpha=0.35), Lines([last], "training", 1.5), *dots(study.latest)]

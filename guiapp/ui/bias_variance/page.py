@@ -34,9 +34,12 @@ class BiasVariancePage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.result: Decomposition | None = None
+        self._stopped = False
         self.curves, self.maps, self.chart = CurveViews(), MapViews(), SizeChart()
         self._run = Feed(self, self._receive, slow=True, doing="Fitting to many training sets")
         self._latest = Feed(self, self.maps.show_fits)
+        self._run.stopped.connect(self._drop_stale)
+        self._latest.stopped.connect(lambda: self.maps.show_fits(None))
         self.stepper = Stepper(workspace, _DRAWN, _DRAW, last_is_none=True)
         self.tally = Line(kind="strong")
         self._one = Button("", "Add one training set and fit it.", self._draw_one, name="draw_one")
@@ -57,7 +60,7 @@ class BiasVariancePage(Page):
         fits = panel(
             row((self.tally, 1), self._one, self._all, spacing=4),
             self.stepper,
-            row(*((figure, 1) for figure in self.figures.values())),
+            row(*zip(self.figures.values(), (9, 12, 9, 10, 10), strict=True)),
             (self.curves, 1),
             (self.maps, 1),
         )
@@ -76,7 +79,7 @@ class BiasVariancePage(Page):
 
     def follow(self, document: Document) -> None:
         state = document.bias_variance
-        regression = state.task == "regression"
+        regression, self._stopped = state.task == "regression", False
         self.curves.setVisible(regression)
         self.maps.setVisible(not regression)
         self.stepper.set_count(state.repeats)
@@ -110,6 +113,13 @@ class BiasVariancePage(Page):
         self.result = result
         self._show()
 
+    def _drop_stale(self) -> None:
+        """After Cancel, what was found for these settings stays, and what was found for others goes."""
+        if self.result and self.result.plan != plan_of(self._state):
+            self.result = None
+        self._stopped = True
+        self._show()
+
     def _show(self) -> None:
         state, result = self._state, self.result
         if result is None or not result.covers(state):
@@ -135,11 +145,13 @@ class BiasVariancePage(Page):
             self.figures[part].caption.setText(_FIGURES[part][0] + f" × {number(scale)}" * (scale != 1))
 
     def _show_nothing(self, state: BiasVarianceState) -> None:
-        hint = "Fitting…" if state.count else "Draw a training set to begin."
+        hint = "Draw a training set to begin." if not state.count else "Stopped." if self._stopped else "Fitting…"
         self.tally.setText(f"0 of {counted(state.repeats, 'training set')}")
         self.curves.show_study(None, 0)
         self.maps.show_result(None)
         self.chart.show_nothing(hint)
+        self._legend.set_keys([])
+        self._caption(1)
         for figure in self.figures.values():
             figure.value.setText("–")
         self.identity.show_parts(state.task, None)

@@ -1,6 +1,7 @@
 """One fitted curve: its errors, its plane and its equation."""
 
 import numpy as np
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from guiapp.session.phrases import number
@@ -26,8 +27,7 @@ class FitView(QWidget):
     def __init__(self, name: str, narrow: bool = False) -> None:
         super().__init__()
         self.fit: Fit | None = None
-        self._residuals = False
-        self._lines = 2 if narrow else 3
+        self._residuals, self._wide = False, not narrow
         self.plane = Plane(name)
         self.plane.grid = (True, True)
         self.plane.view_changed.connect(self._draw_curve)
@@ -36,11 +36,11 @@ class FitView(QWidget):
         }
         self.equation = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.equation.setProperty("kind", "rules")
+        self.equation.document().setDocumentMargin(0)
         describe(self.equation, "Equation", "The fitted polynomial, with the digits that it takes to redraw it.")
         title = [Line(name, "strong")] if narrow else []
         figures = row(*((figure, 1) for figure in self.figures.values()))
-        figures.setContentsMargins(0 if narrow else 44, 0, 0, 0)
-        self.setLayout(column(*title, figures, (self.plane, 1), self.equation, spacing=4))
+        self.setLayout(column(*title, figures, self.equation, (self.plane, 1), spacing=4))
         follow_theme(self._restyle)
 
     def show_points(self, state: RegressionState) -> None:
@@ -48,13 +48,16 @@ class FitView(QWidget):
         training, validation = state.points.split(state.validation_share)
         world, plane = state.known_world, self.plane
         self._residuals = state.residuals
+        if self._wide:
+            lack = "" if world else ": hidden" if state.world else ": no true function"
+            self.figures["true"].caption.setText(f"True error{lack}")
         plane.set_frame(state.frame, state.names)
         plane.keys = [TRAINING_KEY, *[VALIDATION_KEY] * bool(len(validation)), FIT_KEY, *[TRUTH_KEY] * bool(world)]
         plane.set_marks("points", dots(training.X, validation.X), depth=1)
         plane.set_marks("truth", [truth_line(world)] if world else [], depth=2)
         plane.set_message("" if len(state.points) else "Drag here to paint points, or choose a true function.")
 
-    def show_fit(self, fit: Fit | None, training: np.ndarray) -> None:
+    def show_fit(self, fit: Fit | None) -> None:
         self.fit = fit
         for role, figure in self.figures.items():
             figure.value.setText(number(fit.errors[role] if fit else None))
@@ -62,9 +65,9 @@ class FitView(QWidget):
         if equation != self.equation.toPlainText():
             self.equation.setPlainText(equation)
         joined = []
-        if fit and self._residuals and len(training) <= MOST_RESIDUALS:
-            on_curve = training - fit.training_residuals * [0, 1]
-            joined = [Lines(np.stack([training, on_curve], axis=1), "training", 1, alpha=0.6)]
+        if fit and self._residuals and len(fit.training) <= MOST_RESIDUALS:
+            on_curve = fit.training - fit.training_residuals * [0, 1]
+            joined = [Lines(np.stack([fit.training, on_curve], axis=1), "training", 1, alpha=0.6)]
         self.plane.set_marks("residuals", joined)
         self._draw_curve()
 
@@ -73,4 +76,4 @@ class FitView(QWidget):
         self.plane.set_marks("curve", curve, depth=3)
 
     def _restyle(self) -> None:
-        self.equation.setFixedHeight(theme().scaled(15 * self._lines) + 18)
+        self.equation.setFixedHeight(3 * QFontMetrics(theme().font()).lineSpacing() + 12)

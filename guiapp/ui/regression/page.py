@@ -1,6 +1,7 @@
 """The Regression page: paint points, fit a polynomial, and watch its errors by degree."""
 
 import numpy as np
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
 from guiapp.model.geometry import Rect
@@ -11,8 +12,9 @@ from guiapp.session.regression import SIDE_BY_SIDE, RegressionState
 from guiapp.session.regression_fit import RegressionAnalysis, analyse, error_range, residual_reach, verdict
 from guiapp.ui.canvas.canvas import Canvas
 from guiapp.ui.canvas.chart import Chart, Series
-from guiapp.ui.canvas.legend import ERROR_KEYS, Legend
+from guiapp.ui.canvas.legend import ERROR_KEYS, Key, Legend
 from guiapp.ui.canvas.marks import Rule
+from guiapp.ui.canvas.symbols import Symbols
 from guiapp.ui.feed import Feed
 from guiapp.ui.formula import Formula, latex_number
 from guiapp.ui.page import Page
@@ -23,6 +25,7 @@ from guiapp.ui.regression.sidebar import sidebar
 from guiapp.ui.widgets import Label, Message, boxed, column, panel, row
 from guiapp.ui.workspace import Workspace
 
+_BEST_KEY = Key("best", "validation", "star")
 _SYMBOLS = {
     r"\varepsilon_t": "The training error: the mean of the squared residuals.",
     "m": "m: the number of training points.",
@@ -37,6 +40,8 @@ class RegressionPage(Page):
         super().__init__(workspace)
         self.analysis: RegressionAnalysis | None = None
         self._feed = Feed(self, self._show)
+        self._feed.stopped.connect(self._blank)
+        self._counts = ""
         self.paint_bar = PaintBar(workspace, "regression.points", labelled=False)
         self.single = FitView("Regression plane")
         self.three = [FitView(f"Degree {degree}", narrow=True) for degree in SIDE_BY_SIDE]
@@ -49,18 +54,18 @@ class RegressionPage(Page):
         self._three.hide()
         self._legend, self._chart_legend = Legend(), Legend()
 
-        self.chart = Chart("Error by degree", "degree", "mean squared error")
+        self.chart = Chart("Error by degree", "degree", "squared error")
         self.chart.across.whole = self.chart.up.log = True
         self.chart.set_view(Rect(0, HIGHEST_DEGREE, 0.01, 10))
         self.chart.allow_picking(workspace, "Degree")
         self.chart.picked.connect(self._pick)
         self.message = Message(3)
         self.residuals = Canvas("Residuals", "How far each point lies above the curve.")
-        self.formula = Formula("Training error", _SYMBOLS)
+        self.formula = Formula("Training error", _SYMBOLS, lines=2.8)
         self._errors = boxed(
             column(
-                (panel(Label("Error by degree", "heading"), (self.chart, 1), self._chart_legend, self.message), 3),
-                (panel(Label("Residuals", "heading"), (self.residuals, 1), self.formula, spacing=2), 2),
+                (panel(Label("Error by degree", "heading"), (self.chart, 1), self._chart_legend, self.message), 5),
+                (panel(Label("Residuals", "heading"), (self.residuals, 1), self.formula, spacing=2), 3),
                 spacing=8,
             )
         )
@@ -82,13 +87,25 @@ class RegressionPage(Page):
         for view in views:
             view.show_points(state)
         self._legend.set_keys(views[0].plane.keys)
-        self.chart.set_marks("chosen", [Rule(state.degree)])
+        self.chart.set_marks("chosen", [Rule(state.degree)] if len(state.points) else [])
         self._count_points(state)
         self._fit_ranges()
 
     def _count_points(self, state: RegressionState) -> None:
         training, validation = state.points.split(state.validation_share)
-        self.workspace.said.emit(f"{len(training):,} training and {counted(len(validation), 'validation point')}")
+        counts = f"{len(training):,} training and {counted(len(validation), 'validation point')}"
+        if counts != self._counts:
+            self._counts = counts
+            self.workspace.said.emit(counts)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._counts = ""
+
+    def _blank(self) -> None:
+        """Show no fit at all, rather than one that is out of date."""
+        self._show(RegressionAnalysis(self.workspace.document.regression, {}, ()))
+        self.message.say("Stopped", "Change anything to fit again.")
 
     def _pick(self, degree: float) -> None:
         self.workspace.set("regression.degree", min(max(round(degree), 0), HIGHEST_DEGREE), "Degree")
@@ -97,12 +114,17 @@ class RegressionPage(Page):
         self.analysis = analysis
         views = self.three if analysis.state.side_by_side else [self.single]
         for index, view in enumerate(views):
-            view.show_fit(analysis.fits[index] if analysis.fits else None, analysis.training)
+            view.show_fit(analysis.fits[index] if analysis.fits else None)
         if analysis.state.side_by_side:
             return
         degrees = np.arange(HIGHEST_DEGREE + 1.0)
         series = [Series(ERROR_KEYS[role], degrees, errors) for role, errors in analysis.errors.items()]
         self.chart.show_series(series, message="" if series else "The errors appear once there are training points.")
+        stars = []
+        if (best := analysis.best_degree("validation")) is not None:
+            stars = [Symbols(np.array([[best, analysis.errors["validation"][best]]]), "star", "validation", 15)]
+            self.chart.keys = [*self.chart.keys[:2], _BEST_KEY, *self.chart.keys[2:]]
+        self.chart.set_marks("best", stars, depth=3)
         self._chart_legend.set_keys(self.chart.keys)
         self.message.say(*verdict(analysis))
 

@@ -7,6 +7,7 @@ from guiapp.model.hypothesis import Names
 from guiapp.session.regression import FUNCTION
 from guiapp.ui.controls import Check, Combo, Slider, Switch, Watch, shown_when
 from guiapp.ui.data_controls import clear_button
+from guiapp.ui.learner_controls import LearnerCard
 from guiapp.ui.widgets import STRETCH, Button, Label, More, Sidebar, row
 from guiapp.ui.workspace import Workspace
 
@@ -70,6 +71,7 @@ def sidebar(workspace: Workspace) -> Sidebar:
     reshuffle = next_button(
         workspace, "regression.shuffles", "Reshuffle", "Choose afresh which points are held out.", "reshuffle"
     )
+    hiding = "Hide the true function and the true error, and choose by validation alone."
     return Sidebar(
         Label("Data", "heading"),
         FunctionChooser(workspace),
@@ -77,19 +79,13 @@ def sidebar(workspace: Workspace) -> Sidebar:
         with_world(Slider(workspace, "regression.examples")),
         with_world(Slider(workspace, "regression.noise")),
         Slider(workspace, "regression.validation_share"),
-        row(with_world(fresh), reshuffle, clear_button(workspace, "regression.points"), spacing=4),
+        row(with_world(fresh), clear_button(workspace, "regression.points"), spacing=4),
         _table_button(workspace),
-        with_world(
-            More(
-                Switch(workspace, "regression.spacing"),
-                Slider(workspace, "regression.seed"),
-                Check(
-                    workspace,
-                    "regression.truth_hidden",
-                    "Hide the truth",
-                    "Hide the true function and the true error, and choose by validation alone.",
-                ),
-            )
+        More(
+            reshuffle,
+            with_world(Switch(workspace, "regression.spacing")),
+            with_world(Slider(workspace, "regression.seed")),
+            with_world(Check(workspace, "regression.truth_hidden", "Hide the truth", hiding)),
         ),
         6,
         Label("Polynomial", "heading"),
@@ -97,4 +93,5 @@ def sidebar(workspace: Workspace) -> Sidebar:
         Check(workspace, "regression.side_by_side", "Degrees 1, 3, 5 side by side", "Fit all three to these points."),
         Check(workspace, "regression.residuals", "Draw the residuals", "Join each training point to the curve."),
         STRETCH,
+        LearnerCard(workspace, "regression"),
     )

@@ -1,0 +1,43 @@
+import pytest
+
+from guiapp.model.bias_variance import bias_variance
+from guiapp.model.registry import LEARNERS
+from guiapp.model.trees import AxisTree
+from guiapp.session.bias_variance import BiasVarianceState, ClassifierScene
+from guiapp.session.bias_variance_runs import decompose, verdict
+from guiapp.session.paths import put
+
+
+@pytest.mark.parametrize("task", ["regression", "classifier"])
+@pytest.mark.parametrize("seed", range(4))
+def test_the_first_scenes_show_the_textbook_picture(task, seed):
+    result = decompose(BiasVarianceState(task=task, seed=seed))
+    curves, best = result.curves, result.index(result.best_size)
+    assert curves["true"] == pytest.approx(curves["bias2"] + curves["variance"] + curves["noise"])
+    assert min(curves["true"][[0, -1]]) > 1.15 * curves["true"][best]
+    assert curves["bias2"][0] > curves["bias2"][best] and curves["variance"][-1] > curves["variance"][best]
+    assert curves["training"][-1] < curves["noise"][-1]
+    assert verdict(result, 0)[0] == "Mostly bias" and verdict(result, 14)[0] == "Mostly variance"
+
+
+@pytest.mark.parametrize(("task", "low_noise"), [("regression", 0.02), ("classifier", 0.0)])
+def test_more_examples_or_less_noise_favour_a_larger_model(task, low_noise):
+    state = BiasVarianceState(task=task, repeats=40)
+    best = decompose(state).best_size
+    assert decompose(put(state, f"{task}.examples", 1000)).best_size > best
+    assert decompose(put(state, f"{task}.noise", low_noise)).best_size > best
+
+
+@pytest.mark.parametrize("learner", [kind() for kind in LEARNERS.values()] + [AxisTree(max_depth=33)], ids=repr)
+def test_one_at_a_time_agrees_with_all_at_once_for_every_classifier(learner):
+    state = BiasVarianceState(task="classifier", classifier=ClassifierScene(examples=30, learner=learner))
+    assert decompose(state.but(drawn=0)) is None
+    for drawn in (1, 2, 5, 3):
+        parts = decompose(state.but(drawn=drawn)).parts(state.size)
+    direct = bias_variance(learner, state.classifier.world, m=30, repeats=3)
+    assert (parts.bias2, parts.variance, parts.error) == pytest.approx((direct.bias2, direct.variance, direct.error))
+
+
+def test_an_unstable_estimate_says_so():
+    state = put(put(BiasVarianceState(), "regression.spacing", "random"), "regression.examples", 10)
+    assert "unstable" in verdict(decompose(state), 5)[0]
