@@ -15,7 +15,11 @@ LETTERS = "ABCDEF"
 TUNING = Setting(
     "Use of validation",
     "Let the validation points shape this hypothesis. Its validation error is then optimistic.",
-    choices=(("none", "Only to measure"), ("prune", "Prune by validation"), ("size", "Best size by validation")),
+    choices=(
+        ("none", "Fit with these settings"),
+        ("prune", "Prune by validation"),
+        ("size", "Best size by validation"),
+    ),
 )
 
 
@@ -50,6 +54,8 @@ class Entry(State, frozen=True):
             if name == learner.size_setting:
                 if self.tuning == "size":
                     parts.append(f"best {learner.size_name}" + ("" if chosen is None else f" ({chosen})"))
+                elif value == 1 and isinstance(learner, TreeLearner):
+                    parts.append("depth 1 (stump)")
                 elif value is not None:
                     parts.append(f"{learner.size_name} {'= ' * (len(learner.size_name) == 1)}{value}")
             elif value != getattr(usual, name):
@@ -105,7 +111,7 @@ PRESET = Setting(
     "Replace the panels with a ready-made set.",
     choices=(*((name, preset.title) for name, preset in PRESETS.items()), (OWN, "Your own")),
 )
-FOLDS = Setting("Folds", "Cross-validation tests on each of this many parts of the points in turn.", 2, 20)
+FOLDS = Setting("Cross-validation folds", "The points are cut into this many parts, and each is tested in turn.", 2, 20)
 COUNTED = Setting(
     "Matrices count",
     "The points that the confusion matrices count.",

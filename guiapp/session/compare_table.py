@@ -69,8 +69,8 @@ def _validation(outcome: Outcome) -> Cell:
     if outcome.interval is None:
         return Cell("no validation points")
     low, high = outcome.interval
-    text = f"{percent(outcome.errors.validation)}  ({100 * low:.0f}–{100 * high:.0f})"
-    return Cell(text + "  optimistic" * outcome.optimistic, outcome.errors.validation)
+    text = f"{percent(outcome.errors.validation)} ({100 * low:.0f}–{100 * high:.0f})"
+    return Cell(text + " optimistic" * outcome.optimistic, outcome.errors.validation)
 
 
 def leaders(rows: Sequence[Row], column: str) -> list[int]:
@@ -95,4 +95,4 @@ def footnote(document: Document, outcomes: Sequence[Outcome | None]) -> str:
             if len(data.validation)
             else "Pruning and choosing a size need validation points: raise the validation share."
         )
-    return "  ".join([*dict.fromkeys(notes), "The least in each column is bold."])
+    return "  ".join([*dict.fromkeys(notes), "The least error in each column is bold."])

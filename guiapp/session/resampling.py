@@ -60,7 +60,7 @@ class Resampling(NamedTuple):
 
     entry: Entry
     source: Fresh | Bootstrap
-    count: int
+    repeats: int
     seed: int
 
 
@@ -83,15 +83,15 @@ def resampling(document: Document, index: int) -> Resampling | None:
 
 
 def resample(question: Resampling, view: Rect) -> Resampled:
-    entry, source, count, seed = question
+    entry, source, repeats, seed = question
     rng, probes = np.random.default_rng([seed, 2]), source.probes
     boundaries, votes = [], np.zeros(len(probes))
-    for index in range(count):
-        with part(index, count):
+    for index in range(repeats):
+        with part(index, repeats):
             hypothesis = train(entry, *source.draw(rng)).hypothesis
             boundaries.append(boundary(hypothesis, view))
             votes += hypothesis.decide(probes)
-    return Resampled(boundaries, float(np.mean(votes * (count - votes))) / count**2)
+    return Resampled(boundaries, float(np.mean(votes * (repeats - votes))) / repeats**2)
 
 
 def boundary(hypothesis: Hypothesis, view: Rect) -> list[Floats] | Floats:

@@ -19,6 +19,7 @@ class Matrix(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.caption = Label(kind="small")
         self.cells: dict[str, Button] = {}
+        self._letters = 3
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(2)
@@ -36,7 +37,7 @@ class Matrix(QWidget):
             button.clicked.connect(lambda _=False, cell=cell: self.pressed.emit(cell))
             button.installEventFilter(self)
             grid.addWidget(button, 3 - label, 2 - said)
-        follow_theme(self._restyle)
+        follow_theme(self._fit)
 
     def show_counts(self, counts: dict[str, int], role: str) -> None:
         self.caption.setText(f"{role} points")
@@ -45,7 +46,9 @@ class Matrix(QWidget):
             if text != button.text():
                 button.setText(text)
                 button.setAccessibleName(f"{cell.replace('_', ' ')}s: {text}")
-        self._fit()
+        if (letters := max(3, len(f"{max(counts.values(), default=0):,}"))) != self._letters:
+            self._letters = letters
+            self._fit()
 
     def show_lit(self, lit: str) -> None:
         for cell, button in self.cells.items():
@@ -60,9 +63,5 @@ class Matrix(QWidget):
 
     def _fit(self) -> None:
         """The cells keep their width up to three digits, so that the plane holds still under the brush."""
-        letters = max(3, *(len(button.text()) for button in self.cells.values()))
         for button in self.cells.values():
-            button.setFixedWidth(18 + theme().scaled(7.7 * letters))
-
-    def _restyle(self) -> None:
-        self._fit()
+            button.setFixedSize(18 + theme().scaled(7.7 * self._letters), 10 + theme().scaled(14))

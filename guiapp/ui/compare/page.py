@@ -1,17 +1,22 @@
 """The Compare page: the panels in a grid, with the paint bar above and the table below."""
 
+from functools import lru_cache
+
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from guiapp.model.arrays import Floats
 from guiapp.model.geometry import Rect
+from guiapp.model.worlds import World
 from guiapp.session.compare_table import footnote, table_row
 from guiapp.session.comparison import cross_validate, folding
 from guiapp.session.document import Document
 from guiapp.session.phrases import number
 from guiapp.session.resampling import resample, resampling
 from guiapp.ui.canvas.legend import Key, Legend
+from guiapp.ui.canvas.marks import Lines
 from guiapp.ui.compare.backlog import Backlog
+from guiapp.ui.compare.overlays import Shrinking, Stamp
 from guiapp.ui.compare.panel import LearnerPanel
 from guiapp.ui.compare.sidebar import compare_sidebar
 from guiapp.ui.compare.table import ScoreTable
@@ -26,6 +31,10 @@ from guiapp.ui.workspace import Workspace
 RESAMPLED_KEY = Key("resampled fits", "muted")
 
 
+def _true_boundary(world: World) -> Stamp:
+    return Stamp([Lines(world.boundary(), "true", 1.8, "dotted")])
+
+
 class ComparePage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -34,6 +43,7 @@ class ComparePage(Page):
         """Those on show."""
         self._view = workspace.document.data.frame
         self._following = False
+        self._truth = lru_cache(maxsize=1)(_true_boundary)
         self.folds = Backlog(self, cross_validate, "Cross-validating")
         self.resamples = Backlog(self, resample, "Resampling")
         for backlog in (self.folds, self.resamples):
@@ -96,10 +106,11 @@ class ComparePage(Page):
         keys = [*class_keys(data.classes), VALIDATION_KEY]
         keys += [TRUTH_KEY] * bool(document.known_world) + [RESAMPLED_KEY] * document.compare.resample
         self.legend.set_keys(keys[2:])
-        cloud = Cloud(data.points.X, data.points.y, data.held_out)
+        points = Stamp([Shrinking(Cloud(data.points.X, data.points.y, data.held_out))])
+        truth = self._truth(document.known_world) if document.known_world else None
         for panel in self.panels:
             panel.plane.keys = keys
-            panel.follow(document, cloud)
+            panel.follow(document, points, truth)
 
         dragging, indices = self.workspace.history.in_gesture, range(len(self.panels))
         self.folds.want([(folding(document, index),) for index in indices], dragging)

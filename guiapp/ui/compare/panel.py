@@ -13,10 +13,11 @@ from guiapp.session.shading import Shading
 from guiapp.ui.canvas.marks import Area, Lines, Mark
 from guiapp.ui.canvas.symbols import Symbols
 from guiapp.ui.compare.matrix import Matrix
+from guiapp.ui.compare.overlays import Shrinking, Stamp
 from guiapp.ui.feed import Feed
-from guiapp.ui.plane.cloud import Cloud, shading_marks
+from guiapp.ui.plane.cloud import shading_marks
 from guiapp.ui.plane.plane import Plane
-from guiapp.ui.theme import theme
+from guiapp.ui.theme import THEMES, theme
 from guiapp.ui.widgets import Button, column, row
 from guiapp.ui.workspace import Workspace
 
@@ -84,10 +85,10 @@ class LearnerPanel(QFrame):
         title = self.outcome.title if self.outcome else self.workspace.document.compare.entries[self.index].title()
         return f"{self.letter}  {title}"
 
-    def follow(self, document: Document, cloud: Cloud) -> None:
-        data, state, world = document.data, document.compare, document.known_world
-        self.plane.set_marks("points", [cloud], depth=4)
-        self.plane.set_marks("truth", [Lines(world.boundary(), "true", 1.8, "dotted")] if world else [], depth=6)
+    def follow(self, document: Document, points: Mark, truth: Mark | None) -> None:
+        data, state = document.data, document.compare
+        self.plane.set_marks("points", [points], depth=4)
+        self.plane.set_marks("truth", [truth] if truth else [], depth=6)
         empty = (
             "Drag here to paint points." if not len(data.points) else "No training points: lower the validation share."
         )
@@ -113,13 +114,15 @@ class LearnerPanel(QFrame):
         self._resampling, self.resampled = question, resampled
         marks: list[Mark] = [Area([_EVERYWHERE], "panel", 0.62, outside=True)] if question else []
         if resampled:
-            alpha = min(0.8, 1.7 / len(resampled.boundaries) ** 0.5)
-            marks += [Lines(lines, "text", 1 / theme().weight, alpha=alpha) for lines in resampled.boundaries]
+            alpha = min(1.0, 2.3 / len(resampled.boundaries) ** 0.5)
+            # Qt draws lines of up to one pixel many times faster than thicker ones.
+            thin = 1 / max(each.weight for each in THEMES.values())
+            marks.append(Stamp([Lines(lines, "text", thin, alpha=alpha) for lines in resampled.boundaries]))
         self.plane.set_marks("resampled", marks, depth=5)
 
     def _show(self, result: tuple[Outcome, Shading]) -> None:
         self.outcome, shading = result
-        self.plane.set_marks("shading", shading_marks(shading) if len(self.outcome.trial.training) else [])
+        self.plane.set_marks("shading", [Stamp(shading_marks(shading))] if len(self.outcome.trial.training) else [])
         self._show_outcome()
         self.measured.emit()
 
@@ -127,14 +130,15 @@ class LearnerPanel(QFrame):
         document = self.workspace.document
         role, lit = counted_role(document), self._pointed or document.compare.lit
         cells = self.outcome.cells[role] if self.outcome and len(self.outcome.trial.training) else {}
-        self.title.set_text(self.name)
+        if self.name != self.title.accessibleName():
+            self.title.set_text(self.name)
         self.matrix.show_counts({cell: len(places) for cell, places in cells.items()}, role)
         self.matrix.show_lit(document.compare.lit)
         marks: list[Mark] = []
         if lit in cells:
             shape, colour = ("*+", "positive") if CELLS[lit][0] else ("*-", "negative")
             marks = [Symbols(cells[lit], "halo", "highlight", 19), Symbols(cells[lit], shape, colour, 11)]
-        self.plane.set_marks("lit", marks, depth=7)
+        self.plane.set_marks("lit", [Shrinking(mark) for mark in marks], depth=7)
 
     def _select(self) -> None:
         self.title.setChecked(True)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from guiapp.model.registry import LEARNERS
 from guiapp.session.compare import LETTERS, MOST, PRESETS, TUNING, Entry, tunings_for
-from guiapp.ui.controls import Combo, Slider, Switch, Watch
+from guiapp.ui.controls import Combo, Slider, Switch, Watch, shown_when
 from guiapp.ui.data_controls import data_section
 from guiapp.ui.learner_controls import LearnerSettings
 from guiapp.ui.widgets import STRETCH, Button, Label, Segments, Sidebar, boxed, column, row
@@ -94,6 +94,7 @@ def compare_sidebar(workspace: Workspace) -> Sidebar:
         2,
         SelectedSettings(workspace),
         STRETCH,
+        shown_when(Slider(workspace, "compare.resamples"), workspace, lambda document: document.compare.resample),
         Slider(workspace, "compare.folds"),
         boxed(row(Label("Matrices"), (Switch(workspace, "compare.counted"), 1))),
     )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout
 
 from guiapp.session.compare import MOST
 from guiapp.session.compare_table import COLUMNS, Row, leaders
@@ -11,7 +11,7 @@ from guiapp.session.document import Document
 from guiapp.ui.theme import ERROR_STYLES
 from guiapp.ui.widgets import Line, column, describe
 
-_SHARES = {"learner": 25, "size": 16, "training": 10, "validation": 29, "true": 10, "cross": 19, "variance": 9}
+_SHARES = {"learner": 188, "size": 131, "training": 88, "validation": 218, "true": 64, "cross": 152, "variance": 58}
 
 
 class ScoreTable(QFrame):
@@ -22,8 +22,10 @@ class ScoreTable(QFrame):
         self.headings: dict[str, Line] = {}
         self.cells: list[dict[str, Line]] = [{} for _ in range(MOST)]
         self.note = Line(kind="small")
+        self._shape: tuple[int, bool, bool] | None = None
+        self._written: dict[tuple[int, str], tuple[str, bool]] = {}
         self._grid = grid = QGridLayout()
-        grid.setHorizontalSpacing(8)
+        grid.setHorizontalSpacing(5)
         grid.setVerticalSpacing(2)
         for place, (key, (text, tip)) in enumerate(COLUMNS.items()):
             tone = key if key in ERROR_STYLES else ""
@@ -38,26 +40,30 @@ class ScoreTable(QFrame):
         self.setLayout(column(grid, self.note, spacing=4, margin=8))
 
     def show_rows(self, document: Document, rows: Sequence[Row], note: str) -> None:
-        hidden = {"variance": not document.compare.resample, "true": document.data.world_name is None}
+        self._arrange(len(rows), document.data.world_name is not None, document.compare.resample)
         self.headings["cross"].setText(f"{document.compare.folds}-fold cross-validation")
-        for place, key in enumerate(COLUMNS):
-            shown, best = not hidden.get(key), leaders(rows, key)
-            self._grid.setColumnStretch(place, _SHARES[key] * shown)
-            _show(self.headings[key], shown)
-            for index, cells in enumerate(self.cells):
-                _show(cells[key], shown and index < len(rows))
-                if index < len(rows):
-                    cells[key].setText(rows[index][key].text)
-                    _embolden(cells[key], index in best)
+        for key in COLUMNS:
+            best = leaders(rows, key)
+            for index, row in enumerate(rows):
+                self._write(index, key, row[key].text, index in best)
         self.note.setText(note)
 
+    def _arrange(self, count: int, with_true: bool, with_variance: bool) -> None:
+        if (count, with_true, with_variance) == self._shape:
+            return
+        self._shape = count, with_true, with_variance
+        for place, key in enumerate(COLUMNS):
+            shown = {"true": with_true, "variance": with_variance}.get(key, True)
+            self._grid.setColumnStretch(place, _SHARES[key] * shown)
+            self.headings[key].setVisible(shown)
+            for index, cells in enumerate(self.cells):
+                cells[key].setVisible(shown and index < count)
 
-def _show(widget: QWidget, shown: bool) -> None:
-    if widget.isHidden() == shown or not widget.isVisible():
-        widget.setVisible(shown)
-
-
-def _embolden(line: Line, bold: bool) -> None:
-    if (font := line.font()).bold() != bold:
-        font.setBold(bold)
-        line.setFont(font)
+    def _write(self, index: int, key: str, text: str, bold: bool) -> None:
+        if self._written.get((index, key)) != (text, bold):
+            self._written[index, key] = text, bold
+            line = self.cells[index][key]
+            font = line.font()
+            font.setBold(bold)
+            line.setFont(font)
+            line.setText(text)
