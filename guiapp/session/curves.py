@@ -12,8 +12,8 @@ from guiapp.model.worlds import World
 from guiapp.session.analysis import Analysis
 from guiapp.session.document import Document
 from guiapp.session.fitting import Errors
-from guiapp.session.stepping import GrowthStage, PruningStage
 from guiapp.session.points import Examples
+from guiapp.session.stepping import GrowthStage, PruningStage
 
 Question = tuple[Learner, Examples, Examples, World | None]
 """All that a curve depends on. While it stays equal, there is nothing to recompute."""

@@ -116,26 +116,25 @@ def pruning_remark(stage: PruningStage, names: Names) -> Remark:
 
 
 def impurity_sum(mix: Mix, criterion: str) -> str:
-    """Such as `entropy = −8/17·log₂(8/17) − 9/17·log₂(9/17) = 0.998`."""
+    """Such as `−8/17·log₂(8/17) − 9/17·log₂(9/17) = 0.998`."""
     shares = [f"{count}/{mix.points}" for count in (mix.positives, mix.negatives) if count]
     if criterion == "entropy":
         terms = "−" + " − ".join(f"{share}·log₂({share})" for share in shares)
     else:
         terms = " − ".join(["1", *(f"({share})²" for share in shares)])
-    name = "entropy" if criterion == "entropy" else "Gini"
-    return f"{name} = {terms} = {abs(mix.impurity):.3f}" if shares else f"{name} = 0"
+    return f"{terms} = {abs(mix.impurity):.3f}" if shares else "0"
 
 
 def gain_sum(split: SplitGain) -> str:
     parts = [f"{side.points}/{split.parent.points}·{abs(side.impurity):.3f}" for side in (split.left, split.right)]
-    return f"gain = {abs(split.parent.impurity):.3f} − {parts[0]} − {parts[1]} = {split.gain:.3f}"
+    return f"{abs(split.parent.impurity):.3f} − {parts[0]} − {parts[1]} = {split.gain:.3f}"
 
 
 def split_arithmetic(split: SplitGain) -> list[tuple[str, str]]:
     """(which points, their sum) for the node and its two sides, then the gain."""
-    mixes = {"Node": split.parent, "Yes": split.left, "No": split.right}
+    mixes = {"All": split.parent, "Yes": split.left, "No": split.right}
     rows = [
         (f"{word}: {mix.positives}+ {mix.negatives}−", impurity_sum(mix, split.criterion))
         for word, mix in mixes.items()
     ]
-    return [*rows, ("", gain_sum(split))]
+    return [*rows, ("Gain", gain_sum(split))]

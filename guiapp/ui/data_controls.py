@@ -1,17 +1,14 @@
 """The controls for the world and its points, shared by Classify, Compare and the lessons."""
 
-from collections.abc import Callable
-
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from guiapp.model.worlds import WORLDS
 from guiapp.session.dataset import PAINTED_WORLD, Dataset
-from guiapp.session.document import Document
 from guiapp.session.paths import put
 from guiapp.session.points import Points
 from guiapp.ui.controls import Check, Combo, Slider, Watch, shown_when
-from guiapp.ui.widgets import Button, Label, More, boxed, column, row
+from guiapp.ui.widgets import Button, More, boxed, column, row
 from guiapp.ui.workspace import Workspace
 
 _BLANK, _TABLE = "", "table"
@@ -56,7 +53,9 @@ def reshuffle_button(workspace: Workspace) -> Button:
     def reshuffle() -> None:
         workspace.set("data.shuffles", workspace.document.data.shuffles + 1, "Reshuffle")
 
-    return Button("Reshuffle", "Choose afresh which points are held out for validation.", reshuffle, name="reshuffle")
+    return Button(
+        "Reshuffle the split", "Choose afresh which points are held out for validation.", reshuffle, name="reshuffle"
+    )
 
 
 def hide_truth_check(workspace: Workspace) -> Check:
@@ -68,20 +67,21 @@ def data_section(workspace: Workspace) -> QWidget:
     def with_world(widget: QWidget) -> QWidget:
         return shown_when(widget, workspace, lambda document: document.data.world_name is not None)
 
+    rare = (
+        with_world(Slider(workspace, "data.seed")),
+        with_world(hide_truth_check(workspace)),
+        reshuffle_button(workspace),
+    )
+    more = More(*rare, heading="Data")
     return boxed(
         column(
-            Label("Data", "heading"),
+            more,
             WorldChooser(workspace),
             with_world(Slider(workspace, "data.examples")),
             with_world(Slider(workspace, "data.noise")),
             Slider(workspace, "data.validation_share"),
-            row(
-                with_world(new_sample_button(workspace)),
-                reshuffle_button(workspace),
-                clear_button(workspace),
-                spacing=4,
-            ),
-            with_world(More(Slider(workspace, "data.seed"), hide_truth_check(workspace))),
+            row(with_world(new_sample_button(workspace)), clear_button(workspace), spacing=4),
+            more.body,
             spacing=5,
         )
     )

@@ -1,7 +1,7 @@
 """Colours, type and line weights. Views name a colour by its role and look it up when they paint."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from string import Template
@@ -99,7 +99,7 @@ _PROJECTOR = _LIGHT | {
 THEMES = {
     "light": Theme("light", _LIGHT),
     "dark": Theme("dark", _DARK),
-    "projector": Theme("projector", _PROJECTOR, type_size=15, weight=1.5),
+    "projector": Theme("projector", _PROJECTOR, type_size=14, weight=1.5),
 }
 
 ERROR_STYLES = {"training": "solid", "validation": "dashed", "true": "dotted"}
@@ -126,8 +126,21 @@ def follow_theme(restyle: Callable[[], None]) -> None:
     restyle()
 
 
-def apply_theme(name: str) -> None:
-    chosen = _choice().current = THEMES[name]
+@cache
+def _enlarged(base: Theme, type_size: int) -> Theme:
+    return replace(base, type_size=type_size, weight=base.weight * type_size / base.type_size)
+
+
+def fit_theme(width: int, height: int) -> None:
+    """The projector theme's type grows with the window, so that it is as large from the back of any room."""
+    base = THEMES["projector"]
+    size = max(base.type_size, min(width // 98, height // 52))
+    if theme().name == base.name and theme().type_size != size:
+        apply_theme(_enlarged(base, size))
+
+
+def apply_theme(wanted: str | Theme) -> None:
+    chosen = _choice().current = THEMES[wanted] if isinstance(wanted, str) else wanted
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     role = QPalette.ColorRole

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from guiapp.ui.help.terms import terms_in
 from guiapp.ui.theme import Theme, follow_theme, theme
 
 STRETCH = None
@@ -69,7 +70,8 @@ def describe(widget: QWidget, name: str, tip: str = "") -> None:
     """Give a control its accessible name and its tooltip."""
     widget.setAccessibleName(name)
     widget.setAccessibleDescription(tip)
-    widget.setToolTip(f"<qt>{html.escape(tip)}</qt>" if tip else "")
+    look_up = "<br><i>Right-click or F1 for the glossary.</i>" if tip and terms_in(name) else ""
+    widget.setToolTip(f"<qt>{html.escape(tip)}{look_up}</qt>" if tip else "")
 
 
 @cache
@@ -244,14 +246,17 @@ class Sidebar(QFrame):
 
 
 class More(QWidget):
-    """Rare settings, folded away."""
+    """Rare settings, folded away. With a heading it is that heading's row, and the caller places `body`."""
 
-    def __init__(self, *parts: Part) -> None:
+    def __init__(self, *parts: Part, heading: str = "") -> None:
         super().__init__()
         self.body = boxed(column(*parts, spacing=5))
         self.body.hide()
         self.button = Button("More ▸", "Show or hide the rarer settings.", self._toggle, kind="link", name="more")
-        self.setLayout(column(row(self.button, STRETCH), self.body, spacing=2))
+        if heading:
+            self.setLayout(row(Label(heading, "heading"), STRETCH, self.button))
+        else:
+            self.setLayout(column(row(STRETCH, self.button), self.body, spacing=2))
 
     def _toggle(self) -> None:
         self.body.setVisible(self.body.isHidden())

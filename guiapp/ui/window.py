@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pkgutil import resolve_name
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QKeySequence
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QMenuBar, QWidget
 
 from guiapp.session.document import PAGE, Document
@@ -14,7 +14,7 @@ from guiapp.ui.feed import Feed
 from guiapp.ui.page import Page
 from guiapp.ui.preferences import load_preferences, save_preferences
 from guiapp.ui.status import StatusBar
-from guiapp.ui.theme import THEMES, apply_theme, theme
+from guiapp.ui.theme import THEMES, apply_theme, fit_theme, theme
 from guiapp.ui.widgets import STRETCH, Button, Segments, boxed, row, shortcut
 from guiapp.ui.workspace import Workspace
 
@@ -60,6 +60,9 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
 
         self._add_commands()
+        self._resized = QTimer(self, singleShot=True, interval=200)
+        self._resized.timeout.connect(self._fit_theme)
+        self.setFocus()  # or the first button would wear the focus ring before any key is pressed
         self.resize(1366, 740)
         self.restoreGeometry(self.preferences.geometry)
         Watch(self, workspace, "page", self._show_page)
@@ -100,13 +103,23 @@ class MainWindow(QMainWindow):
         self.menus["View"].addSeparator()
         group = QActionGroup(self)
         for name in THEMES:
-            action = self.command("View", f"&{name.capitalize()} theme", partial(apply_theme, name))
+            action = self.command("View", f"&{name.capitalize()} theme", partial(self._choose_theme, name))
             action.setCheckable(True)
             action.setChecked(name == theme().name)
             group.addAction(action)
         self.menus["View"].addSeparator()
         self.command("View", "&Full screen", self._toggle_full_screen, ["F11", standard.FullScreen])
         shortcut(self, "Cancel the drag or the work under way, or leave full screen", ["Esc"], self._escape)
+
+    def _choose_theme(self, name: str) -> None:
+        apply_theme(name)
+        self._fit_theme()
+
+    def _fit_theme(self) -> None:
+        fit_theme(self.width(), self.height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._resized.start()
 
     def _toggle_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)

@@ -59,7 +59,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             return
         restyle, self._shown = wanted[3:] != self._shown[3:], wanted
         metrics = QFontMetricsF(look.font(0.92))
-        most = max(2, min(8, int(pixels / look.scaled(30 if self.upright else 38))))
+        most = max(2, min(8, int(pixels / look.scaled(20 if self.upright else 38))))
         while True:
             self.ticks = log_ticks(low, high, most) if self.log else round_ticks(low, high, most, self.whole)
             texts = self._texts()

@@ -33,6 +33,7 @@ def draw_symbol(painter: QPainter, x: float, y: float, shape: str, colour: str, 
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawEllipse(box.adjusted(1, 1, -1, -1))
     elif shape == "square":
+        painter.setPen(look.pen(colour, 0.8))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(box)
     elif shape == "handle":

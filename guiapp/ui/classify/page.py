@@ -159,7 +159,9 @@ class ClassifyPage(Page):
         offered, with_tree = activities_for(state.learner), isinstance(state.learner, TreeLearner)
         for name, button in self._switch.buttons.items():
             button.setVisible(name in offered and len(offered) > 1)
-        self._heading.setText(("Your tree" if state.by_hand and with_tree else state.learner.title).upper())
+        self._heading.setText(
+            ("Your tree" if state.by_hand and with_tree else "Tree" if with_tree else state.learner.title).upper()
+        )
         if (activity := self._activity(_activity_kind(state))) is not self.activity:
             self.activity.hide()
             self.activity = activity
@@ -170,7 +172,7 @@ class ClassifyPage(Page):
             self._with_tree = with_tree
             self._tree_box.setVisible(with_tree)
             self.plots.stack(not with_tree)
-            self._right.setSizes([6500, 3500] if with_tree else [2700, 7300])
+            self._right.setSizes([6200, 3800] if with_tree else [2700, 7300])
 
     def _lend_tool(self) -> None:
         self.middle.paint_bar.lend(self.activity.tool, self.activity.tool_hint)

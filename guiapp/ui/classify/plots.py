@@ -11,12 +11,12 @@ from guiapp.model.learner import Learner
 from guiapp.model.settings import settings_of
 from guiapp.model.trees import ObliqueTree
 from guiapp.model.worlds import World
-from guiapp.session.points import Examples
 from guiapp.session.analysis import Analysis
 from guiapp.session.by_hand import SplitStudy
 from guiapp.session.curves import by_examples, by_size, edit_curve, example_question, size_question
 from guiapp.session.document import Document
 from guiapp.session.fitting import Errors
+from guiapp.session.points import Examples
 from guiapp.session.stepping import GrowthStage, PruningStage
 from guiapp.ui.canvas.chart import Chart, Series
 from guiapp.ui.canvas.legend import ERROR_KEYS, Key, Legend

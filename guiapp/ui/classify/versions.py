@@ -95,5 +95,7 @@ class VersionsActivity(OneToolActivity):
             Area(inside, "positive_fill"),
             Lines(general, "accent", 1.2, "dashed", closed=True),
             Lines(inside, "positive", 2, closed=True),
+            # Edges run right up to the examples, and would hide them.
+            Symbols(seen.X if len(seen) <= 100 else seen.X[:0], "dot", "panel", 16),
         ]
         return marks + [Text(ring[3], "S", "positive", (-1, -1), bold=True) for ring in inside]

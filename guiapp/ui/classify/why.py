@@ -7,7 +7,7 @@ from guiapp.model.geometry import Rect
 from guiapp.model.trees import GainCurve, SplitExplanation, Tree
 from guiapp.session.analysis import Analysis
 from guiapp.session.by_hand import SplitStudy
-from guiapp.session.narration import impurity_sum, node_text, split_arithmetic
+from guiapp.session.narration import impurity_sum, split_arithmetic
 from guiapp.ui.canvas.chart import Chart, Series
 from guiapp.ui.canvas.legend import Key
 from guiapp.ui.canvas.marks import Group, Lines, Mark, Text
@@ -42,12 +42,13 @@ class WhyActivity(Activity):
             rows = split_arithmetic(found.arithmetic)
         else:
             rows = [("", impurity_sum(found.parent, tree.grown.rules.criterion)), *[("", "")] * 3]
+        impurity = "entropy" if tree.grown.rules.criterion == "entropy" else "Gini"
         if tree.is_leaf(node):
-            self.title.setText(node_text(tree, node, names) + " Its best split:" * bool(found.arithmetic))
-        else:
             self.title.setText(
-                f"{tree.test_text(node, names)} gains {found.arithmetic.gain if found.arithmetic else 0:.3f}"
+                f"A leaf ({tree.stop_reason(node)}). The {impurity}" + " of its best split" * bool(found.arithmetic)
             )
+        else:
+            self.title.setText(f"The {impurity} at {tree.test_text(node, names)}")
         for labels, texts in zip(self.rows, rows, strict=True):
             for label, text in zip(labels, texts, strict=True):
                 label.setText(text)

@@ -14,7 +14,7 @@ from guiapp.ui.canvas.symbols import MOST_SYMBOLS, Symbols, draw_specks
 from guiapp.ui.theme import theme
 
 VALIDATION_KEY = Key("validation", "muted", "o")
-WRONG_KEY = Key("misclassified", "text", "square")
+WRONG_KEY = Key("misclassified", "muted", "square")
 TRUTH_KEY = Key("true boundary", "true", "dotted")
 
 
@@ -50,7 +50,7 @@ class Cloud:
             Symbols(X[group & ~y], ring + "-", "negative", size + extra).paint(painter, projection)
             Symbols(X[group & y], ring + "+", "positive", size + extra).paint(painter, projection)
         if self.wrong is not None:
-            Symbols(self.wrong, "square", "text", size + 5).paint(painter, projection)
+            Symbols(self.wrong, "square", "muted", size + 4).paint(painter, projection)
 
 
 def shading_marks(shading: Shading) -> list[Mark]:

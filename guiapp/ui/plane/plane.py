@@ -35,7 +35,8 @@ class Plane(Canvas):
         self._holding: tuple[Tool, Qt.MouseButton, bool] | None = None
         self._crosshair: QPointF | None = None
         self._fruit = False
-        self._strips: tuple[Sequence[Mark], float] = (), 1.0
+        self.strips: Sequence[Mark] = ()
+        self._strip_height = 1.0
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
 
@@ -76,14 +77,14 @@ class Plane(Canvas):
 
     def set_strips(self, strips: Sequence[Mark], most: float = 1.0) -> None:
         """Plots from 0 to `most` in the margins, lined up with the plane: one mark above it and one beside it."""
-        self._strips = strips, most
+        self.strips, self._strip_height = strips, most
         inset = (theme().scaled(50), theme().scaled(56)) if strips else (0, 0)
         if strips or inset != self.inset:
             self.inset = inset
             self.lay_out()
 
     def paint_margins(self, painter: QPainter) -> None:
-        (strips, most), area, view = self._strips, self.area, self.view
+        strips, most, area, view = self.strips, self._strip_height, self.area, self.view
         above = QRectF(area.left(), 2, area.width(), area.top() - 7)
         beside = QRectF(area.right() + 5, area.top(), self.width() - area.right() - 7, area.height())
         projections = (

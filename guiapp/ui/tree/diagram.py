@@ -40,6 +40,7 @@ class TreeDiagram(QWidget):
         describe(self, "Tree diagram")
         self.setAccessibleDescription("The arrow keys move between nodes, Enter clicks one and Space folds it.")
         self.setMouseTracking(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumHeight(70)

@@ -58,9 +58,9 @@ def sizes_for(scene: TreeScene) -> Sizes:
     test = max(test, counts, look.scaled(52)) + 6 + _GAP
     line = look.scaled(12)
     return Sizes(
-        inner=(6, test, test),
-        leaf=(7, look.scaled(17), metrics.horizontalAdvance("{}+ {}−".format(*leaves.tolist())) + _GAP + 2),
-        row=(5, line + 8, 2 * line + 12),
+        inner=(9, test, test),
+        leaf=(10, look.scaled(17), metrics.horizontalAdvance("{}+ {}−".format(*leaves.tolist())) + _GAP + 2),
+        row=(10, line + 13, 2 * line + 15),
     )
 
 

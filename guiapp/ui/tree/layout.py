@@ -85,13 +85,15 @@ def _choose_details(
     spent = extra.cumsum() - (extra.cumsum() - extra)[level.searchsorted(level)]
     fits = np.empty(len(level), dtype=bool)
     fits[order] = spent <= (width - np.bincount(level, needs[Detail.DOT]))[level]
-    possible = (
-        np.bincount(level, fits) > 0,
-        np.bincount(level, needs[Detail.COUNTS]) <= width,
-    )
+    # Below the top, a row is labelled only if all its tests fit, and those of the rows above: a few labels among many
+    # dots would hide the tree's shape.
+    complete = np.logical_and.accumulate(np.bincount(level, boxed & ~fits) == 0) | (np.arange(rows) < 2)
+    spotlit = np.bincount(level, np.isinf(weight)) > 0
+    fits &= complete[level] | np.isinf(weight)
+    possible = np.bincount(level, fits) > 0, complete & (np.bincount(level, needs[Detail.COUNTS]) <= width)
     # From the top, give rows more height while there is room down. The row of the first node goes before all.
-    turn = np.argsort(np.bincount(level, np.isinf(weight)) == 0, kind="stable")
-    heights = np.full(rows, min(sizes.row[Detail.DOT], height / rows / 2), dtype=np.float64)
+    turn = np.argsort(~spotlit, kind="stable")
+    heights = np.full(rows, min(sizes.row[Detail.DOT], height / rows * 0.6), dtype=np.float64)
     row_details = np.zeros(rows, dtype=np.intp)
     for detail, able in zip((Detail.TEST, Detail.COUNTS), possible, strict=True):
         able &= row_details == detail - 1

@@ -1,0 +1,1 @@
+"""The Help menu: the glossary, the shortcut sheet and About."""

@@ -1,0 +1,30 @@
+"""The glossary's terms, and where they occur in a text."""
+
+import re
+from functools import cache
+from importlib.resources import files
+
+import msgspec
+
+
+class Term(msgspec.Struct):
+    text: str
+    also: list[str] = []
+
+
+@cache
+def glossary() -> dict[str, Term]:
+    return msgspec.toml.decode((files("guiapp_resources") / "glossary.toml").read_bytes(), type=dict[str, Term])
+
+
+@cache
+def _spellings() -> tuple[dict[str, str], re.Pattern[str]]:
+    names = {spelling.lower(): name for name, term in glossary().items() for spelling in (name, *term.also)}
+    longest_first = sorted(map(re.escape, names), key=len, reverse=True)
+    return names, re.compile(rf"(?<![\w-])(?:{'|'.join(longest_first)})(?!\w)")
+
+
+def terms_in(text: str) -> list[str]:
+    """In order of first appearance."""
+    names, pattern = _spellings()
+    return list(dict.fromkeys(names[found] for found in pattern.findall(text.lower())))
