@@ -31,7 +31,7 @@ LATTICE = 2**24
 BLUR = 4
 """Projections this many lattice steps apart, or fewer, may belong to points on one line, so they are not cut."""
 
-_KEYS_AT_ONCE = 100_000
+_KEYS_AT_ONCE = 40_000
 
 
 COST, ANGLE, OFFSET, GAP = range(4)
