@@ -35,7 +35,8 @@ def measure(hypothesis: Hypothesis, training: Examples, validation: Examples, wo
         missed = hypothesis.decide(examples.X) != examples.y
         errors.append(float(missed.mean()) if len(examples) else None)
         wrong.append(examples.X.compress(missed, axis=0))
-    return Measured(Errors(errors[0], errors[1], world and world.true_error(hypothesis)), np.concatenate(wrong))
+    true = world.true_error(hypothesis) if world else None
+    return Measured(Errors(errors[0], errors[1], true), np.concatenate(wrong))
 
 
 @lru_cache(maxsize=8)

@@ -57,9 +57,10 @@ def growth_remark(stage: GrowthStage, names: Names, criterion: str) -> Remark:
         fate = f"stops: {_STOPPED[Stop(whole.stop_reason(child))]}" if whole.is_leaf(child) else "will be split"
         return f"{word} ({mix_text(*whole.counts[child].tolist())}) {fate}."
 
+    sides = f"{side('Yes', whole.left[node])} {side('No', whole.right[node])}"
     return Remark(
         f"Split {stage.done} of {last}: {whole.test_text(node, names)}",
-        f"The {gain_name(criterion)} is {stage.step.gain:.3f}. {side('Yes', whole.left[node])} {side('No', whole.right[node])}",
+        f"The {gain_name(criterion)} is {stage.step.gain:.3f}. {sides}",
     )
 
 

@@ -39,8 +39,8 @@ def put(record: Record, path: str, value: Any) -> Record:
     if isinstance(record, tuple):
         return (*record[: int(name)], new, *record[int(name) + 1 :])  # type: ignore[return-value]
     if isinstance(record, State):
-        return record.changing(name, new)  # type: ignore[no-any-return]
-    return record.but(**{name: new})  # type: ignore[attr-defined, no-any-return]
+        return record.changing(name, new)
+    return record.but(**{name: new})  # type: ignore[attr-defined]
 
 
 def setting_at(record: Any, path: str) -> Setting:

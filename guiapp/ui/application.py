@@ -1,17 +1,22 @@
 """Starts Qt and puts the window together."""
 
 import gc
+import signal
 import sys
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from pathlib import Path
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
 from guiapp.session.document import Document, first_scene
+from guiapp.ui.filing import Filing
+from guiapp.ui.help.menu import Help
+from guiapp.ui.mishap import MishapDialog
 from guiapp.ui.preferences import load_preferences
 from guiapp.ui.theme import THEMES, apply_theme
 from guiapp.ui.window import MainWindow
@@ -35,16 +40,30 @@ def application() -> QApplication:
     return app
 
 
-def open_window(document: Document | None = None) -> MainWindow:
-    """The whole window, with its features, on the first scene unless told otherwise."""
+class LabWindow(MainWindow):
+    """The main window with its features."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.filing = Filing(self)
+        self.help = Help(self)
+        self.menus["File"].addSeparator()
+        self.command("File", "&Quit", self.close, ["Ctrl+Q"])
+
+
+def open_window(document: Document | None = None) -> LabWindow:
+    """On the first scene, unless told otherwise."""
     application()
-    window = MainWindow(document or first_scene())
+    window = LabWindow(document or first_scene())
     window.show()
     return window
 
 
 def run(path: Path | None = None) -> int:
-    app = application()
-    open_window()
+    app, window = application(), open_window()
+    sys.excepthook = MishapDialog(window, window.filing.autosave_now).report
+    # Ctrl+C in the terminal ends the program as a kill would, with the autosave left for recovery.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    QTimer.singleShot(0, window, partial(window.filing.open_path, path) if path else window.filing.offer_recovery)
     gc.freeze()  # what start-up made lives for good; sparing it keeps later collections short
     return app.exec()

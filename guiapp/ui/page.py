@@ -25,7 +25,7 @@ class Page(QWidget):
         """The sidebar, then panels that share the rest of the width in these proportions."""
         self.sidebar = sidebar
         self.splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=8)
-        for index, (widget, share) in enumerate(panels):
+        for index, (widget, _) in enumerate(panels):
             self.splitter.addWidget(widget)
             self.splitter.setStretchFactor(index, 1)
         self.splitter.setSizes([1000 * share for _, share in panels])

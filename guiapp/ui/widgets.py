@@ -237,7 +237,9 @@ class Sidebar(QFrame):
         self.scroller.setWidgetResizable(True)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.scroller.setWidget(boxed(column(*parts, spacing=5, margin=8)))
+        contents = boxed(column(*parts, spacing=5, margin=8))
+        contents.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # never wider than the column
+        self.scroller.setWidget(contents)
         self.setLayout(column(self.scroller, margin=2))
         follow_theme(self._restyle)
 

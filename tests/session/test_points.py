@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -75,7 +77,7 @@ def test_a_slow_stroke_paints_as_much_as_a_fast_one():
     radius, way = np.array([1.0, 10.0]), np.linspace([0, 0], [20.5, 0], 300)
     fast, _ = brush.dabs(way[0], way[-1], radius, 5, 0.0)
     slow, owed = [], 0.0
-    for start, end in zip(way[:-1], way[1:], strict=True):
+    for start, end in pairwise(way):
         centres, owed = brush.dabs(start, end, radius, 5, owed)
         slow += centres.tolist()
     assert len(fast) == 51

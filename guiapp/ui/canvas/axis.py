@@ -37,7 +37,7 @@ def _tick_text(value: float, digits: int, log: bool) -> str:
     return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", "−")
 
 
-class Axis(pg.AxisItem):  # type: ignore[misc]
+class Axis(pg.AxisItem):
     """Its own range is always 0 to 1; `show_range` places the ticks along that."""
 
     def __init__(self, side: str) -> None:

@@ -16,7 +16,7 @@ from guiapp.ui.theme import follow_theme, theme
 from guiapp.ui.widgets import describe
 
 
-class Canvas(pg.GraphicsView):  # type: ignore[misc]
+class Canvas(pg.GraphicsView):
     view_changed = Signal(object)
     """The new Rect."""
 

@@ -69,10 +69,10 @@ def path_of(lines: Sequence[Floats] | Floats, projection: Projection) -> QPainte
     if not lengths.sum():
         return QPainterPath()
     pixels = projection.pixels(np.concatenate(list(lines)))
-    joined = np.isfinite(pixels).all(axis=1)
+    joined = np.isfinite(pixels[:, 0] + pixels[:, 1])
     joined[:-1] &= joined[1:]
     joined[lengths.cumsum() - 1] = False
-    return pg.arrayToQPath(pixels[:, 0], pixels[:, 1], connect=joined)  # type: ignore[no-any-return]
+    return pg.arrayToQPath(pixels[:, 0], pixels[:, 1], connect=joined)
 
 
 def draw_segments(painter: QPainter, pixels: Floats) -> None:

@@ -125,5 +125,5 @@ class Symbols:
             table[:, :2] = np.rint(pixels * ratio) / ratio
             table[:, 2:] = 0, 0, sprite.width(), sprite.height(), 1 / ratio, 1 / ratio, 0, 1
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            painter.drawPixmapFragments(*fragments.drawargs(), sprite)
+            painter.drawPixmapFragments(*fragments.drawargs(), sprite)  # type: ignore[call-arg]
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, True)

@@ -25,7 +25,7 @@ class Activity(QWidget):
     tool: Tool | None = None
     """Put in the user's hand when the activity starts."""
     tool_hint = ""
-    depth = 6
+    layer_depth = 6
     """Of its marks on the plane. The points are at 4."""
     tool_wanted = Signal()
     """The user took a painting tool, and now wants this one back."""

@@ -189,7 +189,7 @@ class ClassifyPage(Page):
         self._light_region(None)
         current = _activity_kind(analysis.document.classify) is type(self.activity)
         marks = self.activity.present(analysis, result.shading.view) if current else []
-        self.plane.set_marks("activity", marks, depth=self.activity.depth)
+        self.plane.set_marks("activity", marks, depth=self.activity.layer_depth)
 
     def _blank(self) -> None:
         self.result = None

@@ -42,7 +42,7 @@ class AskTool(Tool):
 
 class VersionsActivity(OneToolActivity):
     tool_hint = "Click the plane to ask for a label."
-    depth = -1
+    layer_depth = -1
 
     def build(self) -> None:
         workspace = self.workspace

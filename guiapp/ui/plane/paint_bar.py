@@ -146,7 +146,9 @@ class PaintBar(QWidget):
         return row(self._size, self._density, self.pinned, self._flip, self._delete, (self._hint, 1), reset, spacing=8)
 
     def _dial(self, text: str, tip: str, option: str, low: int, high: int) -> QWidget:
-        slider = QSlider(Qt.Orientation.Horizontal, minimum=low, maximum=high, value=getattr(self.easel, option))
+        slider = QSlider(Qt.Orientation.Horizontal)
+        slider.setRange(low, high)
+        slider.setValue(getattr(self.easel, option))
         slider.setObjectName(f"brush_{option}")
         slider.setFixedWidth(64)
         describe(slider, f"Brush {text.lower()}", tip)

@@ -33,7 +33,7 @@ class Easel:
 
     @property
     def points(self) -> Points:
-        return self.workspace.get(self.path)  # type: ignore[no-any-return]
+        return self.workspace.get(self.path)
 
     def set_points(self, points: Points, label: str) -> None:
         self.workspace.set(self.path, points, label)
