@@ -154,7 +154,7 @@ def choose_decimal(table: Table, column: Column, decimal: str | None) -> tuple[s
         grouped = column.first_ambiguous("," if mark == "." else ".")
         if grouped is None:
             return mark, None
-        if mark == "." or column.decimal_marks or table.delimiter:
+        if mark == "." or table.delimiter:  # in a workbook, 1.234 may be a true number among text
             return mark, (
                 f"Read {quoted(grouped[1])} in {quoted(column.name)} as thousands, "
                 f"since other numbers have a decimal {_MARK_NAMES[mark]}."

@@ -10,7 +10,7 @@ from guiapp.files.problems import FileProblem
 from guiapp.files.tables.cells import is_number
 from guiapp.files.tables.source import Row, Source
 
-DELIMITERS = "\t;,| "
+DELIMITERS = "\t;,|， "
 _PIECE = re.compile(r"[^\s;,|][^\t;,|]*")
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 

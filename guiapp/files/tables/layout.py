@@ -58,6 +58,7 @@ def find_layout(head: list[Row], source: Source) -> Layout:
     start = next(
         (index for index, cells in enumerate(rows) if _is_whole(cells, numeric, needed, width)), rows.index(body[0])
     )
+    start = _past_late_header(rows, start, numeric, needed)
     layout = Layout([], start, needed, text_first=0 not in numeric)
     if _has_numbers_for_names(rows[start], rows[start + 1 :]):
         layout.header, layout.start = start, start + 1
@@ -95,6 +96,17 @@ def _is_whole(cells: list[str], numeric: list[int], needed: int, width: int) -> 
     if len(cells) <= numeric[-1] or not needed <= filled_width(cells) <= width:
         return False
     return all(is_number(cells[at]) for at in numeric)
+
+
+def _past_late_header(rows: list[list[str]], start: int, numeric: list[int], needed: int) -> int:
+    """Where the data start, if the first rows only look like data: they have no header, and one follows them."""
+    for index, cells in enumerate(rows[: min(start + 10, len(rows) // 2 + 1, len(rows) - 1)]):
+        if filled_width(cells) == needed > numeric[-1] and all(is_text(cells[at]) for at in numeric):
+            if is_comment(cells) or all(map(_RULE.fullmatch, cells)):
+                continue
+            late = index > start and not _has_known_class(cells, rows[index + 1 :][:50], set(numeric))
+            return index + 1 if late and _has_numbers(rows[index + 1], len(numeric)) else start
+    return start
 
 
 def _counts_from_zero(cells: list[str]) -> bool:

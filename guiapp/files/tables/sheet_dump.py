@@ -1,4 +1,4 @@
-"""A script that prints one sheet of a workbook as lines of JSON: sheet_dump.py FILE MAX_CELLS SHEET_AS_JSON.
+"""A script that prints one sheet of a workbook as lines of JSON: sheet_dump.py FILE MAX_ROWS MAX_CELLS SHEET_AS_JSON.
 
 calamine lays a sheet out as a full rectangle, aborts the process when that does not fit in memory, and cannot be
 interrupted. So it runs in a process of its own, which imports nothing of the product and starts at once.
@@ -47,7 +47,7 @@ def _find(names: list[str], wanted: str) -> str | None:
     return matches[0] if matches else None
 
 
-def dump(path: str, max_cells: int, wanted: str | None) -> Iterator[object]:
+def dump(path: str, max_rows: int, max_cells: int, wanted: str | None) -> Iterator[object]:
     try:
         with Path(path).open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
@@ -77,6 +77,9 @@ def dump(path: str, max_cells: int, wanted: str | None) -> Iterator[object]:
             chosen = sheet
     if chosen is None:
         raise ValueError("the workbook has no worksheets")
+    if chosen.height > max_rows and sum(cells.count("") < len(cells) for cells in chosen.iter_rows()) > max_rows:
+        yield {"sheets": names, "fault": "too long"}
+        return
     yield {"sheets": names, "sheet": chosen.name, "tables": tables, "rows": chosen.end[0] + 1 if chosen.end else 0}
     rows = _rows(chosen)
     while batch := list(islice(rows, 20_000 // (chosen.width + 1) + 1)):
@@ -90,5 +93,5 @@ if __name__ == "__main__":
         with suppress(ValueError, OSError):  # a lower limit is already in force, or the system has none
             resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
             resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
-    for item in dump(sys.argv[1], int(sys.argv[2]), json.loads(sys.argv[3])):
+    for item in dump(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]), json.loads(sys.argv[4])):
         print(json.dumps(item))

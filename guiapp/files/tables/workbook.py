@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from guiapp.files.problems import FileProblem, Unclear, quoted
-from guiapp.files.tables.limits import MAX_SHEET_CELLS, check_size
+from guiapp.files.tables.limits import HEAD_ROWS, MAX_ROWS, MAX_SHEET_CELLS, check_size, too_many_rows
 from guiapp.files.tables.source import Row, Source
 from guiapp.model.progress import checkpoint
 
@@ -44,6 +44,8 @@ def open_sheet(path: Path, wanted: str | int | None, zipped: bool) -> Iterator[S
                 raise Unclear(f"The workbook has no sheet {quoted(wanted)}.", about["sheets"], "sheet")
             case "too wide":
                 raise FileProblem(_TOO_WIDE)
+            case "too long":
+                raise too_many_rows()
         yield Sheet(Source(_rows(dump, about["rows"])), about["sheet"], tuple(about["sheets"]), tuple(about["tables"]))
 
 
@@ -59,7 +61,7 @@ def _check_unpacked_size(path: Path) -> None:
 def _run_dump(path: Path, wanted: str | int | None, dump: IO[bytes]) -> None:
     script = Path(__file__).with_name("sheet_dump.py")
     sheet = json.dumps(None if wanted is None else str(wanted))
-    command = [sys.executable, "-P", str(script), str(path), str(MAX_SHEET_CELLS), sheet]
+    command = [sys.executable, "-P", str(script), str(path), str(MAX_ROWS + HEAD_ROWS), str(MAX_SHEET_CELLS), sheet]
     no_console = getattr(subprocess, "CREATE_NO_WINDOW", 0)
     with (
         tempfile.TemporaryFile() as errors,

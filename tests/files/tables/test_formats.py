@@ -41,6 +41,8 @@ NAMED = {
     "title": "Fruit, weighed in spring\n\n" + CLEAN,
     "title over spaces": "My fruit basket\n" + CLEAN.replace(",", " "),
     "padded metadata": "Fruit,,\nYear,2024,\n,,\n" + CLEAN,
+    "metadata like data": "10,20,scales\n" + CLEAN,
+    "full-width commas": CLEAN.replace(",", "，"),
     "comments": "# weighed 1, 2, 3 times\n" + CLEAN.replace("0.75", "# again\n#0.1,5,no\n0.75") + "# end",
     "separator hint": "sep=;\n" + CLEAN.replace(",", ";"),
     "units row": HEADER + "(0-1),g,\n" + ROWS,
@@ -57,7 +59,8 @@ NAMED = {
     "@data\n% rows\n" + ROWS.replace("yes", "'yes'"),
     "keel": "@relation r\n@attribute colour real[0,1]\n@attribute weight real [0, 9]\n@attribute ripe{yes,no}\n"
     "@inputs colour, weight\n@outputs ripe\n@data\n" + ROWS.replace(",", ", "),
-    "orange": ("colour,weight,ripe,n\nc,continuous,yes no,c\n,,class,meta\n" + each_line(ROWS, "{},{}")).replace(",", "\t"),
+    "orange": "colour\tweight\tripe\tn\nc\tcontinuous\tyes no\tc\n\t\tclass\tmeta\n"
+    + each_line(ROWS, "{},{}").replace(",", "\t"),
     "orange without flags": (HEADER + "continuous,continuous,discrete\n,,\n" + ROWS).replace(",", "\t"),
     "orange prefixes": ("C#colour,C#weight,cD#ripe\n" + ROWS).replace(",", "\t"),
 }  # fmt: skip
