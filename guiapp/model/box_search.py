@@ -15,10 +15,9 @@ from guiapp.model.geometry import Rect
 from guiapp.model.progress import checkpoint
 from guiapp.model.scaling import Scaling
 
-_MOST_CELLS = 1 << 23
+_MOST_CELLS = 1 << 21
 """The branches × rows that outlive a round. Past this only the most promising do, and the search may be inexact."""
 _MOST_ROWS = 1 << 14
-_MOST_BRANCHES = 1 << 19
 _BATCH_CELLS = 1 << 20
 
 
@@ -54,6 +53,9 @@ class _Search:
 
     def __init__(self, X: Floats, y: Bools) -> None:
         self.column, self.row, self._y = _runs(X[:, 0], y), _runs(X[:, 1], y), y
+        # The work grows with the square of the columns, so the feature with fewer ranks gives them.
+        if self.column.max() > self.row.max():
+            self.column, self.row = self.row, self.column
         self._columns, self._rows = int(self.column.max()) + 1, int(self.row.max()) + 1
         self._signs = np.where(y, 1.0, -1.0)
         self.best, self._best_box = 0, (0, 0, 0, 0)
@@ -67,7 +69,7 @@ class _Search:
         height = 1 << (height.bit_length() - 1)
         # branches: (2, n), the first column of the left and of the right edge's block. rows: each block's first row.
         branches = np.array(np.triu_indices(self._columns // width + 1)) * width
-        rows = np.arange(0, self._rows + 1, height)
+        rows: Ints = np.arange(0, self._rows + 1, height)
         while branches.size and rows.size:
             branches, rows = self._prune(branches, width, rows, height)
             if width == height == 1:
@@ -78,7 +80,7 @@ class _Search:
                 branches = branches[:, (branches[0] <= branches[1]) & (branches[1] <= self._columns)]
             if height > 1:
                 height //= 2
-                rows = (rows[:, None] + [0, height]).ravel()
+                rows = (rows[:, None] + np.array([0, height])).ravel()
                 rows = rows[rows <= self._rows]
         return np.concatenate([[self._best_box], *self._winners(branches, rows)])
 
@@ -114,7 +116,8 @@ class _Search:
             as_bottom = np.maximum.accumulate(tops[::-1, alive])[::-1] - bottoms[:, alive]
             row_bounds = np.maximum(row_bounds, np.maximum(as_top[:, alive], as_bottom).max(axis=1, initial=0))
         rows = rows[self._promising(row_bounds, _MOST_ROWS)]
-        room = min(_MOST_CELLS // max(len(rows), 1), _MOST_BRANCHES)
+        # Once the proof is lost, a few branches find as good a box as many do.
+        room = _MOST_CELLS // (16 if self.untried > self.best else 1) // max(len(rows), 16)
         return branches[:, self._promising(bounds, room)], rows
 
     def _promising(self, bounds: Ints, room: int) -> Ints:

@@ -13,7 +13,8 @@ RIDGE = 1e-6
 
 _BATCH = 1 << 13
 _KEPT_BATCHES = 16
-_MOST_STEPS = 200
+_BOLD_STEPS = 70
+_MOST_STEPS = 400
 
 
 def chebyshev(z: Floats, degree: int) -> Floats:
@@ -59,25 +60,44 @@ class Logistic:
         self._kept: dict[int, tuple[Floats, Floats]] = {}
 
     def fit(self, degree: int, start: Floats | None = None) -> Floats:
-        """The (degree + 1, degree + 1) coefficients with the least loss. A lower degree's make a good start."""
+        """The (degree + 1, degree + 1) coefficients with the least loss. A lower degree's make a good start.
+
+        At the minimum, each example's *doubt* is the probability that its margin gives to the wrong label. Plain
+        Newton steps keep that true throughout and crawl on separable examples, where a small move changes a doubt
+        a thousandfold. Here the doubts are unknowns of their own (a primal–dual method), which needs a third of
+        the steps. Should that not settle, plain steps that always lower the loss take over.
+        """
         if len(self._y) > 4 * _BATCH:
             start = Logistic(self._Z[::7], self._y[::7], degree).fit(degree, start)
         coefficients = np.zeros((degree + 1, degree + 1))
-        margins = np.zeros(len(self._y))
-        loss = _loss(margins, coefficients)
         if start is not None:
-            guess = np.zeros_like(coefficients)
-            guess[: len(start), : len(start)] = start
-            coefficients, margins, loss = self._advance(coefficients, margins, loss, guess, 0.0)
-        for _ in range(_MOST_STEPS):
-            step, promised = self._newton_step(coefficients, margins)
-            if promised < 1e-9 * loss:
+            coefficients[: len(start), : len(start)] = start
+        # margins, doubts, lag, weights, pulls, change: (points,)
+        margins = self._margins(coefficients)
+        doubts = _doubts(margins)
+        for count in range(_MOST_STEPS):
+            lag = margins - np.log(1 / doubts - 1)
+            weights = doubts * (1 - doubts)
+            pulls = doubts - weights * lag if count < _BOLD_STEPS else doubts
+            step, promised = self._newton_step(coefficients, pulls, weights)
+            negligible = 1e-9 * (doubts.sum() + RIDGE * np.vdot(coefficients, coefficients))
+            if promised < negligible and np.vdot(doubts - _doubts(margins), lag) < negligible:
                 return coefficients + step
-            before = loss
-            coefficients, margins, loss = self._advance(coefficients, margins, loss, step, promised)
-            if loss >= before:
+            change = self._margins(step)
+            length = 1.0 if count < _BOLD_STEPS else _downhill(margins, coefficients, change, step)
+            if not length:
                 break
+            coefficients, margins = coefficients + length * step, margins + length * change
+            if count + 1 < _BOLD_STEPS:
+                doubts = np.clip(pulls - weights * change, 0.03 * doubts, 0.97 + 0.03 * doubts).clip(1e-26, 1 - 1e-13)
+            else:
+                doubts = _doubts(margins)
         return coefficients
+
+    def _margins(self, coefficients: Floats) -> Floats:
+        """(points,): the score, positive where it is right."""
+        batches = self._batches(len(coefficients) - 1)
+        return self._signs * np.concatenate([evaluate(coefficients, across, up) for _, across, up in batches])
 
     def _batches(self, degree: int) -> Iterator[tuple[slice, Floats, Floats]]:
         """The Chebyshev tables up to this degree, a batch of points at a time. Only the first batches are kept."""
@@ -93,45 +113,33 @@ class Logistic:
                     self._kept[index] = tables
             yield batch, tables[0][: degree + 1], tables[1][: degree + 1]
 
-    def _newton_step(self, coefficients: Floats, margins: Floats) -> tuple[Floats, float]:
-        """The step, and twice the fall in loss that it promises."""
+    def _newton_step(self, coefficients: Floats, pulls: Floats, weights: Floats) -> tuple[Floats, float]:
+        """The step, and twice the fall in loss that it promises. Pulls make the slope and weights the curvature."""
         degree = len(coefficients) - 1
         count = degree + 1
         slope, moments = RIDGE * coefficients, np.zeros((2 * degree + 1, 2 * degree + 1))
         for batch, across, up in self._batches(2 * degree):
-            # doubt: (points,), the probability given to the wrong label.
-            doubt = 1 / (1 + np.exp(np.minimum(margins[batch], 60.0)))
-            slope -= (across[:count] * (doubt * self._signs[batch])) @ up[:count].T
-            moments += (across * (doubt * (1 - doubt) / 4)) @ up.T
-        hessian = moments.take(_products(degree)).sum(axis=0)
+            slope -= (across[:count] * (pulls[batch] * self._signs[batch])) @ up[:count].T
+            moments += (across * weights[batch]) @ up.T
+        hessian = (moments / 4).take(_products(degree)).sum(axis=0)
         hessian.flat[:: len(hessian) + 1] += RIDGE
         step = np.zeros_like(coefficients)
         step[terms(degree)] = -np.linalg.solve(hessian, slope[terms(degree)])
         return step, -float(np.vdot(step, slope))
 
-    def _advance(
-        self, coefficients: Floats, margins: Floats, loss: float, step: Floats, promised: float
-    ) -> tuple[Floats, Floats, float]:
-        """Move along a step, halving or doubling it for as long as that lowers the loss."""
-        change = self._signs * np.concatenate([evaluate(step, *tables) for _, *tables in self._batches(len(step) - 1)])
 
-        def loss_at(length: float) -> float:
-            checkpoint()
-            return _loss(margins + length * change, coefficients + length * step)
-
-        length, reached = 1.0, loss_at(1.0)
-        # A true parabola falls by half of what was promised, and then the whole step is right.
-        fall = loss - reached
-        if not 0.45 * promised <= fall <= 0.55 * promised:
-            factor = 2.0 if fall > 0.55 * promised else 0.5
-            while length > 1e-12 and ((further := loss_at(length * factor)) < reached or reached >= loss):
-                length, reached = length * factor, further
-        if reached >= loss:
-            return coefficients, margins, loss
-        return coefficients + length * step, margins + length * change, reached
+def _doubts(margins: Floats) -> Floats:
+    # Clipped to keep every doubt strictly between 0 and 1.
+    return 1 / (1 + np.exp(np.clip(margins, -30.0, 60.0)))
 
 
-def _loss(margins: Floats, coefficients: Floats) -> float:
-    # Capped where a point's loss is negligible, because exp is slow when it underflows.
-    log_loss = np.log1p(np.exp(-np.minimum(abs(margins), 60.0))).sum() - np.minimum(margins, 0.0).sum()
-    return float(log_loss + RIDGE / 2 * np.vdot(coefficients, coefficients))
+def _downhill(margins: Floats, coefficients: Floats, change: Floats, step: Floats) -> float:
+    """The longest of a step's halvings that lowers the loss, or 0."""
+
+    def loss(length: float) -> float:
+        checkpoint()
+        moved = coefficients + length * step
+        return float(np.logaddexp(0, -(margins + length * change)).sum() + RIDGE / 2 * np.vdot(moved, moved))
+
+    before = loss(0.0)
+    return next((0.5**halvings for halvings in range(60) if loss(0.5**halvings) < before), 0.0)

@@ -16,6 +16,9 @@ from guiapp.model.progress import part
 from guiapp.model.scaling import Scaling
 from guiapp.model.settings import Setting
 
+TIE = 1e-4
+"""Log odds this small can come from rounding or the ridge alone. They count as a tie, and a tie gives −."""
+
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -29,17 +32,12 @@ class PolynomialBoundary(ScoredHypothesis):
     def degree(self) -> int:
         return len(self.coefficients) - 1
 
-    @property
-    def _threshold(self) -> float:
-        """A score that rounding alone could give is a tie, and a tie gives −."""
-        return min(self.scaling.blur * (1 + float(abs(self.coefficients).sum())), 1e-3)
-
     def score(self, u: Floats, v: Floats) -> Floats:
-        return evaluate(self.coefficients, chebyshev(u, self.degree), chebyshev(v, self.degree)) - self._threshold
+        return evaluate(self.coefficients, chebyshev(u, self.degree), chebyshev(v, self.degree)) - TIE
 
     def score_grid(self, u: Floats, v: Floats) -> Floats:
         by_row = chebyshev(v, self.degree).T @ self.coefficients.T
-        by_row[:, 0] -= self._threshold
+        by_row[:, 0] -= TIE
         return by_row @ chebyshev(u, self.degree)
 
     def landmarks(self, feature: int) -> Floats:
@@ -81,7 +79,7 @@ from math import inf
 COEFFICIENTS = [
 {rows}
 ]
-THRESHOLD = {self._threshold!r}  # a score within rounding of zero is negative
+THRESHOLD = {TIE!r}  # a score within rounding of zero is negative
 {self.scaling.source()}
 
 def chebyshev(z):

@@ -7,7 +7,7 @@ import numpy as np
 
 from guiapp.model.arrays import Floats
 
-FAR = 1e12
+FAR = 1e9
 """Scaled values stop here, where a twelfth power is still finite."""
 
 
@@ -40,7 +40,7 @@ class Scaling:
     def _with_blur(cls, centre: Floats, spread: Floats) -> Self:
         spread = np.maximum(spread, 1e-323)
         rounding = float((abs(centre) / spread).max()) * 8 * np.finfo(np.float64).eps
-        return cls(centre, spread, min(1e-9 + float(rounding), 1e-3))
+        return cls(centre, spread, min(1e-12 + float(rounding), 1e-3))
 
     def __call__(self, X: Floats) -> Floats:
         return np.stack([self.along(0, X[:, 0]), self.along(1, X[:, 1])], axis=1)

@@ -32,6 +32,14 @@ def test_the_ladder_agrees_with_direct_fits(name, noise, m):
     assert (ladder.predictions(PROBES) == [Polynomial(size).fit(X, y).predict(PROBES) for size in ladder.sizes]).all()
 
 
+@pytest.mark.parametrize("noise", [0, 0.2])
+def test_plain_newton_steps_reach_the_same_minimum(monkeypatch, noise):
+    X, y = world("ring", noise).sample(300, seed=0)
+    bold = Polynomial(8).fit(X, y)
+    monkeypatch.setattr(logistic, "_BOLD_STEPS", 2)
+    assert Polynomial(8).fit(X, y).coefficients == pytest.approx(bold.coefficients, abs=1e-3)
+
+
 def test_a_high_degree_overfits():
     w = world("disc", 0.15)
     X, y = w.sample(120, seed=0)
