@@ -164,15 +164,19 @@ def _solution(solution: Solution) -> Verdict:
         body = f"No {what} can be over 1, so a bound of 1 or more on it says nothing."
         return Verdict("The result is vacuous", body, figures)
     title = {
-        "epsilon": f"The true error is under {chance(solution.epsilon)}",
+        "epsilon": f"The true error is under {number(100 * solution.epsilon)}\u00a0%",
         "delta": f"The chance of failure is at most {figures['Risk, δ']}",
         "m": f"{counted(int(solution.m), 'example')} will do",
         "ln_h": f"ln|H| may be up to {figures['Size, ln|H|']}",
     }[state.unknown]
-    fits = f"a training error of {chance(solution.training_error)}" if solution.training_error else "no mistakes"
+    fits = (
+        f"a training error of {number(100 * solution.training_error)}\u00a0%"
+        if solution.training_error
+        else "no mistakes"
+    )
     body = (
         f"Of |H| = {from_logarithm(solution.ln_h)} hypotheses, any with {fits} on "
-        f"{counted(int(solution.m), 'i.i.d. example')} has a true error under {chance(solution.epsilon)}, "
+        f"{counted(int(solution.m), 'i.i.d. example')} has a true error under {number(100 * solution.epsilon)}\u00a0%, "
         f"except with probability {figures['Risk, δ']}."
     )
     return Verdict(title, body, figures)

@@ -12,7 +12,6 @@ from PySide6.QtGui import QFocusEvent, QMouseEvent, QPainter, QPaintEvent, QShow
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
-from guiapp.model.progress import checkpoint
 from guiapp.ui.feed import Feed
 from guiapp.ui.theme import follow_theme, theme
 
@@ -73,7 +72,6 @@ def _prepare(sources: tuple[str, ...], symbols: dict[str, str]) -> list[Piece]:
     meanings = {_characters(symbol): meaning for symbol, meaning in symbols.items()}
     pieces = []
     for source in sources:
-        checkpoint()
         piece = _typeset(source)
         known: list[tuple[str, QRectF]] = []
         for text, box in piece.parts:

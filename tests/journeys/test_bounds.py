@@ -98,7 +98,7 @@ def test_the_best_of_many_needs_ln_h(user):
     turn_to(user, "best")
     assert "Without ln|H| the bound fails" in said(user)
     user.click("next_trial")
-    assert "Trial 2" in user.text()
+    assert "TRIAL 2" in user.text()
     user.slide("bounds.hypotheses", 1)
     assert "too few chances" in said(user)
 
@@ -152,7 +152,7 @@ def test_a_number_typed_before_leaving_the_calculator_is_kept(user):
 
 def test_counting_trees_from_tiny_to_huge(user):
     view = turn_to(user, "counting")
-    assert "All 192 trees" in user.text()
+    assert "ALL 192 TREES" in user.text()
     user.slide("bounds.features", 4)
     user.slide("bounds.depth", 3)
     assert "147,456" in user.text()
@@ -174,6 +174,14 @@ def test_an_experiment_and_its_trials_by_keyboard_alone(user):
     assert view.trial.trial.true_error == pytest.approx(view.run.histogram.values.max(), abs=0.005)
 
 
+def test_a_zoomed_trial_offers_the_way_back(user):
+    plane = user.page.view.trial.plane
+    assert not user.sees("reset_view")
+    user.wheel(plane, plane.area.center(), 3)
+    user.click("reset_view")
+    assert plane.view == plane.frame
+
+
 def test_new_trials_differ_and_undo_brings_the_old_back(user):
     view = turn_to(user, "consistent")
     before = view.run.histogram.values
@@ -188,7 +196,7 @@ def test_a_long_run_fills_in_and_can_be_cancelled(user, qtbot):
     user.window.workspace.set("bounds", user.document.bounds.but(m=5000, grid=40, trials=20_000), "Change")
     qtbot.waitUntil(lambda: user.sees("cancel") and view.run.m == 5000, timeout=20_000)
     user.click("cancel")
-    assert f"{view.run.done:,} of 20,000 trials" in user.text()
+    assert f"{view.run.done:,} OF 20,000 TRIALS" in user.text()
     user.slide("bounds.trials", 100)
     assert (view.run.histogram.values == finished_run(user.document.bounds).histogram.values).all()
 

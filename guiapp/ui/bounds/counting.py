@@ -8,6 +8,7 @@ from guiapp.model.geometry import Rect
 from guiapp.session.bounds import BoundsState
 from guiapp.session.bounds_answers import TreeCounts, count_trees
 from guiapp.session.bounds_verdicts import verdict
+from guiapp.session.phrases import counted
 from guiapp.ui.bounds.formulas import branches_formula, trees_formula
 from guiapp.ui.bounds.gallery import Gallery
 from guiapp.ui.bounds.view import ExperimentView, Plot, log_chart
@@ -33,7 +34,7 @@ class CountingView(ExperimentView):
             chart.picked.connect(self._set_depth)
         self._plots = Plot(self.counts), Plot(self.examples)
         self.lay_out((row(*((plot, 1) for plot in self._plots)), 1), self.trees_formula)
-        self.gallery, self._heading, self._note = Gallery(), Line(kind="strong"), Label(kind="muted", wrap=True)
+        self.gallery, self._heading, self._note = Gallery(), Line(kind="heading"), Label(kind="muted", wrap=True)
         self.side = panel(self._heading, self._note, (self.gallery, 1))
 
     def views(self) -> dict[str, QWidget]:
@@ -47,7 +48,7 @@ class CountingView(ExperimentView):
         self._draw(counts)
         n, d = counts.drawn_shape
         self.gallery.show_trees(counts.drawn, d)
-        self._heading.setText(f"All {len(counts.drawn)} trees for n = {n}, d = {d}")
+        self._heading.setText(f"All {len(counts.drawn)} trees: {counted(n, 'feature')}, depth {d}".upper())
         too_many = "Yours are too many to draw, so here is a tiny case. " * ((n, d) != (counts.n, counts.d))
         self._note.setText(too_many + "A number is the feature tested: yes goes left, no goes right.")
 
@@ -58,7 +59,7 @@ class CountingView(ExperimentView):
         depths, logs = counts.depths.astype(float), np.array([counts.log_trees, counts.log_branches])
         as_digits = logs.max() > MOST_PLOTTED
         trees, branches = np.floor(logs) + 1 if as_digits else 10**logs
-        self._plots[0].heading.setText("Digits in the count" if as_digits else "Count")
+        self._plots[0].set_heading("Digits in the count" if as_digits else "Count")
         for plot, chart, lines in (
             (
                 self._plots[0],

@@ -16,7 +16,7 @@ from guiapp.ui.canvas.chart import Series
 from guiapp.ui.canvas.legend import ERROR_KEYS, Key
 from guiapp.ui.canvas.marks import Rule
 from guiapp.ui.feed import Feed
-from guiapp.ui.widgets import Button
+from guiapp.ui.widgets import Button, Label
 from guiapp.ui.workspace import Workspace
 
 
@@ -30,7 +30,7 @@ class LearningView(ExperimentView):
         self.histogram = HistogramView("All the trials", across)
         self.histogram.allow_choosing()
         self.histogram.chosen.connect(self._choose)
-        self._trials = Plot(self.histogram)
+        self._trials = Plot(self.histogram, Label("Click a bar to see one.", "small"))
         self._limit = "ε" if experiment == "pac" else "bound"
         past = Key(f"over {'ε' if experiment == 'pac' else 'the bound'}", "true", "fill")
         self._trials.explain([Key("within", "faint", "fill"), past, TRIAL_KEY])
@@ -38,7 +38,7 @@ class LearningView(ExperimentView):
 
         worst = Button("Worst", "Show the trial that is furthest to the right.", self._choose_worst, name="worst_trial")
         self.trial = TrialPlot(workspace, experiment, worst)
-        self.chart = log_chart("Mean error and bound by m", "examples, m", log="across")
+        self.chart = log_chart("Mean error by examples", "examples, m", log="across")
         self.chart.up.percent = True
         if experiment != "pac":
             self.chart.allow_picking(workspace, "Examples, m")
@@ -67,7 +67,7 @@ class LearningView(ExperimentView):
     def _show(self, run: LearningRun) -> None:
         self.run, limit = run, run.histogram.limit
         self.histogram.show_histogram(run.histogram, Rule(limit, f"{self._limit} = {percent(limit)}", style="dash-dot"))
-        self._trials.heading.setText(f"{self.progress(run)}: click a bar to see one")
+        self._trials.set_heading(self.progress(run))
         self.formula.show_latex(*learning_formula(run))
         self.say(verdict(run))
 

@@ -17,7 +17,7 @@ from guiapp.ui.canvas.chart import Series
 from guiapp.ui.canvas.legend import Key
 from guiapp.ui.canvas.marks import Rule, Text
 from guiapp.ui.feed import Feed
-from guiapp.ui.widgets import panel
+from guiapp.ui.widgets import Label, panel
 from guiapp.ui.workspace import Workspace
 
 
@@ -48,7 +48,7 @@ class HoeffdingView(ExperimentView):
         self.run = run
         rule = Rule(run.state.gap, f"ε = {chance(run.state.gap)}")
         self.histogram.show_histogram(run.histogram, rule)
-        self._trials.heading.setText(self.progress(run))
+        self._trials.set_heading(self.progress(run))
         reached = int((run.measured > 0).sum()) + 1  # with the first gap that no trial reached
         series = [
             Series(Key("measured", "accent"), run.gaps[:reached], run.measured[:reached]),
@@ -71,7 +71,7 @@ class BestView(ExperimentView):
         self.histogram = HistogramView("All the trials", "gap: true error − the best training error")
         self.histogram.allow_choosing()
         self.histogram.chosen.connect(self._choose)
-        self._trials = Plot(self.histogram)
+        self._trials = Plot(self.histogram, Label("Click a bar to see one.", "small"))
         self._trials.explain(
             [Key("within the ln|H| bound", "faint", "fill"), Key("over it", "true", "fill"), TRIAL_KEY]
         )
@@ -80,7 +80,7 @@ class BestView(ExperimentView):
         self.contest = HistogramView("The chosen trial", "training error", "hypothesis", "hypotheses")
         self.trial = Plot(self.contest, *trial_buttons(workspace), captioned=True)
         self.trial.legend.hide()
-        self.chart = log_chart("Gap and bound by |H|", "hypotheses, |H|", log="across")
+        self.chart = log_chart("Gap by hypotheses", "hypotheses, |H|", log="across")
         self.chart.up.percent = True
         self.chart.allow_picking(workspace, "Hypotheses, |H|")
         self.chart.picked.connect(self._set_size)
@@ -109,7 +109,7 @@ class BestView(ExperimentView):
             Text((run.single_limit, 2), f"without ln|H|\n{percent(run.single_limit)}", side=(-1, 1)),
             Rule(histogram.limit, f"with ln|H|\n{percent(histogram.limit)}", style="dash-dot"),
         )
-        self._trials.heading.setText(f"{self.progress(run)}: click a bar to see one")
+        self._trials.set_heading(self.progress(run))
         self.formula.show_latex(*means_formula(run))
         self.say(verdict(run))
 
@@ -118,7 +118,7 @@ class BestView(ExperimentView):
         marks = Rule(true, "true error", "true", "dotted"), Rule(contest.best, colour="training")
         best = Text((contest.best, 2), "best", "training", (-1, 1))
         self.contest.show_histogram(contest.histogram, *marks, best, past="faint")
-        self.trial.heading.setText(f"Trial {contest.number + 1:,}")
+        self.trial.set_heading(f"Trial {contest.number + 1:,}")
         self.trial.caption.setText(f"Best training error {percent(contest.best)}, true error {percent(true)}.")
 
     def _show_sweep(self, gaps: GapsByHypotheses) -> None:

@@ -55,6 +55,10 @@ class BoundsPage(Page):
         if not self._built or self.view.experiment != state.experiment:
             self._turn_to(state.experiment)
         self.view.follow(state)
+        seeded = "trials" in STORIES[state.experiment].settings
+        self.workspace.summarised.emit(
+            f"Seed {state.seed}. " * seeded + "Point at a symbol in the formula to see what it means."
+        )
 
     def views(self) -> dict[str, QWidget]:
         return self.view.views()

@@ -57,7 +57,16 @@ def _grid_lines(cells: int) -> Floats:
 class TrialPlot(Plot):
     def __init__(self, workspace: Workspace, experiment: str, jump: Button) -> None:
         self.plane = Plane("The chosen trial")
-        super().__init__(self.plane, jump, *trial_buttons(workspace), captioned=True)
+        self._home = Button(
+            "Reset view",
+            "Show the whole plane.",
+            self.plane.reset_view,
+            icon="fit-to-screen-outline",
+            name="reset_view",
+            compact=True,
+        )
+        super().__init__(self.plane, self._home, jump, *trial_buttons(workspace), captioned=True)
+        self.plane.view_changed.connect(self._offer_home)
         self.plane.set_frame(FRUIT_PLANE, Dataset().axis_labels, fruit=True)
         self.trial: Trial | None = None
         self._experiment = experiment
@@ -65,6 +74,9 @@ class TrialPlot(Plot):
 
     def follow(self, state: BoundsState) -> None:
         self._feed.request(chosen_trial, state)
+
+    def _offer_home(self, view: Rect) -> None:
+        self._home.setVisible(view != FRUIT_PLANE)
 
     def _show(self, trial: Trial) -> None:
         self.trial = trial
@@ -95,6 +107,6 @@ class TrialPlot(Plot):
             Cloud(trial.X, trial.y, np.zeros_like(trial.y), trial.X[trial.wrong]),
         ]
         self.plane.set_marks("trial", marks)
-        self.heading.setText(f"Trial {trial.number + 1:,}")
+        self.set_heading(f"Trial {trial.number + 1:,}")
         self.caption.setText(caption)
         self.explain([TRUTH_KEY, *keys])

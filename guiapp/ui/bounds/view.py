@@ -40,11 +40,14 @@ class Plot(QWidget):
     def __init__(self, canvas: Canvas, *beside: Part, captioned: bool = False) -> None:
         super().__init__()
         self.canvas, self.legend = canvas, Legend()
-        self.heading = Line(canvas.accessibleName(), "strong")
+        self.heading = Line(canvas.accessibleName(), "heading")
         self.caption = Line(kind="muted")
         top = row((self.heading, 1), *beside, spacing=4)
         self.setLayout(column(top, self.caption, (canvas, 1), self.legend, spacing=2))
         self.caption.setVisible(captioned)
+
+    def set_heading(self, text: str) -> None:
+        self.heading.setText(text.upper())
 
     def explain(self, keys: Sequence[Key]) -> None:
         self.canvas.keys = keys
