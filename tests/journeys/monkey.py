@@ -1,0 +1,211 @@
+"""A seeded monkey at the mouse and the keys. It seldom waits, so most of its events land in the middle of a fit."""
+
+import random
+import time
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QPlainTextEdit,
+    QSlider,
+)
+
+from guiapp.files.lab import load_lab, save_lab
+from guiapp.session.document import first_scene
+from guiapp.ui.canvas.canvas import Canvas
+from guiapp.ui.canvas.chart import Chart
+from guiapp.ui.feed import workers
+from guiapp.ui.theme import THEMES, apply_theme
+from guiapp.ui.tree.diagram import TreeDiagram
+from guiapp.ui.widgets import Figure, Message
+from tests.journeys.user import LEFT, MIDDLE, NO_BUTTON, RIGHT, send_mouse
+
+KEYS = [
+    *("Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Esc", "Tab", "Tab", "Shift+Tab", "Space", "Shift+Space", "Return", "Del"),
+    *("Left", "Right", "Right", "Up", "Down", "Shift+Left", "Shift+Up", "Home", "End", "PgUp", "PgDown", "+", "-"),
+    *"BDEMHTXFPYN0",
+]
+PAGES = ["Ctrl+1"] * 4 + ["Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+5"]
+
+
+def screen_numbers(page):
+    """Every figure, message and plotted value on a page."""
+
+    def visible(kind):
+        return [widget for widget in page.findChildren(kind) if widget.isVisible()]
+
+    charts = [chart for chart in visible(Chart) if chart.x_name != "edit"]  # that one shows the window's own past
+    return sorted(
+        [f"{figure.caption.text()} {figure.value.text()}" for figure in visible(Figure) if figure.value.isVisible()]
+        + [f"{message.title.text()} {message.body.text()}" for message in visible(Message)]
+        + [f"{key.text} {np.round(x, 6).tolist()} {np.round(y, 6).tolist()}" for c in charts for key, x, y in c.series]
+    )
+
+
+class Monkey:
+    def __init__(self, window, witness, folder, seed):
+        """`witness` is a second window, which is given a copy of the document to analyse afresh."""
+        self.window, self.witness, self.folder = window, witness, folder
+        self.random = random.Random(seed)
+        self.log, self.checks = [], 0
+        self._held = None
+        self._dismisser = QTimer(interval=15)
+        self._dismisser.timeout.connect(self._dismiss)
+        (folder / "table.csv").write_text(
+            "a<b,c,kind\n" + "".join(f"{i % 7},{i * i}e5,{i % 3 % 2}\n" for i in range(40))
+        )
+        save_lab(folder / "saved.lab", first_scene())
+
+    def run(self, actions, check_every=50):
+        moves = {
+            self.press_button: 30,
+            self.stroke: 22,
+            self.key: 22,
+            self.slide: 10,
+            self.choose: 6,
+            self.hover: 4,
+            self.wheel: 2,
+            self.turn_page: 3,
+            self.load: 0.6,
+            self.cancel: 0.6,
+            self.restyle: 0.1,
+        }
+        self._dismisser.start()
+        try:
+            for count in range(1, actions + 1):
+                move = self.random.choices(list(moves), list(moves.values()))[0]
+                self.log.append((move.__name__, move()))
+                QApplication.processEvents()
+                self._dismiss()
+                if count % check_every == 0:
+                    self.check()
+        finally:
+            self._dismisser.stop()
+
+    def _dismiss(self):
+        for widget in QApplication.topLevelWidgets():
+            if widget.isVisible() and (isinstance(widget, QDialog) or widget is QApplication.activePopupWidget()):
+                widget.close()
+        if not self.window.isActiveWindow():
+            self.window.activateWindow()
+
+    def _pick(self, *kinds):
+        found = [
+            each for kind in kinds for each in self.window.findChildren(kind) if each.isVisible() and each.isEnabled()
+        ]
+        return self.random.choice(found) if found else None
+
+    def _pixel(self, widget):
+        return QPointF(*(self.random.uniform(-0.05, 1.05) * side for side in (widget.width(), widget.height())))
+
+    def _let_go(self):
+        if self._held:
+            (widget, pixel, button), self._held = self._held, None
+            send_mouse(widget, QEvent.Type.MouseButtonRelease, pixel, button)
+
+    def _drag(self, widget, button):
+        """Now and then the button stays down, so that the next keys arrive in the middle of the drag."""
+        self._let_go()
+        if widget is None:
+            return None
+        pixel = self._pixel(widget)
+        widget.setFocus(Qt.FocusReason.MouseFocusReason)
+        send_mouse(widget, QEvent.Type.MouseButtonPress, pixel, button, button)
+        for _ in range(self.random.randrange(4)):
+            pixel = (pixel + self._pixel(widget)) / 2
+            send_mouse(widget, QEvent.Type.MouseMove, pixel, held=button)
+        self._held = widget, pixel, button
+        if self.random.random() < 0.85:
+            self._let_go()
+        return widget.objectName() or widget.accessibleName()
+
+    def stroke(self):
+        button = self.random.choice([LEFT, LEFT, LEFT, RIGHT, RIGHT, MIDDLE])
+        return self._drag(self._pick(Canvas, TreeDiagram, QAbstractItemView), button)
+
+    def slide(self):
+        return self._drag(self._pick(QSlider), LEFT)
+
+    def press_button(self):
+        self._let_go()
+        button = self._pick(QAbstractButton)
+        QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
+        return button.objectName() or button.accessibleName()
+
+    def choose(self):
+        self._let_go()
+        if combo := self._pick(QComboBox):
+            for _ in range(self.random.randrange(1, 5)):
+                QTest.keyClick(
+                    combo, self.random.choice([Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_End])
+                )
+            return combo.objectName(), combo.currentText()
+        return None
+
+    def key(self, keys=KEYS):
+        key = self.random.choice(keys)
+        combination, focused = QKeySequence(key)[0], QApplication.focusWidget()
+        QTest.keyClick(focused or self.window, combination.key(), combination.keyboardModifiers())
+        return key
+
+    def turn_page(self):
+        return self.key(PAGES)
+
+    def hover(self):
+        self._let_go()
+        if widget := self._pick(Canvas, TreeDiagram):
+            send_mouse(widget, QEvent.Type.MouseMove, self._pixel(widget))
+
+    def wheel(self):
+        if widget := self._pick(Canvas, TreeDiagram, QPlainTextEdit):
+            target, pixel = getattr(widget, "viewport", lambda: widget)(), self._pixel(widget)
+            turn, modifiers = QPoint(0, 120 * self.random.randint(-8, 8)), Qt.KeyboardModifier.NoModifier
+            event = QWheelEvent(pixel, pixel, QPoint(), turn, NO_BUTTON, modifiers, Qt.ScrollPhase.NoScrollPhase, False)
+            QApplication.sendEvent(target, event)
+
+    def load(self):
+        name = self.random.choice(["table.csv", "saved.lab", "missing.csv", ""])
+        if name:
+            self.window.filing.open_path(self.folder / name)
+        else:
+            self.window.workspace.load(load_lab(self.folder / "saved.lab"))
+        return name
+
+    def cancel(self):
+        self.window.status.stop_work()
+
+    def restyle(self):
+        apply_theme(self.random.choice(list(THEMES)))
+        self.window.resize(self.random.randint(1280, 1500), self.random.randint(680, 900))
+
+    def _settled(self, seconds):
+        deadline = time.monotonic() + seconds
+        while True:
+            QApplication.processEvents()
+            if not workers().running or time.monotonic() > deadline:
+                return not workers().running
+            time.sleep(0.001)
+
+    def check(self):
+        """Once the window is quiet, it must show what a fresh window shows of a saved copy."""
+        self._let_go()
+        workspace = self.window.workspace
+        workspace.cancel()  # also stops anything that is playing
+        if not self._settled(3):  # the monkey has asked for a very large job, so it gives up as a person would
+            self.cancel()
+            workspace.load(first_scene())
+            assert self._settled(30), "cancelled work went on"
+        save_lab(self.folder / "check.lab", workspace.document)
+        copy = load_lab(self.folder / "check.lab")
+        assert copy == workspace.document
+        self.witness.workspace.load(copy)
+        assert self._settled(120)
+        assert screen_numbers(self.window.page) == screen_numbers(self.witness.page), self.log[-50:]
+        self.checks += 1
