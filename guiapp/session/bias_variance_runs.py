@@ -156,6 +156,8 @@ def verdict(result: Decomposition, size: int | None) -> tuple[str, str]:
     parts, repeats, learner = result.parts(size), result.study.repeats, result.plan.learner
     if repeats == 1:
         return "One fit cannot vary", "It is its own mean, so all of its mistakes count as bias. Draw another."
+    if repeats < 10:
+        return "Too few sets to tell", "The mean of a few fits is still unsteady, so some variance counts as bias."
     if result.unstable[result.index(size)]:
         cure = "Use even x, more examples or a lower degree." if repeats >= 30 else "Draw more training sets."
         return "This estimate is unstable", f"A few wild fits decide it, so other sets would give other numbers. {cure}"

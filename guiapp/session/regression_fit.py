@@ -9,6 +9,7 @@ from guiapp.model.arrays import Floats
 from guiapp.model.geometry import Rect
 from guiapp.model.regression import Curve, Curves, fit_curves
 from guiapp.session.phrases import counted, number
+from guiapp.session.points import PAINTED
 from guiapp.session.regression import RegressionState
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -136,7 +137,9 @@ def verdict(analysis: RegressionAnalysis) -> tuple[str, str]:
     fit = analysis.fits[0]
     if fit.curve.note:
         return "More coefficients than points", fit.curve.note
-    role = next((role for role in ("true", "validation") if role in analysis.errors), None)
+    # Painted points need not follow the true function, so their own validation points are the fairer judge.
+    judges = ("validation", "true") if (analysis.state.points.origins == PAINTED).any() else ("true", "validation")
+    role = next((role for role in judges if role in analysis.errors), None)
     if role is None:
         return (
             "Training error cannot choose a degree",
@@ -147,7 +150,9 @@ def verdict(analysis: RegressionAnalysis) -> tuple[str, str]:
     if errors[fit.degree] <= errors[best] * 1.15:
         caveat = " An error that was used to choose is optimistic." * (role == "validation")
         return "About right", least + caveat
-    if fit.degree < best:
+    # Below the best degree, a curve can still swing: it fits its own points closely, yet a stiffer one does better.
+    swings = errors[fit.degree] > 1.5 * errors[: fit.degree + 1].min()
+    if fit.degree < best and not (swings and analysis.errors["training"][fit.degree] < errors[best]):
         return "Underfitting", f"The curve is too stiff to follow the pattern. {least}"
     spent = counted(fit.degree + 1, "coefficient")
     return "Overfitting", f"With {spent} the curve follows the accidents of these training points. {least}"

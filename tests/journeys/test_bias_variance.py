@@ -30,7 +30,7 @@ def test_one_training_set_at_a_time_and_then_all(user, task):
     user.click("draw_one")
     assert "1 of 10 training sets" in user.text() and "One fit cannot vary" in user.text()
     user.keys("Right", on=user.window)
-    assert "2 of 10" in user.text() and shows_a_fresh_analysis(user)
+    assert "2 of 10" in user.text() and "Too few sets" in user.text() and shows_a_fresh_analysis(user)
     user.click("draw_all")
     assert "10 of 10" in user.text() and shows_a_fresh_analysis(user)
 

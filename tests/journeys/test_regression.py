@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from guiapp.files.lab import load_lab, save_lab
 from guiapp.session.document import Document
 from guiapp.session.phrases import number
 from guiapp.session.regression_fit import analyse
@@ -75,3 +76,20 @@ def test_placing_points_by_keyboard(user):
     user.page.single.plane.setFocus(Qt.FocusReason.TabFocusReason)
     user.keys("Space", "Right", "Up", "Space", "Right", "Space")
     assert len(user.document.regression.points) == 3 and shows_a_fresh_analysis(user)
+
+
+def test_two_columns_of_a_table_with_years_as_x(user, tmp_path, monkeypatch):
+    path = tmp_path / "years.csv"
+    path.write_text("year,a<b\n" + "".join(f"{year},{(year - 2006) ** 5}\n" for year in range(2001, 2012)))
+    monkeypatch.setattr("guiapp.ui.filing.pair.ask_open", lambda *_: path)
+    user.click("take_columns")
+    user.click("accept")
+    user.slide("regression.degree", 5)
+    view = user.page.single
+    assert (view.plane.across.title, view.plane.up.title) == ("year", "a<b")
+    assert view.plane.view.contains(user.document.regression.points.X).all()
+    assert view.fit.errors["training"] == 0 and view.fit.errors["validation"] < 1e-18
+    save_lab(tmp_path / "work.lab", user.document)
+    assert load_lab(tmp_path / "work.lab") == user.document
+    user.choose("regression.function", "none")
+    assert not len(user.document.regression.points) and view.plane.across.title == "x"

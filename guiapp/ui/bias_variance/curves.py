@@ -51,7 +51,11 @@ class CurveViews(QWidget):
             self.along.show_series([], self.fits.view._replace(bottom=0, top=1))
             return
         *others, last, mean = (np.column_stack([PLACES, t]) for t in (*study.fits[:, degree], study.mean[degree]))
-        marks = [Lines(others, "muted", alpha=0.35), Lines([last], "training", 1.5), *dots(study.latest)]
+        marks = [
+            Lines(others, "muted", alpha=0.7 if len(others) < 9 else 0.4),
+            Lines([last], "training", 1.5),
+            *dots(study.latest),
+        ]
         self.fits.set_marks("fits", [*marks, Lines([mean], "text", 2.5)])
         parts = {"bias2": study.bias2_along[degree], "variance": study.variance_along[degree]}
         self.along.show_series([Series(PART_KEYS[part], PLACES, values) for part, values in parts.items()])

@@ -7,6 +7,8 @@ from guiapp.model.hypothesis import Names
 from guiapp.session.regression import FUNCTION
 from guiapp.ui.controls import Check, Combo, Slider, Switch, Watch, shown_when
 from guiapp.ui.data_controls import clear_button
+from guiapp.ui.filing import open_columns
+from guiapp.ui.filing.dialogs import tell_problem
 from guiapp.ui.learner_controls import LearnerCard
 from guiapp.ui.widgets import STRETCH, Button, Label, More, Sidebar, row
 from guiapp.ui.workspace import Workspace
@@ -47,17 +49,14 @@ def _table_button(workspace: Workspace) -> Button:
         try:
             state = workspace.document.regression.with_columns(x, t, names, title, remarks)
         except ValueError as error:
-            workspace.said.emit(f"Could not take the columns of {title}: {error}.")
+            tell_problem(button, f"{error}.", f"Could not take the columns of {title}")
         else:
             workspace.set("regression", state, "Take two columns")
 
-    def ask() -> None:
-        from guiapp.ui.filing import open_columns
-
-        open_columns(button.window(), take)
-
     tip = "Read x and t from two columns of a CSV file or spreadsheet."
-    button = Button("Take two columns of a table…", tip, ask, name="take_columns")
+    button: Button = Button(
+        "Take two columns of a table…", tip, lambda: open_columns(button.window(), take), name="take_columns"
+    )
     return button
 
 
