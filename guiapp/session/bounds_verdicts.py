@@ -41,7 +41,7 @@ def from_logarithm(ln: float) -> str:
         return number(math.exp(ln), 4)
     exponent, fraction = divmod(ln / math.log(10), 1)
     if abs(exponent) >= 1e5:
-        return f"10^{number(exponent)}"
+        return f"10^{exponent:.2e}".replace("e+0", "e").replace("e+", "e").replace("-", "−")
     leading, _, carry = f"{10**fraction:.2e}".partition("e")
     return f"{leading}×10{str(int(exponent) + int(carry)).translate(_RAISED)}"
 
