@@ -40,7 +40,7 @@ WORLDS: dict[str, Terrain] = {
         lines=(((0.3, 0.25), (0.8, 0.25), (0.8, 0.75), (0.3, 0.75), (0.3, 0.25)),),
     ),
     "diagonal": Terrain("Trade-off (diagonal)", lambda u, v: u + v - 1, lines=(((0, 1), (1, 0)),)),
-    "corner": Terrain("Red and heavy (corner)", lambda u, v: 1 - ((1 - u) / 0.55) ** 2 - ((1 - v) / 0.8) ** 2),
+    "corner": Terrain("Red and heavy (corner)", lambda u, v: 1 - ((1 - u) / 0.55) ** 2 - ((1 - v) / 0.95) ** 2),
     "xor": Terrain("Either, not both (xor)", lambda u, v: (0.5 - u) * (v - 0.5), lines=_ruled(0.5)),
     "moons": Terrain(
         "Two harvests (moons)",
