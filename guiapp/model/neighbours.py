@@ -50,7 +50,7 @@ class LeadMap:
         an island; more voters smooth the lead.
         """
         limits = caution * self._diagonal * np.maximum(((self._ks + 1) // 2) ** -0.75, 0.15)
-        return (abs(leads).T <= limits).T
+        return abs(leads) <= limits.reshape(-1, *[1] * (leads.ndim - 1))
 
     def refine(self, caution: float | None) -> None:
         """Halve the cells. Look up the new nodes with a small lead or, given None, between opposite answers."""

@@ -1,4 +1,7 @@
-"""The polynomial classifier: logistic regression on all terms up to a total degree."""
+"""The polynomial classifier: logistic regression on all terms up to a total degree.
+
+The features are scaled to −1..1, where Chebyshev polynomials keep even degree 12 well conditioned.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,3 +1,4 @@
+from importlib import import_module
 from itertools import combinations, combinations_with_replacement, product
 
 import numpy as np
@@ -93,7 +94,7 @@ def test_the_share_after_each_example():
 
 
 def test_a_huge_general_boundary_is_cut_short_and_says_so(monkeypatch):
-    monkeypatch.setattr("guiapp.model.version_space.MOST_GENERAL", 100)
+    monkeypatch.setattr(import_module("guiapp.model.version_space"), "MOST_GENERAL", 100)
     angles = np.linspace(0, 2 * np.pi, 2000, endpoint=False)
     ring = np.column_stack([np.cos(angles), np.sin(angles)])
     space = version_space([[0, 0], *ring], np.arange(2001) == 0)
