@@ -1,6 +1,8 @@
 """Colours, type and line weights. Views name a colour by its role and look it up when they paint."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
@@ -116,8 +118,21 @@ def _choice() -> _Choice:
     return _Choice()
 
 
+_borrowed: ContextVar[Theme | None] = ContextVar("theme", default=None)
+
+
 def theme() -> Theme:
-    return _choice().current
+    return _borrowed.get() or _choice().current
+
+
+@contextmanager
+def using_theme(name: str) -> Iterator[None]:
+    """Paint in another theme on this thread, while the window keeps its own."""
+    token = _borrowed.set(THEMES[name])
+    try:
+        yield
+    finally:
+        _borrowed.reset(token)
 
 
 def follow_theme(restyle: Callable[[], None]) -> None:

@@ -73,6 +73,11 @@ class Canvas(pg.GraphicsView):
         return self._layers.get(layer, (0, ()))[1]
 
     @property
+    def layers(self) -> list[str]:
+        """Their names, in the order of painting."""
+        return sorted(self._layers, key=lambda layer: self._layers[layer][0])
+
+    @property
     def message(self) -> str:
         return self._message
 

@@ -83,6 +83,10 @@ class Plane(Canvas):
             self.inset = inset
             self.lay_out()
 
+    def copy_margins(self, other: "Plane") -> None:
+        self.set_frame(other.view, (other.across.title, other.up.title), other._fruit)
+        self.set_strips(*other._strips)
+
     def paint_margins(self, painter: QPainter) -> None:
         strips, most, area, view = self.strips, self._strip_height, self.area, self.view
         above = QRectF(area.left(), 2, area.width(), area.top() - 7)
