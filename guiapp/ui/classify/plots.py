@@ -105,9 +105,9 @@ class ErrorPlots(QFrame):
         self.legend = Legend()
         self._charts = row((self._size_box, 1), (self._second_box, 1), (self._angle_box, 1))
         self.setLayout(column((self._charts, 1), self.legend, spacing=2, margin=8))
-        self._size_feed = Feed(self, self._show_sizes, slow=True, doing="Fitting every size")
+        self.size_feed = Feed(self, self._show_sizes, slow=True, doing="Fitting every size")
         self._example_feed = Feed(self, self._show_examples, slow=True, doing="Fitting to fewer examples")
-        self._size_feed.stopped.connect(lambda: self.by_size.show_curve(None, "", "Stopped."))
+        self.size_feed.stopped.connect(lambda: self.by_size.show_curve(None, "", "Stopped."))
         self._example_feed.stopped.connect(lambda: self.second.show_curve(None, "", "Stopped."))
         workspace.replaced.connect(self._forget_trail)
         workspace.changed.connect(self._trim_trail)
@@ -127,7 +127,7 @@ class ErrorPlots(QFrame):
         self._angle_box.setVisible(angles)
         self._size_box.setVisible(bool(state.learner.size_setting))
         self._size_title.setText(f"Error by {state.learner.size_name}".upper())
-        self._size_feed.request(_size_result, *size_question(document))
+        self.size_feed.request(_size_result, *size_question(document))
         if state.second_plot == "examples" and not angles:
             self._example_feed.request(by_examples, *example_question(document))
         else:

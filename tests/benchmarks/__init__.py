@@ -1,0 +1,1 @@
+"""The product beside its peers, in one run: python -m tests.benchmarks"""

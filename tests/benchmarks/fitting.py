@@ -1,0 +1,166 @@
+"""Fitting through the public interface, beside scikit-learn and obliquetree."""
+
+import warnings
+from statistics import geometric_mean, mean
+
+import numpy as np
+import obliquetree
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import PredefinedSplit, validation_curve
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeClassifier
+
+from guiapp.model import (
+    AxisTree,
+    NaiveBayes,
+    NearestNeighbours,
+    ObliqueTree,
+    Polynomial,
+    bias_variance,
+    error_curve,
+    world,
+)
+from guiapp.model.bias_variance import PROBES
+from guiapp.model.logistic import RIDGE, terms
+from guiapp.model.worlds import WORLDS
+from tests.benchmarks.measure import ms, race, row, seconds, table, verdict
+
+CASES = [(name, noise) for name in ("disc", "spiral", "moons") for noise in (0.0, 0.15)]
+SHADING_CELLS = 257
+"""The peers shade a grid as fine as the one that the neighbours' boundary is traced on."""
+
+
+def peer_tree():
+    return DecisionTreeClassifier(criterion="entropy")
+
+
+def full_tree(source, m, seed):
+    X, y = source.sample(m, seed)
+    return lambda: AxisTree().fit(X, y), lambda: peer_tree().fit(X, y)
+
+
+def every_depth(source, m, seed):
+    X, y = source.sample(m, seed)
+    held = np.arange(m) < 0.3 * m
+    depths, split = range(1, AxisTree().fit(X[~held], y[~held]).depth + 1), PredefinedSplit(held - 1)
+    return (
+        lambda: error_curve(AxisTree(), X[~held], y[~held], X[held], y[held]),
+        lambda: validation_curve(peer_tree(), X, y, param_name="max_depth", param_range=depths, cv=split),
+    )
+
+
+def tree_variance(source, m, seed):
+    def loop():
+        probes = source.probes(PROBES)
+        fits = (peer_tree().fit(X, y) for X, y in zip(*source.samples(200, m, seed), strict=True))
+        return np.mean([fit.predict(probes) for fit in fits], axis=0)
+
+    return lambda: bias_variance(AxisTree(), source, m=m, repeats=200, seed=seed), loop
+
+
+def every_degree(source, m, seed):
+    """The peer minimises the same loss on the same terms, with whichever solver is fastest of those that converge."""
+    X, y = source.sample(m, seed)
+    held = np.arange(m) < 0.3 * m
+
+    def loop(solver):
+        unit = 2 * (X - X[~held].min(axis=0)) / np.ptp(X[~held], axis=0) - 1
+        table_of_terms = np.polynomial.chebyshev.chebvander2d(*unit.T, [12, 12]).reshape(m, 13, 13)
+        for degree in range(1, 13):
+            features = table_of_terms[:, *terms(degree)]
+            fit = LogisticRegression(C=1 / RIDGE, solver=solver, fit_intercept=False, max_iter=1000)
+            fit.fit(features[~held], y[~held]).predict(features)
+
+    def cost(solver):
+        with warnings.catch_warnings():
+            warnings.simplefilter("error", ConvergenceWarning)
+            try:
+                return seconds(lambda: loop(solver))
+            except ConvergenceWarning:
+                return np.inf
+
+    fastest = min(("newton-cholesky", "lbfgs", "newton-cg"), key=cost)
+    return lambda: error_curve(Polynomial(), X[~held], y[~held], X[held], y[held]), lambda: loop(fastest)
+
+
+def oblique(source, m, seed):
+    X, y = source.sample(m, seed)
+    return lambda: ObliqueTree().fit(X, y), lambda: obliquetree.Classifier(random_state=0).fit(X, y.astype(int))
+
+
+def shading(learner, peer):
+    def contest(source, m, seed):
+        (X, y), grid = source.sample(m, seed), source.grid(SHADING_CELLS)[0]
+        return lambda: learner.fit(X, y).regions(source.plane), lambda: peer.fit(X, y).predict(grid)
+
+    return contest
+
+
+CONTESTS = [
+    *(
+        (f"Full tree, {m:,} points", "scikit-learn", full_tree, m, n)
+        for m, n in ((200, 1), (2000, 2), (20_000, 3), (200_000, 3))
+    ),
+    ("Error at every depth, 2,000 points", "`validation_curve`", every_depth, 2000, 10),
+    ("Bias and variance of a tree, 200 × 100", "a scikit-learn loop", tree_variance, 100, 20),
+    ("Error at degrees 1 to 12, 2,000 points", "`LogisticRegression`", every_degree, 2000, 3),
+    *((f"Oblique tree, {m:,} points", "obliquetree", oblique, m, 2) for m in (2000, 20_000)),
+    (
+        "Neighbours, fit and shade, 2,000 points",
+        "scikit-learn",
+        shading(NearestNeighbours(), make_pipeline(StandardScaler(), KNeighborsClassifier())),
+        2000,
+        2,
+    ),
+    ("Naive Bayes, fit and shade, 2,000 points", "scikit-learn", shading(NaiveBayes(), GaussianNB()), 2000, 2),
+]
+
+
+def against_peers(seed):
+    table("Fitting", "Work", "Beside", "Time", "Times faster: mean (worst)", "Target", "")
+    for title, peer, contest, m, target in CONTESTS:
+        times = [race(*contest(world(name, noise), m, seed), budget=0.5) for name, noise in CASES]
+        ratios = [theirs / ours for ours, theirs in times]
+        typical, usual_time = geometric_mean(ratios), geometric_mean(ours for ours, _ in times)
+        row(
+            title,
+            peer,
+            ms(usual_time),
+            f"{typical:.1f}× ({min(ratios):.1f}×)",
+            f"{target}×",
+            verdict(typical >= target),
+        )
+
+
+def _peer_leaves(node):
+    waiting, count = [node], 0
+    while waiting:
+        node = waiting.pop()
+        count += node["is_leaf"]
+        waiting += [] if node["is_leaf"] else [node["left"], node["right"]]
+    return count
+
+
+def oblique_quality(seed):
+    from obliquetree.utils import export_tree
+
+    table("Oblique trees on clean worlds: ours / obliquetree's", "World", "Points", "True error, %", "Leaves", "")
+    for name in WORLDS:
+        source = world(name)
+        probes = source.probes(100_000)
+        for m in (2000, 20_000):
+            scores = []
+            for X, y in zip(*source.samples(5, m, seed), strict=True):
+                ours, theirs = ObliqueTree().fit(X, y), obliquetree.Classifier(random_state=0)
+                theirs.fit(X, y.astype(int))
+                errors = (
+                    100 * np.mean(fit.predict(np.array(probes)) != source.truth(probes)) for fit in (ours, theirs)
+                )
+                scores.append((*errors, ours.leaf_count, _peer_leaves(export_tree(theirs)["tree"])))
+            error, peer_error, leaves, peer_leaves = map(mean, zip(*scores, strict=True))
+            met = round(error, 2) <= round(peer_error, 2) and round(leaves) <= round(peer_leaves)
+            row(name, f"{m:,}", f"{error:.2f} / {peer_error:.2f}", f"{leaves:.0f} / {peer_leaves:.0f}", verdict(met))

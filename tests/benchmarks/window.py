@@ -1,0 +1,225 @@
+"""From a mouse event to the picture on screen, in the whole window."""
+
+import gc
+import time
+
+import numpy as np
+import psutil
+from PySide6.QtCore import QEvent, QEventLoop, QPointF, QTimer
+from PySide6.QtWidgets import QApplication
+
+from guiapp.model.registry import LEARNERS
+from guiapp.model.trees import AxisTree
+from guiapp.session.document import PAGE, first_scene
+from guiapp.session.paths import put
+from guiapp.ui.application import open_window
+from guiapp.ui.feed import workers
+from tests.benchmarks.measure import ms, row, table, verdict
+from tests.journeys.user import LEFT, User, pixel_of, send_mouse
+
+FRAME = 1 / 60
+
+
+def scene(seed, **changes):
+    document = put(first_scene(), "data.seed", seed)
+    for path, value in changes.items():
+        document = put(document, path.replace("__", "."), value)
+    return document
+
+
+def wait_for(shown):
+    """Run the event loop, asleep whenever it is idle, until this holds and has been painted."""
+    while not shown():
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+    QApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
+
+
+def pause(time_to_wait):
+    loop = QEventLoop()
+    QTimer.singleShot(max(0, round(time_to_wait * 1000)), loop.quit)
+    loop.exec()
+
+
+def quiet():
+    wait_for(lambda: not workers().running)
+
+
+def fitted():
+    """Everything but the slow curves."""
+    return all(run.slow for run in workers().running.values())
+
+
+def timed(act, shown=fitted):
+    start = time.perf_counter()
+    act()
+    wait_for(shown)
+    return time.perf_counter() - start
+
+
+class Bench(User):
+    def __init__(self):
+        super().__init__(open_window())
+        self.window.close_guards.clear()
+        self.window.resize(1366, 740)
+        pause(0.3)
+        gc.freeze()
+
+    def load(self, document):
+        self.window.workspace.load(document)
+        pause(0.05)
+        quiet()
+
+    def paced(self, acts, shown=fitted):
+        """The time of each act, given no more than one a frame. The slow curves run meanwhile, as they do in use."""
+        times = []
+        for act in acts:
+            times.append(timed(act, shown))
+            pause(FRAME - times[-1])
+        return times
+
+    def dragged(self, widget, pixels, shown=fitted):
+        send_mouse(widget, QEvent.Type.MouseButtonPress, pixels[0], LEFT, LEFT)
+        moves = (
+            lambda pixel=pixel: send_mouse(widget, QEvent.Type.MouseMove, pixel, held=LEFT) for pixel in pixels[1:]
+        )
+        times = self.paced(moves, shown)
+        send_mouse(widget, QEvent.Type.MouseButtonRelease, pixels[-1], LEFT)
+        return times
+
+    def stroke(self, plane, moves=60, shown=fitted):
+        """Round a circle, far enough each move to paint at least one point."""
+        turns = np.arange(moves + 1) * 11 / (0.35 * min(plane.area.width(), plane.area.height()))
+        places = plane.view.low + plane.view.span * (0.5 + 0.35 * np.column_stack([np.cos(turns), np.sin(turns)]))
+        return self.dragged(plane, [pixel_of(plane, place) for place in places], shown)
+
+    def sweep(self, name):
+        track = self.find(name).track
+        stops = [*range(track.maximum() + 1), *range(track.maximum() - 1, -1, -1)]
+        return self.dragged(track, [QPointF(7 + stop / track.maximum() * (track.width() - 14), 8) for stop in stops])
+
+    def longest_stall(self, act):
+        ticks = [time.perf_counter()]
+        timer = QTimer(interval=4)
+        timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+        timer.start()
+        act()
+        pause(0.05)
+        quiet()
+        return np.diff([*ticks, time.perf_counter()]).max()
+
+
+def report(title, times, median_target, tail_target=None):
+    middle, tail = np.percentile(times, [50, 95])
+    met = middle * 1000 <= median_target and tail * 1000 <= (tail_target or np.inf)
+    row(
+        title,
+        ms(middle),
+        ms(tail),
+        f"{median_target}" + (f" / {tail_target}" if tail_target else "") + " ms",
+        verdict(met),
+    )
+
+
+def latency(seed):
+    bench = Bench()
+    table("In the window", "Action", "Median", "95th percentile", "Target", "")
+    page = bench.page
+    for m in (300, 2000):
+        for kind in LEARNERS.values():
+            bench.load(scene(seed, data__examples=m - 60, classify__learner=kind()))
+            report(f"Brush, {kind.title.lower()}, {m:,} points", bench.stroke(page.plane), 16, 33)
+    for kind in (kind for kind in LEARNERS.values() if kind.size_setting):
+        bench.load(scene(seed, data__examples=2000, classify__learner=kind()))
+        report(
+            f"Size slider, {kind.title.lower()}, 2,000 points",
+            bench.sweep(f"classify.learner.{kind.size_setting}"),
+            16,
+            33,
+        )
+        curve = bench.stroke(page.plane, 12, lambda: fitted() and not page.plots.size_feed.busy)
+        report(f"Size curve, {kind.title.lower()}, 2,000 points", curve, 100)
+    bench.load(scene(seed, data__examples=20_000, classify__learner=AxisTree()))
+    report("Brush, tree, 20,000 points", bench.stroke(page.plane), 60)
+
+    for activity in ("prune", "grow"):
+        bench.load(scene(seed, data__examples=2700, classify__learner=AxisTree(), classify__activity=activity))
+        leaves = AxisTree().fit(bench.document.data.training.X, bench.document.data.training.y).leaf_count
+        if activity == "grow":
+            bench.window.workspace.set("classify.grow_step", leaves - 70, "Step")
+        report(f"A step in {activity}, {leaves} leaves", bench.paced([bench.find("forward").click] * 60), 16)
+    hovers = [(page.diagram, page.diagram.pixel_of(node)) for node in page.result.scene.tree.nodes[:300:10]]
+    hovers += [(page.plane, pixel_of(page.plane, (x, 200 * x))) for x in np.linspace(0.05, 0.95, 30)]
+    acts = (lambda at=at: send_mouse(at[0], QEvent.Type.MouseMove, at[1]) for at in hovers)
+    report(f"A hover, {leaves} leaves", bench.paced(acts), 16)
+
+    bench.load(scene(seed))
+    for title in ("A page's first opening", "Changing page"):
+        times = []
+        for key, _ in PAGE.choices[::-1]:
+            times.append(timed(bench.find(f"page={key}").click, lambda: True))
+            quiet()
+        report(title, times[:-1], 100, 100)
+    bench.load(scene(seed, page="compare", compare__preset="all"))
+    report("Brush, six panels on Compare, 300 points", bench.stroke(bench.page.panels[0].plane, 40), 50)
+    bench.load(scene(seed, page="regression"))
+    report("Brush on Regression", bench.stroke(bench.page.findChildren(type(page.plane))[0]), 16, 33)
+    bench.load(scene(seed, page="bounds", bounds__experiment="pac", bounds__trials=5000))
+    report("5,000 PAC trials", bench.paced([bench.find("new_trials").click] * 8, lambda: not workers().running), 100)
+    bench.window.close()
+
+
+def stalls(seed):
+    bench = Bench()
+    table("At 100,000 points: the longest time that the window does not answer", "Action", "Stall", "Target", "")
+    bench.load(scene(seed))
+    workspace = bench.window.workspace
+
+    def clicking(*names):
+        def act():
+            for name in names:
+                bench.find(name).click()
+                pause(0.3)
+                wait_for(fitted)
+
+        return act
+
+    acts = {
+        "Draw the sample": lambda: workspace.set("data.examples", 100_000, "Examples"),
+        "Brush": lambda: bench.stroke(bench.page.plane, 40, lambda: True),
+        "Undo and redo": clicking("undo", "redo"),
+        "Label noise": lambda: workspace.set("data.noise", 0.1, "Noise"),
+        "Each learner": clicking(*(f"learner={key}" for key in LEARNERS), "learner=tree"),
+        "No depth limit": lambda: workspace.set("classify.learner.max_depth", None, "Depth"),
+        "Each activity": clicking(*(f"classify.activity={key}" for key in ("grow", "why", "build", "fit", "prune"))),
+        "Pruning steps": clicking("forward", "forward", "last"),
+        "Compare": clicking("page=compare", "page=classify"),
+    }
+    for title, act in acts.items():
+        stall = bench.longest_stall(act)
+        row(title, ms(stall), "100 ms", verdict(stall <= 0.1))
+    bench.window.close()
+
+
+def endurance(seed):
+    bench, process = Bench(), psutil.Process()
+    table("Memory and idling", "Measure", "Result", "Target", "")
+    bench.load(scene(seed))
+    memory = []
+    for count in range(1, 2001):
+        bench.stroke(bench.page.plane, 1)
+        if count % 20 == 0:
+            for key, _ in PAGE.choices[::-1]:
+                timed(bench.find(f"page={key}").click)
+            bench.find("new_sample").click()
+        if count % 1000 == 0:
+            quiet()
+            memory.append(process.memory_info().rss / 1e6)
+    result = f"{memory[0]:.0f} MB, then {memory[1]:.0f} MB"
+    row("After 1,000 and 2,000 strokes, with 500 page changes", result, "flat", verdict(memory[1] < memory[0] * 1.05))
+    pause(5)  # the last autosave
+    start = time.process_time()
+    pause(5)
+    share = (time.process_time() - start) / 5
+    row("Processor use when idle", f"{100 * share:.2f} %", "none", verdict(share < 0.002))
+    bench.window.close()
