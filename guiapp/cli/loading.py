@@ -4,6 +4,8 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import numpy as np
+
 from guiapp.cli.fit_options import TABLE_OPTIONS, flag, learner_settings
 from guiapp.files.lab import is_lab, load_lab
 from guiapp.files.opening import dataset_of, names_of, with_validation
@@ -12,10 +14,10 @@ from guiapp.files.tables import Choice, Labelled, labelled, matching, read_table
 from guiapp.model.progress import part
 from guiapp.model.trees import AxisTree, TreeLearner
 from guiapp.session.classify import ClassifyState
-from guiapp.session.dataset import SEED, VALIDATION_SHARE
+from guiapp.session.dataset import SEED, VALIDATION_SHARE, Dataset
 from guiapp.session.document import Document
 from guiapp.session.paths import put
-from guiapp.session.points import PINNED
+from guiapp.session.points import PINNED, Points
 
 
 def load(arguments: Namespace) -> Document:
@@ -73,12 +75,21 @@ def _examples(arguments: Namespace) -> Labelled:
             return labelled(table, choice)
 
 
+def _unpinned(data: Dataset) -> Dataset:
+    """With no point fixed as a validation point, so that the share alone decides."""
+    old = data.points
+    if not (pinned := old.tickets == PINNED).any():
+        return data
+    points = Points(old.X, old.y, np.where(pinned, 0.0, old.tickets), old.origins, old.last_ticket)
+    remark = "The points were split afresh, in place of the roles that the file gave them."
+    return data.but(points=points.reshuffled(data.shuffles), remarks=(remark, *data.remarks))
+
+
 def _with_roles(document: Document, first: Labelled, arguments: Namespace) -> Document:
     if "seed" in arguments:
         document = put(document, "data.shuffles", arguments.seed)
     if "validation" in arguments:
-        if (document.data.points.tickets == PINNED).any():
-            raise ValueError(f"{quoted(arguments.file.name)} says which points are for validation; drop --validation.")
+        document = put(document, "data", _unpinned(document.data))
         document = put(document, "data.validation_share", arguments.validation)
     if path := arguments.validation_file:
         try:

@@ -1,7 +1,6 @@
 """The `overfit-lab` command. Modules are imported as a command needs them, so that it starts quickly."""
 
 import argparse
-import io
 import os
 import sys
 from collections.abc import Sequence
@@ -10,7 +9,7 @@ from pathlib import Path
 from guiapp import __version__
 from guiapp.cli import fit_options
 from guiapp.cli.system import obstacle
-from guiapp.cli.terminal import Parser, complain
+from guiapp.cli.terminal import Parser, complain, print_anything
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as shells report these signals
 
@@ -68,8 +67,7 @@ def _run(argv: Sequence[str]) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    print_anything()
     try:
         status = _run(sys.argv[1:] if argv is None else argv)
         print(end="", flush=True)

@@ -1,6 +1,8 @@
 """Messages and progress bars. Both go to stderr, which leaves stdout to the results."""
 
 import argparse
+import codecs
+import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +13,8 @@ from guiapp.model.progress import watched
 QUIET_SECONDS = 0.7
 """Work that is over sooner shows no bar."""
 
+_PLAIN = str.maketrans({"≤": "<=", "−": "-", "–": "-", "“": '"', "”": '"', "…": "...", "²": "^2", "\u00a0": " "})
+
 
 class Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
@@ -20,6 +24,20 @@ class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         complain(f"{message}. See {self.prog} --help.")
         self.exit(2)
+
+
+def _spell_plainly(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    text = error.object[error.start : error.end].translate(_PLAIN)
+    return text.encode("ascii", "backslashreplace").decode(), error.end
+
+
+def print_anything() -> None:
+    """Where the console lacks a sign, it gets a plain spelling rather than an error."""
+    codecs.register_error("plain", _spell_plainly)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="plain")
 
 
 def complain(message: str) -> None:

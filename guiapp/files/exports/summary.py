@@ -1,5 +1,6 @@
 """A fit's settings and errors: as numbers for scripts, and as labelled lines for people."""
 
+import re
 from typing import Any
 
 from msgspec import structs
@@ -10,6 +11,7 @@ from guiapp.model.settings import Setting, Settings, settings_of
 from guiapp.model.trees import Tree
 from guiapp.session.analysis import Analysis
 from guiapp.session.document import Document
+from guiapp.session.fitting import Errors
 from guiapp.session.phrases import counted, percent
 from guiapp.session.stepping import GrowthStage, PruningStage
 from guiapp.session.versions import VersionStage
@@ -49,7 +51,7 @@ def notes(analysis: Analysis) -> list[str]:
     return [*filter(None, [analysis.hypothesis.note]), *analysis.document.data.remarks]
 
 
-def _worded(setting: Setting, value: Any) -> str:
+def worded(setting: Setting, value: Any) -> str:
     if value is None:
         return setting.none
     if setting.choices:
@@ -58,14 +60,14 @@ def _worded(setting: Setting, value: Any) -> str:
 
 
 def setting_rows(record: Settings) -> Rows:
-    return [(each.label, _worded(each, getattr(record, name))) for name, each in settings_of(type(record)).items()]
+    return [(each.label, worded(each, getattr(record, name))) for name, each in settings_of(type(record)).items()]
 
 
 def learner_text(learner: Learner) -> str:
     """Its title, with its size and whatever else differs from the defaults."""
     plain = type(learner)()
     settings = [
-        f"{setting.label.lower()}: {_worded(setting, getattr(learner, name))}"
+        f"{setting.label.lower()}: {worded(setting, getattr(learner, name))}"
         for name, setting in settings_of(type(learner)).items()
         if name == learner.size_setting or getattr(learner, name) != getattr(plain, name)
     ]
@@ -89,7 +91,7 @@ def stage_text(analysis: Analysis) -> str:
 
 def data_rows(document: Document) -> Rows:
     data = document.data
-    positives = int(data.points.y.sum())
+    positives, negatives = int(data.points.y.sum()), int((~data.points.y).sum())
     source = data.title or ("Sampled from a world" if data.world else "Painted points")
     if document.known_world:
         source = f"World “{data.world_name}”, label noise {percent(data.noise, 0)}, seed {data.seed}"
@@ -98,7 +100,7 @@ def data_rows(document: Document) -> Rows:
         ("Features", f"x = {data.features[0]}, y = {data.features[1]}"),
         (
             "Classes",
-            f"+ is {data.classes.positive} ({positives:,}), − is {data.classes.negative} ({len(data.points) - positives:,})",
+            f"+ is {data.classes.positive} ({positives:,}), − is {data.classes.negative} ({negatives:,})",
         ),
         ("Points", f"{len(data.points):,}: {len(data.training):,} training, {len(data.validation):,} validation"),
     ]
@@ -108,6 +110,7 @@ def result_rows(analysis: Analysis) -> Rows:
     hypothesis, errors, data = analysis.hypothesis, analysis.errors, analysis.document.data
     measure, size = hypothesis.size
     seen = analysis.detail.seen if isinstance(analysis.detail, VersionStage) else data.training
+    caveat = ", optimistic: it guided the pruning" * is_optimistic(analysis)
 
     def with_count(error: float | None, count: int) -> str:
         return "no points" if error is None else f"{percent(error)} ({round(error * count):,} of {count:,})"
@@ -115,9 +118,23 @@ def result_rows(analysis: Analysis) -> Rows:
     return [
         (measure, f"{size:,}, depth {hypothesis.depth:,}" if isinstance(hypothesis, Tree) else f"{size:,}"),
         ("Training error", with_count(errors.training, len(seen))),
-        ("Validation error", with_count(errors.validation, len(data.validation))),
+        ("Validation error", with_count(errors.validation, len(data.validation)) + caveat),
         *([("True error", percent(errors.true))] if errors.true is not None else []),
     ]
+
+
+def is_optimistic(analysis: Analysis) -> bool:
+    """The validation points have had a say in the hypothesis."""
+    return isinstance(analysis.detail, PruningStage) and bool(analysis.detail.done or analysis.detail.by_clicks)
+
+
+def errors_text(errors: Errors, analysis: Analysis | None = None) -> str:
+    """On one line. An analysis adds the hypothesis's size."""
+    caveat = {"validation": " (optimistic)"} if analysis and is_optimistic(analysis) else {}
+    known = {role: error for role, error in errors._asdict().items() if error is not None}
+    text = " · ".join(f"{role} {percent(error)}{caveat.get(role, '')}" for role, error in known.items())
+    measure, size = analysis.hypothesis.size if analysis else ("", 0)
+    return f"{measure}: {size:,}. " * bool(measure) + f"Errors: {text}"
 
 
 def hypothesis_text(analysis: Analysis) -> str:
@@ -126,7 +143,7 @@ def hypothesis_text(analysis: Analysis) -> str:
 
 def one_line(text: str) -> str:
     """A user's text without the line breaks and control codes that would make it more than text."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]", " ", text)
 
 
 def summary_lines(analysis: Analysis) -> list[str]:

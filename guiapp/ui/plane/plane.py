@@ -85,7 +85,7 @@ class Plane(Canvas):
 
     def copy_margins(self, other: "Plane") -> None:
         self.set_frame(other.view, (other.across.title, other.up.title), other._fruit)
-        self.set_strips(*other._strips)
+        self.set_strips(other.strips, other._strip_height)
 
     def paint_margins(self, painter: QPainter) -> None:
         strips, most, area, view = self.strips, self._strip_height, self.area, self.view

@@ -1,0 +1,75 @@
+"""The exports of `overfit-lab fit` that need drawing, and so Qt."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from guiapp.cli.terminal import progress
+from guiapp.files.lab import is_lab
+from guiapp.files.problems import listed, quoted
+from guiapp.session.document import PAGE, Document
+from guiapp.ui.exporting.figures import curves_of, figure_of, has_curves
+from guiapp.ui.exporting.formats import FORMATS
+from guiapp.ui.exporting.offscreen import offscreen_page, start_qt
+from guiapp.ui.exporting.pruning import pruning_job
+from guiapp.ui.exporting.reports import report_job
+
+_PAGES = [key for key, _ in PAGE.choices]
+
+
+def _pages_of(file: Path) -> list[str]:
+    """A table's points reach only two pages."""
+    return _PAGES if is_lab(file) else ["classify", "compare"]
+
+
+def view_names(document: Document, file: Path) -> Iterator[str]:
+    for key in _pages_of(file):
+        with progress("Drawing"), offscreen_page(document, key) as page:
+            names = list(page.views())
+        yield from (f"{key}/{name}" for name in names)
+
+
+def _page_and_view(typed: str, file: Path) -> tuple[str, str]:
+    key, _, view = typed.casefold().partition("/")
+    if key not in _PAGES:
+        return "classify", typed.casefold()
+    if key not in _pages_of(file):
+        raise ValueError(f"The {key} page does not use this table. Its views need a saved session.")
+    return key, view
+
+
+def _named(names: list[str], typed: str) -> str:
+    """The view with that name or, failing that, with a name that has it as a part. The first, if none is typed."""
+    found = [name for name in names if name.casefold() == typed] or [name for name in names if typed in name.casefold()]
+    if len(found) == 1 or (found and not typed):
+        return found[0]
+    doubt = f"Several views match {quoted(typed)}" if found else f"There is no view {quoted(typed)}"
+    raise ValueError(f"{doubt}. Choose from {listed(found or names)}, or see --view list.")
+
+
+def _from_page(document: Document, arguments: Namespace) -> Iterator[tuple[str, bytes]]:
+    key, typed = _page_and_view(arguments.view or "", arguments.file)
+    plots = bool(arguments.report) or key != "classify" or typed not in ("", "plane", "tree")
+    with offscreen_page(document, key, plots) as page:
+        name = _named(list(page.views()), typed)
+        if arguments.curves and has_curves(page.views()[name]):
+            yield "curves", curves_of(page.views()[name])
+        elif arguments.curves and arguments.view and not (key == "classify" and arguments.figure):
+            raise ValueError(f"The view {quoted(name)} has no curves.")
+        if arguments.figure:
+            yield "figure", FORMATS[arguments.figure.suffix.lower()](figure_of(page, name), name)
+        if arguments.report:
+            yield "report", report_job(page)()
+
+
+def drawn(document: Document, arguments: Namespace) -> dict[str, bytes]:
+    """The files' contents, by the name of their option."""
+    start_qt()
+    made = {}
+    if arguments.pruning_pdf:
+        with progress("Drawing the pruning"):
+            made["pruning_pdf"] = pruning_job(document)()
+    if arguments.view or arguments.figure or arguments.report:
+        with progress("Drawing"):
+            made |= _from_page(document, arguments)
+    return made

@@ -1,0 +1,115 @@
+"""What was learned: in plain words, as Python, and for Graphviz."""
+
+from collections.abc import Sequence
+
+from guiapp import __version__
+from guiapp.files.exports.summary import one_line, summary_lines
+from guiapp.files.problems import FileProblem
+from guiapp.model.progress import checkpoint
+from guiapp.model.trees import Tree
+from guiapp.session.analysis import Analysis
+from guiapp.session.narration import sign
+from guiapp.session.phrases import number
+from guiapp.session.regression import RegressionState
+from guiapp.session.regression_fit import Fit
+from guiapp.session.regression_fit import analyse as analyse_regression
+
+_FILLS = {True: "#fadfc0", False: "#e3dff7"}
+
+_CURVE_SOURCE = '''"""A polynomial of degree {degree}, in Newton's form, which loses fewer digits than powers of x."""
+
+NODES = {nodes}
+PEAKS = {peaks}
+WEIGHTS = {weights}
+
+
+def predict(x):
+    term, total = 1.0, WEIGHTS[0]
+    for node, peak, weight in zip(NODES, PEAKS, WEIGHTS[1:]):
+        term = term * (x - node) / peak
+        total += weight * term
+    return total
+'''
+
+
+def _text(lines: Sequence[str]) -> bytes:
+    return ("\n".join(lines).rstrip() + "\n").encode()
+
+
+def _module(about: Sequence[str], source: str) -> bytes:
+    # Python reads "coding: …" in the first two lines as an instruction, so users' text starts on the third.
+    comments = [f"Written by Overfit Lab {__version__}. It needs only Python.", "", *about]
+    return _text([*(f"# {line}".rstrip() for line in comments), "", source])
+
+
+def _summary(analysis: Analysis) -> list[str]:
+    if not len(analysis.document.data.training):
+        raise FileProblem("There are no training points, so nothing has been learned.")
+    return summary_lines(analysis)
+
+
+def plain_rules(analysis: Analysis) -> str:
+    across, up = map(one_line, analysis.document.data.features)
+    return analysis.hypothesis.rules((across, up))
+
+
+def rules_file(analysis: Analysis) -> bytes:
+    return _text([*_summary(analysis), "", plain_rules(analysis)])
+
+
+def python_file(analysis: Analysis) -> bytes:
+    return _module(_summary(analysis), analysis.hypothesis.source())
+
+
+def _label(*lines: str) -> str:
+    """Graphviz reads backslashes and entities even in a quoted string."""
+    escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
+    return '"' + "\\n".join(one_line(line).translate(escapes) for line in lines) + '"'
+
+
+def graphviz_file(analysis: Analysis) -> bytes:
+    tree, data = analysis.hypothesis, analysis.document.data
+    if not isinstance(tree, Tree):
+        raise FileProblem("Only a tree can be written for Graphviz.")
+    lines = [
+        *(f"// {line} " for line in _summary(analysis)),  # the space keeps a last backslash from joining two lines
+        "digraph tree {",
+        "    ordering=out;",
+        '    node [shape=box, style="rounded,filled", fillcolor=white, color="#586173", fontname=Helvetica];',
+        '    edge [color="#586173", fontname=Helvetica, fontsize=11];',
+    ]
+    for node in tree.nodes.tolist():
+        checkpoint(node / len(tree.left))
+        negatives, positives = tree.counts[node].tolist()
+        mix, positive = f"{positives} +, {negatives} −", bool(tree.label[node])
+        if tree.is_leaf(node):
+            name = data.classes.positive if positive else data.classes.negative
+            says = f"say {sign(positive)}" + f" ({name})" * (name not in ("+", "-", "−"))
+            lines.append(f'    n{node} [label={_label(says, mix)}, fillcolor="{_FILLS[positive]}"];')
+        else:
+            lines.append(f"    n{node} [label={_label(tree.test_text(node, data.features), mix)}];")
+            lines.append(f'    n{node} -> n{tree.left[node]} [label=" yes"];')
+            lines.append(f'    n{node} -> n{tree.right[node]} [label=" no"];')
+    return _text([*lines, "}"])
+
+
+def _regression(state: RegressionState) -> tuple[Fit, list[str]]:
+    """The fit at the chosen degree, and some lines about it."""
+    fits = analyse_regression(state.but(side_by_side=False)).fits
+    if not fits:
+        raise FileProblem("There are no training points, so nothing has been learned.")
+    lines = [f"A least-squares polynomial of degree {state.degree}: {state.names[1]} from x = {state.names[0]}."]
+    errors = {role: error for role, error in fits[0].errors.items() if error is not None}
+    lines += [f"Mean squared {role} error: {number(error)}" for role, error in errors.items()]
+    return fits[0], list(map(one_line, lines))
+
+
+def regression_rules_file(state: RegressionState) -> bytes:
+    fit, about = _regression(state)
+    return _text([*about, "", fit.equation])
+
+
+def regression_python_file(state: RegressionState) -> bytes:
+    fit, about = _regression(state)
+    arrays = {name: getattr(fit.curve, name).tolist() for name in ("nodes", "peaks", "weights")}
+    return _module(about, _CURVE_SOURCE.format(degree=fit.curve.degree, **arrays))

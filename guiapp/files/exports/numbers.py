@@ -1,0 +1,56 @@
+"""Points and curves as CSV."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from guiapp.files.problems import FileProblem
+from guiapp.files.tables import CSV_ENCODING, csv_text, points_csv
+from guiapp.model.arrays import Floats
+from guiapp.session.curves import by_examples, by_size, example_question, size_question
+from guiapp.session.dataset import Dataset
+from guiapp.session.document import Document
+from guiapp.session.regression import RegressionState
+
+Curve = tuple[str, Floats, Floats]
+"""A name, x and y."""
+
+
+def points_file(data: Dataset) -> bytes:
+    return points_csv(data.points.X, data.points.y, data.held_out, data.features, data.classes).encode(CSV_ENCODING)
+
+
+def regression_points_file(state: RegressionState) -> bytes:
+    roles = np.where(state.points.held_out(state.validation_share), "validation", "training")
+    return csv_text([*state.names, "role"], zip(*state.points.X.T, roles, strict=True)).encode(CSV_ENCODING)
+
+
+def _visits(xs: Floats) -> Iterator[tuple[float, int]]:
+    """Each x, and how often it came before: a staircase has two heights at one x."""
+    seen: Counter[float] = Counter()
+    for x in xs.tolist():
+        yield x, seen[x]
+        seen[x] += 1
+
+
+def curves_file(x_name: str, curves: Sequence[Curve]) -> bytes:
+    """A column for x and one for each curve, which is empty where the curve has no value."""
+    columns = [dict(zip(_visits(x), y.tolist(), strict=True)) for _, x, y in curves]
+    rows = [
+        [int(x) if float(x).is_integer() and abs(x) < 1e15 else x, *(column.get((x, visit)) for column in columns)]
+        for x, visit in sorted({place for column in columns for place in column})
+    ]
+    return csv_text([x_name, *(name for name, _, _ in curves)], rows).encode(CSV_ENCODING)
+
+
+def error_curves_file(document: Document) -> bytes:
+    """The errors by model size or, if the learner has only one size, by the number of training examples."""
+    name, curve = document.classify.learner.size_name, by_size(*size_question(document))
+    if curve is None:
+        name, curve = "training examples", by_examples(*example_question(document))
+    if curve is None:
+        raise FileProblem("There are no training points, so there are no curves.")
+    errors = {"training": curve.training, "validation": curve.validation, "true": curve.true}
+    x = curve.complexity.astype(float)
+    return curves_file(name, [(role, x, y) for role, y in errors.items() if y is not None])

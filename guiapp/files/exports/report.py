@@ -1,0 +1,104 @@
+"""One HTML file that needs nothing else: figures, settings, errors and pruning steps."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from importlib.resources import files
+from typing import NamedTuple
+
+from jinja2 import Environment, StrictUndefined
+
+from guiapp import __version__
+from guiapp.files.exports.hypotheses import plain_rules
+from guiapp.files.exports.summary import Rows, data_rows, hypothesis_text, notes, result_rows, setting_rows
+from guiapp.model.progress import checkpoint
+from guiapp.model.trees import Tree
+from guiapp.session.analysis import Analysis
+from guiapp.session.fitting import pruning_of, whole_tree
+from guiapp.session.phrases import counted, percent
+from guiapp.session.stepping import PruningStage
+
+MOST_STEPS = 1000
+MOST_LEAVES = 500
+"""Past these, a table or a list of rules is too long to read."""
+
+
+class Picture(NamedTuple):
+    title: str
+    svg: bytes
+
+    @property
+    def address(self) -> str:
+        return f"data:image/svg+xml;base64,{b64encode(self.svg).decode()}"
+
+
+class Steps(NamedTuple):
+    lead: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    subtitle: str = ""
+    tables: dict[str, Rows] = field(default_factory=dict)
+    verdicts: Rows = field(default_factory=list)
+    steps: Steps | None = None
+    rules: str = ""
+    notes: Sequence[str] = ()
+
+
+def _pruning_steps(analysis: Analysis) -> Steps | None:
+    document, detail = analysis.document, analysis.detail
+    training, validation = document.data.training, document.data.validation
+    if not (isinstance(analysis.hypothesis, Tree) and len(validation)):
+        return None
+    pruning = pruning_of(whole_tree(document), validation, document.classify.ties_prune)
+    if not pruning.last:
+        return None
+    finished = isinstance(detail, PruningStage) and detail.done == pruning.last
+    leaves = pruning.leaf_counts()
+    errors = [pruning.errors(examples.X, examples.y) for examples in (training, validation)]
+    lead = (
+        f"Reduced-error pruning {'took' if finished else 'would take'} the tree from {leaves[0]:,} leaves to "
+        f"{leaves[-1]:,} in {counted(pruning.last, 'step')}. Each compares a subtree with a single leaf on the "
+        "validation points that reach it. The leaves and errors are the whole tree's after the step."
+    )
+    first = max(0, pruning.last - MOST_STEPS)  # the last steps are nearest the root, and matter most
+    rows = []
+    for number, step in enumerate(pruning.steps[first:], first + 1):
+        checkpoint()
+        counts = (f"{count:,}" for count in (step.reached, step.subtree_mistakes, step.leaf_mistakes))
+        test, verdict = pruning.full.test_text(step.node, document.data.features), "prune" if step.pruned else "keep"
+        after = (percent(each[number]) for each in errors)
+        rows.append((f"{number:,}", test, *counts, verdict, f"{leaves[number]:,}", *after))
+    headings = ("Step", "Test", "Validation points", "Subtree's mistakes", "Leaf's mistakes", "Verdict", "Leaves")
+    lead += f" These are the last {MOST_STEPS:,} steps." * bool(first)
+    return Steps(lead, (*headings, "Training error", "Validation error"), rows)
+
+
+def classify_report(analysis: Analysis) -> Report:
+    document, hypothesis = analysis.document, analysis.hypothesis
+    learner, data = document.classify.learner, document.data
+    split = [("Validation share", percent(data.validation_share, 0)), ("Seed of the split", str(data.shuffles))]
+    readable = len(data.training) and not (isinstance(hypothesis, Tree) and hypothesis.leaf_count > MOST_LEAVES)
+    space, search, score = learner.card
+    return Report(
+        data.title or "Classify",
+        hypothesis_text(analysis),
+        {
+            "Errors": result_rows(analysis),
+            "Data": data_rows(document) + split * (data.validation_share > 0),
+            "Learner": [*setting_rows(learner), ("Hypothesis space", space), ("Search", search), ("Score", score)],
+        },
+        steps=_pruning_steps(analysis),
+        rules=plain_rules(analysis) if readable else "",
+        notes=notes(analysis),
+    )
+
+
+def report_file(report: Report, pictures: Sequence[Picture]) -> bytes:
+    source = (files("guiapp_resources") / "templates" / "report.html").read_text(encoding="utf-8")
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    return environment.from_string(source).render(report=report, pictures=pictures, version=__version__).encode()

@@ -1,0 +1,92 @@
+"""A pruning run as slides, one a step: the plane, the diagram and the verdict."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QPainter
+
+from guiapp.files.exports.summary import errors_text
+from guiapp.files.problems import FileProblem
+from guiapp.session.analysis import Analysis, analyse
+from guiapp.session.document import Document
+from guiapp.session.narration import pruning_remark
+from guiapp.session.paths import put
+from guiapp.session.shading import shade
+from guiapp.session.stepping import PruningStage, fully_pruned
+from guiapp.ui.canvas.legend import Key
+from guiapp.ui.canvas.marks import Lines
+from guiapp.ui.classify.activity import spotlight
+from guiapp.ui.classify.page import tree_scene
+from guiapp.ui.exporting.drawings import Captioned, Diagram, Drawing, Grid, Plot, Words, paint_at
+from guiapp.ui.exporting.figures import axes_of
+from guiapp.ui.exporting.formats import MARGIN, pdf_of_pages
+from guiapp.ui.plane.cloud import TRUTH_KEY, VALIDATION_KEY, WRONG_KEY, Cloud, class_keys, shading_marks
+from guiapp.ui.plane.plane import Plane
+from guiapp.ui.theme import using_theme
+from guiapp.ui.tree.diagram import TreeDiagram
+
+MOST_PAGES = 1000
+SLIDE, PLANE, DIAGRAM = QSize(1280, 720), QSize(580, 535), QSize(656, 535)
+_JUDGES_KEY = Key("judges this step", "highlight", "halo")
+
+
+@dataclass(frozen=True, eq=False)
+class Slide:
+    """Everything keeps its place from one slide to the next, however long the words."""
+
+    title: str
+    verdict: str
+    errors: str
+    body: Drawing
+    size = SLIDE - QSize(2 * MARGIN, 2 * MARGIN)
+
+    def paint(self, painter: QPainter) -> None:
+        width = self.size.width() - 20
+        Words(self.title, scale=2, bold=True).write(painter, 10, 2, width)
+        Words(self.verdict, scale=1.4).write(painter, 10, 38, width)
+        Words(self.errors, "muted", 1.2).write(painter, 10, 84, width)
+        paint_at(painter, self.body, 0, 114)
+
+
+def _slide(analysis: Analysis, axes: Plot) -> Slide:
+    stage, scene, view = analysis.detail, tree_scene(analysis), axes.projection.view
+    assert isinstance(stage, PruningStage) and stage.step and scene
+    data, world = analysis.document.data, analysis.document.known_world
+    shading = shade(stage.tree, view)
+    marks = [
+        *shading_marks(shading),
+        *([Lines(world.boundary(), "true", 1.8, "dotted")] if world else []),
+        Cloud(data.points.X, data.points.y, data.held_out, analysis.wrong),
+        *spotlight(stage.before, stage.step.node, shading.view, places=stage.places),
+    ]
+    keys = [*class_keys(data.classes), VALIDATION_KEY, WRONG_KEY, _JUDGES_KEY, *[TRUTH_KEY] * bool(world)]
+    plane = Captioned(replace(axes, marks=marks), keys=keys)
+    diagram = Captioned(Diagram(DIAGRAM, scene), keys=TreeDiagram.keys)
+    errors = f"After this step: {errors_text(analysis.errors, analysis)}"
+    return Slide(*pruning_remark(stage, data.features), errors, Grid([plane, diagram], 2))
+
+
+def _pdf(document: Document, axes: Plot) -> bytes:
+    document = fully_pruned(document)
+    stage = analyse(document).detail
+    if not isinstance(stage, PruningStage):
+        raise FileProblem("Pruning needs validation points, and there are none.")
+    if not (last := stage.pruning.last):
+        raise FileProblem("There is nothing to prune: the tree is a single leaf.")
+    if last > MOST_PAGES:
+        raise FileProblem(f"Pruning takes {last:,} steps, and the limit is {MOST_PAGES:,} pages. Grow a smaller tree.")
+
+    def slide(index: int) -> Slide:
+        return _slide(analyse(put(document, "classify.prune_step", index + 1)), axes)
+
+    return pdf_of_pages(slide, last, "Reduced-error pruning", SLIDE)
+
+
+@using_theme("light")
+def pruning_job(document: Document) -> Callable[[], bytes]:
+    """Call this on the interface thread, and what it returns on any."""
+    twin, data = Plane(), document.data
+    twin.set_frame(data.frame, data.axis_labels, data.is_fruit)
+    return partial(_pdf, document, axes_of(twin, PLANE))
