@@ -15,14 +15,13 @@ from guiapp.model.contours import ScoredHypothesis
 from guiapp.model.hypothesis import Hypothesis, Names
 from guiapp.model.learner import Card, Ladder, Learner
 from guiapp.model.logistic import Logistic, chebyshev, evaluate, terms
+from guiapp.model.notation import raised
 from guiapp.model.progress import part
 from guiapp.model.scaling import Scaling
 from guiapp.model.settings import Setting
 
 TIE = 1e-4
 """Log odds this small can come from rounding or the ridge alone. They count as a tie, and a tie gives −."""
-
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +98,7 @@ def predict(x, y):
 
 
 def _power(letter: str, exponent: int) -> str:
-    return "" if exponent == 0 else f"·{letter}" + ("" if exponent == 1 else str(exponent).translate(_RAISED))
+    return "" if exponent == 0 else f"·{letter}" + ("" if exponent == 1 else raised(exponent))
 
 
 class Polynomial(Learner, frozen=True, tag="polynomial"):
