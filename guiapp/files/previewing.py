@@ -70,6 +70,8 @@ def first_look(origin: Origin, first: Labelled | None = None) -> Preview:
     except FileProblem as problem:
         has_choices = table is not None and (len(table.columns) >= 3 or len(table.sheets) > 1)
         if not (has_choices or isinstance(problem, Unclear)):
+            if table and not first and sum(column.numeric for column in table.columns) == 2:
+                raise FileProblem(f"{problem} To fit a curve to these two, take them on the Regression page.") from None
             raise
         return Preview(origin, table, first.choice if first else Choice(), problem=problem)
     return Preview(origin, table, result.choice, result)

@@ -63,7 +63,7 @@ class Autosaver(QObject):
             return
         self._wanted = document, name
         if not self.timer.isActive():
-            self.timer.start(DELAY + len(document.data.points) // 50)
+            self.timer.start(DELAY + (len(document.data.points) + len(document.regression.points)) // 50)
 
     def write_now(self) -> bool:
         """Whether there is now a copy of the unsaved work."""

@@ -7,18 +7,28 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from guiapp.files.problems import quoted
 from guiapp.session.dataset import Dataset
+from guiapp.session.document import Document
 from guiapp.session.phrases import counted
+from guiapp.session.regression import RegressionState
 from guiapp.ui.theme import theme
-from guiapp.ui.widgets import STRETCH, Button, Label, Line, column, describe, row
+from guiapp.ui.widgets import STRETCH, Button, Label, Line, column, describe, panel, row
+
+
+def data_on_show(document: Document) -> Dataset | RegressionState:
+    return document.regression if document.page == "regression" else document.data
 
 
 class DetailsDialog(QDialog):
-    def __init__(self, parent: QWidget, data: Dataset, choose_columns: Callable[[], None] | None) -> None:
+    def __init__(
+        self, parent: QWidget, data: Dataset | RegressionState, choose_columns: Callable[[], None] | None
+    ) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Table details")
-        (across, up), (positive, negative) = map(quoted, data.features), map(quoted, data.classes)
-        summary = f"{counted(len(data.points), 'point')}: {across} across, {up} up. {positive} is +, {negative} is −."
+        across, up = map(quoted, data.features if isinstance(data, Dataset) else data.names)
+        summary = f"{counted(len(data.points), 'point')}: {across} across, {up} up."
+        if isinstance(data, Dataset):
+            summary += f" {quoted(data.classes.positive)} is +, {quoted(data.classes.negative)} is −."
         self.remarks = QPlainTextEdit("\n".join(data.remarks) or "Every row was used.", readOnly=True)
         self.remarks.setProperty("kind", "rules")
         describe(self.remarks, "Notes and skipped rows")
@@ -30,6 +40,8 @@ class DetailsDialog(QDialog):
             again.clicked.connect(lambda: choose_columns())
             buttons.insertWidget(0, again)
         title = Line(data.title or "Fruit", "title")
-        self.setLayout(column(title, Label(summary, wrap=True), (self.remarks, 1), buttons, spacing=8, margin=12))
+        self.setLayout(
+            column(title, Label(summary, wrap=True), (panel(self.remarks), 1), buttons, spacing=8, margin=12)
+        )
         self.resize(theme().scaled(600), theme().scaled(340))
         close.setFocus()

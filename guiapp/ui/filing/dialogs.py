@@ -40,7 +40,7 @@ def _ask_path(parent: QWidget, title: str, kinds: Kinds, start: Path | str | Non
     window.setProperty("folder", str(path.parent))
     ends = filters.get(dialog.selectedNameFilter())
     if start is not None and ends and not any(path.suffix.lower() in known for known in kinds.values()):
-        # The dialog takes the end of a name such as "noise 0.2" for a suffix.
+        # Some dialogs take the end of a name such as "noise 0.2" for a suffix.
         path = path.with_name(path.name + ends[0])
         answers = {"Replace": Role.DestructiveRole, "Cancel": Role.RejectRole}
         if path.exists() and ask(window, f"Replace {quoted(path.name)}?", "It exists already.", answers) != "Replace":

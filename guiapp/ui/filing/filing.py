@@ -17,6 +17,7 @@ from guiapp.session.history import History
 from guiapp.session.phrases import counted
 from guiapp.ui.controls import Watch
 from guiapp.ui.filing.autosaver import Claim, abandoned
+from guiapp.ui.filing.details import data_on_show
 from guiapp.ui.filing.dialogs import Role, ask, ask_open, tell_problem
 from guiapp.ui.filing.keeper import SESSIONS, Keeper, Stamp, Work, stamp_of
 from guiapp.ui.filing.reader import Reader
@@ -48,7 +49,7 @@ class Filing(QObject):
             "Table details", "What was skipped or set aside.", self.show_details, kind="link", name="table_details"
         )
         window.status.addPermanentWidget(self._details_link)
-        Watch(self._details_link, self.workspace, "data.remarks", self._show_remarks)
+        Watch(self._details_link, self.workspace, lambda document: data_on_show(document).remarks, self._show_remarks)
         window.setAcceptDrops(True)
         window.installEventFilter(self)
 
@@ -192,10 +193,11 @@ class Filing(QObject):
         self.window.command("Edit", "&Paste table", self.paste, ["Ctrl+V"])
 
     def _enable_commands(self) -> None:
-        data = self.workspace.document.data
+        document = self.workspace.document
+        shown = data_on_show(document)
         self._recovery.setVisible(any(abandoned()))
-        self._columns.setEnabled(not data.is_fruit and self._importer.source is not None)
-        self._details.setEnabled(bool(data.title or data.remarks))
+        self._columns.setEnabled(not document.data.is_fruit and self._importer.source is not None)
+        self._details.setEnabled(bool(shown.title or shown.remarks))
 
     def _list_recent(self) -> None:
         self._recent.clear()

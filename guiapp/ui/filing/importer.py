@@ -17,7 +17,7 @@ from guiapp.session.dataset import Dataset
 from guiapp.session.paths import put
 from guiapp.session.phrases import counted
 from guiapp.session.points import PINNED
-from guiapp.ui.filing.details import DetailsDialog
+from guiapp.ui.filing.details import DetailsDialog, data_on_show
 from guiapp.ui.filing.dialogs import ask_open, tell_problem
 from guiapp.ui.filing.preview import PreviewDialog
 from guiapp.ui.filing.reader import Reader
@@ -69,7 +69,9 @@ class Importer:
             PreviewDialog(self._window, Preview(source.origin, choice=source.columns.choice), again).open()
 
     def show_details(self) -> None:
-        DetailsDialog(self._window, self._workspace.document.data, self.choose_again if self.source else None).open()
+        data = data_on_show(self._workspace.document)
+        again = self.choose_again if isinstance(data, Dataset) and self.source else None
+        DetailsDialog(self._window, data, again).open()
 
     def _look_at(self, origin: Origin, first: Labelled | None, then: Callable[[Preview], None]) -> None:
         def looked(preview: Preview) -> None:

@@ -65,7 +65,7 @@ class PreviewDialog(QDialog):
         self.setLayout(
             column(
                 Line(start.origin.title, "title"),
-                Label(_instruction(start, classes, like), "muted", wrap=True),
+                Label(_instruction(classes, like), "muted", wrap=True),
                 (row(questions, (panel((self.plot, 1), self._legend), 1), spacing=8), 5),
                 (self.rows, 3),
                 row(STRETCH, cancel, self._open),
@@ -74,6 +74,7 @@ class PreviewDialog(QDialog):
             )
         )
         self.resize(min(theme().scaled(880), self.screen().availableSize().width() - 40), 640)
+        self.setFocus()  # or the plot would wear the focus ring
         self._request(start)
 
     def _question(self, topic: str, label: str, tip: str) -> QComboBox:
@@ -160,11 +161,10 @@ class PreviewDialog(QDialog):
         self._notes.setText(notes if len(notes) < 400 else f"{notes[:400]}…")
 
 
-def _instruction(start: Preview, classes: bool, like: Labelled | None) -> str:
+def _instruction(classes: bool, like: Labelled | None) -> str:
     if like:
         across, up, plus = map(quoted, (*like.names, like.class_names[0]))
         return f"Choose what matches the open data: {across} across, {up} up and {plus} as +."
     if not classes:
         return "Choose two columns of numbers: the input across, and the target to predict up."
-    doubt = f"{start.problem.question} " if isinstance(start.problem, Unclear) else ""
-    return f"{doubt}Choose two columns of numbers to plot, and the class that counts as +."
+    return "Choose two columns of numbers to plot, and the class that counts as +."

@@ -1,0 +1,48 @@
+"""A document that uses every page. Run this once for each new format version, to write its sample file."""
+
+from pathlib import Path
+
+import numpy as np
+
+from guiapp.files.lab import VERSION, save_lab
+from guiapp.model.geometry import Rect
+from guiapp.session import classify
+from guiapp.session.dataset import Dataset
+from guiapp.session.document import Document
+from guiapp.session.paths import put
+from guiapp.session.points import PINNED
+
+
+def sample_document():
+    data = Dataset(world_name="painted", examples=40, noise=0.1, seed=7, validation_share=0.25).sampled()
+    data = data.painting_truth(np.array([0.3, 60.0]), np.array([0.7, 140.0]), np.array([0.2, 40.0]), True)
+    data = data.asking(np.array([0.5, 100.0]))
+    data = data.but(points=data.points.added(np.array([[0.125, 33.5]]), True, PINNED))
+    document = Document(data=data)
+    for path, value in {
+        "classify.learner": document.classify.learner_called("polynomial").with_size(4),
+        "classify.box": Rect(0.25, 0.75, 50.0, 150.0),
+    }.items():
+        document = put(document, path, value)
+    for path, value in {
+        "classify.learner": document.classify.learner_called("tree").with_size(5),
+        "classify.activity": "build",
+        "classify.tests": (classify.Test("", 1.0, 0.0, 0.5), classify.Test("L", 0.0, 1.0, 80.0)),
+        "compare.preset": "all",
+        "compare.folds": 4,
+        "regression.examples": 12,
+        "regression.degree": 9,
+        "bias_variance.task": "classifier",
+        "bias_variance.repeats": 50,
+        "bounds.experiment": "hoeffding",
+        "bounds.delta": 0.1,
+        "truth_hidden": True,
+        "page": "compare",
+    }.items():
+        document = put(document, path, value)
+    pruning = document.classify.changing("activity", "prune").answering(0, False).changing("prune_step", 1)
+    return document.but(classify=pruning.toggling("L"))
+
+
+if __name__ == "__main__":
+    save_lab(Path(__file__).with_name(f"format-{VERSION}.lab"), sample_document())

@@ -1,0 +1,277 @@
+import errno
+import os
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from guiapp.files import lab
+from guiapp.files.autosave import autosaves
+from guiapp.files.lab import load_lab, save_lab
+from guiapp.model.progress import checkpoint
+from guiapp.session.document import Document, first_scene
+from guiapp.session.paths import put
+from guiapp.ui.filing import autosaver
+from tests.files.make_sample import sample_document
+from tests.journeys.filing_user import FilingUser
+from tests.journeys.user import settle
+
+
+@pytest.fixture
+def user(user):
+    return FilingUser(user)
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "my wörk.lab"
+
+
+@pytest.fixture
+def autosaved(qtbot, monkeypatch):
+    """Waits until a user's autosave has caught up, and gives all the autosaved documents."""
+    monkeypatch.setattr(autosaver, "DELAY", 1)
+
+    def wait(user):
+        qtbot.waitUntil(lambda: not user.filing.keeper.autosaver.timer.isActive(), timeout=60_000)
+        settle()
+        return [load_lab(autosave.path) for autosave in autosaves()]
+
+    return wait
+
+
+def test_the_untouched_first_scene_asks_nothing_and_runs_no_timer(user):
+    user.click("page=bounds")
+    assert not user.modified and not user.filing.keeper.autosaver.timer.isActive()
+    with user.answering():
+        assert user.window.close()
+
+
+def test_save_change_undo_and_reopen_from_the_recent_files(user, path):
+    painted = user.paint()
+    assert user.modified
+    with user.answering(path.with_suffix("")):
+        user.keys("Ctrl+S")
+    assert load_lab(path) == painted and not user.modified and "my wörk.lab" in user.window.windowTitle()
+    user.paint()
+    assert user.modified
+    user.keys("Ctrl+Z")
+    assert not user.modified
+    painted = user.paint()
+    with user.answering():
+        user.keys("Ctrl+S", "Ctrl+N")
+    assert not len(user.document.data.points) and "Untitled" in user.window.windowTitle()
+    user.menu("Open recent", path.name)
+    assert user.document == painted and not user.modified
+
+
+def test_a_dot_in_a_name_is_not_a_suffix(user, tmp_path):
+    with user.answering(tmp_path / "noise 0.2"):
+        user.menu("Save as…")
+    assert [file.name for file in tmp_path.iterdir()] == ["noise 0.2.lab"]
+
+
+def test_nothing_unsaved_is_discarded_without_a_question(user, path, tmp_path):
+    save_lab(path, sample_document())
+    painted = user.paint()
+    for act in (lambda: user.keys("Ctrl+N"), user.window.close, lambda: user.filing.open_path(path)):
+        with user.answering("Cancel"):
+            act()
+        assert user.document is painted and user.window.isVisible()
+    with user.answering(path, "Save", tmp_path / "first.lab"):
+        user.keys("Ctrl+O")
+    assert load_lab(tmp_path / "first.lab") == painted and user.document == sample_document()
+
+
+def test_saving_into_the_file_being_opened_keeps_the_newer_work(user, path):
+    save_lab(path, first_scene())
+    user.open(path)
+    painted = user.paint()
+    with user.answering(path, "Save"):
+        user.keys("Ctrl+O")
+    assert user.document == load_lab(path) == painted
+
+
+def test_a_damaged_file_leaves_the_work_untouched(user, path):
+    save_lab(path, Document())
+    path.write_bytes(path.read_bytes()[:300])
+    painted = user.paint()
+    user.open(path)
+    assert "damaged" in user.dismiss() and user.document is painted and user.modified
+
+
+def test_a_full_disk_keeps_the_window_open_and_the_old_file_whole(user, path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "")
+
+    save_lab(path, first_scene())
+    user.open(path)
+    user.paint()
+    monkeypatch.setattr(os, "fsync", full)
+    with user.answering("Save"):
+        assert not user.window.close()
+    assert "the disk is full" in user.dismiss() and user.modified and load_lab(path) == first_scene()
+
+
+def test_changes_from_another_window_are_not_overwritten_unasked(user, path):
+    save_lab(path, first_scene())
+    user.open(path)
+    painted = user.paint()
+    save_lab(path, Document())
+    with user.answering("Cancel"):
+        user.keys("Ctrl+S")
+    assert load_lab(path) == Document()
+    with user.answering("Replace"):
+        user.keys("Ctrl+S")
+    assert load_lab(path) == painted
+
+
+def test_a_long_save_can_be_cancelled_and_edits_made_during_one_stay_unsaved(user, path, monkeypatch, qtbot):
+    go, encode = threading.Event(), lab.encode
+
+    def slowly(value):
+        while not go.wait(0.005):
+            checkpoint()
+        return encode(value)
+
+    save_lab(path, first_scene())
+    user.open(path)
+    painted = user.paint()
+    monkeypatch.setattr(lab, "encode", slowly)
+    try:
+        user.filing.keeper.save()
+        qtbot.waitUntil(lambda: user.sees("cancel"), timeout=60_000)
+        user.click("cancel")
+        assert user.modified and load_lab(path) == first_scene() and "cancelled" in user.news
+        user.filing.keeper.save()
+        user.window.workspace.set("data.noise", 0.3, "Noise")
+    finally:
+        go.set()
+    settle()
+    assert user.modified and load_lab(path) == painted
+
+
+def test_the_autosave_follows_the_work_and_goes_when_it_is_saved_or_given_up(user, path, autosaved, home):
+    assert [user.paint()] == autosaved(user)
+    with user.answering(path):
+        user.keys("Ctrl+S")
+    assert autosaved(user) == []
+    painted = user.paint()
+    user.window.close_guards.append(lambda: False)
+    with user.answering("Don't save"):
+        assert not user.window.close()
+    assert autosaved(user) == [painted]
+    user.window.close_guards.pop()
+    with user.answering("Don't save"):
+        assert user.window.close()
+    assert not list((home / "autosave").iterdir())
+
+
+def test_an_autosave_that_fails_says_so(user, autosaved, home):
+    (home / "autosave").write_text("in the way")
+    user.paint()
+    assert autosaved(user) == [] and "Autosave failed" in user.news and not user.filing.autosave_now()
+
+
+def test_an_open_windows_work_is_not_offered_to_another(user, new_user):
+    painted = user.paint()
+    assert user.filing.autosave_now()
+    other = FilingUser(new_user())
+    with other.answering():
+        other.filing.offer_recovery()
+        other.window.close()
+    assert [load_lab(autosave.path) for autosave in autosaves()] == [painted]
+
+
+TWO_WINDOWS = """
+from PySide6.QtCore import QTimer
+from guiapp.files.autosave import autosaves
+from guiapp.ui.application import application, open_window
+from guiapp.ui.filing import Filing
+
+windows = [open_window(), open_window()]
+for window, noise in zip(windows, (0.31, 0.32)):
+    window.filing = getattr(window, "filing", None) or Filing(window)
+    window.workspace.set("data.noise", noise, "Noise")
+timer = QTimer(interval=50)
+timer.timeout.connect(lambda: sum(bool(each.written) for each in autosaves()) == 2 and print("written", flush=True))
+timer.start()
+QTimer.singleShot(60_000, lambda: application().exit())
+application().exec()
+"""
+
+
+def test_work_is_recovered_after_a_process_with_two_windows_is_killed(user, new_user, path, home):
+    with subprocess.Popen([sys.executable, "-c", TWO_WINDOWS], stdout=subprocess.PIPE, text=True) as process:
+        try:
+            assert process.stdout.readline() == "written\n"
+            with user.answering():
+                user.filing.offer_recovery()
+        finally:
+            process.kill()
+    with user.answering("Decide later"):
+        user.filing.offer_recovery()
+    with user.answering("Recover"):
+        user.filing.offer_recovery()
+    other = FilingUser(new_user())
+    with other.answering("Recover"):
+        other.menu("Recover unsaved work…")
+    lost = [put(first_scene(), "data.noise", noise) for noise in (0.31, 0.32)]
+    assert sorted([user.document, other.document], key=lambda document: document.data.noise) == lost
+    assert user.modified and other.modified and len(autosaves()) == 2
+    with user.answering("Save", path):
+        user.window.close()
+    with other.answering("Don't save"):
+        other.window.close()
+    assert load_lab(path) == user.document and not list((home / "autosave").iterdir())
+
+
+def test_a_damaged_autosave_is_explained_and_can_be_discarded(user, home):
+    (home / "autosave" / "left").mkdir(parents=True)
+    (home / "autosave" / "left" / "work.lab").write_text('{"format":')
+    with user.answering("Recover"):
+        user.filing.offer_recovery()
+    assert "damaged" in user.dismiss()
+    with user.answering("Discard"):
+        user.filing.offer_recovery()
+    assert not list((home / "autosave").iterdir())
+
+
+def start_lesson(user):
+    history = user.filing.set_aside()
+    user.start_from(put(first_scene(), "data.seed", 5))
+    user.paint()
+    return history
+
+
+def test_a_lessons_scene_is_neither_modified_nor_autosaved(user, autosaved):
+    start_lesson(user)
+    assert not user.modified and autosaved(user) == []
+    with user.answering():
+        assert user.window.close()
+
+
+def test_work_set_aside_stays_protected_and_comes_back_whole(user, path, autosaved):
+    save_lab(path, first_scene())
+    user.open(path)
+    painted = user.paint()
+    assert start_lesson(user).document is painted and autosaved(user) == [painted]
+    user.filing.take_back()
+    assert user.document is painted and user.modified and path.name in user.window.windowTitle()
+    user.keys("Ctrl+Z")
+    assert user.document == first_scene() and not user.modified
+    user.keys("Ctrl+Y")
+    start_lesson(user)
+    with user.answering("Save"):
+        assert user.window.close()
+    assert load_lab(path) == painted
+
+
+def test_opening_ends_the_lesson_first(user, qtbot):
+    painted = user.paint()
+    start_lesson(user)
+    with qtbot.waitSignal(user.filing.leaving, timeout=60_000):
+        user.menu("Examples", "Iris flowers")
+    user.keys("Ctrl+Z")
+    assert user.document is painted
