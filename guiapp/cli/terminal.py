@@ -19,7 +19,8 @@ _PLAIN = str.maketrans({"≤": "<=", "−": "-", "–": "-", "“": '"', "”": 
 class Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         # An abbreviation in a script would stop working as soon as a new option began the same way.
-        super().__init__(**{"formatter_class": argparse.RawDescriptionHelpFormatter, "allow_abbrev": False} | options)
+        options = {"formatter_class": argparse.RawDescriptionHelpFormatter, "allow_abbrev": False, **options}
+        super().__init__(**options)
 
     def error(self, message: str) -> NoReturn:
         complain(f"{message}. See {self.prog} --help.")

@@ -81,8 +81,8 @@ def stage_text(analysis: Analysis) -> str:
     if isinstance(detail, GrowthStage):
         parts.append(f"grown to split {detail.done:,} of {detail.growth.last:,}")
     if isinstance(detail, PruningStage):
-        part_way = f" to step {detail.done:,} of {detail.pruning.last:,}" if detail.done < detail.pruning.last else ""
-        parts.append(f"pruned from {counted(detail.pruning.full.leaf_count, 'leaf', 'leaves')}{part_way}")
+        done, last, leaves = detail.done, detail.pruning.last, counted(detail.pruning.full.leaf_count, "leaf", "leaves")
+        parts.append(f"pruned from {leaves}" if done == last else f"pruned to step {done:,} of {last:,}")
         parts += ["then changed by hand"] if detail.by_clicks else []
     if isinstance(detail, VersionStage):
         parts.append(f"the most specific box after {counted(len(detail.seen), 'example')}")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -166,7 +167,8 @@ class Captioned:
     def _tops(self, width: int) -> list[int]:
         """Of each line, and then of the body."""
         heights = [round(line.extent(width).height()) + 3 for line in self.lines]
-        return np.cumsum([0, *heights[:-1], *(last + _GAP - 3 for last in heights[-1:])]).tolist()  # type: ignore[no-any-return]
+        *tops, end = accumulate(heights, initial=0)
+        return [*tops, end + 5]
 
     @property
     def size(self) -> QSize:

@@ -1,5 +1,6 @@
 """Copies a page's views into drawings. This part must run on the interface thread, and is quick."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import singledispatch
 
@@ -11,9 +12,18 @@ from PySide6.QtWidgets import QLabel, QWidget
 from guiapp.files.exports.numbers import curves_file
 from guiapp.files.exports.summary import errors_text, hypothesis_text, one_line
 from guiapp.files.problems import FileProblem
+from guiapp.model.geometry import FRUIT_PLANE
+from guiapp.session.analysis import Analysis
+from guiapp.session.dataset import Dataset
+from guiapp.session.narration import pruning_remark
+from guiapp.session.stepping import PruningStage
+from guiapp.ui.bounds.gallery import Sheet
 from guiapp.ui.bounds.histogram import HistogramView
+from guiapp.ui.bounds.page import BoundsPage
+from guiapp.ui.bounds.stories import STORIES
 from guiapp.ui.canvas.canvas import Canvas
 from guiapp.ui.canvas.chart import Chart
+from guiapp.ui.canvas.legend import Key
 from guiapp.ui.classify.page import ClassifyPage
 from guiapp.ui.compare.panel import LearnerPanel
 from guiapp.ui.compare.table import ScoreTable
@@ -22,7 +32,7 @@ from guiapp.ui.page import Page
 from guiapp.ui.plane.plane import Plane
 from guiapp.ui.theme import using_theme
 from guiapp.ui.tree.diagram import TreeDiagram
-from guiapp.ui.tree.drawing import sizes_for
+from guiapp.ui.tree.drawing import TreeScene, sizes_for
 from guiapp.ui.tree.layout import full_size
 from guiapp.ui.widgets import Figure, Line
 
@@ -32,6 +42,7 @@ SMALLEST_TREE, LARGEST_TREE = (560, 120), (2400, 1400)
 
 PASSING_LAYERS = {"tool", "hover", "readout", "crosshair", "selection", "lit"}
 """These follow the pointer or the keys, and are no part of the figure."""
+JUDGES_KEY = Key("judges this step", "highlight", "halo")
 
 
 def axes_of(twin: Canvas, size: QSize) -> Plot:
@@ -49,7 +60,7 @@ def axes_of(twin: Canvas, size: QSize) -> Plot:
     return Plot(Recording(size, picture), twin.projection)
 
 
-def _plot(view: Canvas, size: QSize) -> Plot:
+def _plot(view: Canvas, size: QSize, without: set[str] = PASSING_LAYERS) -> Plot:
     twin = Plane()
     twin.set_view(view.view)
     twin.set_titles(view.across.title, view.up.title)
@@ -58,8 +69,17 @@ def _plot(view: Canvas, size: QSize) -> Plot:
         axis.log, axis.percent, axis.whole = original.log, original.percent, original.whole
     if isinstance(view, Plane):
         twin.copy_margins(view)
-    marks = [mark for layer in view.layers if layer not in PASSING_LAYERS for mark in view.marks(layer)]
+    elif view.view == FRUIT_PLANE:  # a map, which has no room for axes in the window
+        twin.set_frame(FRUIT_PLANE, Dataset().axis_labels, fruit=True)
+    marks = [mark for layer in view.layers if layer not in without for mark in view.marks(layer)]
     return replace(axes_of(twin, size), marks=marks)
+
+
+def _recorded(widget: QWidget) -> Recording:
+    picture = QPicture()
+    with QPainter(picture) as painter:
+        widget.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+    return Recording(widget.size(), picture)
 
 
 @singledispatch
@@ -67,10 +87,18 @@ def _body(view: QWidget) -> Drawing:
     if panels := _panels(view):
         cells = [Captioned(_plot(panel.plane, PANEL), _panel_lines(panel, 1.1)) for panel in panels]
         return Grid(cells, 2 if len(cells) in (2, 4) else 3)
-    picture = QPicture()
-    with QPainter(picture) as painter:
-        view.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
-    return Recording(view.size(), picture)
+    return _recorded(view)
+
+
+@_body.register
+def _gallery(view: Sheet) -> Drawing:
+    """About as wide as a slide, where the window has a long scroll."""
+    twin = Sheet()
+    twin.trees, twin.levels = view.trees, view.levels
+    width = 88 * min(max(round(1.3 * len(view.trees) ** 0.5), 4), 16)
+    twin.resize(width, twin.heightForWidth(width))
+    twin.deleteLater()
+    return _recorded(twin)
 
 
 @_body.register
@@ -78,16 +106,18 @@ def _canvas(view: Canvas) -> Drawing:
     return _plot(view, PLANE if isinstance(view, Plane) or view.across.bare else CHART)
 
 
+def _whole_diagram(scene: TreeScene, folded: Sequence[int]) -> Diagram:
+    """Large enough to label every node, if that can be."""
+    wanted = full_size(scene.outline.collapsed(folded), sizes_for(scene)) * (1.25, 1) + 6
+    return Diagram(QSize(*np.clip(wanted, SMALLEST_TREE, LARGEST_TREE).astype(int).tolist()), scene, folded)
+
+
 @_body.register
 def _diagram(view: TreeDiagram) -> Drawing:
-    """The whole tree whatever the zoom, large enough to label every node if it can be. Folds stay folded."""
+    """The whole tree whatever the zoom. Folds stay folded."""
     if not (view.scene and view.drawing):
         raise FileProblem("There is no tree to export.")
-    folded = view.drawing.folded
-    wanted = full_size(view.scene.outline.collapsed(folded), sizes_for(view.scene)) * (1.25, 1) + 6
-    return Diagram(
-        QSize(*np.clip(wanted, SMALLEST_TREE, LARGEST_TREE).astype(int).tolist()), view.scene, folded.tolist()
-    )
+    return _whole_diagram(view.scene, view.drawing.folded.tolist())
 
 
 @_body.register
@@ -117,14 +147,9 @@ def headline_numbers(holder: QWidget) -> list[tuple[str, str]]:
     return [(each.caption.text(), each.value.text()) for each in shown if each.value.text() not in ("", "–")]
 
 
-def _lines(page: Page, name: str, view: QWidget) -> list[Words]:
+def _lines(name: str, view: QWidget) -> list[Words]:
     """The title, then whatever stands beside the view in the window and is needed to read it."""
     holder = view.parentWidget()
-    if isinstance(page, ClassifyPage) and page.result and view in (page.plane, page.diagram):
-        analysis = page.result.analysis
-        if not len(analysis.document.data.training):
-            return titled(name)
-        return titled(hypothesis_text(analysis), errors_text(analysis.errors, analysis))
     if isinstance(holder, LearnerPanel):
         return _panel_lines(holder, 1.25)
     if isinstance(view, ScoreTable):
@@ -140,12 +165,41 @@ def _lines(page: Page, name: str, view: QWidget) -> list[Words]:
     return titled(name, *captions, " · ".join(map(" ".join, headline_numbers(holder))))
 
 
+def _subject(page: Page) -> str:
+    """What a chart is about. In the window, the page around it says so."""
+    document = page.workspace.document
+    if isinstance(page, BoundsPage):
+        return STORIES[document.bounds.experiment].title
+    return document.classify.learner.title if isinstance(page, ClassifyPage) else ""
+
+
+def _of_hypothesis(figure: Captioned, analysis: Analysis, view: QWidget) -> Captioned:
+    """Titled by what was learned. A pruning step's spotlight is explained, and goes once the pruning is over."""
+    body, stage, data = figure.body, analysis.detail, analysis.document.data
+    if not len(data.training):
+        return figure
+    figure = replace(figure, lines=titled(hypothesis_text(analysis), errors_text(analysis.errors, analysis)))
+    if not (isinstance(stage, PruningStage) and stage.step and not stage.by_clicks):
+        return figure
+    if stage.done < stage.pruning.last:
+        lines = [*figure.lines, Words(pruning_remark(stage, data.features).body)]
+        return replace(figure, lines=lines, keys=[*figure.keys, *[JUDGES_KEY] * isinstance(body, Plot)])
+    if isinstance(body, Diagram):
+        return replace(figure, body=_whole_diagram(TreeScene(stage.tree, data.features), body.folded))
+    assert isinstance(view, Canvas)
+    return replace(figure, body=_plot(view, PLANE, PASSING_LAYERS | {"activity"}))
+
+
 @using_theme("light")
 def figure_of(page: Page, name: str) -> Captioned:
     """One of `page.views()`, with a title and a legend."""
     view = page.views()[name]
     keys = getattr(next((panel.plane for panel in _panels(view)), view), "keys", ())
-    return Captioned(_body(view), _lines(page, name, view), tuple(keys))
+    figure = Captioned(_body(view), _lines(name, view), tuple(keys))
+    if isinstance(page, ClassifyPage) and page.result and view in (page.plane, page.diagram):
+        return _of_hypothesis(figure, page.result.analysis, view)
+    title, *captions = figure.lines
+    return replace(figure, lines=[*titled(title.text, _subject(page)), *captions])
 
 
 def is_blank(view: QWidget) -> bool:

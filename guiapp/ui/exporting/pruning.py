@@ -15,12 +15,11 @@ from guiapp.session.narration import pruning_remark
 from guiapp.session.paths import put
 from guiapp.session.shading import shade
 from guiapp.session.stepping import PruningStage, fully_pruned
-from guiapp.ui.canvas.legend import Key
 from guiapp.ui.canvas.marks import Lines
 from guiapp.ui.classify.activity import spotlight
 from guiapp.ui.classify.page import tree_scene
 from guiapp.ui.exporting.drawings import Captioned, Diagram, Drawing, Grid, Plot, Words, paint_at
-from guiapp.ui.exporting.figures import axes_of
+from guiapp.ui.exporting.figures import JUDGES_KEY, axes_of
 from guiapp.ui.exporting.formats import MARGIN, pdf_of_pages
 from guiapp.ui.plane.cloud import TRUTH_KEY, VALIDATION_KEY, WRONG_KEY, Cloud, class_keys, shading_marks
 from guiapp.ui.plane.plane import Plane
@@ -29,7 +28,6 @@ from guiapp.ui.tree.diagram import TreeDiagram
 
 MOST_PAGES = 1000
 SLIDE, PLANE, DIAGRAM = QSize(1280, 720), QSize(580, 535), QSize(656, 535)
-_JUDGES_KEY = Key("judges this step", "highlight", "halo")
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,10 +59,10 @@ def _slide(analysis: Analysis, axes: Plot) -> Slide:
         Cloud(data.points.X, data.points.y, data.held_out, analysis.wrong),
         *spotlight(stage.before, stage.step.node, shading.view, places=stage.places),
     ]
-    keys = [*class_keys(data.classes), VALIDATION_KEY, WRONG_KEY, _JUDGES_KEY, *[TRUTH_KEY] * bool(world)]
+    keys = [*class_keys(data.classes), VALIDATION_KEY, WRONG_KEY, JUDGES_KEY, *[TRUTH_KEY] * bool(world)]
     plane = Captioned(replace(axes, marks=marks), keys=keys)
     diagram = Captioned(Diagram(DIAGRAM, scene), keys=TreeDiagram.keys)
-    errors = f"After this step: {errors_text(analysis.errors, analysis)}"
+    errors = f"The tree after this step. {errors_text(analysis.errors, analysis)}"
     return Slide(*pruning_remark(stage, data.features), errors, Grid([plane, diagram], 2))
 
 

@@ -1,6 +1,7 @@
 """Gathers what a page shows for its report."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -22,16 +23,15 @@ def _settings(page: Page, document: Document) -> Iterator[tuple[str, str]]:
     """Those that apply, which are the ones with a control on show. A control is named after its path."""
     secret = {"data.noise"} if document.truth_hidden else set()
     secret |= {"regression.function", "regression.noise"} if document.regression.truth_hidden else set()
-    for control in page.sidebar.findChildren(QWidget):
-        path = control.objectName()
+    shown = [each.objectName() for each in page.sidebar.findChildren(QWidget) if each.isVisibleTo(page.sidebar)]
+    seeds = [f"{'data' if document.page == 'compare' else document.page}.{name}" for name in ("seed", "shuffles")]
+    for path in dict.fromkeys([*shown, *seeds]):
         # The Compare page's learners are named in its figures; their controls show only the chosen one.
-        applies = control.isVisibleTo(page.sidebar) or path.endswith(("seed", "shuffles"))
-        if applies and path not in secret and not path.startswith("compare.entries"):
-            try:
+        if path not in secret and not path.startswith("compare.entries"):
+            with suppress(LookupError):
                 setting = setting_at(document, path)
-            except LookupError:
-                continue
-            yield setting.label, worded(setting, get(document, path))
+                label = "Seed of the split" if path.endswith("shuffles") else setting.label
+                yield label, worded(setting, get(document, path))
 
 
 def _page_report(page: Page, document: Document) -> Report:
@@ -40,7 +40,7 @@ def _page_report(page: Page, document: Document) -> Report:
     tables = {
         "Results": headline_numbers(page),
         "Data": data_rows(document) if document.page == "compare" else [],
-        "Settings": list(dict.fromkeys(_settings(page, document))),
+        "Settings": list(_settings(page, document)),
     }
     verdicts = [(message.title.text(), message.body.text()) for message in shown]
     notes = {"compare": document.data.remarks, "regression": document.regression.remarks}.get(document.page, ())
