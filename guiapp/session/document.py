@@ -1,5 +1,6 @@
 """All of the user's work, as one frozen value."""
 
+from functools import cache
 from typing import Annotated, Any, Self
 
 from msgspec import field
@@ -52,6 +53,7 @@ class Document(State, frozen=True):
         return self.but(data=value, classify=classify)
 
 
+@cache
 def first_scene() -> Document:
     """A noisy world and a deep tree: training error falls with depth while the other two turn up."""
     return Document(data=Dataset(world_name="disc", examples=300, noise=0.15, seed=39).sampled())

@@ -12,6 +12,7 @@ class Entry(NamedTuple):
     before: Document
     after: Document
     label: str
+    size: int
 
 
 class History:
@@ -39,7 +40,7 @@ class History:
             return
         if merge and self._merging and self.done[-1].label == label:
             before = self.done.pop().before
-        self.done.append(Entry(before, document, label))
+        self.done.append(Entry(before, document, label, _size(before, document)))
         self.undone.clear()
         self._merging = merge
         self._forget()
@@ -73,12 +74,13 @@ class History:
 
     def _forget(self) -> None:
         """Drop the oldest entries past the limits. The newest always stays."""
-        keep, size = 0, 0
-        for entry in reversed(self.done):
-            if entry.before.data.points is not entry.after.data.points:
-                size += 2 * entry.before.data.points.nbytes  # as much again for its cached split
-            if keep and (size > MOST_BYTES or keep == MOST_ENTRIES):
-                break
-            keep += 1
-        self._forgotten += len(self.done) - keep
-        del self.done[:-keep]
+        size = sum(entry.size for entry in self.done)
+        while len(self.done) > 1 and (size > MOST_BYTES or len(self.done) > MOST_ENTRIES):
+            size -= self.done.pop(0).size
+            self._forgotten += 1
+
+
+def _size(before: Document, after: Document) -> int:
+    """The points that only the older document holds, and as much again for their cached split."""
+    pairs = (before.data.points, after.data.points), (before.regression.points, after.regression.points)
+    return sum(2 * old.nbytes for old, new in pairs if old is not new)

@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache, partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
 from guiapp.model.progress import Cancelled, watched
@@ -21,14 +21,19 @@ _END = object()
 class Run:
     """One job under way. A job that returns a generator is advanced one result at a time."""
 
-    def __init__(self, job: Callable[[], Any], slow: bool) -> None:
+    def __init__(self, job: Callable[[], Any], slow: bool, not_before: float) -> None:
         self.job, self.slow = job, slow
-        self.started = time.monotonic()
+        self.started = max(time.monotonic(), not_before)
         self.done: float | None = None
         self.superseded = self.abandoned = False
         self.stream: Generator[Any] | None = None
+        self._waited = 0.0
 
     def advance(self, clear: threading.Event) -> Any:
+        while (rest := self.started - time.monotonic()) > 0:
+            if self.abandoned or self.superseded:
+                raise Cancelled
+            time.sleep(min(rest, 0.02))
         with watched(partial(self._watch, clear)):
             self._watch(clear, None)
             if self.stream is None:
@@ -39,12 +44,16 @@ class Run:
             return next(self.stream, _END)
 
     def _watch(self, clear: threading.Event, done: float | None) -> None:
-        if self.slow:
-            clear.wait(0.05)
+        now = time.monotonic()
+        worked = now - self.started - self._waited
+        if self.abandoned or (self.superseded and worked > PATIENCE):
+            raise Cancelled
         if done is not None:
             self.done = done
-        if self.abandoned or (self.superseded and time.monotonic() - self.started > PATIENCE):
-            raise Cancelled
+        # A slow job gives way, but never for so long that an endless drag would starve it.
+        if self.slow and not clear.is_set() and self._waited < 0.05 + 4 * worked:
+            clear.wait(0.05)
+            self._waited += time.monotonic() - now
 
 
 class Workers(QObject):
@@ -59,6 +68,8 @@ class Workers(QObject):
         self._pool = ThreadPoolExecutor(max_workers=32, thread_name_prefix="feed")
         # Set while no quick job runs. Slow jobs wait for it, so that they do not hold up the picture.
         self._clear = threading.Event()
+        self._after_painting = QTimer(self, singleShot=True, interval=1)
+        self._after_painting.timeout.connect(self._let_slow_jobs_run)
         self._returned.connect(self._receive, Qt.ConnectionType.QueuedConnection)
 
     def advance(self, feed: "Feed", run: Run) -> None:
@@ -75,11 +86,18 @@ class Workers(QObject):
             self._note_change()
 
     def _note_change(self) -> None:
-        if all(run.slow for run in self.running.values()):
-            self._clear.set()
-        else:
+        if not self._only_slow():
             self._clear.clear()
+        elif not self._clear.is_set():
+            self._after_painting.start()
         self.busy_changed.emit()
+
+    def _only_slow(self) -> bool:
+        return all(run.slow for run in self.running.values())
+
+    def _let_slow_jobs_run(self) -> None:
+        if self._only_slow():
+            self._clear.set()
 
 
 @cache
@@ -112,6 +130,9 @@ class Feed(QObject):
         self._show, self._slow, self._failed = show, slow, failed
         self._wanted: tuple[Callable[..., Any], tuple[Any, ...]] | None = None
         self._waiting = False
+        self._last_ended = 0.0
+        self.rest = 0.0
+        """Seconds between jobs, to spare a drag the work of results that nobody could read so fast."""
 
     @property
     def resumable(self) -> bool:
@@ -148,12 +169,14 @@ class Feed(QObject):
         self._waiting = False
         if self._wanted:
             function, arguments = self._wanted
-            workers().advance(self, Run(partial(function, *arguments), self._slow))
+            workers().advance(self, Run(partial(function, *arguments), self._slow, self._last_ended + self.rest))
 
     def receive(self, run: Run, future: Future[Any]) -> None:
         error = future.exception()
         result = _END if error else future.result()
         more = run.stream is not None and result is not _END and not run.abandoned
+        if not error:
+            self._last_ended = time.monotonic()
         if self._waiting:
             self._start()
         elif more:

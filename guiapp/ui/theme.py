@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from string import Template
 
@@ -22,28 +22,45 @@ class Theme:
     weight: float = 1.0
     """Scales lines and symbols."""
 
+    # These are asked for many times a frame, so each is made once and handed out as a copy.
+
     def colour(self, role: str, alpha: float = 1.0) -> QColor:
-        colour = QColor(self.colours[role])
-        colour.setAlphaF(alpha)
-        return colour
+        return QColor(_colour(self.colours[role], alpha))
 
     def pen(self, role: str, width: float = 1.0, style: str = "solid", alpha: float = 1.0) -> QPen:
-        pen = QPen(self.colour(role, alpha), width * self.weight)
-        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-        if style != "solid":
-            pen.setDashPattern(_DASHES[style])
-        return pen
+        return QPen(_pen(self.colours[role], width * self.weight, style, alpha))
 
     def font(self, scale: float = 1.0, bold: bool = False) -> QFont:
-        font = QFont(QApplication.font())
-        font.setPixelSize(round(self.type_size * scale))
-        font.setBold(bold)
-        return font
+        return QFont(_font(round(self.type_size * scale), bold))
 
     def scaled(self, pixels: float) -> int:
         """A length that was chosen to suit 12-pixel type."""
         return round(pixels * self.type_size / 12)
+
+
+@lru_cache(maxsize=512)
+def _colour(name: str, alpha: float) -> QColor:
+    colour = QColor(name)
+    colour.setAlphaF(alpha)
+    return colour
+
+
+@lru_cache(maxsize=512)
+def _pen(name: str, width: float, style: str, alpha: float) -> QPen:
+    pen = QPen(_colour(name, alpha), width)
+    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+    if style != "solid":
+        pen.setDashPattern(_DASHES[style])
+    return pen
+
+
+@cache
+def _font(pixels: int, bold: bool) -> QFont:
+    font = QFont(QApplication.font())
+    font.setPixelSize(pixels)
+    font.setBold(bold)
+    return font
 
 
 _DASHES = {"dashed": [4.0, 2.0], "dotted": [1.2, 1.4], "dash-dot": [5.0, 1.6, 1.2, 1.6]}

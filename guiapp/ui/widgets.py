@@ -1,7 +1,7 @@
 """Small building blocks with the window's look. All text in them is plain text."""
 
 import html
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 import qtawesome
@@ -13,9 +13,11 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QLabel,
     QLayout,
+    QMainWindow,
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QSplitter,
     QWidget,
 )
 
@@ -64,6 +66,25 @@ def boxed(layout: QLayout, kind: str = "") -> QFrame:
 
 def panel(*parts: Part, spacing: int = 6) -> QFrame:
     return boxed(column(*parts, spacing=spacing, margin=10), "panel")
+
+
+def in_reading_order(part: QWidget | QLayout) -> Iterator[QWidget]:
+    """The visible widgets within a widget or layout, as they are laid out."""
+    inner: list[QWidget | QLayout | None]
+    if isinstance(part, QLayout):
+        inner = [item and (item.widget() or item.layout()) for item in map(part.itemAt, range(part.count()))]
+    elif not part.isVisible():
+        return
+    elif isinstance(part, QMainWindow):
+        inner = [part.menuWidget(), part.centralWidget(), part.statusBar()]
+    elif isinstance(part, QSplitter):
+        inner = list(map(part.widget, range(part.count())))
+    else:
+        yield part
+        inner = [part.widget() if isinstance(part, QScrollArea) else part.layout()]
+    for each in inner:
+        if each is not None:
+            yield from in_reading_order(each)
 
 
 def describe(widget: QWidget, name: str, tip: str = "") -> None:

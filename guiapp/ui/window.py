@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import pairwise
 from pkgutil import resolve_name
 
 from PySide6.QtCore import Qt, QTimer
@@ -15,7 +16,7 @@ from guiapp.ui.page import Page
 from guiapp.ui.preferences import load_preferences, save_preferences
 from guiapp.ui.status import StatusBar
 from guiapp.ui.theme import THEMES, apply_theme, fit_theme, theme
-from guiapp.ui.widgets import STRETCH, Button, Segments, boxed, row, shortcut
+from guiapp.ui.widgets import STRETCH, Button, Segments, boxed, in_reading_order, row, shortcut
 from guiapp.ui.workspace import Workspace
 
 # Each page is imported and built when it is first shown.
@@ -121,6 +122,13 @@ class MainWindow(QMainWindow):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._resized.start()
 
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        # Pages and panels are built as they are needed, so the order of making is not the order on screen.
+        stops = [each for each in in_reading_order(self) if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
+        for first, second in pairwise(stops):
+            self.setTabOrder(first, second)
+        return super().focusNextPrevChild(forward)
+
     def _toggle_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
@@ -136,6 +144,8 @@ class MainWindow(QMainWindow):
         self.tabs.show_value(key)
         self.workspace.said.emit("")
         self.workspace.summarised.emit("")
+        if (focused := self.focusWidget()) and any(page.isAncestorOf(focused) for page in self.pages.values()):
+            self.setFocus()  # or Qt would hand the focus to whatever comes next
         for other, page in self.pages.items():
             if other != key:
                 page.hide()

@@ -2,10 +2,11 @@
 
 import gc
 import time
+from functools import partial
 
 import numpy as np
 import psutil
-from PySide6.QtCore import QEvent, QEventLoop, QPointF, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QPointF, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from guiapp.model.registry import LEARNERS
@@ -14,7 +15,7 @@ from guiapp.session.document import PAGE, first_scene
 from guiapp.session.paths import put
 from guiapp.ui.application import open_window
 from guiapp.ui.feed import workers
-from tests.benchmarks.measure import ms, row, table, verdict
+from tests.benchmarks.measure import ms, row, seconds, table, verdict
 from tests.journeys.user import LEFT, User, pixel_of, send_mouse
 
 FRAME = 1 / 60
@@ -37,7 +38,9 @@ def wait_for(shown):
 
 def pause(time_to_wait):
     loop = QEventLoop()
-    QTimer.singleShot(max(0, round(time_to_wait * 1000)), loop.quit)
+    timer = QTimer(timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(loop.quit)
+    timer.start(int(time_to_wait * 1000))
     loop.exec()
 
 
@@ -72,10 +75,13 @@ class Bench(User):
 
     def paced(self, acts, shown=fitted):
         """The time of each act, given no more than one a frame. The slow curves run meanwhile, as they do in use."""
-        times = []
+        times, late = [], 0.0
         for act in acts:
-            times.append(timed(act, shown))
-            pause(FRAME - times[-1])
+            taken = timed(act, shown)
+            times.append(late + taken)
+            # If the window is still painting something else when the next event is due, that counts against it.
+            spare = max(FRAME - taken, 0)
+            late = max(seconds(partial(pause, spare)) - spare, 0)
         return times
 
     def dragged(self, widget, pixels, shown=fitted):

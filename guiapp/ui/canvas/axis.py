@@ -8,9 +8,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF
 
+from guiapp.model.notation import raised
 from guiapp.ui.theme import theme
-
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def round_ticks(low: float, high: float, most: int, whole: bool = False) -> list[float]:
@@ -30,11 +29,23 @@ def log_ticks(low: float, high: float, most: int) -> list[float]:
     return ticks[:: math.ceil(len(ticks) / (most + 1))] if len(ticks) > 1 else round_ticks(low, high, most)
 
 
-def _tick_text(value: float, digits: int, log: bool) -> str:
-    if log and not 1e-4 <= value < 1e5 and math.isclose(exponent := round(math.log10(value)), math.log10(value)):
-        return "10" + str(exponent).translate(_RAISED)
-    text = f"{value:.0f}" if 10**digits <= abs(value) < 1e7 else f"{value + 0.0:.{digits}g}"
-    return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", "−")
+def _tick_texts(values: list[float], log: bool) -> list[str]:
+    """With just enough digits to tell them apart, and all in one style."""
+    largest = max(map(abs, values), default=0)
+    step = abs(values[1] - values[0]) if len(values) > 1 else largest
+    if log and (largest >= 1e5 or min(values, default=1) < 1e-4):
+        return [_power_text(value) for value in values]
+    digits = min(17, 2 + math.ceil(math.log10(largest / step))) if step and not log else 4
+    if largest >= 1e7 and digits < 7:
+        return [_power_text(value, digits) for value in values]
+    texts = (f"{value:.0f}" if abs(value) >= 10**digits else f"{value + 0.0:.{digits}g}" for value in values)
+    return [text.replace("e-0", "e-").replace("-", "−") for text in texts]
+
+
+def _power_text(value: float, digits: int = 3) -> str:
+    lead, exponent = f"{value:.{digits - 1}e}".split("e")
+    factor = f"{float(lead):.{digits}g}·".replace("-", "−")
+    return f"{'' if factor == '1·' else factor}10{raised(int(exponent))}" if value else "0"
 
 
 class Axis(pg.AxisItem):
@@ -50,6 +61,8 @@ class Axis(pg.AxisItem):
         self.title = ""
         self._shown: tuple[Any, ...] = ()
         self._room = 0.0
+        self.overhang = 0.0
+        """How far the last label reaches past the end."""
         self.enableAutoSIPrefix(False)
 
     def show_range(self, low: float, high: float, pixels: float) -> None:
@@ -58,31 +71,27 @@ class Axis(pg.AxisItem):
         if wanted == self._shown:
             return
         restyle, self._shown = wanted[3:] != self._shown[3:], wanted
+        log = self.log and low > 0  # a chart may be made logarithmic before it has anything to show
         metrics = QFontMetricsF(look.font(0.92))
         most = max(2, min(8, int(pixels / look.scaled(20 if self.upright else 38))))
         while True:
-            self.ticks = log_ticks(low, high, most) if self.log else round_ticks(low, high, most, self.whole)
-            texts = self._texts()
+            self.ticks = log_ticks(low, high, most) if log else round_ticks(low, high, most, self.whole)
+            values = [100 * tick if self.percent else tick for tick in self.ticks]
+            texts = [text + "%" * self.percent for text in _tick_texts(values, log)]
             widest = max(map(metrics.horizontalAdvance, texts), default=0.0)
             if self.upright or most <= 1 or (widest + 10) * (len(texts) - 1) <= pixels:
                 break
             most -= 1
-        scale = math.log10 if self.log else float
+        scale = math.log10 if log else float
         places = [min(max((scale(tick) - scale(low)) / (scale(high) - scale(low)), 0), 1) for tick in self.ticks]
         self.setTicks([[] if self.bare else list(zip(places, texts, strict=True))])
+        self.overhang = metrics.horizontalAdvance(texts[-1]) / 2 - (1 - places[-1]) * pixels if texts else 0.0
         if restyle:
             self._restyle()
         # The room only grows, so that the plot does not twitch as its labels change.
         self._room = max(0.0 if restyle else self._room, widest if self.upright else metrics.height())
         size = 1 if self.bare else self._room + self.gap + 7 + bool(self.title) * (metrics.height() + 4)
         (self.setWidth if self.upright else self.setHeight)(math.ceil(size))
-
-    def _texts(self) -> list[str]:
-        values = [100 * tick if self.percent else tick for tick in self.ticks]
-        step = abs(values[1] - values[0]) if len(values) > 1 and not self.log else 0
-        largest = max(map(abs, values), default=0)
-        digits = min(17, 2 + math.ceil(math.log10(largest / step))) if step and largest else 4
-        return [_tick_text(value, digits, self.log) + "%" * self.percent for value in values]
 
     def _restyle(self) -> None:
         look = theme()

@@ -1,5 +1,6 @@
 """Two axes and layers of marks: the base of the plane and of every chart."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,6 +13,7 @@ from guiapp.model.geometry import Rect
 from guiapp.ui.canvas.axis import Axis
 from guiapp.ui.canvas.legend import Key
 from guiapp.ui.canvas.marks import Mark, Projection, draw_segments
+from guiapp.ui.repaints import Repaints
 from guiapp.ui.theme import follow_theme, theme
 from guiapp.ui.widgets import describe
 
@@ -32,6 +34,7 @@ class Canvas(pg.GraphicsView):
         self.grid = (False, False)
         self._layers: dict[str, tuple[int, Sequence[Mark]]] = {}
         self._message = ""
+        self.repaints = Repaints(self, self._repaint_area)
         self.across, self.up = Axis("bottom"), Axis("left")
         for axis in (self.across, self.up):
             self.addItem(axis)
@@ -48,7 +51,8 @@ class Canvas(pg.GraphicsView):
 
     @property
     def projection(self) -> Projection:
-        return Projection(self.view, self.area, (self.across.log, self.up.log))
+        log = self.across.log and self.view.left > 0, self.up.log and self.view.bottom > 0
+        return Projection(self.view, self.area, log)
 
     def set_titles(self, across: str, up: str) -> None:
         if (across, up) != (self.across.title, self.up.title):
@@ -67,7 +71,10 @@ class Canvas(pg.GraphicsView):
             self._layers[layer] = depth, marks
             if not marks:
                 del self._layers[layer]
-            self.viewport().update(self.area.toAlignedRect())
+            self.repaints.ask()
+
+    def _repaint_area(self) -> None:
+        self.viewport().update(self.area.toAlignedRect())
 
     def marks(self, layer: str) -> Sequence[Mark]:
         return self._layers.get(layer, (0, ()))[1]
@@ -96,6 +103,7 @@ class Canvas(pg.GraphicsView):
         above, beside = above + self.inset[1], beside + self.inset[0]
         self.up.show_range(bottom, top, self.height() - above - theme().scaled(40))
         self.across.show_range(left, right, self.width() - beside - self.up.fixedWidth)
+        beside = beside if self.up.bare else max(beside, math.ceil(self.across.overhang) + 1)
         wide, tall = self.up.fixedWidth, self.across.fixedHeight
         self.area = area = QRectF(
             wide, above, max(self.width() - wide - beside, 1), max(self.height() - above - tall, 1)

@@ -86,10 +86,15 @@ class Chart(Canvas):
             for key, xs, ys in self.series:
                 for y in ys[(xs == x) & ~np.isnan(ys)][:1]:
                     marks.append(Symbols(np.array([[x, y]]), "dot", key.colour))
-                    lines.append(f"{key.text} {percent(y) if self.up.percent else number(y)}")
+                    lines.append(f"{key.text} {self._y_text(y)}")
             self.readout = "\n".join(lines)
             marks.append(Text((x, self.view.top), self.readout, side=(1, 1), framed=True))
         self.set_marks("readout", marks, depth=9)
+
+    def _y_text(self, y: float) -> str:
+        if not self.up.percent:
+            return number(y)
+        return f"{number(100 * y, 2)}\u00a0%" if 0 < y < 0.001 else percent(y)
 
     def _let_go(self) -> None:
         self._dragging = False

@@ -1,5 +1,6 @@
 """Things to draw on a canvas. Places are in data units, sizes in pixels, and colours are the theme's roles."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
@@ -8,7 +9,7 @@ import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPainterPath
+from PySide6.QtGui import QImage, QPainter, QPainterPath, QPixmap
 
 from guiapp.model.arrays import Floats
 from guiapp.model.geometry import Rect
@@ -25,33 +26,39 @@ class Projection(NamedTuple):
     area: QRectF
     log: tuple[bool, bool] = (False, False)
 
-    def _scaled(self, places: Floats) -> Floats:
-        if not any(self.log):
-            return places
-        # A zero has no place on a log axis; it goes to the low edge.
-        return np.where(self.log, np.log10(np.where(places > 0, places, np.where(self.log, self.view.low, 1))), places)
+    def _along(self, axis: int) -> tuple[float, float, float]:
+        """The view's low end (its logarithm, on a log axis), the pixel there, and the pixels per unit."""
+        low, high = self.view[2 * axis : 2 * axis + 2]
+        if self.log[axis]:
+            low, high = math.log10(low), math.log10(high)
+        if axis:
+            return low, self.area.bottom(), -max(self.area.height(), 1) / (high - low)
+        return low, self.area.left(), max(self.area.width(), 1) / (high - low)
 
-    def _frame(self) -> tuple[Floats, Floats, Floats]:
-        """The view's low corner, its pixel, and the pixels per unit along each axis."""
-        low, high = self._scaled(self.view.low), self._scaled(self.view.high)
-        size = np.array([max(self.area.width(), 1), -max(self.area.height(), 1)])
-        return low, np.array([self.area.left(), self.area.bottom()]), size / (high - low)
-
+    @np.errstate(over="ignore", invalid="ignore")
     def pixels(self, places: Floats | Sequence[float], near: bool = True) -> Floats:
         """Of any array that ends in 2. With `near`, places far off screen are pulled in along each axis."""
-        low, origin, scale = self._frame()
-        with np.errstate(over="ignore", invalid="ignore"):
-            found = (self._scaled(np.asarray(places, dtype=float)) - low) * scale + origin
-        return np.clip(found, -_FAR, _FAR, out=found) if near else found
+        places = np.asarray(places, dtype=np.float64)
+        found = np.empty(places.shape)
+        for axis in (0, 1):
+            low, origin, scale = self._along(axis)
+            values = places[..., axis]
+            if self.log[axis]:  # a zero has no place on a log axis; it goes to the low edge
+                values = np.log10(np.where(values <= 0, self.view[2 * axis], values))
+            found[..., axis] = (values - low) * scale + origin
+        return np.minimum(np.maximum(found, -_FAR, out=found), _FAR, out=found) if near else found
 
     def place(self, pixel: QPointF) -> Floats:
-        low, origin, scale = self._frame()
-        scaled = (np.array([pixel.x(), pixel.y()]) - origin) / scale + low
-        return np.array([10 ** min(value, 300) if log else value for value, log in zip(scaled, self.log, strict=True)])
+        place = np.empty(2)
+        for axis, at in enumerate((pixel.x(), pixel.y())):
+            low, origin, scale = self._along(axis)
+            value = (at - origin) / scale + low
+            place[axis] = 10 ** min(value, 300) if self.log[axis] else value
+        return place
 
     def reach(self, pixels: float) -> Floats:
         """How far that many pixels go along each (linear) axis."""
-        return pixels / np.abs(self._frame()[2])
+        return np.array([pixels / abs(self._along(axis)[2]) for axis in (0, 1)])
 
 
 class Mark(Protocol):
@@ -65,14 +72,15 @@ def on_screen(painter: QPainter) -> bool:
 
 def path_of(lines: Sequence[Floats] | Floats, projection: Projection) -> QPainterPath:
     """One path through many (k, 2) polylines."""
-    lengths = np.array([len(line) for line in lines], dtype=int)
+    lengths = np.fromiter(map(len, lines), dtype=np.intp, count=len(lines))
     if not lengths.sum():
         return QPainterPath()
     pixels = projection.pixels(np.concatenate(list(lines)))
     joined = np.isfinite(pixels[:, 0] + pixels[:, 1])
+    finite = joined.all()
     joined[:-1] &= joined[1:]
     joined[lengths.cumsum() - 1] = False
-    return pg.arrayToQPath(pixels[:, 0], pixels[:, 1], connect=joined)
+    return pg.arrayToQPath(pixels[:, 0], pixels[:, 1], connect=joined, finiteCheck=not finite)
 
 
 def draw_segments(painter: QPainter, pixels: Floats) -> None:
@@ -91,6 +99,46 @@ class Group:
     def paint(self, painter: QPainter, projection: Projection) -> None:
         for mark in self.marks:
             mark.paint(painter, projection)
+
+
+class Stamp:
+    """Marks that are painted once, then copied at each repaint of any plane of that size. Exports still get vectors."""
+
+    def __init__(self, marks: Sequence[Mark]) -> None:
+        self.marks = marks
+        self._pixmaps: dict[tuple[object, ...], QPixmap] = {}
+
+    def paint(self, painter: QPainter, projection: Projection) -> None:
+        if not on_screen(painter):
+            Group(self.marks).paint(painter, projection)
+            return
+        area, ratio = projection.area, painter.deviceTransform().m11()
+        key = projection.view, area.width(), area.height(), ratio, theme()
+        if key not in self._pixmaps:
+            # A grid's planes come in up to four sizes, a pixel apart, but all have one view.
+            self._pixmaps = {old: made for old, made in list(self._pixmaps.items())[-3:] if old[0] == key[0]}
+            pixmap = self._pixmaps[key] = QPixmap(math.ceil(area.width() * ratio), math.ceil(area.height() * ratio))
+            pixmap.setDevicePixelRatio(ratio)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(pixmap) as own:
+                own.setRenderHint(QPainter.RenderHint.Antialiasing)
+                Group(self.marks).paint(own, projection._replace(area=QRectF(QPointF(), area.size())))
+        painter.drawPixmap(area.topLeft(), self._pixmaps[key])
+
+
+@dataclass(frozen=True)
+class Block:
+    """A filled rectangle."""
+
+    rect: Rect
+    colour: str
+
+    def paint(self, painter: QPainter, projection: Projection) -> None:
+        left, right, bottom, top = self.rect
+        corners = projection.pixels(np.array([[left, top], [right, bottom]])).tolist()
+        painter.fillRect(
+            QRectF(*(QPointF(*corner) for corner in corners)) & projection.area, theme().colour(self.colour)
+        )
 
 
 @dataclass(frozen=True)
@@ -128,7 +176,7 @@ class Lines:
         lines = [np.concatenate([line, line[:1]]) for line in self.lines] if self.closed else self.lines
         pieces = isinstance(lines, np.ndarray) and lines.shape[1] == 2
         path = QPainterPath() if pieces else path_of(lines, projection)
-        if (len(lines) if pieces else path.elementCount()) > 1500 and on_screen(painter):
+        if (len(lines) if pieces else path.elementCount()) > 600 and self.style == "solid" and on_screen(painter):
             pen.setWidthF(0)  # Qt draws hairlines some twenty times faster
         painter.setPen(pen)
         if pieces:

@@ -36,6 +36,9 @@ from guiapp.ui.tree.drawing import TreeScene
 from guiapp.ui.widgets import STRETCH, Button, Label, Line, Sidebar, boxed, column, row
 from guiapp.ui.workspace import Workspace
 
+_FRAME, _GLANCE = 16, 70
+"""Milliseconds by which the plane, and during a drag the views beside it, may trail an edit."""
+
 _TIPS = {
     "fit": "See what the learner makes of the points.",
     "grow": "Step through the growing of the tree, split by split.",
@@ -142,6 +145,8 @@ class ClassifyPage(Page):
 
     def follow(self, document: Document) -> None:
         state = document.classify
+        # Most fits are back within a frame, and then one repaint shows both the points and the regions.
+        self.plane.repaints.hold(_FRAME)
         self.middle.follow(document)
         self._feed.request(_compute, self.workspace.document, self.workspace.history.position, self.plane.view)
         self._arrange_for(state)
@@ -183,6 +188,9 @@ class ClassifyPage(Page):
     def _present(self, result: Result) -> None:
         self.result = result
         analysis = result.analysis
+        if self.workspace.history.in_gesture:
+            for view in (self.diagram, self.plots.by_size, self.plots.second):
+                view.repaints.hold(_GLANCE)
         self.middle.present(analysis, result.shading)
         self.plots.present(analysis, result.position, result.steps)
         self.diagram.show_scene(result.scene)
@@ -190,6 +198,7 @@ class ClassifyPage(Page):
         current = _activity_kind(analysis.document.classify) is type(self.activity)
         marks = self.activity.present(analysis, result.shading.view) if current else []
         self.plane.set_marks("activity", marks, depth=self.activity.layer_depth)
+        self.plane.repaints.release()
 
     def _blank(self) -> None:
         self.result = None

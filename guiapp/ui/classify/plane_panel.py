@@ -10,9 +10,8 @@ from guiapp.session.shading import Shading
 from guiapp.session.stepping import PruningStage
 from guiapp.session.versions import VersionStage
 from guiapp.ui.canvas.legend import Legend
-from guiapp.ui.canvas.marks import Lines
 from guiapp.ui.classify.versions import TONE_KEYS
-from guiapp.ui.plane.cloud import TRUTH_KEY, VALIDATION_KEY, WRONG_KEY, Cloud, class_keys, shading_marks
+from guiapp.ui.plane.cloud import TRUTH_KEY, VALIDATION_KEY, WRONG_KEY, Cloud, class_keys, shading_marks, true_boundary
 from guiapp.ui.plane.paint_bar import PaintBar
 from guiapp.ui.plane.plane import Plane
 from guiapp.ui.widgets import Button, Figure, column, row
@@ -99,9 +98,7 @@ class PlanePanel(QFrame):
         self.plane.set_marks(
             "regions", shading_marks(shading) if shading and fitted and on["regions"] else [], depth=-2
         )
-        self.plane.set_marks(
-            "truth", [Lines(world.boundary(), "true", 1.8, "dotted")] if world and on["truth"] else [], 1
-        )
+        self.plane.set_marks("truth", [true_boundary(world)] if world and on["truth"] else [], 1)
 
         X, y, held = data.points.X, data.points.y, data.held_out
         wrong = analysis.wrong if analysis and fitted and on["wrong"] else None

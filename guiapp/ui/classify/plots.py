@@ -61,7 +61,6 @@ class ErrorChart(Chart):
             view = view._replace(right=max(view.right, self.view.right), top=max(view.top, self.view.top))
         self.show_series([Series(key, x[:upto], errors[:upto]) for key, errors in lines.items()], view)
         self.set_titles(name, "")
-        self.lay_out()
         marks: list[Mark] = []
         if curve.best is not None and curve.validation is not None:
             marks.append(
@@ -70,9 +69,10 @@ class ErrorChart(Chart):
             self.keys = [*self.keys, BEST_KEY]
         self.set_marks("best", marks, depth=3)
 
-    def mark(self, x: float | None, text: str = "") -> None:
-        shown = x is not None and self.curve is not None
-        self.set_marks("now", [Rule(x or 0, text, width=2)] if shown else [], depth=2)
+    def mark(self, x: float | None) -> None:
+        marks = [] if x is None or self.curve is None else [Rule(x, width=2)]
+        if marks != list(self.marks("now")):
+            self.set_marks("now", marks, depth=2)
 
 
 def _roomy(largest: float) -> float:
@@ -127,6 +127,8 @@ class ErrorPlots(QFrame):
         self._angle_box.setVisible(angles)
         self._size_box.setVisible(bool(state.learner.size_setting))
         self._size_title.setText(f"Error by {state.learner.size_name}".upper())
+        dragging = self._workspace.history.in_gesture
+        self.size_feed.rest, self._example_feed.rest = (0.04, 0.3) if dragging else (0, 0)
         self.size_feed.request(_size_result, *size_question(document))
         if state.second_plot == "examples" and not angles:
             self._example_feed.request(by_examples, *example_question(document))

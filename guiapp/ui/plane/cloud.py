@@ -1,15 +1,17 @@
 """Marks for the labelled points and for a hypothesis."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtGui import QPainter
 
 from guiapp.model.arrays import Bools, Floats
+from guiapp.model.worlds import World
 from guiapp.session.dataset import ClassNames
 from guiapp.session.shading import Shading
 from guiapp.ui.canvas.legend import Key
-from guiapp.ui.canvas.marks import Area, Lines, Mark, Projection
+from guiapp.ui.canvas.marks import Area, Block, Lines, Mark, Projection, Stamp
 from guiapp.ui.canvas.symbols import MOST_SYMBOLS, Symbols, draw_specks
 from guiapp.ui.theme import theme
 
@@ -44,15 +46,20 @@ class Cloud:
             inks = np.array([theme().colour(role).rgba() for role in ("negative", "positive")], dtype=np.uint32)
             draw_specks(painter, projection.area, projection.pixels(self.X), inks.take(self.y))
             return
-        X, y, held = self.X[seen], self.y[seen], self.held_out[seen]
+        X, y, held = self.X.compress(seen, axis=0), self.y[seen], self.held_out[seen]
         size = _symbol_size(count, projection)
         for ring, group, extra in (("o", held, 3), ("", ~held, 0)):
-            Symbols(X[group & ~y], ring + "-", "negative", size + extra).paint(painter, projection)
-            Symbols(X[group & y], ring + "+", "positive", size + extra).paint(painter, projection)
+            Symbols(X.compress(group & ~y, axis=0), ring + "-", "negative", size + extra).paint(painter, projection)
+            Symbols(X.compress(group & y, axis=0), ring + "+", "positive", size + extra).paint(painter, projection)
         if self.wrong is not None:
             Symbols(self.wrong, "square", "muted", size + 4).paint(painter, projection)
 
 
+@lru_cache(maxsize=2)
+def true_boundary(world: World) -> Mark:
+    return Stamp([Lines(world.boundary(), "true", 1.8, "dotted")])
+
+
 def shading_marks(shading: Shading) -> list[Mark]:
-    edge = Lines(shading.rings, "muted", 1.3, closed=True) if shading.cuts is None else Lines(shading.cuts, "faint")
-    return [Area([shading.view.corners()], "negative_fill"), Area(shading.rings, "positive_fill"), edge]
+    edge = Lines(shading.rings, "muted", closed=True) if shading.cuts is None else Lines(shading.cuts, "faint")
+    return [Block(shading.view, "negative_fill"), Area(shading.rings, "positive_fill"), edge]

@@ -67,8 +67,8 @@ class Stroke(Tool):
 
     def drag(self, pointer: Pointer) -> None:
         start, self._last = self._last, pointer.place
-        self.hover(pointer)
         self.sweep(start, pointer, pointer.reach(self.easel.radius))
+        self.hover(pointer)
 
     def release(self, pointer: Pointer) -> None:
         self.easel.workspace.commit()

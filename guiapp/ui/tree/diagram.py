@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from guiapp.model.arrays import Floats
 from guiapp.ui.canvas.legend import Key
 from guiapp.ui.controls import claims_moving_key
+from guiapp.ui.repaints import Repaints
 from guiapp.ui.theme import follow_theme, theme
 from guiapp.ui.tree.drawing import TreeDrawing, TreeScene, sizes_for
 from guiapp.ui.tree.layout import full_size, lay_out
@@ -37,6 +38,7 @@ class TreeDiagram(QWidget):
         self._hovered: int | None = None
         self._held: tuple[QPointF, Floats] | None = None
         self._panned = False
+        self.repaints = Repaints(self, self.update)
         describe(self, "Tree diagram")
         self.setAccessibleDescription("The arrow keys move between nodes, Enter clicks one and Space folds it.")
         self.setMouseTracking(True)
@@ -112,7 +114,7 @@ class TreeDiagram(QWidget):
 
     def _invalidate(self) -> None:
         self._drawing = None
-        self.update()
+        self.repaints.ask()
 
     def _pan_to(self, offset: Floats) -> None:
         self._offset = np.clip(offset, 0, self._size - self._room())

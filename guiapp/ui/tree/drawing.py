@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from guiapp.model.arrays import Bools, Floats, Ints
 from guiapp.model.geometry import Rect
 from guiapp.model.hypothesis import Names
-from guiapp.model.trees import Tree
+from guiapp.model.trees import Stop, Tree
 from guiapp.ui.canvas.marks import Projection, draw_segments
 from guiapp.ui.canvas.symbols import Symbols, draw_symbol
 from guiapp.ui.theme import theme
@@ -162,10 +162,11 @@ class TreeDrawing:
                 self._write(painter, top, "▸ folded" if node in self.folded else scene.text(node), "text")
         else:
             middle = box.center().y() if self.layout.details[index] == Detail.TEST else top.center().y()
-            draw_symbol(painter, box.center().x(), middle, shape, role, look.scaled(13) * 2 / (1 + look.weight))
-            if tree.grown.is_inner[node] and tree.stop_reason(node) == "pruned":  # a stump where its branches were
-                painter.setPen(look.pen("text", 1.2))
-                painter.drawLine(QLineF(-5, -line * 0.62, 5, -line * 0.82).translated(box.center().x(), middle))
+            draw_symbol(painter, box.center().x(), middle, shape, role, look.scaled(12) * 2 / (1 + look.weight))
+            if tree.grown.is_inner[node] and tree.stop_reason(node) == Stop.PRUNED:
+                painter.setPen(look.pen(role, 1 / look.weight, "dotted"))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawEllipse(QPointF(box.center().x(), middle), line * 0.7, line * 0.7)
         if self.layout.details[index] == Detail.COUNTS:
             self._write(painter, top.translated(0, line + 0.5), f"{positives}+ {negatives}−", "muted")
 
