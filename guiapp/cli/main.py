@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from guiapp import __version__
-from guiapp.cli import fit_options
+from guiapp.cli import fit_options, lessons
 from guiapp.cli.system import obstacle
 from guiapp.cli.terminal import Parser, complain, print_anything
 
@@ -32,6 +32,7 @@ def _parser() -> tuple[Parser, Sequence[str]]:
     parser.add_argument("--version", action="version", version=f"Overfit Lab {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="overfit-lab", required=True)
     fit_options.add_command(commands)
+    lessons.add_commands(commands)
     return parser, list(commands.choices)
 
 
