@@ -93,7 +93,8 @@ def completed(preview: Preview, classes: bool) -> Preview:
 
 
 def _suggest_pair(table: Table, choice: Choice) -> Choice:
-    numeric = sorted((column for column in table.columns if column.numeric), key=lambda column: column.aside)
+    numeric = [column for column in table.columns if column.numeric]
+    numeric.sort(key=lambda column: (column.aside, column.name.lower() != "x"))  # reference data sets put y first
     usable = [column.position for column in numeric]
     x, y = (position if position in usable else None for position in (choice.x, choice.y))
     free = (position for position in usable if position not in (x, y))

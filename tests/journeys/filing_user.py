@@ -9,15 +9,12 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
-from guiapp.ui.filing import Filing
 from tests.journeys.user import LEFT, User, settle
 
 
 class FilingUser(User):
     def __init__(self, user):
         super().__init__(user.window)
-        if not hasattr(self.window, "filing"):
-            self.window.filing = Filing(self.window)
         self.filing = self.window.filing
 
     @property

@@ -188,11 +188,9 @@ TWO_WINDOWS = """
 from PySide6.QtCore import QTimer
 from guiapp.files.autosave import autosaves
 from guiapp.ui.application import application, open_window
-from guiapp.ui.filing import Filing
 
 windows = [open_window(), open_window()]
 for window, noise in zip(windows, (0.31, 0.32)):
-    window.filing = getattr(window, "filing", None) or Filing(window)
     window.workspace.set("data.noise", noise, "Noise")
 timer = QTimer(interval=50)
 timer.timeout.connect(lambda: sum(bool(each.written) for each in autosaves()) == 2 and print("written", flush=True))

@@ -160,3 +160,12 @@ def test_two_columns_can_be_taken_for_regression(user, table):
     ((x, t, names, title, remarks),) = taken
     assert (x[1], t[1], len(x), names, title) == (1.5, 101.5, 12, ("length", "mass"), "table.csv")
     assert "Line 14: “mass” is missing." in remarks
+
+
+def test_the_regression_page_puts_a_column_called_x_across_and_links_to_its_skipped_rows(user, table):
+    user.click("page=regression")
+    with user.answering(table("y,x\n1.5,2.5\n3.5,4.5\n?,6.5\n")):
+        user.click("take_columns")
+    user.click("accept")
+    assert user.document.regression.points.X.tolist() == [[2.5, 1.5], [4.5, 3.5]]
+    assert user.find("table_details").text() == "1 row skipped"

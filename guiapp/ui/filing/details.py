@@ -29,7 +29,7 @@ class DetailsDialog(QDialog):
         summary = f"{counted(len(data.points), 'point')}: {across} across, {up} up."
         if isinstance(data, Dataset):
             summary += f" {quoted(data.classes.positive)} is +, {quoted(data.classes.negative)} is −."
-        self.remarks = QPlainTextEdit("\n".join(data.remarks) or "Every row was used.", readOnly=True)
+        self.remarks = QPlainTextEdit("\n".join(data.remarks) or "No row was skipped.", readOnly=True)
         self.remarks.setProperty("kind", "rules")
         describe(self.remarks, "Notes and skipped rows")
         close = Button("Close", "Close these details.", self.accept, kind="primary", name="close")

@@ -103,7 +103,7 @@ class Filing(QObject):
             answer = ask(
                 self.window,
                 f"Recover the unsaved changes to {quoted(left.name.stem)}?",
-                f"Overfit Lab stopped before they were saved. They date from {left.written:%d %B, %H:%M}.{others}",
+                f"Overfit Lab stopped before they were saved.\nLast change: {left.written:%Y-%m-%d %H:%M}.{others}",
                 {"Recover": Role.AcceptRole, "Discard": Role.DestructiveRole, "Decide later": Role.RejectRole},
             )
             if answer != "Discard":
@@ -152,7 +152,8 @@ class Filing(QObject):
 
     def _recover(self, claim: Claim, document: Document) -> None:
         if self.keeper.may_discard():
-            work = Work(History(document), None, former_name=claim.autosave.name)
+            name = claim.autosave.name
+            work = Work(History(document), None, former_name=name if name.is_absolute() else None)
             self._start(work, claim if claim.take() else None)
             self.workspace.said.emit("Recovered your unsaved work. Save it to keep it.")
 

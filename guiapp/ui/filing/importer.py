@@ -96,8 +96,10 @@ class Importer:
             self._workspace.commit()
             document = put(self._workspace.document, "data", credited(data, origin.credit))
             self._workspace.edit(document.but(page="classify"), "Open table")
-            plus, count = quoted(examples.class_names[0]), counted(len(examples.y), "point")
-            self._announce(preview, f"Opened {quoted(origin.title)}: {count}, with {plus} as +.", aside, origin.credit)
+            count = counted(len(examples.y), "point")
+            # With more classes, a note says which is +.
+            plus = f", with {quoted(examples.class_names[0])} as +" * (len(examples.classes) <= 2)
+            self._announce(preview, f"Opened {quoted(origin.title)}: {count}{plus}.", aside, origin.credit)
 
         self._reader.read(partial(dataset_of, examples, origin.title, *split), show, origin.title)
 

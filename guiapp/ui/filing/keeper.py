@@ -52,7 +52,8 @@ class Work:
     @property
     def name(self) -> Path:
         """Where it is saved, or what to suggest."""
-        stem = re.sub(r'[\x00-\x1f\\/:*?"<>|]', " ", self.document.data.title.rsplit(".", 1)[0])[:80].strip()
+        title = self.document.data.title or self.document.regression.title
+        stem = re.sub(r'[\x00-\x1f\\/:*?"<>|]', " ", title.rsplit(".", 1)[0])[:80].strip()
         return self.path or self.former_name or Path((stem or "Untitled") + SUFFIX)
 
 
