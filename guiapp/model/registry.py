@@ -1,22 +1,19 @@
-"""Every learner. To add one, write its module and list its class here."""
+"""Every learner. To add one, write its module and give it a line here."""
 
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Union
 
-from guiapp.model.bayes import NaiveBayes
-from guiapp.model.box import Box
 from guiapp.model.learner import Learner
-from guiapp.model.neighbours import NearestNeighbours
-from guiapp.model.polynomial import Polynomial
-from guiapp.model.trees import AxisTree, ObliqueTree
 
-_IN_ORDER: tuple[type[Learner], ...] = (
-    Box,
-    Polynomial,
-    AxisTree,
-    ObliqueTree,
-    NearestNeighbours,
-    NaiveBayes,
+_PLACES = (
+    "box:Box",
+    "polynomial:Polynomial",
+    "trees:AxisTree",
+    "trees:ObliqueTree",
+    "neighbours:NearestNeighbours",
+    "bayes:NaiveBayes",
 )
+_IN_ORDER: tuple[type[Learner], ...] = tuple(resolve_name(f"guiapp.model.{place}") for place in _PLACES)
 
 LEARNERS: dict[str, type[Learner]] = {learner.key(): learner for learner in _IN_ORDER}
 

@@ -3,11 +3,10 @@
 import math
 from typing import NamedTuple
 
+from guiapp.model.notation import raised
 from guiapp.session.bounds_answers import Solution, TreeCounts
 from guiapp.session.bounds_runs import LearningRun, MeansRun, Run, SurvivalRun
 from guiapp.session.phrases import counted, number, percent
-
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class Verdict(NamedTuple):
@@ -43,7 +42,7 @@ def from_logarithm(ln: float) -> str:
     if abs(exponent) >= 1e5:
         return f"10^{exponent:.2e}".replace("e+0", "e").replace("e+", "e").replace("-", "−")
     leading, _, carry = f"{10**fraction:.2e}".partition("e")
-    return f"{leading}×10{str(int(exponent) + int(carry)).translate(_RAISED)}"
+    return f"{leading}×10{raised(int(exponent) + int(carry))}"
 
 
 def _whole(count: float) -> str:

@@ -7,12 +7,11 @@ import numpy as np
 
 from guiapp.model.arrays import Floats
 from guiapp.model.geometry import Rect
+from guiapp.model.notation import raised
 from guiapp.model.regression import Curve, Curves, fit_curves
 from guiapp.session.phrases import counted, number
 from guiapp.session.points import PAINTED
 from guiapp.session.regression import RegressionState
-
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +98,7 @@ def equation(curve: Curve, data: Rect) -> str:
 
 
 def _power(letter: str, power: int) -> str:
-    return f"\u202f{letter}{str(power).translate(_RAISED) * (power > 1)}" if power else ""
+    return f"\u202f{letter}{raised(power) * (power > 1)}" if power else ""
 
 
 def trace(curve: Curve, view: Rect) -> Floats:

@@ -8,6 +8,15 @@ from guiapp.ui.controls import Track, Watch
 from guiapp.ui.widgets import Button, describe, row, shortcut
 from guiapp.ui.workspace import Workspace
 
+# name: (text, icon, keys). Presenters' clickers send Page Up and Page Down.
+MOVES = {
+    "first": ("First step", "skip-previous", ["Home"]),
+    "back": ("Step back", "chevron-left", ["Left", "PgUp"]),
+    "play": ("Play or pause", "play", ["P"]),
+    "forward": ("Step forward", "chevron-right", ["Right", "PgDown"]),
+    "last": ("Last step", "skip-next", ["End"]),
+}
+
 
 class Stepper(QWidget):
     """Steps the value at `path` from 0 to the count that it is given. None in the document means the last step."""
@@ -20,15 +29,16 @@ class Stepper(QWidget):
         self._timer.timeout.connect(self._tick)
         self.setObjectName(path)
         self.buttons: dict[str, Button] = {}
-        for name, text, icon, keys, act in (
-            ("first", "First step", "skip-previous", ["Home"], lambda: self._jump(0)),
-            ("back", "Step back", "chevron-left", ["Left", "PgUp"], lambda: self._jump(self.step - 1)),
-            ("play", "Play or pause", "play", ["P"], self._toggle),
-            ("forward", "Step forward", "chevron-right", ["Right", "PgDown"], lambda: self._jump(self.step + 1)),
-            ("last", "Last step", "skip-next", ["End"], lambda: self._jump(self._count)),
-        ):
-            self.buttons[name] = Button(text, f"{text}. ({keys[0]})", act, icon=icon, name=name, compact=True)
-            shortcut(self, text, keys, act)
+        acts = {
+            "first": lambda: self._jump(0),
+            "back": lambda: self._jump(self.step - 1),
+            "play": self._toggle,
+            "forward": lambda: self._jump(self.step + 1),
+            "last": lambda: self._jump(self._count),
+        }
+        for name, (text, icon, keys) in MOVES.items():
+            self.buttons[name] = Button(text, f"{text}. ({keys[0]})", acts[name], icon=icon, name=name, compact=True)
+            shortcut(self, text, keys, acts[name])
         self.track = Track(workspace, label)
         describe(self.track, label, "Drag to go to any step.")
         self.track.moved.connect(lambda step: self._jump(step, merge=True))

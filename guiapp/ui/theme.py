@@ -196,6 +196,8 @@ def apply_theme(wanted: str | Theme) -> None:
         "large": chosen.scaled(15),
         "huge": chosen.scaled(20),
     }
+    sizes["padding"] = 8 if chosen.type_size == 12 else chosen.type_size // 3 + 1  # large type needs the room
+    sizes["focused_padding"] = sizes["padding"] - 1
     sheet = Template((styles / "window.qss").read_text(encoding="utf-8"))
     application.setStyleSheet(sheet.substitute(chosen.colours | sizes, folder=str(styles).replace("\\", "/")))
     _choice().changed.emit()

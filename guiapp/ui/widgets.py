@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 import qtawesome
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -237,14 +237,21 @@ class Message(QFrame):
         self.title, self.body = Line("", "strong"), Label(wrap=True)
         self.body.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setLayout(column(self.title, self.body, spacing=2, margin=8))
-        follow_theme(self._restyle)
+        follow_theme(self._make_room)
 
     def say(self, title: str, body: str) -> None:
         self.title.setText(title)
         self.body.setText(body)
+        self._make_room()
 
-    def _restyle(self) -> None:
-        self.body.setMinimumHeight(theme().scaled(14.5 * self._lines))
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._make_room()
+
+    def _make_room(self) -> None:
+        # A splitter takes no notice of wrapped text, only of minimum heights.
+        room = QRect(0, 0, max(self.width() - 16, 150), 10_000)
+        needed = self.body.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, self.body.text()).height()
+        self.body.setMinimumHeight(max(needed * self.isVisible(), theme().scaled(14.5 * self._lines)))
 
 
 class Sidebar(QFrame):

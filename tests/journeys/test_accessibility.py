@@ -53,9 +53,7 @@ def faults(window):
     """Widgets that stick out of their parents, overlap their siblings, or are too small for their text."""
     widgets = list(in_reading_order(window))
     for widget in widgets:
-        name = (
-            widget.objectName() or widget.accessibleName() or getattr(widget, "text", lambda: type(widget).__name__)()
-        )
+        name = widget.text() if isinstance(widget, QLabel) else widget.accessibleName() or type(widget).__name__
         scrolls = isinstance(widget.parentWidget().parentWidget(), QScrollArea)
         if not scrolls and not widget.rect().isEmpty() and not widget.parentWidget().rect().contains(widget.geometry()):
             yield f"{name} sticks out"
@@ -66,7 +64,8 @@ def faults(window):
             if widget.text() and widget.heightForWidth(widget.width()) > widget.height() + 2:
                 yield f"{name} is cut short"
         elif isinstance(widget, QLabel | QAbstractButton) and not isinstance(widget, Line):
-            if widget.fontMetrics().horizontalAdvance(widget.text()) > widget.width() and "<" not in widget.text():
+            needed = widget.fontMetrics().horizontalAdvance(widget.text())
+            if needed > widget.width() and "<" not in widget.text():
                 yield f"{name} is too narrow"
 
 

@@ -22,7 +22,8 @@ class Matrix(QWidget):
         self._letters = 3
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(2)
+        grid.setHorizontalSpacing(4)
+        grid.setVerticalSpacing(2)
         grid.addWidget(self.caption, 0, 0, 1, 3, Qt.AlignmentFlag.AlignRight)
         for place, (sign, tone) in enumerate((("+", "positive"), ("−", "negative")), 1):
             grid.addWidget(Label(f"says {sign}", "small", tone), 1, place, Qt.AlignmentFlag.AlignCenter)

@@ -1,38 +1,31 @@
 """The Compare page: the panels in a grid, with the paint bar above and the table below."""
 
-from functools import lru_cache
-
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from guiapp.model.arrays import Floats
 from guiapp.model.geometry import Rect
-from guiapp.model.worlds import World
 from guiapp.session.compare_table import footnote, table_row
 from guiapp.session.comparison import cross_validate, folding
 from guiapp.session.document import Document
 from guiapp.session.phrases import number
 from guiapp.session.resampling import resample, resampling
 from guiapp.ui.canvas.legend import Key, Legend
-from guiapp.ui.canvas.marks import Lines
+from guiapp.ui.canvas.marks import Stamp
 from guiapp.ui.compare.backlog import Backlog
-from guiapp.ui.compare.overlays import Shrinking, Stamp
+from guiapp.ui.compare.overlays import Shrinking
 from guiapp.ui.compare.panel import LearnerPanel
 from guiapp.ui.compare.sidebar import compare_sidebar
 from guiapp.ui.compare.table import ScoreTable
 from guiapp.ui.controls import Watch, shown_when
 from guiapp.ui.data_controls import points_summary
 from guiapp.ui.page import Page
-from guiapp.ui.plane.cloud import TRUTH_KEY, VALIDATION_KEY, Cloud, class_keys
+from guiapp.ui.plane.cloud import TRUTH_KEY, VALIDATION_KEY, Cloud, class_keys, true_boundary
 from guiapp.ui.plane.paint_bar import PaintBar
 from guiapp.ui.widgets import STRETCH, Button, boxed, column, row, shortcut
 from guiapp.ui.workspace import Workspace
 
 RESAMPLED_KEY = Key("resampled fits", "muted")
-
-
-def _true_boundary(world: World) -> Stamp:
-    return Stamp([Lines(world.boundary(), "true", 1.8, "dotted")])
 
 
 class ComparePage(Page):
@@ -43,7 +36,6 @@ class ComparePage(Page):
         """Those on show."""
         self._view = workspace.document.data.frame
         self._following = False
-        self._truth = lru_cache(maxsize=1)(_true_boundary)
         self.folds = Backlog(self, cross_validate, "Cross-validating")
         self.resamples = Backlog(self, resample, "Resampling")
         for backlog in (self.folds, self.resamples):
@@ -99,6 +91,8 @@ class ComparePage(Page):
         data = document.data
         self._following = True
         self._lay_out(len(document.compare.entries))
+        if data.frame != self.panels[0].plane.frame:
+            self._link_views(data.frame)  # before the titles change, so that every axis is measured in the new units
         for panel in self._built:
             panel.plane.set_frame(data.frame, data.axis_labels, data.is_fruit)
         self._following = False
@@ -107,7 +101,7 @@ class ComparePage(Page):
         keys += [TRUTH_KEY] * bool(document.known_world) + [RESAMPLED_KEY] * document.compare.resample
         self.legend.set_keys(keys[2:])
         points = Stamp([Shrinking(Cloud(data.points.X, data.points.y, data.held_out))])
-        truth = self._truth(document.known_world) if document.known_world else None
+        truth = true_boundary(document.known_world) if document.known_world else None
         for panel in self.panels:
             panel.plane.keys = keys
             panel.follow(document, points, truth)

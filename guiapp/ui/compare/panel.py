@@ -10,10 +10,10 @@ from guiapp.session.comparison import Outcome, counted_role, pictured, trial
 from guiapp.session.document import Document
 from guiapp.session.resampling import Resampled, Resampling
 from guiapp.session.shading import Shading
-from guiapp.ui.canvas.marks import Area, Lines, Mark
+from guiapp.ui.canvas.marks import Area, Lines, Mark, Stamp
 from guiapp.ui.canvas.symbols import Symbols
 from guiapp.ui.compare.matrix import Matrix
-from guiapp.ui.compare.overlays import Shrinking, Stamp
+from guiapp.ui.compare.overlays import Shrinking
 from guiapp.ui.feed import Feed
 from guiapp.ui.plane.cloud import shading_marks
 from guiapp.ui.plane.plane import Plane
@@ -23,6 +23,14 @@ from guiapp.ui.workspace import Workspace
 
 _EVERYWHERE = np.empty((0, 2))
 """An empty ring, whose outside is the whole plane."""
+_CROWD = 2000
+"""More points than this bury the regions of a small plane."""
+
+
+def _over_a_crowd(shading: Shading) -> list[Mark]:
+    """The regions again, as a wash over the points."""
+    washes = [Area(shading.rings, "negative_fill", 0.7, outside=True), Area(shading.rings, "positive_fill", 0.7)]
+    return [*washes, Lines(shading.rings, closed=True) if shading.cuts is None else Lines(shading.cuts, "muted")]
 
 
 class Title(Button):
@@ -88,11 +96,14 @@ class LearnerPanel(QFrame):
     def follow(self, document: Document, points: Mark, truth: Mark | None) -> None:
         data, state = document.data, document.compare
         self.plane.set_marks("points", [points], depth=4)
-        self.plane.set_marks("truth", [truth] if truth else [], depth=6)
+        self.plane.set_marks("truth", [truth] if truth else [], depth=7)
         empty = (
-            "Drag here to paint points." if not len(data.points) else "No training points: lower the validation share."
+            "Drag to paint + points.\nRight-drag to paint − points."
+            if not len(data.points)
+            else "No training points: lower the validation share."
         )
         self.plane.set_message("" if len(data.training) else empty)
+        self.plane.set_marks("blank", [] if len(data.training) else [Area([_EVERYWHERE], "inset", outside=True)], -1)
         self.title.setChecked(state.selected == self.index)
         self.remove.setVisible(len(state.entries) > FEWEST)
         self.feed.request(pictured, trial(document, self.index), self.plane.view)
@@ -102,6 +113,7 @@ class LearnerPanel(QFrame):
         self.feed.forget()
         self.outcome = None
         self.plane.set_marks("shading", [])
+        self.plane.set_marks("edges", [])
         self.show_resampled(None, None)
         if self.index < len(self.workspace.document.compare.entries):
             self._show_outcome()
@@ -118,11 +130,13 @@ class LearnerPanel(QFrame):
             # Qt draws lines of up to one pixel many times faster than thicker ones.
             thin = 1 / max(each.weight for each in THEMES.values())
             marks.append(Stamp([Lines(lines, "text", thin, alpha=alpha) for lines in resampled.boundaries]))
-        self.plane.set_marks("resampled", marks, depth=5)
+        self.plane.set_marks("resampled", marks, depth=6)
 
     def _show(self, result: tuple[Outcome, Shading]) -> None:
         self.outcome, shading = result
         self.plane.set_marks("shading", [Stamp(shading_marks(shading))] if len(self.outcome.trial.training) else [])
+        crowded = len(self.outcome.trial.training) + len(self.outcome.trial.validation) > _CROWD
+        self.plane.set_marks("edges", [Stamp(_over_a_crowd(shading))] if crowded else [], depth=5)
         self._show_outcome()
         self.measured.emit()
 
@@ -138,7 +152,7 @@ class LearnerPanel(QFrame):
         if lit in cells:
             shape, colour = ("*+", "positive") if CELLS[lit][0] else ("*-", "negative")
             marks = [Symbols(cells[lit], "halo", "highlight", 19), Symbols(cells[lit], shape, colour, 11)]
-        self.plane.set_marks("lit", [Shrinking(mark) for mark in marks], depth=7)
+        self.plane.set_marks("lit", [Shrinking(mark) for mark in marks], depth=8)
 
     def _select(self) -> None:
         self.title.setChecked(True)

@@ -63,7 +63,8 @@ class ScoreTable(QFrame):
         if self._written.get((index, key)) != (text, bold):
             self._written[index, key] = text, bold
             line = self.cells[index][key]
-            font = line.font()
-            font.setBold(bold)
-            line.setFont(font)
             line.setText(text)
+            if bool(line.property("kind")) != bold:
+                line.setProperty("kind", "strong" * bold)
+                line.style().unpolish(line)
+                line.style().polish(line)

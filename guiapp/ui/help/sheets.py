@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QWidget
 
 from guiapp import __version__
 from guiapp.ui.help.terms import glossary
+from guiapp.ui.stepper import MOVES, Stepper
 from guiapp.ui.theme import theme
 from guiapp.ui.widgets import column, describe
 
 _FOCUSED_KEYS = {
+    "While stepping": tuple((", ".join(keys), text) for text, _, keys in MOVES.values()),
     "On the plane (Tab to reach it)": (
         ("Arrows, Alt+Arrows", "Move the crosshair, in large or small steps"),
         ("Space, Shift+Space", "Click with the left or the right button"),
@@ -68,7 +70,7 @@ def shortcut_page(window: QWidget, page: QWidget, page_title: str) -> str:
         }
         return [(keys, text) for keys, text in rows.items() if keys]
 
-    on_page = page.findChildren(QAction)
+    on_page = [action for action in page.findChildren(QAction) if not isinstance(action.parent(), Stepper)]
     everywhere = [action for action in window.findChildren(QAction) if action.parent() is window]
     groups = {"Everywhere": listed(everywhere), f"On the {page_title} page": listed(on_page), **_FOCUSED_KEYS}
     lines = []

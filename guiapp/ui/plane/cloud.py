@@ -56,7 +56,7 @@ class Cloud:
 
 
 @lru_cache(maxsize=2)
-def true_boundary(world: World) -> Mark:
+def true_boundary(world: World) -> Stamp:
     return Stamp([Lines(world.boundary(), "true", 1.8, "dotted")])
 
 
