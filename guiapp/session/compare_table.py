@@ -69,7 +69,8 @@ def _validation(outcome: Outcome) -> Cell:
     if outcome.interval is None:
         return Cell("no validation points")
     low, high = outcome.interval
-    text = f"{percent(outcome.errors.validation)} ({100 * low:.0f}–{100 * high:.0f})"
+    digits = int(high - low < 0.06)
+    text = f"{percent(outcome.errors.validation)} ({100 * low:.{digits}f}–{100 * high:.{digits}f})"
     return Cell(text + " optimistic" * outcome.optimistic, outcome.errors.validation)
 
 
@@ -91,8 +92,9 @@ def footnote(document: Document, outcomes: Sequence[Outcome | None]) -> str:
         notes.append(f"Lines: fits to {state.resamples} {kind}.")
     if any(entry.tuning != "none" for entry in state.entries):
         notes.append(
-            "Optimistic: the same points pruned or chose it."
+            "Optimistic: these validation points also pruned it or chose its size."
             if len(data.validation)
             else "Pruning and choosing a size need validation points: raise the validation share."
         )
-    return "  ".join([*dict.fromkeys(notes), "The least error in each column is bold."])
+    guide = "Bold is the least in its column. Click a panel's title for its settings, or a matrix cell for its points."
+    return "  ".join(dict.fromkeys(notes)) or guide

@@ -187,6 +187,11 @@ def test_a_table_is_shown_in_its_own_units_and_words(user):
     user.start_from(user.document.but(data=Dataset.of_table(X, X[:, 0] > 0.002, **names)))
     assert all(panel.plane.view.contains(X).all() for panel in user.page.panels)
     assert column(user, "training") == [percent(0)] * 3 and "a<b across" in user.text()
+    user.keys("Ctrl+1")
+    user.start_from(first_scene())
+    user.keys("Ctrl+2")
+    assert len({panel.plane.area.left() for panel in user.page.panels}) == 1
+    assert_current(user)
 
 
 def test_the_keyboard_reaches_every_control_and_paints(user):
@@ -205,7 +210,9 @@ def test_the_keyboard_reaches_every_control_and_paints(user):
 
 @pytest.mark.parametrize("look", THEMES)
 def test_the_page_is_whole_in_the_smallest_window(user, look):
+    bold = [cells["training"].font().bold() for cells in user.page.table.cells[:3]]
     apply_theme(look)
+    assert [cells["training"].font().bold() for cells in user.page.table.cells[:3]] == bold == [False, False, True]
     user.click("compare.resample")
     for name in ("oblique", "pruning", "all"):
         user.click(f"compare.preset={name}")

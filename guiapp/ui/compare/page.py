@@ -160,7 +160,10 @@ class ComparePage(Page):
             question = resampling(document, index) if document.compare.resample else None
             panel.show_resampled(question, self.resamples.known.get((question, self._view)))
             folds = self.folds.known.get((folding(document, index),))
-            rows.append(table_row(document, panel.name, panel.outcome, folds, panel.resampled))
+            # Until a changed learner is fitted, its row still has the old one's name.
+            renamed = panel.outcome and panel.outcome.trial.entry != document.compare.entries[index]
+            slow = (None, None) if renamed else (folds, panel.resampled)
+            rows.append(table_row(document, panel.name, panel.outcome, *slow))
         self.table.show_rows(document, rows, footnote(document, [panel.outcome for panel in self.panels]))
 
     def _say(self, place: Floats | None) -> None:

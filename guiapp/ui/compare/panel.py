@@ -1,12 +1,16 @@
 """One learner's title, plane and confusion matrix."""
 
+import threading
+
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QSizePolicy
 
+from guiapp.model.geometry import Rect
+from guiapp.model.progress import checkpoint
 from guiapp.session.compare import CELLS, FEWEST, LETTERS
-from guiapp.session.comparison import Outcome, counted_role, pictured, trial
+from guiapp.session.comparison import Outcome, Trial, counted_role, pictured, trial
 from guiapp.session.document import Document
 from guiapp.session.resampling import Resampled, Resampling
 from guiapp.session.shading import Shading
@@ -25,6 +29,14 @@ _EVERYWHERE = np.empty((0, 2))
 """An empty ring, whose outside is the whole plane."""
 _CROWD = 2000
 """More points than this bury the regions of a small plane."""
+_TURNS = threading.Semaphore(2)
+
+
+def _picture_in_turn(trial: Trial, view: Rect) -> tuple[Outcome, Shading]:
+    """Six large fits at once would starve the brush. With two, a slow learner still holds up no other."""
+    with _TURNS:
+        checkpoint()
+        return pictured(trial, view)
 
 
 def _over_a_crowd(shading: Shading) -> list[Mark]:
@@ -106,7 +118,7 @@ class LearnerPanel(QFrame):
         self.plane.set_marks("blank", [] if len(data.training) else [Area([_EVERYWHERE], "inset", outside=True)], -1)
         self.title.setChecked(state.selected == self.index)
         self.remove.setVisible(len(state.entries) > FEWEST)
-        self.feed.request(pictured, trial(document, self.index), self.plane.view)
+        self.feed.request(_picture_in_turn, trial(document, self.index), self.plane.view)
         self._show_outcome()
 
     def clear(self) -> None:
