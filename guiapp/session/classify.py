@@ -82,6 +82,8 @@ class ClassifyState(State, frozen=True):
         super().__post_init__()
         if self.activity not in activities_for(self.learner):
             raise ValueError(f"the {self.learner.key()} learner has no activity {self.activity!r}")
+        if any(test.path.strip("LR") or not (test.across or test.up) for test in self.tests):
+            raise ValueError("a hand-built test needs a path of L and R, and a weight that is not zero")
 
     def changing(self, field: str, value: Any) -> Self:
         if field == "learner":

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from guiapp.model.worlds import WORLDS
-from guiapp.session.dataset import PAINTED_WORLD, Dataset
+from guiapp.session.dataset import PAINTED_WORLD
 from guiapp.session.paths import put
 from guiapp.session.points import Points
 from guiapp.ui.controls import Check, Combo, Slider, Watch, shown_when
@@ -87,6 +87,6 @@ def data_section(workspace: Workspace) -> QWidget:
     )
 
 
-def points_summary(data: Dataset) -> str:
-    held = int(np.count_nonzero(data.held_out))
-    return f"{len(data.points) - held:,} training and {held:,} validation (ringed) points"
+def points_summary(points: Points, share: float) -> str:
+    held = int(np.count_nonzero(points.held_out(share)))
+    return f"{len(points) - held:,} training and {held:,} validation (ringed) points"

@@ -72,7 +72,7 @@ def in_reading_order(part: QWidget | QLayout) -> Iterator[QWidget]:
     """The visible widgets within a widget or layout, as they are laid out."""
     inner: list[QWidget | QLayout | None]
     if isinstance(part, QLayout):
-        inner = [item and (item.widget() or item.layout()) for item in map(part.itemAt, range(part.count()))]
+        inner = [item.widget() or item.layout() for item in map(part.itemAt, range(part.count())) if item]
     elif not part.isVisible():
         return
     elif isinstance(part, QMainWindow):

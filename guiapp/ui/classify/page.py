@@ -151,7 +151,7 @@ class ClassifyPage(Page):
         self._feed.request(_compute, self.workspace.document, self.workspace.history.position, self.plane.view)
         self._arrange_for(state)
         self.plots.follow(document)
-        self.workspace.summarised.emit(points_summary(document.data))
+        self.workspace.summarised.emit(points_summary(document.data.points, document.data.validation_share))
 
     def _activity(self, kind: type[Activity]) -> Activity:
         if kind not in self._activities:

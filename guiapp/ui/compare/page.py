@@ -174,4 +174,4 @@ class ComparePage(Page):
             f"{across} across, {up} up" if place is None else f"{across} {number(place[0])}, {up} {number(place[1])}"
         )
         if self.isVisible():
-            self.workspace.summarised.emit(f"{points_summary(data)}   ·   {where}")
+            self.workspace.summarised.emit(f"{points_summary(data.points, data.validation_share)}   ·   {where}")

@@ -1,20 +1,19 @@
 """The Regression page: paint points, fit a polynomial, and watch its errors by degree."""
 
 import numpy as np
-from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
 from guiapp.model.geometry import Rect
 from guiapp.model.regression import HIGHEST_DEGREE
 from guiapp.session.document import Document
-from guiapp.session.phrases import counted
-from guiapp.session.regression import SIDE_BY_SIDE, RegressionState
+from guiapp.session.regression import SIDE_BY_SIDE
 from guiapp.session.regression_fit import RegressionAnalysis, analyse, error_range, residual_reach, verdict
 from guiapp.ui.canvas.canvas import Canvas
 from guiapp.ui.canvas.chart import Chart, Series
 from guiapp.ui.canvas.legend import ERROR_KEYS, Key, Legend
 from guiapp.ui.canvas.marks import Rule
 from guiapp.ui.canvas.symbols import Symbols
+from guiapp.ui.data_controls import points_summary
 from guiapp.ui.feed import Feed
 from guiapp.ui.formula import Formula, latex_number
 from guiapp.ui.page import Page
@@ -41,7 +40,6 @@ class RegressionPage(Page):
         self.analysis: RegressionAnalysis | None = None
         self._feed = Feed(self, self._show)
         self._feed.stopped.connect(self._blank)
-        self._counts = ""
         self.paint_bar = PaintBar(workspace, "regression.points", labelled=False)
         self.single = FitView("Regression plane")
         self.three = [FitView(f"Degree {degree}", narrow=True) for degree in SIDE_BY_SIDE]
@@ -88,19 +86,8 @@ class RegressionPage(Page):
             view.show_points(state)
         self._legend.set_keys(views[0].plane.keys)
         self.chart.set_marks("chosen", [Rule(state.degree)] if len(state.points) else [])
-        self._count_points(state)
+        self.workspace.summarised.emit(points_summary(state.points, state.validation_share))
         self._fit_ranges()
-
-    def _count_points(self, state: RegressionState) -> None:
-        training, validation = state.points.split(state.validation_share)
-        counts = f"{len(training):,} training and {counted(len(validation), 'validation point')}"
-        if counts != self._counts:
-            self._counts = counts
-            self.workspace.said.emit(counts)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        super().hideEvent(event)
-        self._counts = ""
 
     def _blank(self) -> None:
         """Show no fit at all, rather than one that is out of date."""

@@ -64,28 +64,27 @@ def sidebar(workspace: Workspace) -> Sidebar:
     def with_world(widget: QWidget) -> QWidget:
         return shown_when(widget, workspace, lambda document: document.regression.world is not None)
 
-    remarks = Label(kind="small", wrap=True)
-    Watch(remarks, workspace, "regression.remarks", lambda lines: remarks.setText("\n".join(lines)))
     fresh = next_button(workspace, "regression.seed", "New sample", "Draw fresh examples.", "new_sample")
     reshuffle = next_button(
-        workspace, "regression.shuffles", "Reshuffle", "Choose afresh which points are held out.", "reshuffle"
+        workspace, "regression.shuffles", "Reshuffle the split", "Choose afresh which points are held out.", "reshuffle"
     )
     hiding = "Hide the true function and the true error, and choose by validation alone."
+    more = More(
+        with_world(Switch(workspace, "regression.spacing")),
+        with_world(Slider(workspace, "regression.seed")),
+        with_world(Check(workspace, "regression.truth_hidden", "Hide the truth", hiding)),
+        reshuffle,
+        heading="Data",
+    )
     return Sidebar(
-        Label("Data", "heading"),
+        more,
         FunctionChooser(workspace),
-        shown_when(remarks, workspace, lambda document: bool(document.regression.remarks)),
         with_world(Slider(workspace, "regression.examples")),
         with_world(Slider(workspace, "regression.noise")),
         Slider(workspace, "regression.validation_share"),
         row(with_world(fresh), clear_button(workspace, "regression.points"), spacing=4),
         _table_button(workspace),
-        More(
-            reshuffle,
-            with_world(Switch(workspace, "regression.spacing")),
-            with_world(Slider(workspace, "regression.seed")),
-            with_world(Check(workspace, "regression.truth_hidden", "Hide the truth", hiding)),
-        ),
+        more.body,
         6,
         Label("Polynomial", "heading"),
         shown_when(Slider(workspace, "regression.degree"), workspace, lambda d: not d.regression.side_by_side),

@@ -1,0 +1,65 @@
+"""Draws the README's screenshot and animation from the real window: python -m docs.pictures"""
+
+import io
+import os
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from PySide6.QtCore import QBuffer
+
+from guiapp.ui.application import open_window
+from tests.journeys.user import LEFT, RIGHT, User, settle
+
+HERE = Path(__file__).parent
+
+
+def picture(window) -> Image.Image:
+    settle()
+    buffer = QBuffer()
+    window.grab().save(buffer, "PNG")
+    return Image.open(io.BytesIO(buffer.data().data())).convert("RGB")
+
+
+def story(user):
+    """Acts, and yields how many milliseconds to dwell on each moment."""
+    plane, chart = user.page.plane, user.page.plots.by_size
+    yield 1200
+    user.drag(chart, (12, 0.3), release=False)
+    for depth in [*range(11, 0, -1), *range(2, 13)]:
+        user.move(chart, (depth, 0.3), held=LEFT)
+        yield 700 if depth == 4 else 130
+    user.release(chart, (12, 0.3))
+    chart.leaveEvent(None)
+    stroke = np.linspace((0.42, 125), (0.58, 80), 8)
+    user.drag(plane, stroke[0], button=RIGHT, release=False)
+    for place in stroke[1:]:
+        user.move(plane, place, held=RIGHT)
+        yield 130
+    user.release(plane, stroke[-1], RIGHT)
+    plane.leaveEvent(None)
+    user.click("classify.activity=prune")
+    steps = user.page.result.analysis.detail.pruning.last
+    for step in [*range(3, steps, 4), steps]:
+        user.window.workspace.set("classify.prune_step", step, "Pruning step")
+        yield 2200 if step == steps else 260
+
+
+def main() -> None:
+    window = open_window()
+    window.resize(1280, 700)
+    user = User(window)
+    picture(window).save(HERE / "screenshot.png", optimize=True)
+    frames, delays = zip(*((picture(window), delay) for delay in story(user)), strict=True)
+    # One palette for all the frames keeps still parts still, and the file small.
+    sample = Image.fromarray(np.vstack([frames[0], frames[-3]]))
+    palette = sample.quantize(255, Image.Quantize.FASTOCTREE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(HERE / "tour.gif", save_all=True, append_images=rest, duration=delays, loop=0, optimize=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["OVERFIT_LAB_HOME"] = home
+        main()
