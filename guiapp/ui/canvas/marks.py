@@ -176,7 +176,11 @@ class Lines:
         lines = [np.concatenate([line, line[:1]]) for line in self.lines] if self.closed else self.lines
         pieces = isinstance(lines, np.ndarray) and lines.shape[1] == 2
         path = QPainterPath() if pieces else path_of(lines, projection)
-        if (len(lines) if pieces else path.elementCount()) > 600 and self.style == "solid" and on_screen(painter):
+        if (
+            (len(lines) if pieces else path.elementCount()) > (600 if pieces else 2500)
+            and self.style == "solid"
+            and on_screen(painter)
+        ):
             pen.setWidthF(0)  # Qt draws hairlines some twenty times faster
         painter.setPen(pen)
         if pieces:

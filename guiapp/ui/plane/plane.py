@@ -45,10 +45,10 @@ class Plane(Canvas):
         if fruit != self._fruit:
             self._fruit, self.across.gap = fruit, 8 * fruit
             self.lay_out()
-        self.set_titles(*titles)
         if frame != self.frame:
             self.frame = frame
             self.reset_view()
+        self.set_titles(*titles)  # last, since new titles make the axes measure their labels afresh
 
     def set_tool(self, tool: Tool) -> None:
         self.tool = tool
