@@ -1,0 +1,208 @@
+"""One step as it was dealt to one student: its scene, its checks and its solution."""
+
+import itertools
+import math
+import random
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from guiapp.lessons.conditions import QUOTE, Facts, amount, shown
+from guiapp.lessons.facts import COUNT, NUMBER, SHARE
+from guiapp.lessons.lesson import Changes, Fault, Lesson, Question, Step
+from guiapp.lessons.scenes import applied, changes_between, first_difference, flattened, is_allowed, plain, seeded
+from guiapp.model.settings import Setting
+from guiapp.session.bounds_typing import typed_value
+from guiapp.session.document import Document
+from guiapp.session.paths import setting_at
+
+_ANY_NUMBER = Setting("Answer", "", -1e18, 1e18, 0.1)
+_ANY_COUNT = Setting("Answer", "", -1e18, 1e18)
+_NAMES = {"model": "learner", "tests": "splits", "toggled": "tree by clicking a node", "entries": "panels"}
+
+
+class Verdict(NamedTuple):
+    passed: bool
+    hint: str = ""
+    is_try: bool = True
+    """False if there was nothing to judge, as with a box left empty."""
+
+
+class Solution(NamedTuple):
+    changes: Changes
+    answer: str
+    """What to type, or the number of the choice from 1."""
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    lesson: Lesson
+    step: Step
+    seed: int
+
+    @cached_property
+    def scene(self) -> Document:
+        document = seeded(self.seed)
+        for owner in (self.lesson, self.step):
+            for field, changes in (("scene", flattened(owner.scene)), ("vary", self._varied(owner.vary))):
+                try:
+                    document = applied(document, changes)
+                except ValueError as error:
+                    raise Fault(
+                        field, f"{error} (in the lesson's own `{field}`)" if owner is self.lesson else error
+                    ) from None
+        return document
+
+    def _varied(self, table: Changes) -> Changes:
+        chosen = {}
+        for path, values in flattened(table).items():
+            if not (isinstance(values, list) and values):
+                raise Fault("vary", f"`{path}` needs a list of values to choose from")
+            # Of all that `random` offers, only random() is promised to stay the same in later Pythons.
+            chosen[path] = values[int(random.Random(f"{self.seed} {path}").random() * len(values))]
+        return chosen
+
+    def facts(self, changes: Changes) -> Facts:
+        return Facts(self.state(changes), self.scene, self.step.what_if)
+
+    def state(self, changes: Changes) -> Document:
+        """The scene with a student's work. ValueError if that changes anything that the step does not allow."""
+        if barred := [key for key in changes if not is_allowed(key, self.step.free)]:
+            raise ValueError(f"it changes `{barred[0][:80]}`, which is not among the step's controls or uses")
+        return applied(self.scene, changes)
+
+    def work_in(self, document: Document) -> Changes:
+        """What the student has changed, of all that they may."""
+        return changes_between(self.scene, document, self.step.free)
+
+    def check_live(self, document: Document, answer: str) -> tuple[Changes, Verdict]:
+        """The work to save, and the verdict that grading will give on it."""
+        try:
+            changes = self.work_in(document)
+        except ValueError:
+            return {}, Verdict(False, "That is more points than a lesson can keep. Press Reset scene.", is_try=False)
+        if strayed := first_difference(self.state(changes), document):
+            hint = f"You have changed {self._title_of(strayed)}, which this step keeps fixed. Undo that, or press Reset scene."
+            return changes, Verdict(False, hint, is_try=False)
+        return changes, self.check(changes, answer)
+
+    def _title_of(self, path: str) -> str:
+        try:
+            return f"“{setting_at(self.scene, path).label}”"
+        except LookupError:
+            name = path.rpartition(".")[2]
+            return "the " + _NAMES.get(name, name.replace("_", " "))
+
+    def check(self, changes: Changes, answer: str) -> Verdict:
+        facts = self.facts(changes)
+        if hint := self._unmet(facts):
+            return Verdict(False, hint)
+        question = self.step.question
+        if question is None:
+            return Verdict(True)
+        return _judge_choice(question, facts, answer) if question.choices else _judge_number(question, facts, answer)
+
+    def _unmet(self, facts: Facts) -> str:
+        goals = self.step.task.goals if self.step.task else ()
+        return next((facts.fill(goal.hint) or "Not yet." for goal in goals if not facts.holds(goal.need)), "")
+
+    @property
+    def in_percent(self) -> bool:
+        """Whether the question's number is typed as a percentage."""
+        question = self.step.question
+        return question is not None and not question.choices and _kind(question, self.facts({})) == SHARE
+
+    def solve(self) -> Solution:
+        """The declared solution, or a Fault if the student could not be sure of one or the text would be untrue."""
+        step, changes = self.step, self._solved_task()
+        facts = self.facts(changes)
+        for claim in step.claims:
+            if not facts.holds(claim):
+                raise Fault("claims", f"“{claim}” is false")
+        question = step.question
+        if question is None:
+            return Solution(changes, "")
+        if question.choices:
+            right = [str(at) for at in range(1, len(question.choices) + 1) if _is_right(question, at, facts)]
+            if len(right) != 1:
+                raise Fault("question.choices", f"{len(right)} choices are right, and exactly one must be")
+            return Solution(changes, right[0])
+        value, kind = facts.measure(amount(question.answer)), _kind(question, facts)
+        if value is None or not math.isfinite(value):
+            raise Fault("question.answer", f"“{question.answer}” has no value in this scene")
+        for typed in (shown(value, kind).replace(",", ""), f"{value * (100 if kind == SHARE else 1):.10g}"):
+            if _judge_number(question, facts, typed).passed:
+                return Solution(changes, typed)
+        raise Fault("question.within", "no typed number comes that close")
+
+    def _solved_task(self) -> Changes:
+        task = self.step.task
+        if task is None:
+            return {}
+        if not self._unmet(self.facts({})):
+            raise Fault("try.goals", "the untouched scene already meets them")
+        changes: Changes = {}
+        try:
+            for path, value in flattened(task.solution).items():
+                quote = QUOTE.fullmatch(value) if isinstance(value, str) else None
+                found: Any = self.facts(changes).value(quote[1]) if quote else value
+                changes[path] = plain(found)
+            for values in itertools.product(*task.search.values()):
+                attempt = changes | dict(zip(task.search, values, strict=True))
+                if not (hint := self._unmet(self.facts(attempt))):
+                    return attempt
+        except ValueError as error:
+            raise Fault("try.solution", error) from None
+        raise Fault("try.search" if task.search else "try.solution", f"it does not meet the goals: “{hint}”")
+
+
+def _is_right(question: Question, number: int, facts: Facts) -> bool:
+    right = question.choices[number - 1].right
+    return facts.holds(right) if isinstance(right, str) else right
+
+
+def _judge_choice(question: Question, facts: Facts, answer: str) -> Verdict:
+    if answer not in map(str, range(1, len(question.choices) + 1)):
+        return Verdict(False, "Now choose an answer.", is_try=False)
+    if _is_right(question, int(answer), facts):
+        return Verdict(True)
+    return Verdict(False, facts.fill(question.choices[int(answer) - 1].hint or question.hint or "Not that one."))
+
+
+def _kind(question: Question, facts: Facts) -> str:
+    wanted = amount(question.answer)
+    if not wanted.name:
+        return SHARE if wanted.is_share else COUNT if wanted.offset % 1 == 0 else NUMBER
+    kind = facts.kind(wanted.name)
+    return NUMBER if kind == COUNT and (wanted.factor % 1 or wanted.offset % 1) else kind
+
+
+def _judge_number(question: Question, facts: Facts, answer: str) -> Verdict:
+    kind, text = _kind(question, facts), answer.strip()
+    if not text:
+        return Verdict(False, "Now type your answer in the box.", is_try=False)
+    try:
+        typed = typed_value(
+            text.removesuffix("%") if kind == SHARE else text, _ANY_COUNT if kind == COUNT else _ANY_NUMBER
+        )
+    except ValueError as error:
+        example = {SHARE: "a percentage, such as 12.5", COUNT: "a whole number", NUMBER: "a number, such as 0.25"}
+        return Verdict(False, str(error) if "thousands" in str(error) else f"Type {example[kind]}.", is_try=False)
+
+    def matches(given: float, wanted: Any) -> bool:
+        value = facts.measure(amount(wanted))
+        if value is None or not math.isfinite(value):
+            return False
+        within = (
+            {SHARE: 0.55, COUNT: 0, NUMBER: 0.03 * abs(value)}[kind] if question.within is None else question.within
+        )
+        return abs(given - value * (100 if kind == SHARE else 1)) <= within + 1e-9
+
+    if matches(typed, question.answer):
+        return Verdict(True)
+    if kind == SHARE and 0 < typed < 1 and matches(100 * typed, question.answer):
+        return Verdict(False, "Type it as a percentage: 0.25 is 25\u00a0%.", is_try=False)
+    if slip := next((slip for slip in question.slips if matches(typed, slip.answer)), None):
+        return Verdict(False, facts.fill(slip.hint))
+    wanted = (facts.measure(amount(question.answer)) or 0) * (100 if kind == SHARE else 1)
+    return Verdict(False, f"That is too {'high' if typed > wanted else 'low'}. {facts.fill(question.hint)}".strip())

@@ -1,0 +1,105 @@
+"""Reads lesson files, and says where a mistake in one is: the file, the step and the field."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from guiapp.files.problems import FileProblem, quoted
+from guiapp.lessons.lesson import Lesson
+
+SUFFIX = ".toml"
+MOST_BYTES = 2_000_000
+
+
+@cache
+def shipped() -> dict[str, Lesson]:
+    """By id, in teaching order."""
+    entries = sorted((files("guiapp_resources") / "lessons").iterdir(), key=lambda entry: entry.name)
+    lessons = (parse(entry.read_bytes(), entry.name) for entry in entries if entry.name.endswith(SUFFIX))
+    return {lesson.id: lesson for lesson in lessons}
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise FileProblem(
+            f"{quoted(path.name or path)} cannot be read: {(error.strerror or str(error)).lower()}."
+        ) from None
+
+
+def read_bytes(path: Path, most: int) -> bytes:
+    name = quoted(path.name or path)
+    with reading(path):
+        if not path.is_file():
+            raise FileProblem(f"{name} {'is not an ordinary file' if path.exists() else 'does not exist'}.")
+        if path.stat().st_size > most:
+            raise FileProblem(f"{name} is larger than the limit of {most // 1_000_000} MB.")
+        return path.read_bytes()
+
+
+def parse(data: bytes, file_name: str) -> Lesson:
+    """Checks the fields and their types. `load_lesson` also checks what they mean."""
+    name = quoted(file_name)
+    try:
+        table = tomllib.loads(data.decode("utf-8-sig"))
+    except UnicodeError:
+        raise FileProblem(f"{name} is not UTF-8 text. Save it again with that encoding.") from None
+    except (ValueError, RecursionError) as error:
+        raise FileProblem(f"{name} is not valid TOML: {str(error)[:200]}.") from None
+    try:
+        return msgspec.convert(table, Lesson)
+    except msgspec.ValidationError as error:
+        raise FileProblem(f"{name}, {_explained(str(error), table)}.") from None
+
+
+def _explained(message: str, table: dict[str, Any]) -> str:
+    cause, _, place = message.partition(" - at `")
+    place, step = place.partition("$")[2].rstrip("`").lstrip("."), ""
+    if found := re.match(r"step\[(\d+)\]\.?", place):
+        index, place = int(found[1]), place[found.end() :]
+        known = table["step"][index]
+        step = f"step {index + 1}" + (
+            f" ({quoted(known['id'])}), " if isinstance(known, dict) and "id" in known else ", "
+        )
+    if found := re.fullmatch(r"Object (contains unknown|missing required) field `(.*)`", cause):
+        place = f"{place}.{found[2][:60]}".lstrip(".")
+        cause = "there is no such field" if "unknown" in found[1] else "it is missing"
+    elif "regex" in cause:
+        cause = "use up to 40 small letters, digits, - and _"
+    place = re.sub(r"\[(\d+)\]", lambda index: f".{int(index[1]) + 1}", place)
+    return f"{step}field `{place or 'step'}`: {cause[:1].lower()}{cause[1:]}"
+
+
+def load_lesson(path: Path) -> Lesson:
+    from guiapp.lessons.proofreading import proofread  # listing the lessons needs none of the mathematics
+
+    lesson = parse(read_bytes(path, MOST_BYTES), path.name)
+    if shipped().get(lesson.id, lesson) != lesson:
+        raise FileProblem(f"{quoted(path.name)}, field `id`: a shipped lesson is called {quoted(lesson.id)} too.")
+    proofread(lesson, path.name)
+    return lesson
+
+
+def library(own: Iterable[Path] = ()) -> dict[str, Lesson]:
+    """The shipped lessons, then those in these files and folders."""
+    lessons, sources = dict(shipped()), {}
+    for place in own:
+        with reading(place):
+            paths = sorted(place.glob(f"[!.]*{SUFFIX}")) if place.is_dir() else [place]
+        if not paths:
+            raise FileProblem(f"There is no lesson ({SUFFIX}) in {quoted(place.name or place)}.")
+        for path in paths:
+            lesson = load_lesson(path)
+            if lessons.setdefault(lesson.id, lesson) != lesson:
+                raise FileProblem(f"{quoted(path.name)}, field `id`: {sources[lesson.id]} has the same one.")
+            sources[lesson.id] = quoted(path.name)
+    return lessons

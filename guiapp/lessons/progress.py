@@ -1,0 +1,68 @@
+"""What this computer remembers: each student's progress, and where the instructor's own lessons are."""
+
+import hashlib
+import secrets
+from contextlib import suppress
+from pathlib import Path
+
+from guiapp.files.atomic import write_atomically
+from guiapp.files.lab import decode, encode
+from guiapp.files.places import home_folder
+from guiapp.files.problems import FileProblem
+from guiapp.lessons.dealing import student_key
+from guiapp.lessons.hand_in import SUFFIX, HandIn, load_hand_in, save_hand_in
+from guiapp.lessons.library import reading
+
+
+def _folder() -> Path:
+    return home_folder() / "lessons"
+
+
+def _made_folder() -> Path:
+    try:
+        _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise FileProblem(f"{_folder()} cannot be made: {(error.strerror or str(error)).lower()}.") from None
+    return _folder()
+
+
+def progress_path(student: str) -> Path:
+    return _folder() / (hashlib.sha256(student_key(student).encode()).hexdigest()[:20] + SUFFIX)
+
+
+def last_student() -> str:
+    with suppress(OSError, ValueError):
+        return load_hand_in(max(_folder().glob(f"*{SUFFIX}"), key=lambda path: path.stat().st_mtime_ns)).student
+    return ""
+
+
+def load_progress(student: str) -> tuple[HandIn, str]:
+    """The progress and any bad news. A file that does not open is kept under another name, and never overwritten."""
+    path = progress_path(student)
+    with reading(path):
+        if not path.exists():
+            return HandIn(student=student), ""
+        try:
+            return load_hand_in(path).but(student=student), ""
+        except FileProblem as problem:
+            kept = path.rename(path.with_suffix(f".{secrets.token_hex(3)}.unread"))
+            return HandIn(student=student), f"Your earlier progress did not open. {problem} It is kept as {kept}."
+
+
+def save_progress(progress: HandIn) -> None:
+    """Keeps what another window has saved meanwhile."""
+    _made_folder()
+    save_hand_in(progress_path(progress.student), progress.merged(load_progress(progress.student)[0]))
+
+
+def own_lesson_paths() -> list[Path]:
+    with suppress(OSError, FileProblem):
+        return [Path(path) for path in decode((_folder() / "own.json").read_bytes(), list[str])]
+    return []
+
+
+def remember_lesson(path: Path) -> None:
+    """The newest comes last, so that it wins over an older file with the same id."""
+    paths = [*(old for old in own_lesson_paths() if old != path), path][-100:]
+    with suppress(FileProblem, UnicodeError):  # the lesson still opens; it will only have to be opened again
+        write_atomically(_made_folder() / "own.json", encode(list(map(str, paths))))

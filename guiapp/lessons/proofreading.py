@@ -1,0 +1,150 @@
+"""Finds the mistakes in a lesson that no choice of seed could mend."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from guiapp.files.problems import FileProblem, quoted
+from guiapp.lessons.conditions import CHOSEN, QUOTE, START, Amount, Facts, amount, condition
+from guiapp.lessons.dealing import exercises, where
+from guiapp.lessons.exercise import Exercise
+from guiapp.lessons.facts import SHAPE
+from guiapp.lessons.lesson import CARD, Fault, Lesson, Question, Step
+from guiapp.lessons.scenes import ASK, applied, flattened, is_allowed
+from guiapp.model.learner import Learner
+from guiapp.session.document import Document
+from guiapp.session.paths import get, setting_at
+
+MOST_SEARCHED = 200
+
+
+def proofread(lesson: Lesson, file_name: str) -> None:
+    for index, exercise in enumerate(exercises(lesson, 0)):
+        try:
+            if exercise.step.id in (step.id for step in lesson.steps[:index]):
+                raise Fault("id", "an earlier step has the same one")
+            _proofread(exercise)
+        except Fault as fault:
+            raise FileProblem(f"{quoted(file_name)}, {where(lesson, index)}, {fault}.".replace("?.", "?")) from None
+
+
+@contextmanager
+def _field(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, LookupError) as error:
+        raise Fault(name, error) from None
+
+
+def _proofread(exercise: Exercise) -> None:
+    step, scene = exercise.step, exercise.scene
+    if not (step.task or step.question):
+        raise Fault("try", "a step needs a `try`, a `question` or both")
+    with _field("vary"):
+        for path, values in (flattened(exercise.lesson.vary) | flattened(step.vary)).items():
+            for value in values[:MOST_SEARCHED]:
+                applied(scene, {path: value})
+    with _field("what_if"):
+        for name, changes in step.what_if.items():
+            if name == START or name in Document.__struct_fields__:
+                raise ValueError(f"the name `{name}` is taken")
+            applied(scene, flattened(changes))
+    _proofread_controls(step, scene)
+    facts = exercise.facts({})
+    for name, text in texts(step):
+        with _field(name):
+            for quote in QUOTE.findall(text):
+                _need_number(facts, Amount(quote))
+    conditions = [("claims", claim) for claim in step.claims]
+    if step.predict and step.predict.answer > len(step.predict.choices):
+        raise Fault("predict.answer", f"there are only {len(step.predict.choices)} choices")
+    if step.task:
+        conditions += [(f"try.goals.{at}.need", goal.need) for at, goal in enumerate(step.task.goals, 1)]
+        _proofread_solution(step, scene, facts)
+    if question := step.question:
+        _proofread_question(question, facts)
+        rights = enumerate((choice.right for choice in question.choices), 1)
+        conditions += [(f"question.choices.{at}.right", right) for at, right in rights if isinstance(right, str)]
+    for name, text in conditions:
+        with _field(name):
+            if chosen := CHOSEN.fullmatch(text):
+                applied(scene, {chosen[1]: chosen[3]})
+                continue
+            for side in condition(text)[::2]:
+                _need_number(facts, side)
+
+
+def _need_number(facts: Facts, what: Amount) -> None:
+    if what.name and facts.kind(what.name) == SHAPE:
+        raise ValueError(f"`{what.name}` is not a number, so it serves only in a solution")
+
+
+def _proofread_controls(step: Step, scene: Document) -> None:
+    with _field("controls"):
+        for path in step.controls:
+            if path in (CARD, "data.world_name") or isinstance(get(scene, path), bool | Learner):
+                continue
+            try:
+                setting_at(scene, path)
+            except LookupError:
+                raise ValueError(f"`{path}` has no control; if it is changed on the page, list it in `uses`") from None
+    with _field("uses"):
+        for path in step.uses:
+            if path != ASK:
+                get(scene, path)
+    for name in ("data", "regression"):
+        share = f"{name}.validation_share"
+        if is_allowed(f"{name}.examples", step.free) and (get(scene, share) or is_allowed(share, step.free)):
+            cause = f"with `{name}.examples`, keep `{share}` at 0: the split would depend on how the slider was moved"
+            raise Fault("controls", cause)
+
+
+def _proofread_solution(step: Step, scene: Document, facts: Facts) -> None:
+    assert step.task
+    solution, search, tried = flattened(step.task.solution), step.task.search, 1
+    with _field("try.solution"):
+        if not (solution or search):
+            raise ValueError("it is missing; give a `solution`, a `search` or both")
+        for path in (*solution, *search):
+            if not is_allowed(path, step.free):
+                raise ValueError(f"it sets `{path}`, which is not among the step's `controls` or `uses`")
+        for path, value in solution.items():
+            if isinstance(value, str) and (quote := QUOTE.fullmatch(value)):
+                facts.kind(quote[1])
+            else:
+                scene = applied(scene, {path: value})
+    with _field("try.search"):
+        for path, values in search.items():
+            if not 0 < (tried := tried * len(values)) <= MOST_SEARCHED:
+                raise ValueError(f"it must try from 1 to {MOST_SEARCHED} combinations")
+            for value in values:
+                applied(scene, {path: value})
+
+
+def _proofread_question(question: Question, facts: Facts) -> None:
+    if bool(question.choices) == (question.answer is not None):
+        raise Fault("question", "give either `choices` or a numeric `answer`")
+    if question.choices:
+        rights = [choice.right for choice in question.choices]
+        if len(rights) < 2 or not any(rights) or rights.count(True) > 1:
+            raise Fault("question.choices", "give two or more, and mark exactly one with `right = true`")
+        return
+    for name, wanted in [("answer", question.answer), *(("slips", slip.answer) for slip in question.slips)]:
+        with _field(f"question.{name}"):
+            _need_number(facts, amount(wanted))
+
+
+def texts(step: Step) -> Iterator[tuple[str, str]]:
+    """Every text that may quote a fact, with its field."""
+    yield "text", step.text
+    if predict := step.predict:
+        yield "predict.ask", predict.ask
+        yield from (("predict.choices", choice) for choice in predict.choices)
+    if task := step.task:
+        yield "try.text", task.text
+        yield from ((f"try.goals.{at}.hint", goal.hint) for at, goal in enumerate(task.goals, 1))
+    if question := step.question:
+        yield from (("question.ask", question.ask), ("question.hint", question.hint))
+        yield from (("question.choices", text) for choice in question.choices for text in (choice.text, choice.hint))
+        yield from (("question.slips", slip.hint) for slip in question.slips)
+    if explain := step.explain:
+        yield from (("explain.ask", explain.ask), ("explain.text", explain.text))

@@ -1,0 +1,106 @@
+"""A step's texts with one student's numbers in them, for the window, the report and the printed answers."""
+
+import textwrap
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from guiapp.lessons.dealing import Deal
+from guiapp.lessons.exercise import Exercise
+from guiapp.lessons.lesson import Changes
+from guiapp.session.paths import setting_at
+from guiapp.session.phrases import number, percent
+
+_LISTS = {"add": "add the points", "ask": "ask at", "tests": "place the splits", "box": "draw the box"}
+
+
+class Wording(NamedTuple):
+    """A part that the step lacks is empty."""
+
+    text: str
+    predict: str
+    predictions: list[str]
+    task: str
+    question: str
+    choices: list[str]
+    in_percent: bool
+
+    def answer_text(self, answer: str) -> str:
+        if self.choices:
+            return dict(zip("123456", self.choices, strict=False)).get(answer, "")
+        return f"{answer}\u00a0%" if self.in_percent and answer and "%" not in answer else answer
+
+    def prediction_text(self, prediction: int) -> str:
+        return dict(enumerate(self.predictions, 1)).get(prediction, "")
+
+
+def wording(exercise: Exercise) -> Wording:
+    step, fill = exercise.step, exercise.facts({}).fill
+    predict, question = step.predict, step.question
+    return Wording(
+        fill(step.text),
+        fill(predict.ask) if predict else "",
+        [fill(choice) for choice in predict.choices] if predict else [],
+        fill(step.task.text) if step.task else "",
+        fill(question.ask) if question else "",
+        [fill(choice.text) for choice in question.choices] if question else [],
+        exercise.in_percent,
+    )
+
+
+def explanation(exercise: Exercise, changes: Changes) -> tuple[str, str]:
+    """What the student is asked to explain, and the lesson's own explanation, of the state that they reached."""
+    explain, fill = exercise.step.explain, exercise.facts(changes).fill
+    return (fill(explain.ask), fill(explain.text)) if explain else ("", "")
+
+
+def work_text(exercise: Exercise, changes: Changes) -> str:
+    """Such as "Maximum depth: 4"."""
+    document, parts = exercise.state(changes), []
+    for path, value in changes.items():
+        name = path.rpartition(".")[2]
+        try:
+            setting = setting_at(document, path)
+        except LookupError:
+            parts.append(_listed(name, value))
+            continue
+        if isinstance(value, str):
+            value = dict(setting.choices).get(value, setting.none)
+        parts.append(f"{setting.label}: {percent(value, 0) if setting.percent else value}")
+    return "; ".join(filter(None, parts))
+
+
+def _listed(name: str, value: Any) -> str:
+    if name in ("training", "validation"):
+        return f"{len(value)} {name} points" if value else ""
+    if name == "answers":
+        return "verdicts: " + ", ".join("prune" if prune else "keep" for _, prune in sorted(value))
+    if name == "tests":
+        return "splits: " + ", ".join(_split_text(*test) for test in value)
+    return f"{_LISTS.get(name, name.replace('_', ' ') + ':')} {_rounded(value)}"
+
+
+def _split_text(path: str, across: float, up: float, threshold: float) -> str:
+    terms = [f"{number(weight)}·{name}".removeprefix("1·") for weight, name in ((across, "x"), (up, "y")) if weight]
+    place = "-".join("yes" if turn == "L" else "no" for turn in path) or "root"
+    return f"{' + '.join(terms)} ≤ {number(threshold)} ({place})"
+
+
+def _rounded(value: Any) -> str:
+    if isinstance(value, list):
+        inside = ", ".join(map(_rounded, value))
+        return inside if value and isinstance(value[0], list) else f"({inside})"
+    return number(value) if isinstance(value, float) else str(value)
+
+
+def answer_lines(dealt: Deal) -> Iterator[str]:
+    """One way to solve each step."""
+    for index, (exercise, solution) in enumerate(zip(dealt.exercises, dealt.solutions, strict=True), 1):
+        words, predict = wording(exercise), exercise.step.predict
+        yield f"  {index}. {exercise.step.title}"
+        for label, text in (
+            ("Predict", words.prediction_text(predict.answer) if predict else ""),
+            ("Try", work_text(exercise, solution.changes)),
+            ("Answer", words.answer_text(solution.answer)),
+            ("Explain", explanation(exercise, solution.changes)[1]),
+        ):
+            yield from textwrap.wrap(text, 110, initial_indent=f"     {label:9}", subsequent_indent=" " * 14)
