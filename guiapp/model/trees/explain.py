@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from guiapp.model.arrays import Bools, Floats, Ints, as_examples
 from guiapp.model.progress import checkpoint
 from guiapp.model.trees.by_hand import as_line
+from guiapp.model.trees.growing import grow
 from guiapp.model.trees.learners import TreeLearner
 from guiapp.model.trees.scan import EQUAL, Cost, Scanner, cost_of, midway, project
 from guiapp.model.trees.slants import ANGLE, COST, Slanter, frames
@@ -93,14 +94,14 @@ def split_gain(criterion: str, X: ArrayLike, y: ArrayLike, w: ArrayLike, t: floa
 def explain_split(learner: TreeLearner, tree: Tree, node: int, X: ArrayLike, y: ArrayLike) -> SplitExplanation:
     """X and y are the whole training set."""
     X, y = as_examples(X, y)
-    here = tree.reaches(node, X)
+    here, rules = tree.reaches(node, X), learner.rules_for(len(y))
     X, y = X[here], y[here]
     cost = cost_of(learner.criterion, len(y))
     parent = _mix(y, cost)
     first, second = (_gain_curve(values, y, cost, learner.min_leaf) for values in X.T)
 
     if not tree.grown.is_inner[node]:
-        tree, node = learner.but(max_depth=1, max_accuracy=1.0).learn(X, y), 0
+        tree, node = Tree(grow(X[None], y[None], rules._replace(max_depth=1, max_accuracy=1.0))), 0
     if not tree.grown.is_inner[node]:
         return SplitExplanation((first, second), None, None, None, parent)
     w = tree.weights[node]
@@ -116,9 +117,11 @@ def explain_split(learner: TreeLearner, tree: Tree, node: int, X: ArrayLike, y: 
     angles = None
     if learner.oblique and len(y) >= 2 * learner.min_leaf:
         scanner = Scanner(learner.criterion, learner.min_leaf, len(y))
-        tried = Slanter(X, y, scanner).search(unit, y, scanner.mix(np.array([len(y)]), parent.positives))
-        gains = parent.impurity - tried[COST, :, 0] / len(y)
-        found = dict(zip(_degrees(tried[ANGLE, :, 0]).tolist(), gains.tolist(), strict=True))
+        slanter, points, found = Slanter(X, y, scanner, rules.choosy), np.array([len(y)]), {}
+        if slanter.worth_trying(np.arange(len(y)), points, exact=node == 0)[0]:
+            tried = slanter.search(unit, y, scanner.mix(points, parent.positives))
+            gains = parent.impurity - tried[COST, :, 0] / len(y)
+            found = dict(zip(_degrees(tried[ANGLE, :, 0]).tolist(), gains.tolist(), strict=True))
         found |= {at: curve.gains[curve.best] for at, curve in ((0.0, first), (90.0, second)) if curve.best is not None}
         found[winner.degrees] = max(arithmetic.gain, found.get(winner.degrees, 0.0))
         degrees = sorted(at for at in found if np.isfinite(found[at]))

@@ -54,7 +54,7 @@ class _Builder:
         self.scanner = Scanner(rules.criterion, rules.min_leaf, self.m)
         # Where a feature is constant, every slanted cut is also a cut along the other one.
         slants = rules.oblique and (self.X[:1] != self.X).any(axis=0).all()
-        self.slanter = Slanter(self.X, self.y, self.scanner) if slants else None
+        self.slanter = Slanter(self.X, self.y, self.scanner, rules.choosy) if slants else None
         # By point: its own mix, and where it goes next (1 left, 2 right, 0 into a leaf).
         self.singles = self.scanner.mix(1, self.y)
         self.goes = np.zeros(len(self.y), dtype=np.uint8)
@@ -69,7 +69,8 @@ class _Builder:
         roots = self.may_split(mixes, self.scanner.points(mixes), 0).nonzero()[0]
         waiting = [Frontier(0, roots, mixes[roots], self.presort(roots))] if len(roots) else []
         while waiting:
-            checkpoint()
+            # The share of the points that have reached their leaves.
+            checkpoint(1 - sum(len(frontier.order) for frontier in waiting) / self.X.size)
             frontier = waiting.pop()
             if len(frontier.order) > 2 * BATCH and len(frontier.ids) > 1:
                 waiting += self.halves(frontier)

@@ -14,6 +14,7 @@ from guiapp.model.trees import by_hand
 from guiapp.model.trees.growing import grow
 from guiapp.model.trees.nodes import Rules
 from guiapp.model.trees.scan import CRITERIA
+from guiapp.model.trees.slants import CHOOSY_FROM
 from guiapp.model.trees.stages import DepthLadder
 from guiapp.model.trees.tree import Line, Tree
 from guiapp.model.trees.votes import tally_forest
@@ -71,19 +72,19 @@ class TreeLearner(Learner, frozen=True):
             "Information gain" if self.criterion == "entropy" else "Gini gain",
         )
 
-    @property
-    def rules(self) -> Rules:
-        return Rules(self.max_depth, self.min_leaf, self.max_accuracy, self.criterion, self.oblique)
+    def rules_for(self, m: int) -> Rules:
+        return Rules(self.max_depth, self.min_leaf, self.max_accuracy, self.criterion, self.oblique, m >= CHOOSY_FROM)
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Tree:
         return self.learn(*as_examples(X, y))
 
     def learn(self, X: Floats, y: Bools) -> Tree:
-        return Tree(grow(X[None], y[None], self.rules))
+        return Tree(grow(X[None], y[None], self.rules_for(len(y))))
 
     def split_at(self, X: ArrayLike, y: ArrayLike, tests: Mapping[str, Line], finish: bool = False) -> Tree:
         """The tree with these tests (w0, w1, t) at these paths, and with `finish` the rest grown as usual."""
-        return Tree(by_hand.build(*as_examples(X, y), tests, self.rules, finish))
+        X, y = as_examples(X, y)
+        return Tree(by_hand.build(X, y, tests, self.rules_for(len(y)), finish))
 
     def ladder(self, X: Floats, y: Bools, sizes: Sequence[int] | None = None) -> DepthLadder:
         """By default, every depth from 0 to that of the full tree."""
@@ -91,8 +92,8 @@ class TreeLearner(Learner, frozen=True):
 
     def tally(self, samples: Floats, labels: Bools, probes: Floats, sizes: Sequence[int] | None = None) -> Tally:
         depths: Sequence[int | None] = [self.max_depth] if sizes is None else sizes
-        rules = self.with_size(self._deepest(depths)).rules
         repeats, m = labels.shape
+        rules = self.with_size(self._deepest(depths)).rules_for(m)
         votes, mistakes = np.zeros((len(depths), len(probes))), np.zeros(len(depths))
         at_once = max(1, _POINTS_IN_A_BATCH // max(m, 1))
         starts = range(0, repeats, at_once)

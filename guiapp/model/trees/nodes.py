@@ -23,6 +23,8 @@ class Rules(NamedTuple):
     max_accuracy: float
     criterion: str
     oblique: bool
+    choosy: bool = False
+    """Try slanted lines only at nodes whose labels have a trend along both features."""
 
 
 class Tests(NamedTuple):
