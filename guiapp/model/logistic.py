@@ -52,11 +52,15 @@ def _products(degree: int) -> Ints:
 
 
 class Logistic:
-    """Examples scaled to −1..1, ready to be fitted at any degree up to the highest."""
+    """Examples scaled to −1..1, ready to be fitted at any degree up to the highest.
+
+    An outlier beyond that has its margin divided by the size of its largest term. It still wants the right side of
+    the boundary, but cannot outweigh all the others.
+    """
 
     def __init__(self, Z: Floats, y: Bools, highest: int) -> None:
         self._Z, self._y, self._highest = Z, y, highest
-        self._signs = np.where(y, 1.0, -1.0)
+        self._beyond = np.arccosh(np.maximum(np.maximum(abs(Z[:, 0]), abs(Z[:, 1])), 1.0))
         self._kept: dict[int, tuple[Floats, Floats]] = {}
 
     def fit(self, degree: int, start: Floats | None = None) -> Floats:
@@ -69,6 +73,8 @@ class Logistic:
         """
         if len(self._y) > 4 * _BATCH:
             start = Logistic(self._Z[::7], self._y[::7], degree).fit(degree, start)
+        # Outside −1..1, |Tₙ(z)| = cosh(n·arccosh |z|).
+        self._signs = np.where(self._y, 1.0, -1.0) / np.cosh(degree * self._beyond)
         coefficients = np.zeros((degree + 1, degree + 1))
         if start is not None:
             coefficients[: len(start), : len(start)] = start
@@ -118,8 +124,9 @@ class Logistic:
         degree = len(coefficients) - 1
         count = degree + 1
         slope, moments = RIDGE * coefficients, np.zeros((2 * degree + 1, 2 * degree + 1))
+        pulls, weights = pulls * self._signs, weights * self._signs**2
         for batch, across, up in self._batches(2 * degree):
-            slope -= (across[:count] * (pulls[batch] * self._signs[batch])) @ up[:count].T
+            slope -= (across[:count] * pulls[batch]) @ up[:count].T
             moments += (across * weights[batch]) @ up.T
         hessian = (moments / 4).take(_products(degree)).sum(axis=0)
         hessian.flat[:: len(hessian) + 1] += RIDGE

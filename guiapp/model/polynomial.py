@@ -122,7 +122,7 @@ class Polynomial(Learner, frozen=True, tag="polynomial"):
         if y.all() or not y.any() or not len(sizes):
             return Ladder(sizes, [Constant(bool(y.any()), ("Coefficients", 1))] * len(sizes))
         degrees = sorted({self.with_size(size).degree for size in sizes})
-        scaling = Scaling.to_range(X)
+        scaling = Scaling.to_bulk(X)
         problem = Logistic(scaling(X), y, degrees[-1])
         fits, coefficients = {}, None
         for index, degree in enumerate(degrees):

@@ -28,6 +28,11 @@ class Scaling:
         return cls._with_blur(low + high, spread)
 
     @classmethod
+    def to_bulk(cls, X: Floats) -> Self:
+        """As `to_range`, but a few far-off values, such as typing slips, do not squash the rest."""
+        return cls.to_range(np.column_stack([_bulk(column) for column in X.T]))
+
+    @classmethod
     def standard(cls, X: Floats) -> Self:
         """Gives at least one point mean 0 and standard deviation 1."""
         ranged = cls.to_range(X)
@@ -71,3 +76,15 @@ def scale(x, y):
     scaled = [(value / 2 - centre / 2) / (spread / 2) for value, centre, spread in zip((x, y), CENTRE, SPREAD)]
     return [max(-{FAR:g}, min({FAR:g}, value)) for value in scaled]
 """
+
+
+def _bulk(column: Floats) -> Floats:
+    """The least and greatest values within ten spans of the middle nine tenths of the distinct ones."""
+    values = np.unique(column)
+    outer = max(1, len(values) // 20)
+    if len(values) > 3:
+        low, high = float(values[outer]), float(values[-1 - outer])
+        # A handful of values can lie close together by chance.
+        reach = (high - low) * (10 if len(values) >= 10 else 1000)
+        values = values[(values >= low - reach) & (values <= high + reach)]
+    return values[[0, -1]]
