@@ -8,6 +8,7 @@ locates the boundary well, and a large lead shows that no boundary is near.
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from guiapp.model.arrays import Bools, Floats, Ints
 from guiapp.model.progress import checkpoint
@@ -16,6 +17,9 @@ from guiapp.model.scaling import Scaling
 _DEEPEST_TREE_QUERY = 400
 """A k-d tree's cost grows with the square of the neighbours asked for. Past this, measuring to all is quicker."""
 
+_FEW = 8
+"""So it is when there are at most this many sites for each neighbour asked for."""
+
 
 class Crowd:
     """The standardised examples of one class. Duplicates share a site, which keeps the k-d tree balanced."""
@@ -23,54 +27,76 @@ class Crowd:
     def __init__(self, Z: Floats) -> None:
         from pykdtree.kdtree import KDTree
 
-        self.population = len(Z)
-        self._counts = np.ones(len(Z), dtype=np.intp)
+        sites = Z.view(np.complex128).ravel()
+        self._counts: Ints | None = None
         if not np.diff(np.sort(Z[:, 0])).all():
-            sites, self._counts = np.unique(Z.view(np.complex128), return_counts=True)
-            Z = sites.view(np.float64).reshape(-1, 2)
+            distinct, counts = np.unique(sites, return_counts=True)
+            if len(distinct) < len(sites):
+                sites, self._counts = distinct, counts
         checkpoint()
-        self._sites, self._tree = Z, KDTree(Z)
+        # The tree's boxes are upright, so they fit a slanted line of points only once it is turned level.
+        self._turn = np.exp(-0.5j * np.angle(np.square(sites - sites.mean()).sum()))
+        self._sites = self._turned(sites)
+        self._tree = KDTree(self._sites)
+
+    def _turned(self, Z: NDArray) -> Floats:
+        return (Z.view(np.complex128) * self._turn).view(np.float64).reshape(-1, 2)
 
     def reach(self, Z: Floats, ranks: Ints) -> Floats:
         """(ranks, points): the distance to the rank-th nearest example, for ranks from 1 to the population."""
         reach = np.empty((len(ranks), len(Z)))
-        for batch, distances, sites in self._nearest(Z, int(ranks.max())):
-            if len(self._sites) == self.population:
-                reach[:, batch] = distances.T[ranks - 1]
+        for batch, squares, counts in self._nearest(Z, int(ranks.max())):
+            if counts is None:
+                reach[:, batch] = squares.T[ranks - 1]
                 continue
-            passed = self._counts[sites].cumsum(axis=1)
+            passed = counts.cumsum(axis=1)
             for row, rank in enumerate(ranks):
-                reach[row, batch] = distances[np.arange(len(passed)), (passed >= rank).argmax(axis=1)]
-        return reach
+                reach[row, batch] = squares[np.arange(len(passed)), (passed >= rank).argmax(axis=1)]
+        return np.sqrt(reach, out=reach)
 
     def census(self, Z: Floats, radius: Floats, blur: Floats, width: int) -> Ints:
         """(2, points): how many examples are inside each radius, and how many on it. `width` guesses the total."""
-        counts = np.empty((2, len(Z)), dtype=np.intp)
+        totals = np.empty((2, len(Z)), dtype=np.intp)
         unfinished = np.zeros(len(Z), dtype=np.bool_)
-        for batch, distances, sites in self._nearest(Z, width):
-            beyond, margin = distances - radius[batch, None], blur[batch, None]
-            counts[:, batch] = (self._counts[sites] * np.array([beyond < -margin, abs(beyond) <= margin])).sum(axis=2)
+        for batch, squares, counts in self._nearest(Z, width):
+            beyond, margin = np.sqrt(squares) - radius[batch, None], blur[batch, None]
+            marks = np.array([beyond < -margin, abs(beyond) <= margin])
+            totals[:, batch] = (marks if counts is None else marks * counts).sum(axis=2)
             unfinished[batch] = beyond[:, -1] <= blur[batch]
         if width < len(self._sites) and unfinished.any():
-            counts[:, unfinished] = self.census(Z[unfinished], radius[unfinished], blur[unfinished], 4 * width)
-        return counts
+            totals[:, unfinished] = self.census(Z[unfinished], radius[unfinished], blur[unfinished], 4 * width)
+        return totals
 
-    def _nearest(self, Z: Floats, width: int) -> Iterator[tuple[slice, Floats, Ints]]:
-        """For a batch of points at a time, the (points, width) distances to the nearest sites, and those sites."""
+    def _nearest(self, Z: Floats, width: int) -> Iterator[tuple[slice, Floats, Ints | None]]:
+        """For a batch of points at a time: the (points, width) squared distances to the nearest sites, rising, and
+        the examples at each of those sites (None if there are no duplicates)."""
         width = min(width, len(self._sites))
-        by_tree = width <= _DEEPEST_TREE_QUERY
-        size = max(1, (1 << 17) // (width + 8 if by_tree else len(self._sites)))
+        few = self._counts is None and len(self._sites) <= _FEW * width
+        by_tree = width <= _DEEPEST_TREE_QUERY and not few
+        size = max(1, (1 << 15) // (width + 4 if by_tree else len(self._sites)))
         for start in range(0, len(Z), size):
             checkpoint()
             batch = slice(start, start + size)
-            distances, sites = self._tree.query(Z[batch], k=width) if by_tree else self._measure(Z[batch], width)
-            yield batch, distances.reshape(-1, width), sites.reshape(-1, width)
+            points = self._turned(Z[batch])
+            squares, sites = (
+                self._tree.query(points, width, sqr_dists=True) if by_tree else self._measure(points, width)
+            )
+            counts = None if self._counts is None else self._counts[sites].reshape(-1, width)
+            yield batch, squares.reshape(-1, width), counts
 
-    def _measure(self, Z: Floats, width: int) -> tuple[Floats, Ints]:
-        squares = (Z[:, :1] - self._sites[:, 0]) ** 2 + (Z[:, 1:] - self._sites[:, 1]) ** 2
+    def _measure(self, Z: Floats, width: int) -> tuple[Floats, Ints | None]:
+        """As the tree's query, by measuring to every site. Which sites they are matters only with duplicates."""
+        across, up = (np.subtract.outer(Z[:, i], self._sites[:, i].copy()) for i in (0, 1))
+        squares = np.add(np.square(across, out=across), np.square(up, out=up), out=across)
+        if self._counts is None:
+            if len(self._sites) > 4 * width:
+                squares.partition(width - 1, axis=1)
+                squares = squares[:, :width]
+            squares.sort(axis=1)
+            return squares[:, :width], None
         sites = squares.argpartition(width - 1, axis=1)[:, :width]
         sites = np.take_along_axis(sites, np.take_along_axis(squares, sites, axis=1).argsort(axis=1), axis=1)
-        return np.sqrt(np.take_along_axis(squares, sites, axis=1)), sites
+        return np.take_along_axis(squares, sites, axis=1), sites
 
 
 class Electorate:
