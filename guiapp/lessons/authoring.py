@@ -37,9 +37,9 @@ def scene_of(document: Document, shared: Changes) -> Changes:
     return {"page": document.page} | changes_between(start, document, page_paths(document.page))
 
 
-def save_step(path: Path, document: Document) -> int:
+def save_step(path: Path, document: Document, new: bool) -> int:
     """Add a step to the end of a lesson, or start one. The step's number is returned."""
-    if path.exists():
+    if not new:
         old = read_bytes(path, MOST_BYTES)
         lesson = parse(old, path.name)
         taken, shared = [step.id for step in lesson.steps], flattened(lesson.scene)

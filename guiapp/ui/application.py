@@ -16,6 +16,7 @@ from threadpoolctl import threadpool_limits
 from guiapp.session.document import Document, first_scene
 from guiapp.ui.filing import Filing
 from guiapp.ui.help.menu import Help
+from guiapp.ui.lessons import Lessons
 from guiapp.ui.mishap import MishapDialog
 from guiapp.ui.preferences import load_preferences
 from guiapp.ui.theme import THEMES, apply_theme
@@ -46,6 +47,7 @@ class LabWindow(MainWindow):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.filing = Filing(self)
+        self.lessons = Lessons(self)
         self.help = Help(self)
         self.menus["File"].addSeparator()
         self.command("File", "&Quit", self.close, ["Ctrl+Q"])

@@ -1,5 +1,6 @@
 """The File menu: new, open, save and recover."""
 
+from collections.abc import Callable
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -40,6 +41,8 @@ class Filing(QObject):
         super().__init__(window)
         self.window, self.workspace = window, window.workspace
         self.keeper = Keeper(window)
+        self.openers: dict[str, Callable[[Path], object]] = {}
+        """Other features' kinds of file, by suffix."""
         self._reader = Reader(window)
         self._add_commands()
         window.header.addWidget(
@@ -68,14 +71,16 @@ class Filing(QObject):
     def open(self) -> None:
         from guiapp.files.tables import SUFFIXES
 
-        kinds = {"Tables and sessions": [*SUFFIXES, SUFFIX], **SESSIONS}
+        kinds = {"Tables and sessions": [*SUFFIXES, SUFFIX, *self.openers], **SESSIONS}
         if path := ask_open(self.window, "Open a table or a session", kinds):
             self.open_path(path)
 
     def open_path(self, path: Path | str) -> None:
         """Start opening a table or a saved session. The open work is untouched until that has succeeded."""
         path = Path(path).absolute()
-        if is_lab(path):
+        if opener := self.openers.get(path.suffix.lower()):
+            opener(path)
+        elif is_lab(path):
             self._reader.read(partial(load_lab, path), partial(self._open_session, path, stamp_of(path)), path.name)
         else:
             self._importer.open_file(path)

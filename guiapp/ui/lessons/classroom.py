@@ -1,0 +1,214 @@
+"""Whose work is open, which lessons there are, and the way into and out of one."""
+
+import re
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, QTimer
+
+from guiapp.files.problems import FileProblem, quoted
+from guiapp.lessons import progress
+from guiapp.lessons.grading import Marks, mark
+from guiapp.lessons.hand_in import SUFFIX, HandIn, LessonWork, load_hand_in
+from guiapp.lessons.lesson import Lesson
+from guiapp.lessons.library import SUFFIX as LESSON_SUFFIX
+from guiapp.lessons.library import load_lesson, shipped
+from guiapp.lessons.sitting import begin, rechecked
+from guiapp.session.phrases import counted
+from guiapp.ui.feed import Feed
+from guiapp.ui.filing.dialogs import Role, ask, ask_open, ask_save, tell_problem
+from guiapp.ui.lessons.picker import Picker
+from guiapp.ui.lessons.sitting import Sitting
+from guiapp.ui.lessons.stage import offer_activity_tool
+
+if TYPE_CHECKING:
+    from guiapp.ui.application import LabWindow
+
+HAND_INS = {"Overfit Lab hand-ins": [SUFFIX]}
+LESSON_FILES = {"Overfit Lab lessons": [LESSON_SUFFIX]}
+SAVE_DELAY = 1000
+"""Milliseconds from a change to the saving of progress."""
+
+
+def known_lessons() -> dict[str, Lesson]:
+    """The shipped ones, and those that were opened before and still open."""
+    lessons = dict(shipped())
+    for path in progress.own_lesson_paths():
+        with suppress(FileProblem):
+            lesson = load_lesson(path)
+            lessons[lesson.id] = lesson
+    return lessons
+
+
+class Classroom(QObject):
+    def __init__(self, window: "LabWindow") -> None:
+        super().__init__(window)
+        self.window = window
+        self.lessons = known_lessons()
+        self.progress: HandIn | None = None
+        self.sitting: Sitting | None = None
+        self._unsaved = False
+        self._timer = QTimer(self, singleShot=True, interval=SAVE_DELAY)
+        self._timer.timeout.connect(self.save)
+        failed = partial(tell_problem, window)
+        self._opening = Feed(self, lambda then: then(), failed=failed, doing="Preparing the lesson")
+        self._exporting = Feed(self, self._exported, failed=failed, doing="Exporting")
+        window.filing.leaving.connect(self.leave)
+        window.close_guards.append(self._may_close)
+
+    def choose(self, lesson_id: str = "") -> None:
+        self.save()
+        if not lesson_id and self.sitting and not self.sitting.reviewing and not self.sitting.finished:
+            lesson_id = self.sitting.lesson.id
+        picker = Picker(self.window, self.lessons, "Lessons")
+        picker.for_student(self.progress.student if self.progress else progress.last_student(), self._peek, lesson_id)
+        picker.offer("Export my hand-in…", "Save all your work as one file, with a report.", self.export, "export")
+        picker.chosen.connect(self.start)
+        picker.open()
+
+    def _peek(self, student: str) -> HandIn | None:
+        with suppress(FileProblem):
+            return load_hand_in(progress.progress_path(student))
+        return None
+
+    def _sign_in(self, student: str) -> bool:
+        """False if the last student's work is not safe yet, or this one's cannot be reached."""
+        same = self.progress and progress.progress_path(self.progress.student) == progress.progress_path(student)
+        if not same:
+            if not self._may_close():
+                return False
+            self.leave()
+        try:
+            saved, news = progress.load_progress(student)
+        except FileProblem as problem:
+            saved, news = HandIn(student=student), str(problem)
+        self.progress = self.progress.merged(saved).but(student=student) if same and self.progress else saved
+        if news:
+            tell_problem(self.window, news)
+        return True
+
+    def start(self, student: str, lesson_id: str) -> None:
+        self.save()
+        if self._sign_in(student) and self.progress:
+            lesson, earlier = self.lessons[lesson_id], self.progress.lessons.get(lesson_id)
+            if self.sitting and not self.sitting.reviewing and self.sitting.lesson == lesson:
+                return
+            self._opening.request(lambda: partial(self._sit, lesson, student, begin(lesson, student, earlier), None))
+
+    def _sit(self, lesson: Lesson, student: str, work: LessonWork, review: Marks | None) -> None:
+        self._end_sitting()
+        self.window.filing.set_aside()
+        self.sitting = sitting = Sitting(self.window, lesson, student, work, reviewing=review is not None)
+        sitting.left.connect(self.leave)
+        sitting.ended.connect(partial(self._review, review) if review else self.choose)
+        if not review:
+            sitting.changed.connect(self._changed)
+
+    def _end_sitting(self) -> None:
+        if self.sitting:
+            self.save()
+            self.sitting.close()
+            self.sitting = None
+
+    def leave(self) -> None:
+        self._opening.forget()
+        if self.sitting:
+            self._end_sitting()
+            self.window.filing.take_back()
+            offer_activity_tool(self.window)
+
+    def _changed(self) -> None:
+        self._unsaved = True
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def save(self) -> bool:
+        self._timer.stop()
+        if not (self._unsaved and self.progress):
+            return True
+        if self.sitting and not self.sitting.reviewing:
+            lessons = self.progress.lessons | {self.sitting.lesson.id: self.sitting.gather()}
+            self.progress = self.progress.but(lessons=lessons)
+        try:
+            progress.save_progress(self.progress)
+        except FileProblem as problem:
+            self.window.workspace.said.emit(f"Progress is not being saved, so export your hand-in. {problem}")
+            return False
+        self._unsaved = False
+        return True
+
+    def _may_close(self) -> bool:
+        while self._exporting.busy:
+            QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        if self.save():
+            return True
+        answers = {"Cancel": Role.RejectRole, "Go on without saving": Role.DestructiveRole}
+        advice = "To keep it, cancel and choose Lessons ▸ Export my hand-in."
+        return ask(self.window, "Your lesson progress could not be saved.", advice, answers) == "Go on without saving"
+
+    def export(self, student: str = "") -> None:
+        from guiapp.lessons.report import export
+
+        self.save()
+        student = student or (self.progress.student if self.progress else progress.last_student())
+        if student and not self._sign_in(student):
+            return
+        if not (self.progress and self.progress.lessons):
+            tell_problem(self.window, "There is nothing to hand in yet. Choose a lesson first.")
+            return
+        stem = re.sub(r"[^\w-]+", " ", student).strip()[:60] or "Hand-in"
+        if path := ask_save(self.window, "Export my hand-in", HAND_INS, stem + SUFFIX):
+            self._exporting.request(partial(export, path, self.progress, dict(self.lessons)))
+
+    def _exported(self, report: Path) -> None:
+        self.window.workspace.said.emit(
+            f"Exported. Hand in {quoted(report.stem)}; to read it, open {quoted(report.name)}."
+        )
+
+    def ask_for_lesson(self) -> None:
+        if path := ask_open(self.window, "Open a lesson file", LESSON_FILES):
+            self.open_lesson(path)
+
+    def open_lesson(self, path: Path) -> None:
+        self._opening.request(lambda: partial(self._add_lesson, path.absolute(), load_lesson(path)))
+
+    def _add_lesson(self, path: Path, lesson: Lesson) -> None:
+        progress.remember_lesson(path)
+        self.lessons = self.lessons | {lesson.id: lesson}
+        self.choose(lesson.id)
+
+    def ask_for_hand_in(self) -> None:
+        if path := ask_open(self.window, "Open a hand-in", HAND_INS):
+            self.open_hand_in(path)
+
+    def open_hand_in(self, path: Path) -> None:
+        lessons = self.lessons
+        self._opening.request(lambda: partial(self._review, mark(load_hand_in(path), lessons)))
+
+    def _review(self, marks: Marks) -> None:
+        hand_in = marks.hand_in
+        lessons = {key: lesson for key, lesson in self.lessons.items() if key in marks.passed}
+        note = (
+            f"{counted(marks.total, 'step')} solved. Looking through it changes nothing. {' '.join(marks.notes)[:600]}"
+        )
+        picker = Picker(self.window, lessons, "Hand-in")
+        picker.for_hand_in(hand_in.student, {key: sum(passed) for key, passed in marks.passed.items()}, note)
+        tip = "Add this hand-in to this computer's progress for that name."
+        picker.offer("This is mine: carry on", tip, lambda student: self._carry_on(hand_in), "carry_on")
+
+        def look(student: str, key: str) -> None:
+            lesson = lessons[key]
+            self._opening.request(
+                lambda: partial(self._sit, lesson, student, rechecked(lesson, hand_in.lessons[key]), marks)
+            )
+
+        picker.chosen.connect(look)
+        picker.open()
+
+    def _carry_on(self, hand_in: HandIn) -> None:
+        self.leave()
+        if self._sign_in(hand_in.student) and self.progress:
+            self.progress, self._unsaved = self.progress.merged(hand_in), True
+            self.choose()

@@ -1,0 +1,54 @@
+"""The Lessons menu and button. Everything behind them is imported when it is first wanted."""
+
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+
+from guiapp.ui.widgets import Button
+
+if TYPE_CHECKING:
+    from guiapp.ui.application import LabWindow
+    from guiapp.ui.lessons.classroom import Classroom
+    from guiapp.ui.lessons.instructor import Instructor
+
+
+class Lessons(QObject):
+    def __init__(self, window: "LabWindow") -> None:
+        super().__init__(window)
+        self.window = window
+        command, menu = partial(window.command, "Lessons"), window.menus["Lessons"]
+        command("&Choose a lesson…", self.choose, ["Ctrl+L"])
+        self._leave = command("&Leave the lesson", lambda: self.classroom.leave())
+        command("&Export my hand-in…", lambda: self.classroom.export())
+        menu.addSeparator()
+        command("Open a &hand-in…", lambda: self.classroom.ask_for_hand_in())
+        command("&Grade a folder of hand-ins…", lambda: self.instructor.grade())
+        command("&Open a lesson file…", lambda: self.classroom.ask_for_lesson())
+        command("&Save scene as lesson step…", lambda: self.instructor.save_scene())
+        menu.aboutToShow.connect(lambda: self._leave.setEnabled(window.companion is not None))
+        tip = "Guided lessons. The first is a tour of the window. (Ctrl+L)"
+        window.header.addWidget(Button("Lessons", tip, self.choose, icon="school", kind="primary", name="lessons"))
+        window.filing.openers |= {".handin": self._open_hand_in, ".toml": self._open_lesson}
+
+    @cached_property
+    def classroom(self) -> "Classroom":
+        from guiapp.ui.lessons.classroom import Classroom
+
+        return Classroom(self.window)
+
+    @cached_property
+    def instructor(self) -> "Instructor":
+        from guiapp.ui.lessons.instructor import Instructor
+
+        return Instructor(self.window, self.classroom)
+
+    def choose(self) -> None:
+        self.classroom.choose()
+
+    def _open_hand_in(self, path: Path) -> None:
+        self.classroom.open_hand_in(path)
+
+    def _open_lesson(self, path: Path) -> None:
+        self.classroom.open_lesson(path)

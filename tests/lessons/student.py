@@ -1,0 +1,117 @@
+"""Does in the window what a lesson's solution declares."""
+
+import numpy as np
+from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QComboBox, QWidget
+
+from guiapp.model.geometry import FRUIT_PLANE
+from guiapp.session.analysis import analyse
+from tests.journeys.filing_user import FilingUser
+from tests.journeys.user import LEFT, RIGHT, settle
+
+
+class Student(FilingUser):
+    @property
+    def reads(self):
+        return self.text(self.find("lesson"))
+
+    @property
+    def hint(self):
+        return self.find("hint").text().replace("\u00a0", " ") if self.sees("hint") else ""
+
+    def visible(self, name):
+        QTest.qWait(1)
+        return [widget for widget in self.window.findChildren(QWidget, name) if widget.isVisible()]
+
+    def called(self, name):
+        widgets = (each for each in self.window.findChildren(QWidget) if each.isVisible())
+        (found,) = self.visible(name) or [each for each in widgets if each.accessibleName() == name]
+        return found
+
+    def ringed(self):
+        """The outermost widget that the ring fits round."""
+        for _ in range(50):
+            inside = [ring.geometry().adjusted(5, 5, -5, -5) for ring in self.visible("ring")]
+            for widget in self.window.findChildren(QWidget):
+                if widget.isVisible() and QRect(widget.mapTo(self.window, QPoint()), widget.size()) in inside:
+                    return widget
+            QTest.qWait(20)
+        return None
+
+    def lesson_menu(self, text):
+        menu = self.window.menus["Lessons"]
+        menu.popup(self.window.pos())
+        (action,) = (each for each in menu.actions() if each.text().replace("&", "") == text)
+        menu.setActiveAction(action)
+        QTest.keyClick(menu, Qt.Key.Key_Return)
+        settle()
+
+    def type(self, name, text):
+        """In place of what is there."""
+        box = self.find(name)
+        box.setFocus()
+        self.keys("Ctrl+A", "Del", on=box)
+        for letter in text:  # QTest types only ASCII
+            QApplication.sendEvent(box, QKeyEvent(QKeyEvent.Type.KeyPress, 0, Qt.KeyboardModifier.NoModifier, letter))
+
+    def listed(self):
+        tree = self.find("lesson_list")
+        return "\n".join(" ".join(map(tree.topLevelItem(at).text, range(4))) for at in range(tree.topLevelItemCount()))
+
+    def start(self, name, key):
+        self.click("lessons")
+        self.type("student", name)
+        tree = self.find("lesson_list")
+        item = tree.topLevelItem(list(self.window.lessons.classroom.lessons).index(key))
+        tree.scrollToItem(item)
+        QTest.mouseClick(tree.viewport(), LEFT, pos=tree.visualItemRect(item).center())
+        self.click("start")
+        self.come_back()
+
+    def predict(self, number):
+        self.click(f"predict={number}")
+        self.click("commit")
+
+    def answer(self, answer):
+        if self.sees("answer"):
+            self.type("answer", answer)
+        elif answer:
+            self.click(f"choice={answer}")
+
+    def carry_out(self, changes):
+        for path, value in changes.items():
+            if path == "data.add":
+                self.click("tool=point")
+                for *place, sign in value:
+                    self.drag(self.find("plane"), place, button=LEFT if sign == "+" else RIGHT)
+            elif path == "data.ask":
+                for place in value:
+                    self.drag(self.find("plane"), place)
+            elif path == "classify.box":
+                self.drag(self.find("plane"), value[::2], value[1::2])
+            elif path == "classify.tests":
+                for test in value:
+                    self._split(*test)
+            elif path == "classify.answers":
+                self.click("first")
+                for _, prune in value:
+                    self.click("forward")
+                    self.click("answer=prune" if prune else "answer=keep")
+            elif path == "bias_variance.drawn":
+                self.click("draw_all")
+            elif path in ("classify.prune_step", "classify.examples_seen"):
+                self.click("last")
+            elif isinstance(self.find(path), QComboBox):
+                self.choose(path, value)
+            else:
+                self.slide(path, None if value == "none" else value)
+
+    def _split(self, path, across, up, threshold):
+        tree = analyse(self.document).hypothesis
+        normal, middle = np.array([across, up]), tree.cell(tree.node_at(path), FRUIT_PLANE).mean(axis=0)
+        scale = normal * FRUIT_PLANE.span**2
+        place = middle + scale * (threshold - normal @ middle) / (normal @ scale)
+        self.click("line=slanted" if across and up else "line=upright" if across else "line=level")
+        self.drag(self.find("plane"), place, *[place + np.array([-up, across]) * 50] * bool(across and up))
