@@ -1,6 +1,7 @@
 """The options of `overfit-lab fit`. Those of the learners follow from their declared settings."""
 
 import argparse
+import math
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -59,7 +60,9 @@ def _reader(setting: Setting) -> Callable[[str], object]:
         try:
             if setting.percent and text.endswith("%"):
                 return float(text[:-1]) / 100
-            return text if setting.choices else int(text) if isinstance(setting.step, int) else float(text)
+            if setting.choices or not math.isfinite(float(text)):
+                return text
+            return int(text) if isinstance(setting.step, int) else float(text)
         except ValueError:
             return text
 

@@ -1,0 +1,153 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from guiapp import __version__
+from guiapp.files.lab import load_lab, save_lab
+from guiapp.model import AxisTree, prune
+from guiapp.model.registry import LEARNERS
+from guiapp.session.analysis import analyse
+from guiapp.session.document import Document, first_scene
+
+
+@pytest.mark.parametrize("model", LEARNERS)
+def test_the_errors_are_those_of_the_learner_on_the_saved_split(shell, model):
+    found = shell.fit(f"fruit.csv --model {model} --save out.lab")
+    held = load_lab("out.lab").data.held_out
+    wrong = LEARNERS[model]().fit(shell.X[~held], shell.y[~held]).predict(shell.X) != shell.y
+    assert (found["rows"], found["positives"], found["skipped_rows"], held.sum()) == (80, shell.y.sum(), 0, 24)
+    assert (found["training_error"], found["validation_error"]) == (wrong[~held].mean(), wrong[held].mean())
+    assert ("leaves" in found) == (model in ("tree", "oblique"))
+    assert shell.fit("out.lab") == found
+
+
+def test_pruning_describes_and_saves_the_pruned_tree(shell):
+    found = shell.fit("fruit.csv --prune --seed 3 --validation 40% --save out.lab")
+    held = load_lab("out.lab").data.held_out
+    full = AxisTree().fit(shell.X[~held], shell.y[~held])
+    pruned = prune(full, shell.X[held], shell.y[held]).tree
+    assert held.sum() == 32
+    assert found["leaves"] == pruned.leaf_count < full.leaf_count == found["leaves_before_pruning"]
+    assert shell.fit("out.lab") == found
+    assert "optimistic" in shell("fit out.lab").out
+    assert shell.fit("out.lab --max-depth 1")["leaves"] == 2
+
+
+def test_a_session_brings_its_settings_and_options_override_them(shell):
+    found = shell.fit("scene.lab")
+    assert [found[f"{role}_error"] for role in ("training", "validation", "true")] == list(
+        analyse(first_scene()).errors
+    )
+    changed = shell.fit("scene.lab --max-depth none --criterion gini --validation 0")
+    assert changed["settings"] == found["settings"] | {"max_depth": None, "criterion": "gini"}
+    assert (changed["training_error"], changed["validation_error"]) == (0, None)
+
+
+@pytest.mark.parametrize("first", ["fruit.csv", "saved.lab"])
+def test_a_second_file_is_the_validation_set(shell, first):
+    shell.fit("fruit.csv --save saved.lab")
+    Path("test.csv").write_text("sweet,weight,colour\n1,100,0.5\n1,5,0.02\nNA,3,0.3\n0,190,0.97\n")
+    found = shell.fit(f"{first} --validation-file test.csv --max-depth 4")
+    said = AxisTree(max_depth=4).fit(shell.X, shell.y).predict([[0.5, 100], [0.02, 5], [0.97, 190]])
+    assert (found["training_rows"], found["validation_rows"], found["skipped_rows"]) == (80, 3, 1)
+    assert found["validation_error"] == np.mean(said != [True, True, False])
+
+
+def test_exported_points_keep_their_roles_unless_a_share_is_given(shell):
+    found, again = shell.fit("fruit.csv --seed 5 --points out.csv"), shell.fit("out.csv")
+    assert all(found[key] == again[key] for key in ("training_error", "validation_error", "leaves", "positives"))
+    afresh = shell.fit("out.csv --validation 0")
+    assert afresh["validation_error"] is None and "afresh" in afresh["notes"][0]
+
+
+def test_a_skipped_row_is_reported_with_its_line(shell):
+    Path("gap.csv").write_text("a,b,c\n1,1,+\nNA,2,+\n3,3,-\n")
+    assert "Line 3" in shell("fit gap.csv --validation 0").out
+    assert shell.fit("gap.csv --validation 0")["positives"] == 1
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("fit", "FILE"),
+        ("fitt fruit.csv", "not a command"),
+        ("nothing.csv", "neither a file nor a command"),
+        ("fit nothing.csv", "does not exist"),
+        ("fit fruit.csv --model forest", "forest"),
+        ("fit fruit.csv --degree 3", "--degree is for --model polynomial, not tree"),
+        ("fit fruit.csv --model box --prune", "--prune is for trees"),
+        ("fit fruit.csv --model polynomial --degree 99", "--degree must be a whole number from 1 to 12"),
+        ("fit fruit.csv --max-depth deep", "--max-depth must be a whole number"),
+        ("fit fruit.csv --validation 30", "--validation must be a number from 0 to 0.95"),
+        ("fit fruit.csv --validation nan", "--validation must be"),
+        (f"fit fruit.csv --seed {10**400}", "--seed must be"),
+        ("fit fruit.csv --validation 0 --prune", "needs validation points"),
+        ("fit fruit.csv --validation 0.2 --validation-file fruit.csv", "not allowed with"),
+        ("fit fruit.csv --validation-file nothing.csv", "In the validation file"),
+        ("fit fruit.csv --x size", "“colour”, “weight”"),
+        ("fit fruit.csv --positive ripe", "Say which with --positive"),
+        ("fit fruit.csv --encoding morse", "morse"),
+        ("fit scene.lab --x colour", "is a session"),
+        ("fit blank.lab", "it has no points"),
+        ("fit fruit.csv --figure out.gif", ".png, .svg or .pdf"),
+        ("fit fruit.csv --rules nowhere/out.txt", "does not exist"),
+        ("fit fruit.csv --rules out --python out", "would overwrite the file of --rules"),
+        ("fit fruit.csv --view tree", "--figure"),
+    ],
+    ids=lambda value: value[:50],
+)
+def test_a_mistake_gets_one_line_that_names_the_cause(shell, line, cause):
+    save_lab("blank.lab", Document())
+    assert cause in shell.refusal(line)
+
+
+def test_no_export_overwrites_an_input_by_any_name(shell):
+    before = Path("fruit.csv").read_bytes()
+    os.link("fruit.csv", "twin.csv")
+    for line in ("fruit.csv --points ./fruit.csv", "fruit.csv --curves twin.csv", "scene.lab --save scene.lab"):
+        assert "would overwrite the input" in shell.refusal(f"fit {line}")
+    assert "would overwrite the input" in shell.refusal("fit scene.lab --validation-file fruit.csv --points fruit.csv")
+    assert Path("fruit.csv").read_bytes() == before
+
+
+def test_version_and_help(shell):
+    assert shell("--version") == (0, f"Overfit Lab {__version__}\n", "")
+    assert "fit" in shell("--help").out
+    assert all(option in shell("fit --help").out for option in ("--k", "--min-leaf", "--pruning-pdf", "--sheet"))
+
+
+def test_a_file_alone_opens_the_window_on_it(shell, monkeypatch):
+    opened = []
+    monkeypatch.setattr("guiapp.ui.application.run", lambda path: opened.append(path) or 0)
+    assert shell("fruit.csv").status == shell("").status == 0
+    assert opened == [Path("fruit.csv"), None]
+
+
+def test_ctrl_c_stops_quietly(shell, monkeypatch):
+    def interrupt(document):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("guiapp.cli.fit.analyse", interrupt)
+    assert shell("fit fruit.csv") == (130, "", "overfit-lab: Stopped.\n")
+
+
+def test_a_plain_console_gets_plain_signs_and_qt_is_not_loaded(shell):
+    code = "import sys; from guiapp.cli.main import main; main(); sys.exit('PySide6' in sys.modules)"
+    arguments = ["fit", "fruit.csv", "--rules", "a", "--curves", "b", "--graphviz", "c", "--points", "d"]
+    plain = os.environ | {"PYTHONIOENCODING": "ascii"}
+    done = subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, env=plain)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert b"- is 0" in done.stdout and b"0.0 % (0 of 56)" in done.stdout
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows reports a closed pipe in another way")
+def test_a_closed_pipe_stops_quietly(shell):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([sys.executable, "-m", "guiapp", "fit", "fruit.csv"], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
