@@ -14,6 +14,8 @@ from guiapp.model.settings import Settings, settings_of
 if TYPE_CHECKING:
     from guiapp.model.worlds import World
 
+_POINTS_AT_ONCE = 2500
+
 
 class Card(NamedTuple):
     """The three parts of a learning algorithm, a short phrase each."""
@@ -99,13 +101,24 @@ class Learner(Settings, frozen=True, tag_field="model"):
                 hypotheses.append(self.with_size(size).learn(X, y))
         return Ladder(sizes, hypotheses)
 
+    def ladders(self, samples: Floats, labels: Bools, sizes: Sequence[int] | None) -> list[Ladder]:
+        """One for each of a few (sets, m, 2) samples. With no sizes, each holds only the learner as it is set."""
+        return [
+            Ladder([0], [self.learn(X, y)]) if sizes is None else self.ladder(X, y, sizes)
+            for X, y in zip(samples, labels, strict=True)
+        ]
+
     def tally(self, samples: Floats, labels: Bools, probes: Floats, sizes: Sequence[int] | None = None) -> Tally:
         """Fit to each of the (repeats, m, 2) samples at each size (by default, only the current one)."""
-        votes: Floats = np.zeros(())
-        mistakes: Floats = np.zeros(())
-        for index, (X, y) in enumerate(zip(samples, labels, strict=True)):
-            with part(index, len(samples)):
-                ladder = Ladder([0], [self.learn(X, y)]) if sizes is None else self.ladder(X, y, sizes)
-                votes = np.add(votes, ladder.predictions(probes))
-                mistakes = mistakes + ladder.errors(X, y)
-        return Tally(np.divide(votes, len(samples)), np.divide(mistakes, len(samples)))
+        repeats, m = labels.shape
+        rows = 1 if sizes is None else len(sizes)
+        votes, mistakes = np.zeros((rows, len(probes))), np.zeros(rows)
+        at_once = max(1, _POINTS_AT_ONCE // max(m, 100))
+        starts = range(0, repeats, at_once)
+        for index, start in enumerate(starts):
+            with part(index, len(starts)):
+                some = samples[start : start + at_once], labels[start : start + at_once]
+                for ladder, X, y in zip(self.ladders(*some, sizes), *some, strict=True):
+                    votes += ladder.predictions(probes)
+                    mistakes += ladder.errors(X, y)
+        return Tally(votes / repeats, mistakes / repeats)

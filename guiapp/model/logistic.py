@@ -18,20 +18,20 @@ _MOST_STEPS = 400
 
 
 def chebyshev(z: Floats, degree: int) -> Floats:
-    """(degree + 1, points): T₀(z) to T_degree(z)."""
-    table = np.empty((degree + 1, len(z)))
+    """(..., degree + 1, points): T₀(z) to T_degree(z), for (..., points) values."""
+    table = np.empty((degree + 1, *z.shape))
     table[0], table[1:2] = 1.0, z
-    twice = 2 * z
+    twice = np.multiply(2, z, order="C")
     for n in range(2, degree + 1):
         np.multiply(twice, table[n - 1], out=table[n])
         table[n] -= table[n - 2]
-    return table
+    return np.moveaxis(table, 0, -2)
 
 
 def evaluate(coefficients: Floats, across: Floats, up: Floats) -> Floats:
-    """(points,): Σ coefficients[i, j]·Tᵢ(u)·Tⱼ(v), from the Chebyshev tables of u and v."""
-    count = len(coefficients)
-    return np.einsum("ip,ip->p", coefficients @ up[:count], across[:count])
+    """(..., points): Σ coefficients[i, j]·Tᵢ(u)·Tⱼ(v), from the Chebyshev tables of u and v."""
+    count = coefficients.shape[-1]
+    return np.einsum("...ip,...ip->...p", coefficients @ up[..., :count, :], across[..., :count, :])
 
 
 @cache
@@ -52,101 +52,128 @@ def _products(degree: int) -> Ints:
 
 
 class Logistic:
-    """Examples scaled to −1..1, ready to be fitted at any degree up to the highest.
+    """(sets, m, 2) examples scaled to −1..1, ready to be fitted at any degree up to the highest.
 
-    An outlier beyond that has its margin divided by the size of its largest term. It still wants the right side of
-    the boundary, but cannot outweigh all the others.
+    The sets are fitted side by side, which saves numpy calls when they are small. An outlier beyond −1..1 has its
+    margin divided by its largest term: it still wants its side of the boundary, but cannot outweigh all the others.
     """
 
     def __init__(self, Z: Floats, y: Bools, highest: int) -> None:
         self._Z, self._y, self._highest = Z, y, highest
-        self._beyond = np.arccosh(np.maximum(np.maximum(abs(Z[:, 0]), abs(Z[:, 1])), 1.0))
-        self._kept: dict[int, tuple[Floats, Floats]] = {}
+        self._beyond = np.arccosh(np.maximum(np.maximum(abs(Z[..., 0]), abs(Z[..., 1])), 1.0))
+        self._kept: dict[int, Floats] = {}
 
     def fit(self, degree: int, start: Floats | None = None) -> Floats:
-        """The (degree + 1, degree + 1) coefficients with the least loss. A lower degree's make a good start.
+        """The (sets, degree + 1, degree + 1) coefficients with the least loss. A lower degree's make a good start.
 
         At the minimum, each example's *doubt* is the probability that its margin gives to the wrong label. Plain
         Newton steps keep that true throughout and crawl on separable examples, where a small move changes a doubt
         a thousandfold. Here the doubts are unknowns of their own (a primal–dual method), which needs a third of
         the steps. Should that not settle, plain steps that always lower the loss take over.
         """
-        if len(self._y) > 4 * _BATCH:
-            start = Logistic(self._Z[::7], self._y[::7], degree).fit(degree, start)
-        # Outside −1..1, |Tₙ(z)| = cosh(n·arccosh |z|).
-        self._signs = np.where(self._y, 1.0, -1.0) / np.cosh(degree * self._beyond)
-        coefficients = np.zeros((degree + 1, degree + 1))
+        if self._y.shape[1] > 4 * _BATCH:
+            start = Logistic(self._Z[:, ::7], self._y[:, ::7], degree).fit(degree, start)
+        fitted = np.zeros((len(self._y), degree + 1, degree + 1))
         if start is not None:
-            coefficients[: len(start), : len(start)] = start
-        # margins, doubts, lag, weights, pulls, change: (points,)
-        margins = self._margins(coefficients)
+            fitted[:, : start.shape[1], : start.shape[2]] = start
+        # `sets` are those still being fitted. signs, margins, doubts, lag, weights, pulls, change: (sets, points).
+        sets, coefficients = np.arange(len(fitted)), fitted.copy()
+        # Outside −1..1, |Tₙ(z)| = cosh(n·arccosh |z|).
+        signs = np.where(self._y, 1.0, -1.0) / np.cosh(degree * self._beyond)
+        margins = signs * self._scores(sets, coefficients)
         doubts = _doubts(margins)
+        # A doubt that a lower degree has all but dismissed would take many steps to grow back.
+        doubts = np.maximum(doubts, 1e-3 * doubts.mean(axis=1, keepdims=True))
         for count in range(_MOST_STEPS):
+            bold = count < _BOLD_STEPS
             lag = margins - np.log(1 / doubts - 1)
             weights = doubts * (1 - doubts)
-            pulls = doubts - weights * lag if count < _BOLD_STEPS else doubts
-            step, promised = self._newton_step(coefficients, pulls, weights)
-            negligible = 1e-9 * (doubts.sum() + RIDGE * np.vdot(coefficients, coefficients))
-            if promised < negligible and np.vdot(doubts - _doubts(margins), lag) < negligible:
-                return coefficients + step
-            change = self._margins(step)
-            length = 1.0 if count < _BOLD_STEPS else _downhill(margins, coefficients, change, step)
-            if not length:
-                break
-            coefficients, margins = coefficients + length * step, margins + length * change
+            pulls = doubts - weights * lag if bold else doubts
+            step, promised = self._newton_step(sets, coefficients, pulls * signs, weights * signs * signs)
+            negligible = 1e-6 * (doubts.sum(axis=1) + RIDGE * _dot(coefficients, coefficients))
+            done = promised < negligible
+            if done.any():
+                done &= _dot(doubts - _doubts(margins), lag) < negligible
+            change = signs * self._scores(sets, step)
+            if not bold:
+                length = np.where(done, 1.0, _downhill(margins, coefficients, change, step))
+                step, change, done = length[:, None, None] * step, length[:, None] * change, done | (length == 0)
+            coefficients += step
+            margins += change
             if count + 1 < _BOLD_STEPS:
-                doubts = np.clip(pulls - weights * change, 0.03 * doubts, 0.97 + 0.03 * doubts).clip(1e-26, 1 - 1e-13)
+                least = 0.03 * doubts
+                doubts = _between(_between(pulls - weights * change, least, 0.97 + least), 1e-26, 1 - 1e-13)
             else:
                 doubts = _doubts(margins)
-        return coefficients
+            if done.any():
+                fitted[sets] = coefficients
+                sets, coefficients, signs, margins, doubts = (
+                    array[~done] for array in (sets, coefficients, signs, margins, doubts)
+                )
+                if not len(sets):
+                    break
+        fitted[sets] = coefficients
+        return fitted
 
-    def _margins(self, coefficients: Floats) -> Floats:
-        """(points,): the score, positive where it is right."""
-        batches = self._batches(len(coefficients) - 1)
-        return self._signs * np.concatenate([evaluate(coefficients, across, up) for _, across, up in batches])
+    def _scores(self, sets: Ints, coefficients: Floats) -> Floats:
+        """(sets, points)."""
+        batches = self._batches(sets, coefficients.shape[1] - 1)
+        return np.concatenate([evaluate(coefficients, across, up) for _, across, up in batches], axis=1)
 
-    def _batches(self, degree: int) -> Iterator[tuple[slice, Floats, Floats]]:
-        """The Chebyshev tables up to this degree, a batch of points at a time. Only the first batches are kept."""
-        for index, first in enumerate(range(0, len(self._y), _BATCH)):
+    def _batches(self, sets: Ints, degree: int) -> Iterator[tuple[slice, Floats, Floats]]:
+        """The (sets, degree + 1, points) Chebyshev tables, a batch of points at a time. The first batches are kept."""
+        for index, first in enumerate(range(0, self._y.shape[1], _BATCH)):
             checkpoint()
             batch = slice(first, first + _BATCH)
             tables = self._kept.get(index)
             if tables is None:
                 keep = index < _KEPT_BATCHES
-                reach = 2 * self._highest if keep else degree
-                tables = chebyshev(self._Z[batch, 0], reach), chebyshev(self._Z[batch, 1], reach)
+                tables = chebyshev(self._Z[:, batch].transpose(2, 0, 1), 2 * self._highest if keep else degree)
                 if keep:
                     self._kept[index] = tables
-            yield batch, tables[0][: degree + 1], tables[1][: degree + 1]
+            tables = tables[:, sets if len(sets) < len(self._y) else slice(None), : degree + 1]
+            yield batch, tables[0], tables[1]
 
-    def _newton_step(self, coefficients: Floats, pulls: Floats, weights: Floats) -> tuple[Floats, float]:
-        """The step, and twice the fall in loss that it promises. Pulls make the slope and weights the curvature."""
-        degree = len(coefficients) - 1
-        count = degree + 1
-        slope, moments = RIDGE * coefficients, np.zeros((2 * degree + 1, 2 * degree + 1))
-        pulls, weights = pulls * self._signs, weights * self._signs**2
-        for batch, across, up in self._batches(2 * degree):
-            slope -= (across[:count] * pulls[batch]) @ up[:count].T
-            moments += (across * weights[batch]) @ up.T
-        hessian = (moments / 4).take(_products(degree)).sum(axis=0)
-        hessian.flat[:: len(hessian) + 1] += RIDGE
-        step = np.zeros_like(coefficients)
-        step[terms(degree)] = -np.linalg.solve(hessian, slope[terms(degree)])
-        return step, -float(np.vdot(step, slope))
+    def _newton_step(self, sets: Ints, coefficients: Floats, pulls: Floats, weights: Floats) -> tuple[Floats, Floats]:
+        """The steps, and twice the fall in loss that each promises. Pulls make the slope and weights the curvature."""
+        count = coefficients.shape[1]
+        degree, descent, moments = count - 1, -RIDGE * coefficients, np.zeros((len(sets), 2 * count - 1, 2 * count - 1))
+        for batch, across, up in self._batches(sets, 2 * degree):
+            descent += (across[:, :count] * pulls[:, None, batch]) @ up[:, :count].mT
+            moments += (across * weights[:, None, batch]) @ up.mT
+        hessians = (moments / 4).reshape(len(sets), -1).take(_products(degree), axis=1).sum(axis=1)
+        hessians.reshape(len(sets), -1)[:, :: hessians.shape[1] + 1] += RIDGE
+        (i, j), step = terms(degree), np.zeros(coefficients.shape)
+        step[:, i, j] = np.linalg.solve(hessians, descent[:, i, j, None])[..., 0]
+        return step, _dot(step, descent)
+
+
+def _dot(a: Floats, b: Floats) -> Floats:
+    """(sets,): each set's sum of products."""
+    return np.vecdot(a.reshape(len(a), -1), b.reshape(len(b), -1))
+
+
+def _between(values: Floats, low: Floats | float, high: Floats | float) -> Floats:
+    """`np.clip`, which is slow to call."""
+    return np.minimum(np.maximum(values, low), high)
 
 
 def _doubts(margins: Floats) -> Floats:
     # Clipped to keep every doubt strictly between 0 and 1.
-    return 1 / (1 + np.exp(np.clip(margins, -30.0, 60.0)))
+    return 1 / (1 + np.exp(_between(margins, -30.0, 60.0)))
 
 
-def _downhill(margins: Floats, coefficients: Floats, change: Floats, step: Floats) -> float:
-    """The longest of a step's halvings that lowers the loss, or 0."""
+def _downhill(margins: Floats, coefficients: Floats, change: Floats, step: Floats) -> Floats:
+    """(sets,): the longest of each step's halvings that lowers the loss, or 0."""
 
-    def loss(length: float) -> float:
+    def loss(length: float) -> Floats:
         checkpoint()
         moved = coefficients + length * step
-        return float(np.logaddexp(0, -(margins + length * change)).sum() + RIDGE / 2 * np.vdot(moved, moved))
+        return np.logaddexp(0, -(margins + length * change)).sum(axis=1) + RIDGE / 2 * _dot(moved, moved)
 
-    before = loss(0.0)
-    return next((0.5**halvings for halvings in range(60) if loss(0.5**halvings) < before), 0.0)
+    before, lengths = loss(0.0), np.zeros(len(step))
+    for halvings in range(60):
+        lengths[(lengths == 0) & (loss(0.5**halvings) < before)] = 0.5**halvings
+        if lengths.all():
+            break
+    return lengths

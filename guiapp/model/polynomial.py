@@ -16,12 +16,14 @@ from guiapp.model.hypothesis import Hypothesis, Names
 from guiapp.model.learner import Card, Ladder, Learner
 from guiapp.model.logistic import Logistic, chebyshev, evaluate, terms
 from guiapp.model.notation import raised
-from guiapp.model.progress import part
+from guiapp.model.progress import checkpoint, part
 from guiapp.model.scaling import Scaling
 from guiapp.model.settings import Setting
 
 TIE = 1e-4
 """Log odds this small can come from rounding or the ridge alone. They count as a tie, and a tie gives −."""
+
+_BATCH = 1 << 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +103,21 @@ def _power(letter: str, exponent: int) -> str:
     return "" if exponent == 0 else f"·{letter}" + ("" if exponent == 1 else raised(exponent))
 
 
+class DegreeLadder(Ladder):
+    """One pair of Chebyshev tables serves every degree."""
+
+    hypotheses: Sequence[PolynomialBoundary]
+
+    def predictions(self, X: Floats) -> Bools:
+        labels = np.empty((len(self.sizes), len(X)), dtype=np.bool_)
+        for start in range(0, len(X), _BATCH):
+            checkpoint()
+            batch = slice(start, start + _BATCH)
+            across, up = chebyshev(self.hypotheses[0].scaling(X[batch]).T, max(self.sizes))
+            labels[:, batch] = [evaluate(h.coefficients, across, up) > TIE for h in self.hypotheses]
+        return labels
+
+
 class Polynomial(Learner, frozen=True, tag="polynomial"):
     title = "Polynomial"
     size_setting = "degree"
@@ -117,16 +134,23 @@ class Polynomial(Learner, frozen=True, tag="polynomial"):
         return self.ladder(X, y, [self.degree]).hypotheses[0]
 
     def ladder(self, X: Floats, y: Bools, sizes: Sequence[int] | None = None) -> Ladder:
+        return self.ladders(X[None], y[None], self.sizes(len(y)) if sizes is None else sizes)[0]
+
+    def ladders(self, samples: Floats, labels: Bools, sizes: Sequence[int] | None) -> list[Ladder]:
         """Each degree starts from the one below. The loss has a single minimum, so the start changes only the time."""
-        sizes = self.sizes(len(y)) if sizes is None else sizes
-        if y.all() or not y.any() or not len(sizes):
-            return Ladder(sizes, [Constant(bool(y.any()), ("Coefficients", 1))] * len(sizes))
+        sizes = [self.degree] if sizes is None else sizes
+        ladders = [Ladder(sizes, [Constant(bool(y.any()), ("Coefficients", 1))] * len(sizes)) for y in labels]
+        mixed = np.flatnonzero(labels.any(axis=1) & ~labels.all(axis=1))
+        if not (len(mixed) and len(sizes)):
+            return ladders
         degrees = sorted({self.with_size(size).degree for size in sizes})
-        scaling = Scaling.to_bulk(X)
-        problem = Logistic(scaling(X), y, degrees[-1])
+        scalings = [Scaling.to_bulk(samples[row]) for row in mixed]
+        scaled = np.array([scaling(samples[row]) for row, scaling in zip(mixed, scalings, strict=True)])
+        problem = Logistic(scaled, labels[mixed], degrees[-1])
         fits, coefficients = {}, None
         for index, degree in enumerate(degrees):
             with part(index, len(degrees)):
-                coefficients = problem.fit(degree, coefficients)
-            fits[degree] = PolynomialBoundary(scaling, coefficients)
-        return Ladder(sizes, [fits[size] for size in sizes])
+                fits[degree] = coefficients = problem.fit(degree, coefficients)
+        for index, (row, scaling) in enumerate(zip(mixed, scalings, strict=True)):
+            ladders[row] = DegreeLadder(sizes, [PolynomialBoundary(scaling, fits[size][index]) for size in sizes])
+        return ladders
