@@ -1,6 +1,7 @@
 """Turns a score that is positive on the + side into rings to draw."""
 
 from abc import abstractmethod
+from functools import lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -28,17 +29,20 @@ def rings_above_zero(across: Floats, up: Floats, scores: Floats) -> list[Floats]
     """Where (up, across) scores are above zero, as rings that close along the grid's border."""
     from contourpy import contour_generator
 
-    # Traced on a unit square, so that the size of the user's units cannot matter.
-    square = Scaling.to_range(np.array([[across[0], up[0]], [across[-1], up[-1]]]))
-    if not np.isfinite(square.spread).all():
+    if across[0] == across[-1] or up[0] == up[-1]:
         return []
-    u, v = np.broadcast_arrays(square.along(0, across), square.along(1, up)[:, None])
-    generator = contour_generator(u, v, scores, fill_type="ChunkCombinedOffset", corner_mask=False)
-    (points,), (offsets,) = generator.filled(0.0, np.inf)  # type: ignore[misc]
-    if points is None or offsets is None:
+    # Traced by column and row, so that the size of the user's units cannot matter.
+    generator = contour_generator(*_mesh(*scores.shape), scores, fill_type="ChunkCombinedOffset", corner_mask=False)
+    (places,), (offsets,) = generator.filled(0.0, np.inf)  # type: ignore[misc]
+    if places is None or offsets is None:
         return []
-    points = np.clip(square.centre + points * square.spread, (across[0], up[0]), (across[-1], up[-1]))
+    points = np.column_stack([np.interp(places[:, i], np.arange(len(at)), at) for i, at in enumerate((across, up))])
     return [points[start:stop] for start, stop in pairwise(offsets.tolist())]
+
+
+@lru_cache(maxsize=2)
+def _mesh(rows: int, columns: int) -> tuple[Floats, ...]:
+    return np.meshgrid(np.arange(float(columns)), np.arange(float(rows)))
 
 
 class ScoredHypothesis(Hypothesis):

@@ -83,7 +83,7 @@ def _predictions(voters: Electorate, ks: Ints, X: Floats) -> Bools:
     """(ks, points)."""
     labels = np.empty((len(ks), len(X)), dtype=np.bool_)
     for start in range(0, len(X), _BATCH):
-        labels[:, start : start + _BATCH] = voters.leads(voters.scaling(X[start : start + _BATCH]), ks) > 0
+        labels[:, start : start + _BATCH] = voters.wins(voters.scaling(X[start : start + _BATCH]), ks)
     return labels
 
 

@@ -20,6 +20,9 @@ _DEEPEST_TREE_QUERY = 400
 _FEW = 8
 """So it is when there are at most this many sites for each neighbour asked for."""
 
+_MANY = 25
+"""From this k on, a lead changes slowly enough to vouch for the points around it."""
+
 
 class Crowd:
     """The standardised examples of one class. Duplicates share a site, which keeps the k-d tree balanced."""
@@ -120,6 +123,18 @@ class Electorate:
             wins = self._share_out(Z[at], int(ks[row]), plus[row, at], blur[row, at])
             leads[row, at] = np.where(wins, self.scaling.blur, -self.scaling.blur)
         return leads
+
+    def wins(self, Z: Floats, ks: Ints) -> Bools:
+        """(ks, points): `leads > 0`, with fewer look-ups where many points ask for many neighbours. The ks ascend."""
+        if ks[-1] < _MANY or len(Z) * ks[-1] < 24 * len(self.y):
+            return self.leads(Z, ks) > 0
+        # A move changes a lead by at most twice its length, so a large lead at a nearby post settles the vote.
+        side, places = np.sqrt(ks[-1] / len(self.y)), Z.view(np.complex128).ravel()
+        posts, post = np.unique((places / side).round() * side, return_inverse=True)
+        leads = self.leads(posts.view(np.float64).reshape(-1, 2), ks).take(post, axis=1)
+        rounding = 4 * self.scaling.blur * (abs(places) + np.sqrt(2 * len(self.y)))
+        self.revise(leads, abs(leads) <= 2 * abs(places - posts[post]) + rounding, Z, ks)
+        return leads > 0
 
     def revise(self, leads: Floats, doubtful: Bools, Z: Floats, ks: Ints) -> None:
         """Make the doubtful among (ks, points) estimated leads exact. The ks ascend.

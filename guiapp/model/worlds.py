@@ -99,7 +99,7 @@ class World:
     @property
     def lattice(self) -> tuple[Floats, Floats]:
         """The colours and the weights at the centres of the finest grid."""
-        across, up = self._from_unit((np.arange(CELLS)[:, None] + 0.5) / CELLS).T
+        across, up = self._from_unit((np.arange(CELLS)[:, None] + [0.5, 0.5]) / CELLS).T
         return across, up
 
     def lattice_disagreement(self, positive: Bools) -> float:
@@ -109,11 +109,14 @@ class World:
 
     @classmethod
     def _to_unit(cls, X: Floats) -> Floats:
-        return (X - cls.plane.low) / cls.plane.span
+        # A column at a time: numpy is slow along an axis of two.
+        low, span = cls.plane.low, cls.plane.span
+        return np.stack([(X[..., i] - low[i]) / span[i] for i in (0, 1)], axis=-1)
 
     @classmethod
     def _from_unit(cls, unit: Floats) -> Floats:
-        return cls.plane.low + unit * cls.plane.span
+        low, span = cls.plane.low, cls.plane.span
+        return np.stack([low[i] + unit[..., i] * span[i] for i in (0, 1)], axis=-1)
 
 
 @lru_cache(maxsize=16)

@@ -24,7 +24,7 @@ from guiapp.model import (
     error_curve,
     world,
 )
-from guiapp.model.bias_variance import PROBES
+from guiapp.model.bias_variance import GRID, PROBES
 from guiapp.model.logistic import RIDGE, terms
 from guiapp.model.worlds import WORLDS
 from tests.benchmarks.measure import ms, race, row, seconds, table, verdict
@@ -54,10 +54,15 @@ def every_depth(source, m, seed):
 
 
 def tree_variance(source, m, seed):
+    """The loop gives the same outputs: votes at the probes and on the maps, and the training error."""
+    places = np.concatenate([source.probes(PROBES), source.grid(GRID)[0]]).astype(np.float32)
+
     def loop():
-        probes = source.probes(PROBES)
-        fits = (peer_tree().fit(X, y) for X, y in zip(*source.samples(200, m, seed), strict=True))
-        return np.mean([fit.predict(probes) for fit in fits], axis=0)
+        votes, mistakes = np.zeros(len(places)), 0
+        for X, y in zip(*source.samples(200, m, seed), strict=True):
+            said = peer_tree().fit(X, y).predict(np.concatenate([X, places], dtype=np.float32))
+            votes, mistakes = votes + said[m:], mistakes + np.count_nonzero(said[:m] != y)
+        return votes, mistakes
 
     return lambda: bias_variance(AxisTree(), source, m=m, repeats=200, seed=seed), loop
 
@@ -154,7 +159,7 @@ def oblique_quality(seed):
         probes = source.probes(100_000)
         for m in (2000, 20_000):
             scores = []
-            for X, y in zip(*source.samples(5, m, seed), strict=True):
+            for X, y in zip(*source.samples(10 if m < 10_000 else 2, m, seed), strict=True):
                 ours, theirs = ObliqueTree().fit(X, y), obliquetree.Classifier(random_state=0)
                 theirs.fit(X, y.astype(int))
                 errors = (

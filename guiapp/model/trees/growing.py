@@ -16,6 +16,7 @@ BATCH = 40_000
 
 _AXES = np.eye(2)
 _LEFT_RIGHT = np.array([1, 2], dtype=np.uint8)
+_LEFT, _RIGHT = map(np.array, _LEFT_RIGHT)
 
 
 class Frontier(NamedTuple):
@@ -68,13 +69,16 @@ class _Builder:
         mixes = self.singles.reshape(self.trees, self.m).sum(axis=1)
         roots = self.may_split(mixes, self.scanner.points(mixes), 0).nonzero()[0]
         waiting = [Frontier(0, roots, mixes[roots], self.presort(roots))] if len(roots) else []
+        settled = 0
         while waiting:
-            # The share of the points that have reached their leaves.
-            checkpoint(1 - sum(len(frontier.order) for frontier in waiting) / self.X.size)
+            checkpoint(settled / self.X.size)
             frontier = waiting.pop()
             if len(frontier.order) > 2 * BATCH and len(frontier.ids) > 1:
                 waiting += self.halves(frontier)
-            elif children := self.split(frontier):
+                continue
+            settled += len(frontier.order)
+            if children := self.split(frontier):
+                settled -= len(children.order)
                 waiting.append(children)
         return self.assemble(mixes)
 
@@ -167,5 +171,5 @@ class _Builder:
 
 
 def _left_then_right(codes: NDArray[np.uint8]) -> Ints:
-    """The places of the 1s, then of the 2s. Being stable, this keeps every run sorted."""
-    return codes.argsort(kind="stable")[len(codes) - np.count_nonzero(codes) :]
+    """The places of the 1s, then of the 2s. This keeps every run sorted."""
+    return np.concatenate(((codes == _LEFT).nonzero()[0], (codes == _RIGHT).nonzero()[0]))
