@@ -6,7 +6,7 @@ from functools import singledispatch
 
 import numpy as np
 from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPicture, QRegion
+from PySide6.QtGui import QFontMetrics, QPainter, QPicture, QRegion
 from PySide6.QtWidgets import QLabel, QWidget
 
 from guiapp.files.exports.numbers import curves_file
@@ -30,7 +30,7 @@ from guiapp.ui.compare.table import ScoreTable
 from guiapp.ui.exporting.drawings import Captioned, Diagram, Drawing, Grid, Plot, Recording, Table, Words, titled
 from guiapp.ui.page import Page
 from guiapp.ui.plane.plane import Plane
-from guiapp.ui.theme import using_theme
+from guiapp.ui.theme import theme, using_theme
 from guiapp.ui.tree.diagram import TreeDiagram
 from guiapp.ui.tree.drawing import TreeScene, sizes_for
 from guiapp.ui.tree.layout import full_size
@@ -45,11 +45,15 @@ PASSING_LAYERS = {"tool", "hover", "readout", "crosshair", "selection", "lit"}
 JUDGES_KEY = Key("judges this step", "highlight", "halo")
 
 
+def _fitting(title: str, width: int) -> str:
+    return QFontMetrics(theme().font()).elidedText(one_line(title), Qt.TextElideMode.ElideMiddle, width)
+
+
 def axes_of(twin: Canvas, size: QSize) -> Plot:
     """An empty plot, from a canvas that was made for the purpose and is used up."""
     twin.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     twin.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
-    twin.set_titles(one_line(twin.across.title), one_line(twin.up.title))
+    twin.set_titles(_fitting(twin.across.title, size.width() - 70), _fitting(twin.up.title, size.height() - 50))
     twin.resize(size)
     twin.show()
     picture = QPicture()

@@ -43,7 +43,8 @@ class Slide:
     def paint(self, painter: QPainter) -> None:
         width = self.size.width() - 20
         Words(self.title, scale=2, bold=True).write(painter, 10, 2, width)
-        Words(self.verdict, scale=1.4).write(painter, 10, 38, width)
+        sizes = [Words(self.verdict, scale=scale) for scale in (1.4, 1.2, 1.0, 0.8)]
+        next((words for words in sizes if words.extent(width).height() <= 46), sizes[-1]).write(painter, 10, 38, width)
         Words(self.errors, "muted", 1.2).write(painter, 10, 84, width)
         paint_at(painter, self.body, 0, 114)
 
