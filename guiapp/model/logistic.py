@@ -90,7 +90,7 @@ class Logistic:
             weights = doubts * (1 - doubts)
             pulls = doubts - weights * lag if bold else doubts
             step, promised = self._newton_step(sets, coefficients, pulls * signs, weights * signs * signs)
-            negligible = 1e-6 * (doubts.sum(axis=1) + RIDGE * _dot(coefficients, coefficients))
+            negligible = 1e-9 * (doubts.sum(axis=1) + RIDGE * _dot(coefficients, coefficients))
             done = promised < negligible
             if done.any():
                 done &= _dot(doubts - _doubts(margins), lag) < negligible
