@@ -43,7 +43,7 @@ class Setting:
     def _admits(self, value: object) -> bool:
         if isinstance(value, bool) or not isinstance(value, Integral if isinstance(self.step, int) else Real):
             return False
-        return self.low <= float(value) <= (2**63 if self.open_ended else self.high)
+        return self.low <= value <= (2**63 if self.open_ended else self.high)  # type: ignore[operator]
 
 
 @cache

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
 from guiapp.session.document import Document, first_scene
+from guiapp.ui.exporting import Exporting
 from guiapp.ui.filing import Filing
 from guiapp.ui.help.menu import Help
 from guiapp.ui.lessons import Lessons
@@ -47,6 +48,7 @@ class LabWindow(MainWindow):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.filing = Filing(self)
+        self.exporting = Exporting(self)
         self.lessons = Lessons(self)
         self.help = Help(self)
         self.menus["File"].addSeparator()

@@ -41,7 +41,7 @@ class FilingUser(User):
             assert action.isEnabled() and action.isVisible()
             menu.setActiveAction(action)
             QTest.keyClick(menu, Qt.Key.Key_Return)
-            menu = action.menu()
+            menu = QApplication.activePopupWidget()
         settle()
         self.come_back()
 

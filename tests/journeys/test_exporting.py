@@ -15,7 +15,6 @@ from guiapp.model.progress import checkpoint
 from guiapp.session.analysis import analyse
 from guiapp.session.document import PAGE
 from guiapp.ui.bounds.page import VIEWS
-from guiapp.ui.exporting import Exporting
 from guiapp.ui.exporting.figures import curves_of, figure_of, has_curves
 from guiapp.ui.exporting.formats import image_of, svg_of
 from guiapp.ui.feed import Feed
@@ -26,10 +25,7 @@ from tests.journeys.user import LEFT, settle
 
 @pytest.fixture
 def user(new_user):
-    user = FilingUser(new_user())
-    if not hasattr(user.window, "exporting"):
-        user.window.exporting = Exporting(user.window)
-    return user
+    return FilingUser(new_user())
 
 
 def export(user, path, *items):

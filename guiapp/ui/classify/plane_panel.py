@@ -114,7 +114,7 @@ class PlanePanel(QFrame):
         self.plane.set_marks("points", [Cloud(X, y, held, wrong)], depth=4)
         self.plane.keys = [
             *class_keys(data.classes),
-            *([VALIDATION_KEY] if on["validation"] and not stage else []),
+            *([VALIDATION_KEY] if held.any() else []),
             *(TONE_KEYS if stage else [WRONG_KEY] if on["wrong"] else []),
             *([TRUTH_KEY] if world and on["truth"] else []),
         ]

@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter
 from guiapp.model.arrays import Bools, Floats
 from guiapp.model.worlds import World
 from guiapp.session.dataset import ClassNames
+from guiapp.session.phrases import shortened
 from guiapp.session.shading import Shading
 from guiapp.ui.canvas.legend import Key
 from guiapp.ui.canvas.marks import Area, Block, Lines, Mark, Projection, Stamp
@@ -21,7 +22,9 @@ TRUTH_KEY = Key("true boundary", "true", "dotted")
 
 
 def class_keys(classes: ClassNames) -> list[Key]:
-    return [Key(classes.positive[:24], "positive", "+"), Key(classes.negative[:24], "negative", "-")]
+    return [
+        Key(shortened(name, 24), role, sign) for name, role, sign in zip(classes, classes._fields, "+-", strict=True)
+    ]
 
 
 def _symbol_size(count: int, projection: Projection) -> int:

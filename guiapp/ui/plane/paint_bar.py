@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QBoxLayout, QCheckBox, QSlider, QWidget
 
 from guiapp.model.arrays import Floats
 from guiapp.session.dataset import PAINTED_WORLD, ClassNames
-from guiapp.session.phrases import counted
+from guiapp.session.phrases import counted, shortened
 from guiapp.ui.canvas.symbols import Symbols
 from guiapp.ui.controls import Watch
 from guiapp.ui.plane.painting import Brush, Easel, Eraser, Pen, TruthBrush
@@ -171,8 +171,7 @@ class PaintBar(QWidget):
 
     def _name_classes(self, names: ClassNames) -> None:
         for sign, name, button in zip("+−", names, self.classes.buttons.values(), strict=True):
-            short = name if len(name) <= 12 else name[:11] + "…"
-            button.set_text(sign if name in ("+", "-", "−") else f"{sign} {short}")
+            button.set_text(sign if name in ("+", "-", "−") else f"{sign} {shortened(name, 12)}")
 
     def _offer_truth(self, offered: bool) -> None:
         self.tools.buttons["truth"].setVisible(offered)
