@@ -82,7 +82,8 @@ class Exercise:
         except ValueError:
             return {}, Verdict(False, "That is more points than a lesson can keep. Press Reset scene.", is_try=False)
         if strayed := first_difference(self.state(changes), document):
-            hint = f"You have changed {self._title_of(strayed)}, which this step keeps fixed. Undo that, or press Reset scene."
+            what = self._title_of(strayed)
+            hint = f"You have changed {what}, which this step keeps fixed. Undo that, or press Reset scene."
             return changes, Verdict(False, hint, is_try=False)
         return changes, self.check(changes, answer)
 

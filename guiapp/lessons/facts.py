@@ -9,7 +9,7 @@ import numpy as np
 from guiapp.model import bounds
 from guiapp.model.box import Box
 from guiapp.model.curves import ErrorCurve
-from guiapp.model.trees import Tree
+from guiapp.model.trees import Tree, TreeLearner
 from guiapp.session import bias_variance_runs, bounds_runs, comparison, regression_fit
 from guiapp.session.analysis import analyse
 from guiapp.session.bounds_answers import solve
@@ -36,11 +36,11 @@ class Reading:
 
     @cached_property
     def training(self) -> Examples:
-        return self.owner.points.split(self.owner.validation_share)[0]  # type: ignore[no-any-return]
+        return self.owner.points.split(self.owner.validation_share)[0]
 
     @cached_property
     def validation(self) -> Examples:
-        return self.owner.points.split(self.owner.validation_share)[1]  # type: ignore[no-any-return]
+        return self.owner.points.split(self.owner.validation_share)[1]
 
     @cached_property
     def kept(self) -> int:
@@ -56,13 +56,18 @@ class Reading:
         return analyse(document)
 
     @cached_property
+    def folds(self) -> Any:
+        return comparison.cross_validate(comparison.folding(self.document, self.panel))
+
+    @cached_property
     def curve(self) -> ErrorCurve | None:
         return by_size(*size_question(self.document.but(truth_hidden=False)))
 
     @cached_property
     def root(self) -> Any:
         state: Any = self.document.classify.but(node="")
-        return split_contest(self.document.but(classify=state), state.learner)
+        is_tree = isinstance(state.learner, TreeLearner)
+        return split_contest(self.document.but(classify=state), state.learner) if is_tree else None
 
     @cached_property
     def best_box(self) -> Any:
@@ -82,7 +87,8 @@ class Reading:
 
     @cached_property
     def run(self) -> Any:
-        return bounds_runs.finished_run(self.bounds)
+        has_trials = self.bounds.experiment not in ("calculator", "counting")
+        return bounds_runs.finished_run(self.bounds) if has_trials else None
 
 
 def _rows(points: Points) -> set[tuple[float, ...]]:
@@ -176,6 +182,7 @@ FACTS: dict[str, dict[str, Fact]] = {
     },
     "compare": _HYPOTHESIS
     | {
+        "cross_validation_error": Fact(SHARE, lambda r: r.folds.mean),
         "interval_low": Fact(SHARE, lambda r: r.shown.interval and r.shown.interval[0]),
         "interval_high": Fact(SHARE, lambda r: r.shown.interval and r.shown.interval[1]),
     },
@@ -213,4 +220,4 @@ FACTS: dict[str, dict[str, Fact]] = {
 
 
 def _stump(reading: Reading) -> Any:
-    return fitted(reading.document.classify.learner.with_size(1), reading.training)
+    return reading.root and fitted(reading.document.classify.learner.with_size(1), reading.training)

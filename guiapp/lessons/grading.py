@@ -73,7 +73,10 @@ class Hardness(NamedTuple):
     @property
     def text(self) -> str:
         tries = counted(self.wrong_tries, "wrong try", "wrong tries")
-        return f"{self.lesson.title}: {self.step.title}. Unsolved by {self.unsolved} of the {self.students} who tried; {tries}."
+        unsolved = f"Unsolved by {self.unsolved} of the {self.students} who tried"
+        return (
+            f"{self.step.title} ({self.lesson.id}, step {self.lesson.steps.index(self.step) + 1}). {unsolved}; {tries}."
+        )
 
 
 @dataclass(frozen=True)

@@ -78,6 +78,8 @@ class Step(Part, frozen=True, kw_only=True):
     uses: tuple[str, ...] = ()
     """What the student changes on the page itself."""
     point: str = ""
+    cover: tuple[str, ...] = ()
+    """The parts of the window that stay hidden until the step is solved."""
     what_if: dict[str, Changes] = field(default_factory=dict)
     claims: tuple[str, ...] = ()
     predict: Prediction | None = None

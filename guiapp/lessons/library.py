@@ -91,7 +91,8 @@ def load_lesson(path: Path) -> Lesson:
 
 def library(own: Iterable[Path] = ()) -> dict[str, Lesson]:
     """The shipped lessons, then those in these files and folders."""
-    lessons, sources = dict(shipped()), {}
+    lessons = dict(shipped())
+    sources: dict[str, str] = {}
     for place in own:
         with reading(place):
             paths = sorted(place.glob(f"[!.]*{SUFFIX}")) if place.is_dir() else [place]

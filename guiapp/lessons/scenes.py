@@ -22,6 +22,7 @@ MOST_PLACED = 5000
 NONE = "none"
 """TOML has no null."""
 ASK = "data.ask"
+_LARGEST = 1e100
 _TRAINING = 0.99
 """A ticket above every validation share."""
 VIEW_ONLY = {"page", "classify.shelved", "classify.node", "classify.second_plot", "bounds.trial"}
@@ -85,16 +86,23 @@ def _applied(document: Document, path: str, value: Any) -> Document:
     if isinstance(getattr(record, name), Struct | Points):
         raise ValueError("name one of its fields" + ", such as `model`" * isinstance(getattr(record, name), Learner))
     value = None if value == NONE and _admits_none(kinds[name]) else msgspec.convert(value, kinds[name])
-    if (
-        name in ("tests", "box")
-        and value
-        and not np.isfinite([row[1:] for row in value] if name == "tests" else value).all()
-    ):
-        raise ValueError("every number must be finite")
+    if isinstance(value, tuple):
+        _need_sane(value)
     document = put(document, path, value)
     if path in ("data.examples", "regression.examples") and get(document, owner).world:
         document = put(document, owner, get(document, owner).sampled())  # so that the split is exactly the share
     return document
+
+
+def _need_sane(values: tuple[Any, ...]) -> None:
+    """The document's own checks stop at the edge of a tuple, such as a box or a list of splits."""
+    if len(values) > MOST_PLACED:
+        raise ValueError(f"there are {len(values):,} entries, and the limit in a lesson is {MOST_PLACED:,}")
+    for value in values:
+        if isinstance(value, tuple):
+            _need_sane(value)
+        elif isinstance(value, float) and not abs(value) < _LARGEST:
+            raise ValueError(f"every number must be smaller than {_LARGEST:g}")
 
 
 @cache
@@ -125,8 +133,8 @@ def _places(rows: Any) -> Floats:
     X = np.array(msgspec.convert(rows, list[tuple[float, float]]), dtype=np.float64).reshape(-1, 2)
     if len(X) > MOST_PLACED:
         raise ValueError(f"there are {len(X):,} points, and the limit in a lesson is {MOST_PLACED:,}")
-    if not (np.abs(X) < 1e100).all():
-        raise ValueError("every number must be finite")
+    if not (np.abs(X) < _LARGEST).all():
+        raise ValueError(f"every number must be smaller than {_LARGEST:g}")
     return X
 
 
@@ -215,7 +223,8 @@ def changes_between(start: Document, target: Document, paths: Sequence[str]) -> 
     document = start
     for _ in range(2):  # one change can undo another, as a new tree restarts the pruning
         for path, value in wanted:
-            if path not in changes if path == ASK else not _agrees(document, target, path, value):
+            settled = ASK in changes if path == ASK else _agrees(document, target, path, value)
+            if not settled:
                 setting = {ASK: value} if path == ASK else _setting(target, path, value)
                 try:
                     document = applied(document, setting)

@@ -20,9 +20,9 @@ def test_complete_a_lesson(user, key):
     for exercise, solution in zip(dealt.exercises, dealt.solutions, strict=True):
         step = exercise.step
         assert step.title in student.reads and user.document == exercise.scene
-        assert len(student.visible("cover")) == len(step.predict.cover)
+        assert len(student.visible("cover")) == len(step.predict.cover + step.cover)
         student.predict(1)
-        assert not student.visible("cover") and student.ringed() is student.called(step.point)
+        assert len(student.visible("cover")) == len(step.cover) and student.ringed() is student.called(step.point)
 
         student.click("check")
         assert student.hint and not student.sees("words")
@@ -30,6 +30,7 @@ def test_complete_a_lesson(user, key):
         student.answer(solution.answer)
         student.click("check")
         assert "✓ Solved" in student.reads, student.hint
+        assert not student.visible("cover") and user.window.size().toTuple() == (1280, 680)
         assert ("as you predicted" in student.reads) == (step.predict.answer == 1)
 
         student.type("words", f"Because of {step.id}.")

@@ -33,7 +33,7 @@ class Student(FilingUser):
     def ringed(self):
         """The outermost widget that the ring fits round."""
         for _ in range(50):
-            inside = [ring.geometry().adjusted(5, 5, -5, -5) for ring in self.visible("ring")]
+            inside = [ring.geometry().adjusted(4, 4, -4, -4) for ring in self.visible("ring")]
             for widget in self.window.findChildren(QWidget):
                 if widget.isVisible() and QRect(widget.mapTo(self.window, QPoint()), widget.size()) in inside:
                     return widget

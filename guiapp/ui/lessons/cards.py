@@ -1,5 +1,6 @@
 """The three faces of a step: predict, try and explain. All of their text is plain text."""
 
+import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -13,13 +14,24 @@ from guiapp.ui.theme import theme
 from guiapp.ui.widgets import STRETCH, Button, Label, Part, boxed, column, describe, row
 from guiapp.ui.workspace import Workspace
 
+_EARLIER = "Last check: "
+
 
 def _text(text: str, kind: str = "", tone: str = "") -> Label:
-    return Label(text, kind, tone, wrap=True)
+    # Word joiners, or a line could break inside ln|H| or 1/δ.
+    return Label(re.sub(r"ln\|H\||1/δ", lambda term: "\u2060".join(term[0]), text), kind, tone, wrap=True)
 
 
 def _section(heading: str, *parts: Part) -> list[Part]:
     return [4, Label(heading, "heading"), *parts]
+
+
+class _Choice(QRadioButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        # Until one is chosen, Qt's arrow keys move only the focus.
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) and isinstance(now := self.window().focusWidget(), _Choice):
+            now.click()
 
 
 class _ChoiceText(Label):
@@ -39,7 +51,7 @@ class Choices(QWidget):
         super().__init__()
         self.group, rows = QButtonGroup(self), []
         for number, text in enumerate(texts, 1):
-            button = QRadioButton()
+            button = _Choice()
             button.setObjectName(f"{name}={number}")
             button.setAccessibleName(text)
             button.setChecked(str(number) == chosen)
@@ -56,7 +68,7 @@ class Card(QWidget):
     """What the keyboard starts on."""
 
     def lay_out(self, title: str, body: Sequence[Part], *buttons: Part) -> None:
-        contents = boxed(column(_text(title, "title"), *body, STRETCH, spacing=5, margin=8))
+        contents = boxed(column(_text(title, "title"), *body, STRETCH, spacing=6, margin=8))
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         contents.setSizePolicy(policy)
@@ -77,6 +89,11 @@ class Card(QWidget):
         self._notice.setVisible(bool(hint))
         if hint:
             self.scroll_to_end()
+
+    def age_hint(self) -> None:
+        """The student is acting on the hint, so its numbers are out of date, but they may still need its advice."""
+        if (hint := self._hint.text()) and not hint.startswith(_EARLIER):
+            self._hint.setText(_EARLIER + hint)
 
     def scroll_to_end(self) -> None:
         bar = self.scroller.verticalScrollBar()
@@ -131,7 +148,7 @@ class TryCard(Card):
         answer: QWidget | None = None
         if words.choices:
             choices = Choices(words.choices, "choice", work.answer)
-            choices.group.idToggled.connect(lambda number, on: on and self.answered.emit(str(number)))
+            choices.group.idClicked.connect(lambda number: self.answered.emit(str(number)))
             answer = choices.group.button(1)
             body += _section("Then answer" if words.task else "Answer", _text(words.question, "strong"), choices)
         elif words.question:
@@ -141,6 +158,7 @@ class TryCard(Card):
             box.textEdited.connect(self.answered)
             line = row((box, 1), Label("%" * words.in_percent), STRETCH)
             body += _section("Then answer" if words.task else "Answer", _text(words.question, "strong"), line)
+        self.answered.connect(self.age_hint)
         self.primary = Button("Check", "Check your work. (Ctrl+Enter)", self.checked.emit, kind="primary", name="check")
         again = Button("Reset scene", "Put the scene back as this step began.", self.reset.emit, name="reset_scene")
         self.lay_out(step.title, body, again, STRETCH, self.primary)

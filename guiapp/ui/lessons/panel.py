@@ -12,7 +12,8 @@ from guiapp.ui.lessons.cards import Card
 from guiapp.ui.theme import follow_theme, theme
 from guiapp.ui.widgets import STRETCH, Button, Line, Segments, column, row, shortcut
 
-_RADIO = Template("""
+_LOOK = Template("""
+QLabel[kind=""], QLabel[kind="strong"] { font-size: ${reading}px; }
 QRadioButton { border: 2px solid transparent; border-radius: 6px; spacing: 0; outline: none; }
 QRadioButton:focus { border-color: $text; }
 QRadioButton::indicator { width: ${side}px; height: ${side}px; border: 1px solid $muted; border-radius: ${radius}px; }
@@ -52,7 +53,12 @@ class LessonPanel(QFrame):
     def _restyle(self) -> None:
         self.setFixedWidth(theme().scaled(200) + 110)
         self.setStyleSheet(
-            _RADIO.substitute(theme().colours, side=theme().scaled(12), radius=theme().scaled(12) // 2 + 1)
+            _LOOK.substitute(
+                theme().colours,
+                reading=max(13, theme().type_size),
+                side=theme().scaled(12),
+                radius=theme().scaled(12) // 2 + 1,
+            )
         )
 
     def _press(self) -> None:
@@ -75,6 +81,7 @@ class LessonPanel(QFrame):
             button.set_text(f"{number}{' ✓' * done}")
         self._steps.show_value(str(index + 1))
         stops = [each for each in card.findChildren(QWidget) if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
+        stops = [each for each in stops if each.window() is self.window()]  # not the list that drops down
         for first, second in pairwise([self._leave, *self._steps.buttons.values(), *stops]):
             QWidget.setTabOrder(first, second)
         card.take_focus()

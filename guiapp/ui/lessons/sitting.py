@@ -38,10 +38,13 @@ class Sitting(QObject):
         self.panel.step_chosen.connect(self.go)
         self._feed = Feed(self, lambda then: then(), failed=self._fail, doing="Checking")
         self.workspace.changed.connect(self._scene_changed)
+        window.page.sidebar.hide()  # first, or the window would widen to hold both columns
         window.set_companion(self.panel)
         # Until the first scene arrives, the student's own work must not be in reach of this lesson's Undo.
         self.workspace.load(self.workspace.document)
-        unfinished = (at for at, step in enumerate(lesson.steps) if not self._of(step.id).explained)
+        unfinished = (
+            at for at, step in enumerate(lesson.steps) if not (self._of(step.id).passed and self._of(step.id).explained)
+        )
         self.go(0 if reviewing else next(unfinished, 0))
 
     @property
@@ -119,13 +122,13 @@ class Sitting(QObject):
         elif step.predict and not work.prediction:
             card = PredictCard(opened)
             card.predicted.connect(self._predict)
-            self.stage.show(cover=step.predict.cover)
+            self.stage.show(cover=(*step.predict.cover, *step.cover), words="Predict first")
         else:
             card = TryCard(self.workspace, opened, work)
             card.answered.connect(lambda answer: self._note(answer=answer))
             card.checked.connect(self._check)
             card.reset.connect(self._reset)
-            self.stage.show(point=step.point)
+            self.stage.show(step.point, step.cover, "Hidden until you have solved this step")
         self.panel.show_card(card, index, [self._of(each.id).passed for each in self.lesson.steps])
         if step.point and self.stage.is_lost:
             place = f"Lesson {self.lesson.id}, step {index + 1}, field `point`"
@@ -146,6 +149,8 @@ class Sitting(QObject):
     def _scene_changed(self) -> None:
         if self.opened and not self._step.passed:
             self.changed.emit()
+            if isinstance(self.panel.card, TryCard):
+                self.panel.card.age_hint()
 
     def _check(self) -> None:
         assert self.opened

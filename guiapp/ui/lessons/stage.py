@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QWidget
 from guiapp.lessons.scenes import ASK, VIEW_ONLY, is_allowed
 from guiapp.session.paths import get
 from guiapp.ui.plane.paint_bar import PaintBar
+from guiapp.ui.plane.tool import Pan
 from guiapp.ui.theme import theme
-from guiapp.ui.widgets import Label
+from guiapp.ui.widgets import Label, Message
 from guiapp.ui.window import MainWindow
 
 _TOOL_PATHS = (ASK, "classify.box", "classify.tests")
@@ -26,7 +27,7 @@ _CHANGED_BY = {
     "tools": ("data.points", "regression.points"),
     "classes": ("data.points",),
 }
-_MARGIN = 5
+_MARGIN = 4
 
 
 def offer_activity_tool(window: MainWindow) -> None:
@@ -48,14 +49,14 @@ class Ring(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for role, width in (("highlight", 4.5), ("text", 1.0)):
+            for role, width in (("highlight", 3.5), ("text", 0.8)):
                 painter.setPen(theme().pen(role, width / theme().weight))
-                painter.drawRoundedRect(QRectF(self.rect()).adjusted(2.5, 2.5, -2.5, -2.5), 7, 7)
+                painter.drawRoundedRect(QRectF(self.rect()).adjusted(2, 2, -2, -2), 7, 7)
 
 
 class Cover(Label):
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__("Predict first", "inset", wrap=True)
+    def __init__(self, parent: QWidget, words: str) -> None:
+        super().__init__(words, "inset", wrap=True)
         self.setParent(parent)
         self.setObjectName("cover")
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -83,7 +84,9 @@ class Stage(QObject):
         for bar in page.findChildren(PaintBar):
             bar.pinned.setChecked(False)
             bar.classes.choose("positive")
-            bar.choose("brush" if paints else "pan")
+            bar.choose("brush")
+            if not paints:
+                bar.lend(Pan(), "Wheel to zoom, drag to pan.")
         if any(is_allowed(path, free) for path in _TOOL_PATHS):
             offer_activity_tool(window)
         for widget in page.findChildren(QWidget):
@@ -106,12 +109,12 @@ class Stage(QObject):
         if hide:
             widget.hide()
 
-    def show(self, point: str = "", cover: Sequence[str] = ()) -> None:
+    def show(self, point: str = "", cover: Sequence[str] = (), words: str = "") -> None:
         for overlay, _ in self._overlays:
             overlay.hide()
             overlay.deleteLater()
         self._point = point
-        self._overlays = [(Cover(self._window), name) for name in cover]
+        self._overlays = [(Cover(self._window, words), name) for name in cover]
         if point:
             self._overlays.append((Ring(self._window), point))
         self._timer.stop()
@@ -130,6 +133,8 @@ class Stage(QObject):
         window = self._window
         if name == "page":
             return [window.page]
+        if name == "verdict":
+            return list(window.page.findChildren(Message))
         places = [place for place in (window.companion, window.page) if place]
         found = [widget for place in places for widget in place.findChildren(QWidget, name)]
         return found or [widget for widget in window.page.findChildren(QWidget) if widget.accessibleName() == name]

@@ -1,0 +1,216 @@
+"""Around the lessons: the student's own work, restarts, hand-ins, grading and an instructor's own files."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel, QTableWidget
+
+from guiapp.lessons.dealing import deal
+from guiapp.lessons.grading import mark
+from guiapp.lessons.hand_in import load_hand_in, save_hand_in
+from guiapp.lessons.library import load_lesson, shipped
+from guiapp.lessons.progress import load_progress
+from guiapp.lessons.scenes import first_difference
+from guiapp.ui.theme import apply_theme
+from tests.lessons.solved import OWN_LESSON, dealt, solved, with_step
+from tests.lessons.student import Student
+
+
+@pytest.fixture
+def student(user):
+    return Student(user)
+
+
+def test_a_lesson_leaves_the_students_own_work_and_its_undo_alone(student):
+    before, own = student.document, student.paint()
+    student.start("Ada", "depth")
+    student.keys("Ctrl+Z")
+    student.click("step=2")
+    student.predict(1)
+    assert not (student.sees("tool=brush") or student.sees("classify.activity=prune") or student.sees("data.noise"))
+    assert not (student.sees("reveal") or student.find("page=bounds").isEnabled())
+    scene = student.document
+    student.keys("B")
+    assert student.paint() == scene
+
+    student.click("leave_lesson")
+    assert student.document == own and student.modified and student.sees("classify.activity=prune")
+    assert len(student.paint().data.points) > len(own.data.points)
+    student.keys("Ctrl+Z", "Ctrl+Z")
+    assert student.document == before
+
+
+def test_progress_survives_a_restart_even_half_way_through_a_step(new_user):
+    student = Student(new_user())
+    student.start("Ada", "errors")
+    student.predict(2)
+    student.carry_out(dealt("errors", "Ada").solutions[0].changes)
+    student.click("check")
+    student.type("words", "It only memorised.")
+    student.click("explain")
+    student.click("next_step")
+    student.predict(3)
+    student.slide("classify.learner.max_depth", 5)
+    student.type("answer", "12")
+    student.click("check")
+    assert "Go deeper" in student.hint
+    student.keys("Ctrl+Q")
+
+    student = Student(new_user())
+    student.keys("Ctrl+L")
+    assert student.find("student").text() == "Ada" and "true error 8 1 of 3" in student.listed()
+    student.keys("Return", on=student.find("lesson_list"))
+    student.come_back()
+    assert student.document.classify.learner.max_depth == 5 and student.find("answer").text() == "12"
+    student.click("step=1")
+    assert student.find("words").toPlainText() == "It only memorised." and len(student.document.data.points) == 10
+    assert load_progress("Ada")[0].lessons["errors"].steps["true"].wrong_tries == 1
+
+    student.start("Bob", "errors")
+    assert student.sees("predict=1") and not len(student.document.data.points)
+
+
+def test_a_step_from_the_keyboard_alone(student):
+    student.keys("Ctrl+L")
+    student.keys("Return", on=student.find("student"))
+    assert "Type your name or id first" in student.text()
+    student.type("student", "Ada")
+    student.keys(*["Down"] * 7, "Return", on=student.find("lesson_list"))
+    student.come_back()
+    student.keys("Down", "Return", *["Right"] * 14, "Tab")
+    QTest.keyClicks(QApplication.focusWidget(), dealt("stopping", "Ada").solutions[0].answer.rstrip("\u00a0%"))
+    student.keys("Return")
+    assert "✓ Solved" in student.reads and "as you predicted" in student.reads
+    QTest.keyClicks(QApplication.focusWidget(), "Noise gets outvoted by 0 or more")
+    student.keys("Tab", "Ctrl+Return", "Return")
+    assert "Pure enough" in student.reads
+
+
+def test_changing_what_a_step_keeps_fixed_is_named_and_can_be_reset(student):
+    student.start("Ada", "errors")
+    student.click("step=3")
+    student.predict(1)
+    scene = student.document
+    student.drag(student.find("size_plot"), (3, 0.2))
+    student.slide("data.validation_share", 0.3)
+    student.click("check")
+    assert "changed “Maximum depth”" in student.hint
+    student.click("reset_scene")
+    assert student.document == scene and student.hint.startswith("Last check")
+
+
+def test_export_a_hand_in(student, tmp_path):
+    student.lesson_menu("Export my hand-in…")
+    assert "nothing to hand in yet" in student.dismiss()
+    student.start("Ada", "pruning")
+    student.predict(1)
+    student.answer(dealt("pruning", "Ada").solutions[0].answer)
+    student.click("check")
+    student.type("words", "They <b>made</b> it.")
+    with student.answering(tmp_path / "mine"):
+        student.lesson_menu("Export my hand-in…")
+    assert mark(load_hand_in(tmp_path / "mine.handin"), shipped()).passed == {"pruning": [True, False, False, False]}
+    assert "They &lt;b&gt;made" in (tmp_path / "mine.handin.html").read_text(encoding="utf-8")
+
+
+def test_look_through_a_hand_in_and_then_carry_on_from_it(student, tmp_path):
+    hand_in = with_step(solved("<b>Ada</b>", "parts"), "parts", "larger", answer="77")
+    save_hand_in(path := tmp_path / "ada.handin", hand_in)
+    student.open(path)
+    assert student.listed().endswith("2 of 3")
+    student.click("start")
+    student.come_back()
+    assert "Hand-in of <b>Ada</b>" in student.reads and student.document.classify.box == (0.3, 0.8, 50, 150)
+    assert student.find("words").isReadOnly() and student.find("words").toPlainText() == "Because."
+    student.click("step=3")
+    assert "✗ Not solved: 77" in student.reads
+    student.click("next_step")
+    assert not load_progress(hand_in.student)[0].lessons
+    student.click("carry_on")
+    student.click("close_picker")
+    assert load_progress(hand_in.student)[0].lessons == hand_in.lessons
+
+    path.write_bytes(path.read_bytes()[:99])
+    student.come_back()
+    student.open(path)
+    assert "“ada.handin” is damaged" in student.dismiss()
+
+
+def test_grade_from_the_menu(student, tmp_path):
+    save_hand_in(tmp_path / "a.handin", with_step(solved("Ada", "errors"), "errors", "true", answer="1"))
+    (tmp_path / "b.handin").write_text("")
+    with student.answering(tmp_path):
+        student.lesson_menu("Grade a folder of hand-ins…")
+    table, remarks = student.find("grades").findChild(QTableWidget), student.find("remarks").toPlainText()
+    assert [table.item(0, at).text() for at in range(3)] == ["Ada", "2", "3"]
+    assert "The error that matters" in remarks and "“b.handin” is empty" in remarks
+    with student.answering(tmp_path / "marks.csv"):
+        student.click("save_marks")
+    assert "Ada,2,3" in (tmp_path / "marks.csv").read_text(encoding="utf-8-sig")
+    student.click("open_hand_in")
+    assert student.listed().endswith("2 of 3")
+
+
+def test_an_instructors_own_lesson(student, new_user, tmp_path):
+    (path := tmp_path / "own.toml").write_text(OWN_LESSON.replace("leaves <=", "leafs <="))
+    with student.answering(path):
+        student.lesson_menu("Open a lesson file…")
+    assert "“own.toml”, step 1 (“shallow”), field `try.goals.1.need`" in student.dismiss()
+    path.write_text(OWN_LESSON)
+    student.open(path)
+    student.type("student", "Ada")
+    student.click("start")
+    student.come_back()
+    assert "<img src='x.png'>" in student.reads
+    assert all(label.textFormat() == Qt.TextFormat.PlainText for label in student.find("lesson").findChildren(QLabel))
+    solution = deal(load_lesson(path), "Ada").solutions[0]
+    student.carry_out(solution.changes)
+    student.answer(solution.answer)
+    student.click("check")
+    student.keys("Ctrl+Q")
+
+    student = Student(new_user())
+    student.click("lessons")
+    assert student.listed().endswith("<b>Mine</b> 5 1 of 1 ✓")
+
+
+def test_save_scenes_as_steps(student, tmp_path):
+    painted, path = student.paint(), tmp_path / "week 3.toml"
+    with student.answering("New lesson…", path):
+        student.lesson_menu("Save scene as lesson step…")
+    student.click("page=bounds")
+    with student.answering("Add to a lesson…", path):
+        student.lesson_menu("Save scene as lesson step…")
+    first, second = deal(load_lesson(path), "Ada").exercises
+    assert first_difference(first.scene, painted) is None and second.scene.page == "bounds" and "step 2" in student.news
+
+
+def test_opening_other_work_ends_the_lesson_and_keeps_its_progress(student):
+    student.start("Ada", "errors")
+    student.predict(2)
+    student.keys("Ctrl+N")
+    assert not student.sees("lesson") and student.find("page=bounds").isEnabled()
+    assert load_progress("Ada")[0].lessons["errors"].steps["paint"].prediction == 2
+
+
+def test_progress_that_cannot_be_saved_holds_the_window_open_and_can_be_exported(student, home, tmp_path):
+    (home / "lessons").write_text("in the way")
+    student.start("Ada", "errors")
+    student.predict(2)
+    with student.answering("Cancel") as asked:
+        student.keys("Ctrl+Q")
+    assert "could not be saved" in asked[0] and student.window.isVisible()
+    with student.answering(tmp_path / "a.handin"):
+        student.lesson_menu("Export my hand-in…")
+    assert load_hand_in(tmp_path / "a.handin").lessons["errors"].steps["paint"].prediction == 2
+
+
+@pytest.mark.parametrize("key", ["errors", "challenge"])
+def test_whole_on_a_small_projector(student, key):
+    apply_theme("projector")
+    student.start("Ada", key)
+    for number in (1, 2, 3):
+        student.click(f"step={number}")
+        student.predict(1)
+        assert student.window.size().toTuple() == (1280, 680)
+        assert student.window.lessons.classroom.sitting.panel.card.scroller.verticalScrollBar().maximum() == 0

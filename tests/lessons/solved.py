@@ -1,0 +1,71 @@
+"""Hand-ins as a student who solved everything would have made them. Run this file to write the kept sample."""
+
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
+
+from guiapp.files.lab import encode
+from guiapp.lessons.dealing import deal
+from guiapp.lessons.hand_in import VERSION, HandIn, LessonWork, StepWork, edition
+from guiapp.lessons.library import shipped
+
+SAMPLES = Path(__file__).parent / "samples"
+
+OWN_LESSON = """
+id = "own"
+title = "<b>Mine</b>"
+
+[[step]]
+id = "shallow"
+title = "Shallow"
+text = "It has {leaves} leaves. <img src='x.png'>"
+scene.data.world_name = "disc"
+controls = ["classify.learner.max_depth"]
+point = "classify.learner.max_depth"
+
+[step.try]
+text = "Use at most 4 leaves."
+goals = [{ need = "leaves <= 4", hint = "It has {leaves}." }]
+solution.classify.learner.max_depth = 2
+
+[step.question]
+ask = "What is the training error?"
+answer = "training_error"
+"""
+
+
+@cache
+def dealt(key, student):
+    return deal(shipped()[key], student)
+
+
+def solved_lesson(done):
+    steps = {
+        exercise.step.id: StepWork(
+            changes=exercise.work_in(exercise.state(solution.changes)),
+            prediction=1,
+            answer=solution.answer,
+            words="Because.",
+            passed=True,
+            explained=True,
+        )
+        for exercise, solution in zip(done.exercises, done.solutions, strict=True)
+    }
+    return LessonWork(seed=done.seed, edition=edition(done.exercises[0].lesson), steps=steps)
+
+
+def solved(student, *keys):
+    return HandIn(student=student, lessons={key: solved_lesson(dealt(key, student)) for key in keys or shipped()})
+
+
+def with_step(hand_in, key, step_id, **fields):
+    work = hand_in.lessons[key]
+    steps = work.steps | {step_id: work.steps[step_id].but(**fields)}
+    return hand_in.but(lessons=hand_in.lessons | {key: work.but(steps=steps)})
+
+
+if __name__ == "__main__":
+    # Once a version is released, its sample must never be written again.
+    SAMPLES.mkdir(exist_ok=True)
+    sample = solved("Zoë O'Neil").but(saved=datetime(2027, 1, 1, tzinfo=UTC))
+    (SAMPLES / f"version-{VERSION}.handin").write_bytes(encode(sample) + b"\n")
