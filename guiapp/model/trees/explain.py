@@ -94,7 +94,7 @@ def split_gain(criterion: str, X: ArrayLike, y: ArrayLike, w: ArrayLike, t: floa
 def explain_split(learner: TreeLearner, tree: Tree, node: int, X: ArrayLike, y: ArrayLike) -> SplitExplanation:
     """X and y are the whole training set."""
     X, y = as_examples(X, y)
-    here, rules = tree.reaches(node, X), learner.rules_for(len(y))
+    here, rules = tree.reaches(node, X), learner.rules_for(len(y))._replace(at_root=node == 0)
     X, y = X[here], y[here]
     cost = cost_of(learner.criterion, len(y))
     parent = _mix(y, cost)
@@ -118,7 +118,7 @@ def explain_split(learner: TreeLearner, tree: Tree, node: int, X: ArrayLike, y: 
     if learner.oblique and len(y) >= 2 * learner.min_leaf:
         scanner = Scanner(learner.criterion, learner.min_leaf, len(y))
         slanter, points, found = Slanter(X, y, scanner, rules.choosy), np.array([len(y)]), {}
-        if slanter.worth_trying(np.arange(len(y)), points, exact=node == 0)[0]:
+        if slanter.worth_trying(np.arange(len(y)), points, rules.at_root)[0]:
             tried = slanter.search(unit, y, scanner.mix(points, parent.positives))
             gains = parent.impurity - tried[COST, :, 0] / len(y)
             found = dict(zip(_degrees(tried[ANGLE, :, 0]).tolist(), gains.tolist(), strict=True))

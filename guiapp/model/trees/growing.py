@@ -132,7 +132,8 @@ class _Builder:
         places += self.counting[: len(places)]
         members = order.take(places)
         if self.slanter:
-            slanted, tests = self.slanter.improve(members, mixes, sides, cuts.cost.take(best), exact=level == 0)
+            exact = level == 0 and self.rules.at_root
+            slanted, tests = self.slanter.improve(members, mixes, sides, cuts.cost.take(best), exact)
             self.slanted.append((ids[slanted], tests))
             sizes = scanner.points(sides)
 

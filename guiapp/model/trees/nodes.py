@@ -25,6 +25,8 @@ class Rules(NamedTuple):
     oblique: bool
     choosy: bool = False
     """Try slanted lines only at nodes whose labels have a trend along both features."""
+    at_root: bool = True
+    """False when the points are those of a node further down, where separability is not always tested."""
 
 
 class Tests(NamedTuple):

@@ -31,7 +31,10 @@ CHOOSY_FROM = 1000
 """The sample size from which trends show clearly enough to say where a slant is worth trying."""
 
 TREND, LOPSIDED = 2.51, 0.1001
-"""A trend must be this many times what chance would give, and this share of the other feature's."""
+"""A trend must be this many times what chance would give, and this share of the other feature's.
+
+They are not round, so that points on a grid do not land on a limit, where rounding would decide.
+"""
 
 LATTICE = 2**24
 BLUR = 4
@@ -182,7 +185,7 @@ def _best(tried: Floats, points: Ints) -> Floats:
 def _trending(unit: Floats, y: Bools, starts: Ints, points: Ints) -> Bools:
     """Marks the nodes where, in a least-squares fit of the labels, each feature adds something to the other."""
     # (3, points): u, v and the label, less their node's means. Each sum of products is (nodes,).
-    centred = np.concatenate((unit, y[None]))
+    centred: Floats = np.concatenate((unit, y[None]))
     centred -= (np.add.reduceat(centred, starts, axis=1) / points).repeat(points, axis=1)
     (uu, uv, uy), (_, vv, vy), (_, _, yy) = np.add.reduceat(centred[:, None] * centred, starts, axis=2)
     # The label variation that each feature explains and the other cannot, and what chance would; all in one scale.

@@ -177,3 +177,11 @@ def test_growing_can_be_cancelled(learner):
 
     with pytest.raises(Cancelled), watched(cancel):
         learner.fit(*world("disc").sample(50, 0))
+
+
+def test_growth_reports_rising_progress():
+    shares = []
+    with watched(shares.append):
+        AxisTree().fit([[i, 0] for i in range(200)], np.arange(200) % 2)
+    shares = [share for share in shares if share is not None]
+    assert shares == sorted(shares) and shares[0] == 0 and 0.9 < shares[-1] <= 1

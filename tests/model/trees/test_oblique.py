@@ -3,7 +3,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from guiapp.model.trees import AxisTree, ObliqueTree, growth
+from guiapp.model.trees import AxisTree, ObliqueTree, explain_split, growth
 from guiapp.model.trees.separable import separating_direction
 from guiapp.model.worlds import world
 from tests.model.trees import reference
@@ -72,3 +72,37 @@ def test_many_conflicting_twins_leave_only_the_mistakes_that_must_be_made():
     place = (X @ [1, 21]).astype(int)
     unavoidable = np.minimum(np.bincount(place, y), np.bincount(place, ~y)).sum()
     assert ObliqueTree().fit(X, y).error(X, y) == unavoidable / len(y)
+
+
+@pytest.mark.parametrize("name", ["xor", "checkerboard"])
+def test_a_large_patchwork_is_not_shaved_into_slivers(name):
+    samples = list(zip(*world(name).samples(6, 2000), strict=True))
+    oblique, axis = (sum(kind().fit(X, y).leaf_count for X, y in samples) for kind in (ObliqueTree, AxisTree))
+    assert oblique < 1.3 * axis
+
+
+def test_a_large_separable_sample_needs_no_trend():
+    X = world("disc").sample(3000, 0)[0]
+    assert ObliqueTree().fit(X, X @ [1, 1e-4] > 0.5).leaf_count == 2
+
+
+def test_a_large_tree_ignores_units_and_is_cut_down_by_depth():
+    truth = world("stripes", 0.1)
+    (X, y), probes = truth.sample(1500, 0), truth.probes(2000)
+    ladder = ObliqueTree().ladder(X, y)
+    assert (ObliqueTree().fit(X * [1e6, 1e-3] + 7, y).counts == ladder.tree.counts).all()
+    assert (ObliqueTree(max_depth=5).fit(X, y).predict(probes) == ladder.predictions(probes)[5]).all()
+
+
+def test_a_large_tree_is_explained_by_the_directions_that_it_tried():
+    learner, (X, y) = ObliqueTree(), world("moons", 0.1).sample(1200, 0)
+    tree, top = learner.fit(X, y), learner.but(max_depth=4).fit(X, y)
+    reasons = [explain_split(learner, tree, node, X, y) for node in tree.inner_nodes[:60]]
+    assert all(why.angles.gains.max() == pytest.approx(why.arithmetic.gain) for why in reasons)
+    assert {len(why.angles.degrees) > 2 for why in reasons} == {True, False}
+    for leaf in top.leaves:
+        if not tree.is_leaf(node := tree.node_at(top.path(leaf))):
+            assert (
+                explain_split(learner, top, leaf, X, y).arithmetic
+                == explain_split(learner, tree, node, X, y).arithmetic
+            )
