@@ -32,7 +32,8 @@ def rings_above_zero(across: Floats, up: Floats, scores: Floats) -> list[Floats]
     if across[0] == across[-1] or up[0] == up[-1]:
         return []
     # Traced by column and row, so that the size of the user's units cannot matter.
-    generator = contour_generator(*_mesh(*scores.shape), scores, fill_type="ChunkCombinedOffset", corner_mask=False)
+    columns, rows = _mesh(*scores.shape)
+    generator = contour_generator(columns, rows, scores, fill_type="ChunkCombinedOffset", corner_mask=False)
     (places,), (offsets,) = generator.filled(0.0, np.inf)  # type: ignore[misc]
     if places is None or offsets is None:
         return []

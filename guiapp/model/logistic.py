@@ -25,7 +25,7 @@ def chebyshev(z: Floats, degree: int) -> Floats:
     for n in range(2, degree + 1):
         np.multiply(twice, table[n - 1], out=table[n])
         table[n] -= table[n - 2]
-    return np.moveaxis(table, 0, -2)
+    return table.transpose(*range(1, z.ndim), 0, z.ndim)
 
 
 def evaluate(coefficients: Floats, across: Floats, up: Floats) -> Floats:
@@ -82,8 +82,9 @@ class Logistic:
         signs = np.where(self._y, 1.0, -1.0) / np.cosh(degree * self._beyond)
         margins = signs * self._scores(sets, coefficients)
         doubts = _doubts(margins)
-        # A doubt that a lower degree has all but dismissed would take many steps to grow back.
-        doubts = np.maximum(doubts, 1e-3 * doubts.mean(axis=1, keepdims=True))
+        # A doubt that a lower degree has all but dismissed would take many steps to grow back, so start it higher.
+        usual = np.minimum(doubts.mean(axis=1, keepdims=True), 1e-3)
+        doubts = np.maximum(doubts, 0.3 * usual / np.square(np.square(1 + abs(margins) / 12)))
         for count in range(_MOST_STEPS):
             bold = count < _BOLD_STEPS
             lag = margins - np.log(1 / doubts - 1)
@@ -94,6 +95,9 @@ class Logistic:
             done = promised < negligible
             if done.any():
                 done &= _dot(doubts - _doubts(margins), lag) < negligible
+                if done.all():
+                    coefficients += step
+                    break
             change = signs * self._scores(sets, step)
             if not bold:
                 length = np.where(done, 1.0, _downhill(margins, coefficients, change, step))

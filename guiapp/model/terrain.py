@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -90,10 +90,15 @@ class Terrain:
         if self.density is None:
             return even
         rows, columns = self._quantiles
-        v = np.interp(even[..., 1], rows, np.arange(len(rows)))
+        # Taken from the bottom up, each look-up starts where the last one ended.
+        order = even[..., 1].argsort(axis=None)
+        across, up = even.reshape(-1, 2).take(order, axis=0).T
+        v = np.interp(up, rows, _steps(len(rows)))
         row = np.minimum(np.floor(v), CELLS - 1)
-        u = np.interp(even[..., 0] + row, columns, np.arange(len(columns))) - row * CELLS
-        return np.stack([u, v], axis=-1) / CELLS
+        u = np.interp(across + row, columns, _steps(len(columns))) - row * CELLS
+        placed = np.empty((len(order), 2))
+        placed[order, 0], placed[order, 1] = u / CELLS, v / CELLS
+        return placed.reshape(even.shape)
 
     @cached_property
     def boundary(self) -> list[Floats]:
@@ -115,6 +120,11 @@ def interpolate(table: Floats, column: Floats, row: Floats) -> Floats:
     a, b, c, d = (flat.take(corner + offset, axis=-1) for offset in (0, 1, columns, columns + 1))
     lower = a + (b - a) * across
     return lower + (c + (d - c) * across - lower) * up
+
+
+@cache
+def _steps(count: int) -> Floats:
+    return np.arange(float(count))
 
 
 def _on_centres(field: Field) -> Floats:

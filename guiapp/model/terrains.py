@@ -20,7 +20,9 @@ def _radius(u: Floats, v: Floats) -> Floats:
 def _from_moon(u: Floats, v: Floats) -> Floats:
     """The distance to the upper half circle. The other moon is this one given half a turn."""
     across, up = (u - 0.37) / 0.26, (v - 0.42) / 0.36
-    return np.where(up >= 0, abs(np.hypot(across, up) - 1), np.hypot(abs(across) - 1, up))
+    # Below the centre, the nearest point is a tip.
+    below = up < 0
+    return abs(np.hypot(abs(across) - below, up) - ~below)
 
 
 def _spiral(u: Floats, v: Floats) -> Floats:

@@ -63,3 +63,19 @@ def test_a_hypothesis_outlives_changes_to_its_examples():
     source = h.source()
     X[:], y[:] = 0, False
     assert h.source() == source
+
+
+@pytest.mark.parametrize("rounded", [False, True])
+def test_many_points_at_once_get_the_votes_that_they_get_in_small_batches(rounded):
+    w = world("checkerboard", 0.1)
+    (X, y), points = w.sample(1000, seed=0), w.probes(2000)
+    if rounded:
+        X, points = (X * [12, 0.06]).round(), (points * [24, 0.12]).round() / 2
+    ladder = NearestNeighbours().ladder(X, y)
+    assert (ladder.predictions(points) == np.hstack([ladder.predictions(few) for few in np.split(points, 20)])).all()
+
+
+def test_alternating_labels_along_a_diagonal():
+    along, y = np.linspace(0, 1, 500), np.arange(500) % 2 == 0
+    X = np.column_stack([along, 200 * along])
+    assert (NearestNeighbours(1).fit(X, y).predict(X + np.array([0.3, -60])) == y).all()

@@ -72,3 +72,24 @@ def test_the_rule_as_printed_predicts_the_same(degree):
     names = {"x": PROBES[:, 0], "y": PROBES[:, 1]}
     exec(f"{u}\n{v}\nscore = {''.join(terms)}", names)
     assert np.mean((names["score"] > 0) != h.predict(PROBES)) < 0.002
+
+
+@pytest.mark.parametrize("far", [1000, 99999, -1e300])
+@pytest.mark.parametrize("label", [False, True])
+@pytest.mark.parametrize(("name", "degree"), [("diagonal", 1), ("disc", 3), ("disc", 12)])
+def test_one_far_outlier_does_not_flatten_the_fit(far, label, name, degree):
+    X, y = world(name).sample(200, seed=0)
+    h = Polynomial(degree).fit(np.vstack([X, [far, 100]]), np.append(y, label))
+    assert h.error(X, y) <= 0.03
+    assert degree == 1 or h.predict([[far, 100]])[0] == label
+
+
+@pytest.mark.parametrize("bold_steps", [2, 70])
+def test_sets_fitted_side_by_side_match_those_fitted_alone(monkeypatch, bold_steps):
+    monkeypatch.setattr(logistic, "_BOLD_STEPS", bold_steps)
+    samples, labels = world("corner", 0.1).samples(30, 40)
+    labels[3] = True
+    tally = Polynomial().tally(samples, labels, PROBES, [5, 1])
+    for votes, degree in zip(tally.votes, [5, 1], strict=True):
+        alone = [Polynomial(degree).fit(X, y).predict(PROBES) for X, y in zip(samples, labels, strict=True)]
+        assert votes == pytest.approx(np.mean(alone, axis=0))
