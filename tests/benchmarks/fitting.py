@@ -1,6 +1,7 @@
 """Fitting through the public interface, beside scikit-learn and obliquetree."""
 
 import warnings
+from functools import partial
 from statistics import geometric_mean, mean
 
 import numpy as np
@@ -67,8 +68,11 @@ def tree_variance(source, m, seed):
     return lambda: bias_variance(AxisTree(), source, m=m, repeats=200, seed=seed), loop
 
 
-def every_degree(source, m, seed):
-    """The peer minimises the same loss on the same terms, with whichever solver is fastest of those that converge."""
+def every_degree(source, m, seed, tolerance=1e-4):
+    """The peer minimises the same loss on the same terms, with whichever solver is fastest of those that converge.
+
+    At its default tolerance it stops well short of the minimum on separable points, so it is also timed at a tight one.
+    """
     X, y = source.sample(m, seed)
     held = np.arange(m) < 0.3 * m
 
@@ -77,7 +81,7 @@ def every_degree(source, m, seed):
         table_of_terms = np.polynomial.chebyshev.chebvander2d(*unit.T, [12, 12]).reshape(m, 13, 13)
         for degree in range(1, 13):
             features = table_of_terms[:, *terms(degree)]
-            fit = LogisticRegression(C=1 / RIDGE, solver=solver, fit_intercept=False, max_iter=1000)
+            fit = LogisticRegression(C=1 / RIDGE, solver=solver, fit_intercept=False, max_iter=1000, tol=tolerance)
             fit.fit(features[~held], y[~held]).predict(features)
 
     def cost(solver):
@@ -113,6 +117,7 @@ CONTESTS = [
     ("Error at every depth, 2,000 points", "`validation_curve`", every_depth, 2000, 10),
     ("Bias and variance of a tree, 200 × 100", "a scikit-learn loop", tree_variance, 100, 20),
     ("Error at degrees 1 to 12, 2,000 points", "`LogisticRegression`", every_degree, 2000, 3),
+    ("The same", "`LogisticRegression`, `tol=1e-8`", partial(every_degree, tolerance=1e-8), 2000, 3),
     *((f"Oblique tree, {m:,} points", "obliquetree", oblique, m, 2) for m in (2000, 20_000)),
     (
         "Neighbours, fit and shade, 2,000 points",
