@@ -10,6 +10,7 @@ from guiapp.model.geometry import Rect
 from guiapp.session.bounds import BoundsState
 from guiapp.session.bounds_runs import Run
 from guiapp.session.bounds_verdicts import Verdict
+from guiapp.session.paths import setting_at
 from guiapp.ui.bounds.formulas import symbols_of
 from guiapp.ui.bounds.stories import STORIES
 from guiapp.ui.canvas.canvas import Canvas
@@ -103,5 +104,8 @@ class ExperimentView(QObject):
             else f"{run.done:,} of {run.state.trials:,} trials"
         )
 
-    def set(self, field: str, value: object, label: str) -> None:
-        self.workspace.set(f"bounds.{field}", value, label, merge=True)
+    def set(self, field: str, value: float, label: str) -> None:
+        """A plot may reach past what its setting allows."""
+        path = f"bounds.{field}"
+        setting = setting_at(self.workspace.document, path)
+        self.workspace.set(path, min(max(value, setting.low), setting.high), label, merge=True)
