@@ -1,7 +1,8 @@
 """The named facts that lessons may check and quote. Each is read from the analysis that its page draws."""
 
+from collections import deque
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -79,7 +80,8 @@ class Reading:
 
     @cached_property
     def study(self) -> Any:
-        return bias_variance_runs.decompose(self.document.bias_variance)
+        state = self.document.bias_variance
+        return _decomposed(bias_variance_runs.plan_of(state), state.count)
 
     @cached_property
     def parts(self) -> Any:
@@ -89,6 +91,12 @@ class Reading:
     def run(self) -> Any:
         has_trials = self.bounds.experiment not in ("calculator", "counting")
         return bounds_runs.finished_run(self.bounds) if has_trials else None
+
+
+@lru_cache(maxsize=2)
+def _decomposed(plan: bias_variance_runs.Plan, count: int) -> bias_variance_runs.Decomposition | None:
+    """One run covers every size, so steps that differ only in size share it."""
+    return next(iter(deque(bias_variance_runs.run(plan, count), maxlen=1)), None)
 
 
 def _rows(points: Points) -> set[tuple[float, ...]]:

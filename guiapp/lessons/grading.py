@@ -29,6 +29,8 @@ class Marks:
     passed: dict[str, list[bool]]
     """For each lesson that was started, each step."""
     notes: list[str]
+    foreign: list[str]
+    """The lessons that were done on another name's data."""
 
     @property
     def total(self) -> int:
@@ -59,7 +61,7 @@ def mark(hand_in: HandIn, lessons: Mapping[str, Lesson], file: str = "") -> Mark
                     notes.append(f"Lesson {key}, step {index + 1} gets no mark: {error}.")
     if foreign:
         notes.append(f"No marks for {', '.join(foreign)}: the work was done on another name's data.")
-    return Marks(hand_in, file, passed, notes)
+    return Marks(hand_in, file, passed, notes, foreign)
 
 
 class Hardness(NamedTuple):
@@ -122,6 +124,7 @@ class Grades:
                     (marks.passed[lesson.id][index], work.steps[step.id].wrong_tries)
                     for marks in self.students
                     if (work := marks.hand_in.lessons.get(lesson.id)) and step.id in work.steps
+                    if lesson.id not in marks.foreign
                 ]
                 unsolved, wrong = sum(not passed for passed, _ in tried), sum(tries for _, tries in tried)
                 if unsolved or wrong:

@@ -38,6 +38,7 @@ def flattened(table: Changes, prefix: str = "") -> Changes:
     return flat
 
 
+@lru_cache(maxsize=2)
 def seeded(seed: int) -> Document:
     """The blank document that every scene starts from."""
     blank = _blank()

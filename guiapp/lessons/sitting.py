@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from guiapp.lessons.dealing import deal, exercises
+from guiapp.lessons.dealing import deal, exercises, seeds_of
 from guiapp.lessons.exercise import Exercise, Verdict
 from guiapp.lessons.hand_in import LessonWork, StepWork, edition
 from guiapp.lessons.lesson import Changes, Lesson
@@ -13,7 +13,7 @@ from guiapp.session.document import Document
 
 def begin(lesson: Lesson, student: str, earlier: LessonWork | None) -> LessonWork:
     """Earlier work carries on with its own data. If the lesson has changed since, it is checked afresh."""
-    if earlier is None:
+    if earlier is None or earlier.seed not in seeds_of(student, lesson.id):
         return LessonWork(seed=deal(lesson, student).seed, edition=edition(lesson))
     if earlier.edition == edition(lesson):
         return earlier

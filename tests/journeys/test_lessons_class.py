@@ -28,7 +28,7 @@ def test_a_lesson_leaves_the_students_own_work_and_its_undo_alone(student):
     student.click("step=2")
     student.predict(1)
     assert not (student.sees("tool=brush") or student.sees("classify.activity=prune") or student.sees("data.noise"))
-    assert not (student.sees("reveal") or student.find("page=bounds").isEnabled())
+    assert not (student.find("reveal").isEnabled() or student.find("page=bounds").isEnabled())
     scene = student.document
     student.keys("B")
     assert student.paint() == scene

@@ -50,10 +50,13 @@ def test_a_state_that_changed_the_problem_gets_no_mark(extra):
     assert marks.passed["challenge"] == [True, False, True] and f"changes `{next(iter(extra))}`" in marks.notes[0]
 
 
-def test_a_neighbours_work_under_a_new_name():
+def test_a_neighbours_work_under_a_new_name(tmp_path):
     copied = solved("Ada", "pruning", "errors").but(student="Bob")
     marks = mark(copied, shipped())
     assert marks.total == 0 and "another name's data" in marks.notes[0]
+    save_hand_in(tmp_path / "bob.handin", copied)
+    assert not grade(tmp_path, shipped()).hardest()
+    assert begin(shipped()["errors"], "Bob", copied.lessons["errors"]).seed == dealt("errors", "Bob").seed
     # Even with Bob's own seed written in, Ada's numbers are not his.
     reseeded = copied.lessons["errors"].but(seed=dealt("errors", "Bob").seed)
     assert mark(copied.but(lessons={"errors": reseeded}), shipped()).total < 3

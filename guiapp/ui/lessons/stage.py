@@ -92,7 +92,8 @@ class Stage(QObject):
         for widget in page.findChildren(QWidget):
             paths = self._changed_by(widget.objectName())
             if paths and not page.sidebar.isAncestorOf(widget) and not any(is_allowed(path, free) for path in paths):
-                self._lock(widget, hide=not widget.isHidden())
+                # Reveal stands in the place of the true error, so it stays to show why there is none.
+                self._lock(widget, hide=not widget.isHidden() and widget.objectName() != "reveal")
 
     def _changed_by(self, name: str) -> Sequence[str]:
         if paths := _CHANGED_BY.get(name.partition("=")[0]):
