@@ -56,4 +56,4 @@ class Document(State, frozen=True):
 @cache
 def first_scene() -> Document:
     """A noisy world and a deep tree: training error falls with depth while the other two turn up."""
-    return Document(data=Dataset(world_name="disc", examples=300, noise=0.15, seed=39).sampled())
+    return Document(data=Dataset(world_name="disc", examples=300, noise=0.15, seed=9).sampled())

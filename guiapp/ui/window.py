@@ -88,11 +88,11 @@ class MainWindow(QMainWindow):
             self._body.removeWidget(self.companion)
             self.companion.hide()
         self.companion = widget
+        for page in self.pages.values():  # first, or the window would widen to hold both
+            page.sidebar.setVisible(widget is None)
         if widget:
             self._body.insertWidget(0, widget)
             widget.show()
-        for page in self.pages.values():
-            page.sidebar.setVisible(widget is None)
 
     def _add_commands(self) -> None:
         workspace, standard = self.workspace, QKeySequence.StandardKey

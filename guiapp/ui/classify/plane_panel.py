@@ -56,7 +56,7 @@ class PlanePanel(QFrame):
         tip = "Show the true error and the true boundary."
         self._reveal = Button("Reveal", tip, lambda: workspace.set("truth_hidden", False, "Reveal"), name="reveal")
         self.figures["true"].layout().addLayout(row(self._reveal, None))  # type: ignore[union-attr]
-        figures = row(44, *((figure, 1) for figure in self.figures.values()))
+        figures = row(36, *zip(self.figures.values(), (10, 13, 10, 9), strict=True))
         self.setLayout(column(self.paint_bar, figures, (self.plane, 1), self.legend, spacing=2, margin=8))
 
     def follow(self, document: Document) -> None:
@@ -75,7 +75,7 @@ class PlanePanel(QFrame):
             self.figures[role].value.setText(percent(error) if len(data.training) else "–")
         used = isinstance(detail, PruningStage) and (detail.done > 0 or detail.by_clicks)
         self.figures["validation"].caption.setText("Validation, optimistic" if used else "Validation error")
-        self.figures["true"].caption.setText("True error" if data.world_name else "True error: no world")
+        self.figures["true"].caption.setText("True error" if data.world_name else "True: no world")
         name, size = analysis.hypothesis.size
         self.figures["size"].caption.setText(name)
         self.figures["size"].value.setText(f"{size:,}" if len(data.training) else "–")
