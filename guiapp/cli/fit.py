@@ -14,9 +14,9 @@ from guiapp.files.exports import hypotheses, numbers
 from guiapp.files.exports.summary import figures, one_line, summary_text
 from guiapp.files.lab import save_lab
 from guiapp.files.problems import quoted
-from guiapp.session.analysis import Analysis, analyse
+from guiapp.session.classify.analysis import Analysis, analyse
+from guiapp.session.classify.stepping import fully_pruned
 from guiapp.session.document import Document
-from guiapp.session.stepping import fully_pruned
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 

@@ -13,7 +13,7 @@ from guiapp.files.problems import FileProblem, Unclear, quoted
 from guiapp.files.tables import Choice, Labelled, labelled, matching, read_table
 from guiapp.model.progress import part
 from guiapp.model.trees import AxisTree, TreeLearner
-from guiapp.session.classify import ClassifyState
+from guiapp.session.classify.state import ClassifyState
 from guiapp.session.dataset import SEED, VALIDATION_SHARE, Dataset
 from guiapp.session.document import Document
 from guiapp.session.paths import put

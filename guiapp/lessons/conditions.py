@@ -12,7 +12,7 @@ from guiapp.lessons.facts import COUNT, FACTS, NUMBER, SHAPE, SHARE, Fact, Readi
 from guiapp.lessons.lesson import Changes
 from guiapp.lessons.scenes import applied, flattened
 from guiapp.model.learner import Learner
-from guiapp.session.compare import LETTERS
+from guiapp.session.compare.state import LETTERS
 from guiapp.session.document import Document
 from guiapp.session.paths import get, setting_at
 from guiapp.session.phrases import number, percent

@@ -12,9 +12,9 @@ from guiapp.lessons.facts import COUNT, NUMBER, SHARE
 from guiapp.lessons.lesson import Changes, Fault, Lesson, Question, Step
 from guiapp.lessons.scenes import applied, changes_between, first_difference, flattened, is_allowed, plain, seeded
 from guiapp.model.settings import Setting
-from guiapp.session.bounds_typing import typed_value
 from guiapp.session.document import Document
 from guiapp.session.paths import setting_at
+from guiapp.session.typed_numbers import typed_value
 
 _ANY_NUMBER = Setting("Answer", "", -1e18, 1e18, 0.1)
 _ANY_COUNT = Setting("Answer", "", -1e18, 1e18)

@@ -11,14 +11,17 @@ from guiapp.model import bounds
 from guiapp.model.box import Box
 from guiapp.model.curves import ErrorCurve
 from guiapp.model.trees import Tree, TreeLearner
-from guiapp.session import bias_variance_runs, bounds_runs, comparison, regression_fit
-from guiapp.session.analysis import analyse
-from guiapp.session.bounds_answers import solve
-from guiapp.session.by_hand import split_contest
-from guiapp.session.curves import by_size, size_question
+from guiapp.session.bias_variance import runs as bias_variance_runs
+from guiapp.session.bounds import runs as bounds_runs
+from guiapp.session.bounds.answers import solve
+from guiapp.session.classify.analysis import analyse
+from guiapp.session.classify.by_hand import split_contest
+from guiapp.session.classify.curves import by_size, size_question
+from guiapp.session.classify.fitting import fitted
+from guiapp.session.compare import outcomes as comparison
 from guiapp.session.document import Document
-from guiapp.session.fitting import fitted
 from guiapp.session.points import Examples, Points
+from guiapp.session.regression import fit as regression_fit
 
 SHARE, COUNT, NUMBER, SHAPE = "share", "count", "number", "shape"
 """A share is shown as a percentage. A shape is no number, and serves only in solutions."""

@@ -7,13 +7,13 @@ from msgspec import field
 
 from guiapp.model.settings import Setting
 from guiapp.model.worlds import World
-from guiapp.session.bias_variance import BiasVarianceState
-from guiapp.session.bounds import BoundsState
-from guiapp.session.classify import ClassifyState
-from guiapp.session.compare import CompareState
+from guiapp.session.bias_variance.state import BiasVarianceState
+from guiapp.session.bounds.state import BoundsState
+from guiapp.session.classify.state import ClassifyState
+from guiapp.session.compare.state import CompareState
 from guiapp.session.dataset import Dataset
 from guiapp.session.paths import State
-from guiapp.session.regression import RegressionState
+from guiapp.session.regression.state import RegressionState
 
 PAGE = Setting(
     "Page",

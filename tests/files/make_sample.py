@@ -6,7 +6,7 @@ import numpy as np
 
 from guiapp.files.lab import VERSION, save_lab
 from guiapp.model.geometry import Rect
-from guiapp.session import classify
+from guiapp.session.classify import state as classify
 from guiapp.session.dataset import Dataset
 from guiapp.session.document import Document
 from guiapp.session.paths import put

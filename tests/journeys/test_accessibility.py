@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QScrollArea, QWidget
 
 from guiapp import __version__
-from guiapp.session.bounds import EXPERIMENTS
+from guiapp.session.bounds.state import EXPERIMENTS
 from guiapp.session.document import first_scene
 from guiapp.session.paths import put
 from guiapp.ui.help.terms import terms_in

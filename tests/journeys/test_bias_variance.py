@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from guiapp.model.registry import LEARNERS
-from guiapp.session.bias_variance import BiasVarianceState, ClassifierScene
-from guiapp.session.bias_variance_runs import decompose
+from guiapp.session.bias_variance.runs import decompose
+from guiapp.session.bias_variance.state import BiasVarianceState, ClassifierScene
 from guiapp.session.document import Document
 from guiapp.session.paths import put
 from guiapp.session.phrases import number, percent

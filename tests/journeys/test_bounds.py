@@ -3,8 +3,8 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from guiapp.session.bounds import EXPERIMENTS, BoundsState
-from guiapp.session.bounds_runs import finished_run
+from guiapp.session.bounds.runs import finished_run
+from guiapp.session.bounds.state import EXPERIMENTS, BoundsState
 from guiapp.session.document import Document
 from guiapp.ui.formula import Formula
 from guiapp.ui.theme import apply_theme

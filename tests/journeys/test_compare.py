@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from guiapp.model.polynomial import Polynomial
-from guiapp.session.comparison import cross_validate, folding, outcomes
+from guiapp.session.compare.outcomes import cross_validate, folding, outcomes
 from guiapp.session.dataset import ClassNames, Dataset
 from guiapp.session.document import first_scene
 from guiapp.session.paths import put

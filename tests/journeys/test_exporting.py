@@ -12,7 +12,7 @@ from guiapp.cli.main import main
 from guiapp.files.lab import save_lab
 from guiapp.files.tables import Choice, labelled, read_table
 from guiapp.model.progress import checkpoint
-from guiapp.session.analysis import analyse
+from guiapp.session.classify.analysis import analyse
 from guiapp.session.document import PAGE
 from guiapp.ui.bounds.page import VIEWS
 from guiapp.ui.exporting.figures import curves_of, figure_of, has_curves

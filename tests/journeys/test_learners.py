@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from guiapp.model.registry import LEARNERS
-from guiapp.session.classify import activities_for
+from guiapp.session.classify.state import activities_for
 from guiapp.session.dataset import ClassNames, Dataset
 from guiapp.session.document import Document
 from guiapp.session.phrases import percent

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from guiapp.files.lab import load_lab, save_lab
 from guiapp.session.document import Document
 from guiapp.session.phrases import number
-from guiapp.session.regression_fit import analyse
+from guiapp.session.regression.fit import analyse
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QWidget
 
 from guiapp.model.geometry import FRUIT_PLANE
-from guiapp.session.analysis import analyse
+from guiapp.session.classify.analysis import analyse
 from tests.journeys.filing_user import FilingUser
 from tests.journeys.user import LEFT, RIGHT, settle
 

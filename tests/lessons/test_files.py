@@ -15,12 +15,12 @@ from guiapp.lessons.facts import FACTS, SHAPE
 from guiapp.lessons.library import library, load_lesson
 from guiapp.lessons.scenes import applied, first_difference
 from guiapp.model import NearestNeighbours
-from guiapp.session.bounds import EXPERIMENTS
-from guiapp.session.classify import Test as Split
+from guiapp.session.bounds.state import EXPERIMENTS
+from guiapp.session.classify.state import Test as Split
+from guiapp.session.classify.stepping import fully_pruned
 from guiapp.session.document import Document, first_scene
 from guiapp.session.paths import put
 from guiapp.session.points import PINNED
-from guiapp.session.stepping import fully_pruned
 from tests.lessons.solved import OWN_LESSON
 
 STEP = "“mine.toml”, step 1 (“shallow”), field "

@@ -3,10 +3,10 @@ import math
 import pytest
 
 from guiapp.model.settings import settings_of
-from guiapp.session.bounds import BoundsState
-from guiapp.session.bounds_answers import count_trees, solve
-from guiapp.session.bounds_typing import typed_logarithm, typed_value
-from guiapp.session.bounds_verdicts import verdict
+from guiapp.session.bounds.answers import count_trees, solve
+from guiapp.session.bounds.state import BoundsState
+from guiapp.session.bounds.verdicts import verdict
+from guiapp.session.typed_numbers import typed_logarithm, typed_value
 
 SETTINGS = settings_of(BoundsState)
 

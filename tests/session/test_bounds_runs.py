@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 from guiapp.model.settings import settings_of
-from guiapp.session import bounds_runs
-from guiapp.session.bounds import EXPERIMENTS, BoundsState
-from guiapp.session.bounds_runs import finished_run, runs
-from guiapp.session.bounds_sweeps import errors_by_examples, gaps_by_hypotheses
-from guiapp.session.bounds_trial import chosen_contest, chosen_trial
-from guiapp.session.bounds_verdicts import verdict
+from guiapp.session.bounds import runs as bounds_runs
+from guiapp.session.bounds.runs import finished_run, runs
+from guiapp.session.bounds.state import EXPERIMENTS, BoundsState
+from guiapp.session.bounds.sweeps import errors_by_examples, gaps_by_hypotheses
+from guiapp.session.bounds.trial import chosen_contest, chosen_trial
+from guiapp.session.bounds.verdicts import verdict
 
 WITH_TRIALS = [name for name, _ in EXPERIMENTS[:8]]
 

@@ -12,14 +12,15 @@ from guiapp.model.geometry import FRUIT_PLANE, Rect
 from guiapp.model.neighbours import NearestNeighbours
 from guiapp.model.polynomial import Polynomial
 from guiapp.model.trees import AxisTree, ObliqueTree, prune
-from guiapp.session import comparison, resampling
-from guiapp.session.compare import PRESETS, CompareState, Entry
-from guiapp.session.compare_table import Cell, leaders
-from guiapp.session.comparison import cross_validate, folding, outcomes
+from guiapp.session.compare import outcomes as comparison
+from guiapp.session.compare import resampling
+from guiapp.session.compare.outcomes import cross_validate, folding, outcomes
+from guiapp.session.compare.resampling import Bootstrap, Fresh, boundary, resample
+from guiapp.session.compare.state import PRESETS, CompareState, Entry
+from guiapp.session.compare.table import Cell, leaders
 from guiapp.session.dataset import Dataset
 from guiapp.session.document import first_scene
 from guiapp.session.paths import put
-from guiapp.session.resampling import Bootstrap, Fresh, boundary, resample
 
 
 def comparing(*entries, **changes):

@@ -5,8 +5,8 @@ import pytest
 
 from guiapp.session.paths import put
 from guiapp.session.points import Points
-from guiapp.session.regression import RegressionState
-from guiapp.session.regression_fit import analyse, error_range, residual_reach, verdict
+from guiapp.session.regression.fit import analyse, error_range, residual_reach, verdict
+from guiapp.session.regression.state import RegressionState
 
 
 def table(x, t, **changes):

@@ -7,12 +7,12 @@ from guiapp.files.exports.summary import one_line, summary_lines
 from guiapp.files.problems import FileProblem
 from guiapp.model.progress import checkpoint
 from guiapp.model.trees import Tree
-from guiapp.session.analysis import Analysis
-from guiapp.session.narration import sign
+from guiapp.session.classify.analysis import Analysis
+from guiapp.session.classify.narration import sign
 from guiapp.session.phrases import number
-from guiapp.session.regression import RegressionState
-from guiapp.session.regression_fit import Fit
-from guiapp.session.regression_fit import analyse as analyse_regression
+from guiapp.session.regression.fit import Fit
+from guiapp.session.regression.fit import analyse as analyse_regression
+from guiapp.session.regression.state import RegressionState
 
 _FILLS = {True: "#fadfc0", False: "#e3dff7"}
 

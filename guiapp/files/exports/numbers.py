@@ -8,10 +8,10 @@ import numpy as np
 from guiapp.files.problems import FileProblem
 from guiapp.files.tables import CSV_ENCODING, csv_text, points_csv
 from guiapp.model.arrays import Floats
-from guiapp.session.curves import by_examples, by_size, example_question, size_question
+from guiapp.session.classify.curves import by_examples, by_size, example_question, size_question
 from guiapp.session.dataset import Dataset
 from guiapp.session.document import Document
-from guiapp.session.regression import RegressionState
+from guiapp.session.regression.state import RegressionState
 
 Curve = tuple[str, Floats, Floats]
 """A name, x and y."""

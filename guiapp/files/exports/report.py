@@ -13,10 +13,10 @@ from guiapp.files.exports.hypotheses import plain_rules
 from guiapp.files.exports.summary import Rows, data_rows, hypothesis_text, notes, result_rows, setting_rows
 from guiapp.model.progress import checkpoint
 from guiapp.model.trees import Tree
-from guiapp.session.analysis import Analysis
-from guiapp.session.fitting import pruning_of, whole_tree
+from guiapp.session.classify.analysis import Analysis
+from guiapp.session.classify.fitting import pruning_of, whole_tree
+from guiapp.session.classify.stepping import PruningStage
 from guiapp.session.phrases import counted, percent
-from guiapp.session.stepping import PruningStage
 
 MOST_STEPS = 1000
 MOST_LEAVES = 500

@@ -9,12 +9,12 @@ from guiapp.files.opening import skipped_count
 from guiapp.model.learner import Learner
 from guiapp.model.settings import Setting, Settings, settings_of
 from guiapp.model.trees import Tree
-from guiapp.session.analysis import Analysis
+from guiapp.session.classify.analysis import Analysis
+from guiapp.session.classify.fitting import Errors
+from guiapp.session.classify.stepping import GrowthStage, PruningStage
+from guiapp.session.classify.versions import VersionStage
 from guiapp.session.document import Document
-from guiapp.session.fitting import Errors
 from guiapp.session.phrases import counted, percent
-from guiapp.session.stepping import GrowthStage, PruningStage
-from guiapp.session.versions import VersionStage
 
 Rows = list[tuple[str, str]]
 """(label, value) pairs."""

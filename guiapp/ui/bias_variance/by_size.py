@@ -4,9 +4,9 @@ import numpy as np
 
 from guiapp.model.arrays import Floats
 from guiapp.model.geometry import Rect
-from guiapp.session.bias_variance_runs import NO_LIMIT, Decomposition
+from guiapp.session.bias_variance.runs import NO_LIMIT, Decomposition
 from guiapp.session.phrases import percent
-from guiapp.session.regression_fit import log_range
+from guiapp.session.regression.fit import log_range
 from guiapp.ui.bias_variance.keys import PART_KEYS
 from guiapp.ui.canvas.chart import Chart, Series
 from guiapp.ui.canvas.legend import Key

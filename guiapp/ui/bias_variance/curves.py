@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from guiapp.model.functions import CurveWorld
 from guiapp.model.geometry import Rect
 from guiapp.model.regression_bias_variance import KEPT, PLACES, CurveStudy
-from guiapp.session.regression import frame_for
+from guiapp.session.regression.state import frame_for
 from guiapp.ui.bias_variance.keys import PART_KEYS
 from guiapp.ui.canvas.canvas import Canvas
 from guiapp.ui.canvas.chart import Chart, Series

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from guiapp.session.bias_variance_runs import Parts
+from guiapp.session.bias_variance.runs import Parts
 from guiapp.ui.formula import Formula, latex_number
 from guiapp.ui.widgets import column
 

@@ -12,7 +12,7 @@ from guiapp.model.arrays import Floats
 from guiapp.model.bias_variance import BiasVariance
 from guiapp.model.geometry import FRUIT_PLANE
 from guiapp.model.worlds import World
-from guiapp.session.bias_variance_runs import FITS_SHOWN, LatestFits
+from guiapp.session.bias_variance.runs import FITS_SHOWN, LatestFits
 from guiapp.session.dataset import Dataset
 from guiapp.ui.canvas.canvas import Canvas
 from guiapp.ui.canvas.legend import Legend

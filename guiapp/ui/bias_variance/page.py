@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QWidget
 
 from guiapp.model.regression_bias_variance import CurveStudy
-from guiapp.session.bias_variance import BiasVarianceState
-from guiapp.session.bias_variance_runs import Decomposition, latest_fits, plan_of, run, verdict
+from guiapp.session.bias_variance.runs import Decomposition, latest_fits, plan_of, run, verdict
+from guiapp.session.bias_variance.state import BiasVarianceState
 from guiapp.session.document import Document
 from guiapp.session.phrases import counted, number, percent
 from guiapp.ui.bias_variance.by_size import SizeChart

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from guiapp.model.geometry import Rect
 from guiapp.model.settings import Setting
-from guiapp.session.bounds import BoundsState
-from guiapp.session.bounds_answers import Solution, solve
-from guiapp.session.bounds_typing import typed_logarithm, typed_value
-from guiapp.session.bounds_verdicts import from_logarithm, verdict
+from guiapp.session.bounds.answers import Solution, solve
+from guiapp.session.bounds.state import BoundsState
+from guiapp.session.bounds.verdicts import from_logarithm, verdict
 from guiapp.session.paths import setting_at
 from guiapp.session.phrases import number
+from guiapp.session.typed_numbers import typed_logarithm, typed_value
 from guiapp.ui.bounds.formulas import solution_formula
 from guiapp.ui.bounds.view import BOUND_KEY, ExperimentView, Plot, log_chart
 from guiapp.ui.canvas.chart import Series

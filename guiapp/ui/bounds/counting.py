@@ -5,9 +5,9 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from guiapp.model.geometry import Rect
-from guiapp.session.bounds import BoundsState
-from guiapp.session.bounds_answers import TreeCounts, count_trees
-from guiapp.session.bounds_verdicts import verdict
+from guiapp.session.bounds.answers import TreeCounts, count_trees
+from guiapp.session.bounds.state import BoundsState
+from guiapp.session.bounds.verdicts import verdict
 from guiapp.session.phrases import counted
 from guiapp.ui.bounds.formulas import branches_formula, trees_formula
 from guiapp.ui.bounds.gallery import Gallery

@@ -2,8 +2,8 @@
 
 import math
 
-from guiapp.session.bounds_answers import LONGEST_EXACT, Solution, TreeCounts
-from guiapp.session.bounds_runs import LearningRun, MeansRun, SurvivalRun, space_size
+from guiapp.session.bounds.answers import LONGEST_EXACT, Solution, TreeCounts
+from guiapp.session.bounds.runs import LearningRun, MeansRun, SurvivalRun, space_size
 from guiapp.ui.formula import latex_number as tex
 
 SYMBOLS = {

@@ -3,10 +3,10 @@
 from PySide6.QtCore import QObject
 
 from guiapp.model.geometry import Rect
-from guiapp.session.bounds import BoundsState
-from guiapp.session.bounds_runs import LearningRun, learning_of, runs
-from guiapp.session.bounds_sweeps import EXAMPLES, ErrorsByExamples, errors_by_examples
-from guiapp.session.bounds_verdicts import verdict
+from guiapp.session.bounds.runs import LearningRun, learning_of, runs
+from guiapp.session.bounds.state import BoundsState
+from guiapp.session.bounds.sweeps import EXAMPLES, ErrorsByExamples, errors_by_examples
+from guiapp.session.bounds.verdicts import verdict
 from guiapp.session.phrases import percent
 from guiapp.ui.bounds.formulas import learning_formula
 from guiapp.ui.bounds.histogram import HistogramView

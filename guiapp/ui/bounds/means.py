@@ -3,11 +3,11 @@
 from PySide6.QtCore import QObject
 
 from guiapp.model.geometry import Rect
-from guiapp.session.bounds import MOST_HYPOTHESES, BoundsState
-from guiapp.session.bounds_runs import MeansRun, runs
-from guiapp.session.bounds_sweeps import GapsByHypotheses, gaps_by_hypotheses
-from guiapp.session.bounds_trial import Contest, chosen_contest
-from guiapp.session.bounds_verdicts import chance, verdict
+from guiapp.session.bounds.runs import MeansRun, runs
+from guiapp.session.bounds.state import MOST_HYPOTHESES, BoundsState
+from guiapp.session.bounds.sweeps import GapsByHypotheses, gaps_by_hypotheses
+from guiapp.session.bounds.trial import Contest, chosen_contest
+from guiapp.session.bounds.verdicts import chance, verdict
 from guiapp.session.phrases import percent
 from guiapp.ui.bounds.formulas import means_formula
 from guiapp.ui.bounds.histogram import HistogramView

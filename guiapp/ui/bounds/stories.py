@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from guiapp.session.bounds import BoundsState
+from guiapp.session.bounds.state import BoundsState
 
 
 class Story(NamedTuple):

@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import QObject
 
 from guiapp.model.geometry import Rect
-from guiapp.session.bounds import LONGEST_SURVIVAL, BoundsState
-from guiapp.session.bounds_runs import SurvivalRun, runs
-from guiapp.session.bounds_verdicts import verdict
+from guiapp.session.bounds.runs import SurvivalRun, runs
+from guiapp.session.bounds.state import LONGEST_SURVIVAL, BoundsState
+from guiapp.session.bounds.verdicts import verdict
 from guiapp.ui.bounds.formulas import survival_formula
 from guiapp.ui.bounds.trial import TrialPlot, choose_trial
 from guiapp.ui.bounds.view import ExperimentView, Plot

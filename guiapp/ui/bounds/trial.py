@@ -6,8 +6,8 @@ import numpy as np
 
 from guiapp.model.arrays import Floats
 from guiapp.model.geometry import FRUIT_PLANE, Rect
-from guiapp.session.bounds import BoundsState
-from guiapp.session.bounds_trial import Trial, chosen_trial
+from guiapp.session.bounds.state import BoundsState
+from guiapp.session.bounds.trial import Trial, chosen_trial
 from guiapp.session.dataset import Dataset
 from guiapp.session.phrases import counted, percent
 from guiapp.ui.bounds.view import Plot

@@ -7,9 +7,9 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from guiapp.model.geometry import Rect
-from guiapp.session.bounds import BoundsState
-from guiapp.session.bounds_runs import Run
-from guiapp.session.bounds_verdicts import Verdict
+from guiapp.session.bounds.runs import Run
+from guiapp.session.bounds.state import BoundsState
+from guiapp.session.bounds.verdicts import Verdict
 from guiapp.session.paths import setting_at
 from guiapp.ui.bounds.formulas import symbols_of
 from guiapp.ui.bounds.stories import STORIES

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QWidget
 from guiapp.model.arrays import Floats
 from guiapp.model.geometry import Rect
 from guiapp.model.trees import Tree
-from guiapp.session.analysis import Analysis
-from guiapp.session.classify import ClassifyState
+from guiapp.session.classify.analysis import Analysis
+from guiapp.session.classify.state import ClassifyState
 from guiapp.ui.canvas.marks import Area, Lines, Mark
 from guiapp.ui.canvas.symbols import Symbols
 from guiapp.ui.plane.plane import Plane

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from guiapp.model.geometry import Rect
 from guiapp.model.trees import Tree
-from guiapp.session.analysis import Analysis
+from guiapp.session.classify.analysis import Analysis
 from guiapp.session.document import first_scene
 from guiapp.ui.canvas.marks import Mark
 from guiapp.ui.classify.activity import Activity

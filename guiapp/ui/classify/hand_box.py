@@ -3,8 +3,8 @@
 import numpy as np
 
 from guiapp.model.geometry import Rect
-from guiapp.session.analysis import Analysis
-from guiapp.session.by_hand import BoxContest
+from guiapp.session.classify.analysis import Analysis
+from guiapp.session.classify.by_hand import BoxContest
 from guiapp.session.phrases import counted
 from guiapp.ui.canvas.marks import Lines, Mark
 from guiapp.ui.canvas.symbols import Symbols

@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from guiapp.model.arrays import Floats
 from guiapp.model.geometry import Rect
 from guiapp.model.trees import Tree
-from guiapp.session.analysis import Analysis
-from guiapp.session.by_hand import SplitContest
-from guiapp.session.classify import Test
-from guiapp.session.narration import gain_sum, mix_text
+from guiapp.session.classify.analysis import Analysis
+from guiapp.session.classify.by_hand import SplitContest
+from guiapp.session.classify.narration import gain_sum, mix_text
+from guiapp.session.classify.state import Test
 from guiapp.ui.canvas.marks import Lines, Mark
 from guiapp.ui.canvas.symbols import Symbols
 from guiapp.ui.classify.activity import Activity

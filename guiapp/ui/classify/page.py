@@ -9,14 +9,14 @@ from guiapp.model.arrays import Floats
 from guiapp.model.curves import ErrorCurve
 from guiapp.model.geometry import Rect
 from guiapp.model.trees import Tree, TreeLearner
-from guiapp.session.analysis import Analysis, analyse
-from guiapp.session.by_hand import SplitContest, SplitStudy
-from guiapp.session.classify import ClassifyState, activities_for
-from guiapp.session.curves import step_curve
+from guiapp.session.classify.analysis import Analysis, analyse
+from guiapp.session.classify.by_hand import SplitContest, SplitStudy
+from guiapp.session.classify.curves import step_curve
+from guiapp.session.classify.narration import node_text
+from guiapp.session.classify.state import ClassifyState, activities_for
+from guiapp.session.classify.stepping import GrowthStage, PruningStage
 from guiapp.session.document import Document
-from guiapp.session.narration import node_text
 from guiapp.session.shading import Shading, shade
-from guiapp.session.stepping import GrowthStage, PruningStage
 from guiapp.ui.classify.activity import Activity, spotlight
 from guiapp.ui.classify.fit import FitActivity
 from guiapp.ui.classify.hand_box import HandBoxActivity

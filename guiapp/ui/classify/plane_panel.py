@@ -3,12 +3,12 @@
 import numpy as np
 from PySide6.QtWidgets import QFrame, QMenu
 
-from guiapp.session.analysis import Analysis
+from guiapp.session.classify.analysis import Analysis
+from guiapp.session.classify.stepping import PruningStage
+from guiapp.session.classify.versions import VersionStage
 from guiapp.session.document import Document
 from guiapp.session.phrases import percent
 from guiapp.session.shading import Shading
-from guiapp.session.stepping import PruningStage
-from guiapp.session.versions import VersionStage
 from guiapp.ui.canvas.legend import Legend
 from guiapp.ui.classify.versions import TONE_KEYS
 from guiapp.ui.plane.cloud import TRUTH_KEY, VALIDATION_KEY, WRONG_KEY, Cloud, class_keys, shading_marks, true_boundary

@@ -11,13 +11,13 @@ from guiapp.model.learner import Learner
 from guiapp.model.settings import settings_of
 from guiapp.model.trees import ObliqueTree
 from guiapp.model.worlds import World
-from guiapp.session.analysis import Analysis
-from guiapp.session.by_hand import SplitStudy
-from guiapp.session.curves import by_examples, by_size, edit_curve, example_question, size_question
+from guiapp.session.classify.analysis import Analysis
+from guiapp.session.classify.by_hand import SplitStudy
+from guiapp.session.classify.curves import by_examples, by_size, edit_curve, example_question, size_question
+from guiapp.session.classify.fitting import Errors
+from guiapp.session.classify.stepping import GrowthStage, PruningStage
 from guiapp.session.document import Document
-from guiapp.session.fitting import Errors
 from guiapp.session.points import Examples
-from guiapp.session.stepping import GrowthStage, PruningStage
 from guiapp.ui.canvas.chart import Chart, Series
 from guiapp.ui.canvas.legend import ERROR_KEYS, Key, Legend
 from guiapp.ui.canvas.marks import Mark, Rule

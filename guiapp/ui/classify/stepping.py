@@ -2,10 +2,10 @@
 
 from guiapp.model.geometry import Rect
 from guiapp.model.trees import Tree
-from guiapp.session.analysis import Analysis
-from guiapp.session.narration import growth_remark, pruning_remark
+from guiapp.session.classify.analysis import Analysis
+from guiapp.session.classify.narration import growth_remark, pruning_remark
+from guiapp.session.classify.stepping import GrowthStage, PruningStage
 from guiapp.session.paths import put
-from guiapp.session.stepping import GrowthStage, PruningStage
 from guiapp.ui.canvas.marks import Lines, Mark
 from guiapp.ui.classify.activity import Activity, spotlight
 from guiapp.ui.controls import Check

@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from guiapp.model.geometry import Rect
-from guiapp.session.analysis import Analysis
+from guiapp.session.classify.analysis import Analysis
+from guiapp.session.classify.versions import VersionStage, guessing_game
 from guiapp.session.phrases import counted, percent
-from guiapp.session.versions import VersionStage, guessing_game
 from guiapp.ui.canvas.legend import Key
 from guiapp.ui.canvas.marks import Area, Lines, Mark, Text
 from guiapp.ui.canvas.symbols import Symbols

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QGridLayout
 
 from guiapp.model.geometry import Rect
 from guiapp.model.trees import GainCurve, SplitExplanation, Tree
-from guiapp.session.analysis import Analysis
-from guiapp.session.by_hand import SplitStudy
-from guiapp.session.narration import impurity_sum, split_arithmetic
+from guiapp.session.classify.analysis import Analysis
+from guiapp.session.classify.by_hand import SplitStudy
+from guiapp.session.classify.narration import impurity_sum, split_arithmetic
 from guiapp.ui.canvas.chart import Chart, Series
 from guiapp.ui.canvas.legend import Key
 from guiapp.ui.canvas.marks import Group, Lines, Mark, Text

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from guiapp.session.compare import CELLS
+from guiapp.session.compare.state import CELLS
 from guiapp.ui.theme import follow_theme, theme
 from guiapp.ui.widgets import Button, Label
 

@@ -5,11 +5,11 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from guiapp.model.arrays import Floats
 from guiapp.model.geometry import Rect
-from guiapp.session.compare_table import footnote, table_row
-from guiapp.session.comparison import cross_validate, folding
+from guiapp.session.compare.outcomes import cross_validate, folding
+from guiapp.session.compare.resampling import resample, resampling
+from guiapp.session.compare.table import footnote, table_row
 from guiapp.session.document import Document
 from guiapp.session.phrases import number
-from guiapp.session.resampling import resample, resampling
 from guiapp.ui.canvas.legend import Key, Legend
 from guiapp.ui.canvas.marks import Stamp
 from guiapp.ui.compare.backlog import Backlog

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QSizePolicy
 
 from guiapp.model.geometry import Rect
 from guiapp.model.progress import checkpoint
-from guiapp.session.compare import CELLS, FEWEST, LETTERS
-from guiapp.session.comparison import Outcome, Trial, counted_role, pictured, trial
+from guiapp.session.compare.outcomes import Outcome, Trial, counted_role, pictured, trial
+from guiapp.session.compare.resampling import Resampled, Resampling
+from guiapp.session.compare.state import CELLS, FEWEST, LETTERS
 from guiapp.session.document import Document
-from guiapp.session.resampling import Resampled, Resampling
 from guiapp.session.shading import Shading
 from guiapp.ui.canvas.marks import Area, Lines, Mark, Stamp
 from guiapp.ui.canvas.symbols import Symbols

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from guiapp.model.registry import LEARNERS
-from guiapp.session.compare import LETTERS, MOST, PRESETS, TUNING, Entry, tunings_for
+from guiapp.session.compare.state import LETTERS, MOST, PRESETS, TUNING, Entry, tunings_for
 from guiapp.ui.controls import Combo, Slider, Switch, Watch, shown_when
 from guiapp.ui.data_controls import data_section
 from guiapp.ui.learner_controls import LearnerSettings

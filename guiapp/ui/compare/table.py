@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout
 
-from guiapp.session.compare import MOST
-from guiapp.session.compare_table import COLUMNS, Row, leaders
+from guiapp.session.compare.state import MOST
+from guiapp.session.compare.table import COLUMNS, Row, leaders
 from guiapp.session.document import Document
 from guiapp.ui.theme import ERROR_STYLES
 from guiapp.ui.widgets import Line, column, describe

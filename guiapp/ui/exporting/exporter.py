@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 from guiapp.files.atomic import write_atomically
 from guiapp.files.exports import hypotheses, numbers
 from guiapp.files.problems import FileProblem, quoted
-from guiapp.session.analysis import Analysis, analyse
+from guiapp.session.classify.analysis import Analysis, analyse
 from guiapp.session.document import PAGE, Document
 from guiapp.ui.exporting.figures import curves_of, figure_of, has_curves
 from guiapp.ui.exporting.formats import FORMATS, image_of

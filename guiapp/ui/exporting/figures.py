@@ -13,10 +13,10 @@ from guiapp.files.exports.numbers import curves_file
 from guiapp.files.exports.summary import errors_text, hypothesis_text, one_line
 from guiapp.files.problems import FileProblem
 from guiapp.model.geometry import FRUIT_PLANE
-from guiapp.session.analysis import Analysis
+from guiapp.session.classify.analysis import Analysis
+from guiapp.session.classify.narration import pruning_remark
+from guiapp.session.classify.stepping import PruningStage
 from guiapp.session.dataset import Dataset
-from guiapp.session.narration import pruning_remark
-from guiapp.session.stepping import PruningStage
 from guiapp.ui.bounds.gallery import Sheet
 from guiapp.ui.bounds.histogram import HistogramView
 from guiapp.ui.bounds.page import BoundsPage

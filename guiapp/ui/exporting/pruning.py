@@ -9,12 +9,12 @@ from PySide6.QtGui import QPainter
 
 from guiapp.files.exports.summary import errors_text
 from guiapp.files.problems import FileProblem
-from guiapp.session.analysis import Analysis, analyse
+from guiapp.session.classify.analysis import Analysis, analyse
+from guiapp.session.classify.narration import pruning_remark
+from guiapp.session.classify.stepping import PruningStage, fully_pruned
 from guiapp.session.document import Document
-from guiapp.session.narration import pruning_remark
 from guiapp.session.paths import put
 from guiapp.session.shading import shade
-from guiapp.session.stepping import PruningStage, fully_pruned
 from guiapp.ui.canvas.marks import Lines
 from guiapp.ui.classify.activity import spotlight
 from guiapp.ui.classify.page import tree_scene

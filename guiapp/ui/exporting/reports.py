@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from guiapp.files.exports.report import Picture, Report, classify_report, report_file
 from guiapp.files.exports.summary import data_rows, worded
 from guiapp.model.progress import part
-from guiapp.session.analysis import analyse
+from guiapp.session.classify.analysis import analyse
 from guiapp.session.document import PAGE, Document
 from guiapp.session.paths import get, setting_at
 from guiapp.ui.exporting.drawings import Captioned

@@ -9,7 +9,7 @@ from guiapp.files.problems import quoted
 from guiapp.session.dataset import Dataset
 from guiapp.session.document import Document
 from guiapp.session.phrases import counted
-from guiapp.session.regression import RegressionState
+from guiapp.session.regression.state import RegressionState
 from guiapp.ui.theme import theme
 from guiapp.ui.widgets import STRETCH, Button, Label, Line, column, describe, panel, row
 

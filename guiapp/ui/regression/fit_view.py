@@ -5,8 +5,8 @@ from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from guiapp.session.phrases import number
-from guiapp.session.regression import RegressionState
-from guiapp.session.regression_fit import Fit, trace
+from guiapp.session.regression.fit import Fit, trace
+from guiapp.session.regression.state import RegressionState
 from guiapp.ui.canvas.marks import Lines
 from guiapp.ui.plane.plane import Plane
 from guiapp.ui.regression.marks import FIT_KEY, TRAINING_KEY, TRUTH_KEY, VALIDATION_KEY, dots, truth_line

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QWidget
 from guiapp.model.geometry import Rect
 from guiapp.model.regression import HIGHEST_DEGREE
 from guiapp.session.document import Document
-from guiapp.session.regression import SIDE_BY_SIDE
-from guiapp.session.regression_fit import RegressionAnalysis, analyse, error_range, residual_reach, verdict
+from guiapp.session.regression.fit import RegressionAnalysis, analyse, error_range, residual_reach, verdict
+from guiapp.session.regression.state import SIDE_BY_SIDE
 from guiapp.ui.canvas.canvas import Canvas
 from guiapp.ui.canvas.chart import Chart, Series
 from guiapp.ui.canvas.legend import ERROR_KEYS, Key, Legend

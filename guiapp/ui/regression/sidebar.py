@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from guiapp.model.arrays import Floats
 from guiapp.model.hypothesis import Names
-from guiapp.session.regression import FUNCTION
+from guiapp.session.regression.state import FUNCTION
 from guiapp.ui.controls import Check, Combo, Slider, Switch, Watch, shown_when
 from guiapp.ui.data_controls import clear_button
 from guiapp.ui.filing import open_columns

@@ -10,12 +10,12 @@ from guiapp.files.problems import FileProblem
 from guiapp.files.tables import numeric_pair, read_text
 from guiapp.model import AxisTree, PolynomialRegression, prune
 from guiapp.model.registry import LEARNERS
-from guiapp.session.analysis import analyse
+from guiapp.session.classify.analysis import analyse
+from guiapp.session.classify.stepping import fully_pruned
 from guiapp.session.dataset import ClassNames
 from guiapp.session.document import Document, first_scene
 from guiapp.session.paths import put
-from guiapp.session.regression import RegressionState
-from guiapp.session.stepping import fully_pruned
+from guiapp.session.regression.state import RegressionState
 
 AWKWARD = first_scene().but(
     data=first_scene().data.but(

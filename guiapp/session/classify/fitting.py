@@ -10,7 +10,7 @@ from guiapp.model.hypothesis import Hypothesis
 from guiapp.model.learner import Learner
 from guiapp.model.trees import Growth, Pruning, Tree, TreeLearner, growth, prune
 from guiapp.model.worlds import World
-from guiapp.session.classify import Test
+from guiapp.session.classify.state import Test
 from guiapp.session.document import Document
 from guiapp.session.points import Examples
 

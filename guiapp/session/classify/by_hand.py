@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from guiapp.model.box import BoxHypothesis
 from guiapp.model.hypothesis import Hypothesis
 from guiapp.model.trees import SplitExplanation, SplitGain, Tree, TreeLearner, explain_split, split_gain
+from guiapp.session.classify.fitting import fitted, whole_tree
 from guiapp.session.document import Document
-from guiapp.session.fitting import fitted, whole_tree
 
 
 @dataclass(frozen=True, eq=False)

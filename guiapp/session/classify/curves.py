@@ -9,11 +9,11 @@ from guiapp.model.curves import ErrorCurve, error_curve, learning_curve
 from guiapp.model.learner import Learner
 from guiapp.model.trees import Stages
 from guiapp.model.worlds import World
-from guiapp.session.analysis import Analysis
+from guiapp.session.classify.analysis import Analysis
+from guiapp.session.classify.fitting import Errors
+from guiapp.session.classify.stepping import GrowthStage, PruningStage
 from guiapp.session.document import Document
-from guiapp.session.fitting import Errors
 from guiapp.session.points import Examples
-from guiapp.session.stepping import GrowthStage, PruningStage
 
 Question = tuple[Learner, Examples, Examples, World | None]
 """All that a curve depends on. While it stays equal, there is nothing to recompute."""

@@ -12,7 +12,7 @@ from guiapp.model.trees import AxisTree
 from guiapp.model.worlds import WORLDS, World, world
 from guiapp.session.dataset import SEED, Dataset
 from guiapp.session.paths import State
-from guiapp.session.regression import FUNCTION_CHOICES, NOISE, SPACING
+from guiapp.session.regression.state import FUNCTION_CHOICES, NOISE, SPACING
 
 TASK = Setting(
     "Task",

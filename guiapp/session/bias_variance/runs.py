@@ -15,7 +15,7 @@ from guiapp.model.learner import Learner
 from guiapp.model.progress import part
 from guiapp.model.regression_bias_variance import CurveStudy, study_curves
 from guiapp.model.worlds import World
-from guiapp.session.bias_variance import EXAMPLES, BiasVarianceState, ClassifierScene
+from guiapp.session.bias_variance.state import EXAMPLES, BiasVarianceState, ClassifierScene
 from guiapp.session.phrases import counted
 from guiapp.session.shading import Shading, shade
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from guiapp.model.evaluation import CrossValidation
-from guiapp.session.comparison import Outcome
+from guiapp.session.compare.outcomes import Outcome
+from guiapp.session.compare.resampling import Resampled
 from guiapp.session.document import Document
 from guiapp.session.phrases import counted, percent
-from guiapp.session.resampling import Resampled
 
 PENDING = "…"
 

@@ -11,9 +11,9 @@ from guiapp.model.geometry import Rect
 from guiapp.model.hypothesis import Hypothesis
 from guiapp.model.trees import Tree, prune
 from guiapp.model.worlds import World
-from guiapp.session.compare import CELLS, MOST, Entry
+from guiapp.session.classify.fitting import Errors
+from guiapp.session.compare.state import CELLS, MOST, Entry
 from guiapp.session.document import Document
-from guiapp.session.fitting import Errors
 from guiapp.session.points import Examples, Points
 from guiapp.session.shading import Shading, shade
 

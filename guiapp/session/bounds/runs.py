@@ -15,7 +15,7 @@ from guiapp.model.experiments.histogram import Histogram, next_trial
 from guiapp.model.experiments.learning import BoxLearning
 from guiapp.model.experiments.means import SampleMeans, tail
 from guiapp.model.experiments.survival import Survival, bad_boxes, surviving_share
-from guiapp.session.bounds import LONGEST_SURVIVAL, BoundsState
+from guiapp.session.bounds.state import LONGEST_SURVIVAL, BoundsState
 
 SURVIVAL_EXPERIMENTS = ("survival", "union")
 LEARNING_EXPERIMENTS = ("consistent", "inconsistent", "pac", "broken")

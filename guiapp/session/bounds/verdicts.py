@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 from guiapp.model.notation import raised
-from guiapp.session.bounds_answers import Solution, TreeCounts
-from guiapp.session.bounds_runs import LearningRun, MeansRun, Run, SurvivalRun
+from guiapp.session.bounds.answers import Solution, TreeCounts
+from guiapp.session.bounds.runs import LearningRun, MeansRun, Run, SurvivalRun
 from guiapp.session.phrases import counted, number, percent
 
 

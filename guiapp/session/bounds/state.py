@@ -1,4 +1,4 @@
-"""What the user has set on the Bounds page. The `bounds_…` modules beside this one turn it into results."""
+"""What the user has set on the Bounds page."""
 
 import math
 from typing import Annotated

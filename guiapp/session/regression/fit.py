@@ -11,7 +11,7 @@ from guiapp.model.notation import raised
 from guiapp.model.regression import Curve, Curves, fit_curves
 from guiapp.session.phrases import counted, number
 from guiapp.session.points import PAINTED
-from guiapp.session.regression import RegressionState
+from guiapp.session.regression.state import RegressionState
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,8 +11,8 @@ from guiapp.model.geometry import Rect
 from guiapp.model.hypothesis import Hypothesis
 from guiapp.model.progress import part
 from guiapp.model.worlds import World
-from guiapp.session.compare import Entry
-from guiapp.session.comparison import train
+from guiapp.session.compare.outcomes import train
+from guiapp.session.compare.state import Entry
 from guiapp.session.document import Document
 from guiapp.session.points import Examples
 from guiapp.session.shading import shade

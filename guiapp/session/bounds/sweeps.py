@@ -10,8 +10,8 @@ from guiapp.model.arrays import Floats, Ints
 from guiapp.model.experiments.learning import BoxLearning
 from guiapp.model.experiments.means import SampleMeans
 from guiapp.model.progress import part
-from guiapp.session.bounds import MOST_EXAMPLES, MOST_HYPOTHESES, BoundsState
-from guiapp.session.bounds_runs import gap_bound, learning_of
+from guiapp.session.bounds.runs import gap_bound, learning_of
+from guiapp.session.bounds.state import MOST_EXAMPLES, MOST_HYPOTHESES, BoundsState
 
 SWEEP_TRIALS = 200
 EXAMPLES = np.geomspace(5, MOST_EXAMPLES, 13).round().astype(np.intp)

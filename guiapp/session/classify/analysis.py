@@ -7,11 +7,18 @@ from guiapp.model.arrays import Floats
 from guiapp.model.box import BoxHypothesis
 from guiapp.model.hypothesis import Hypothesis
 from guiapp.model.trees import TreeLearner
-from guiapp.session.by_hand import BoxContest, SplitContest, SplitStudy, box_contest, split_contest, split_study
+from guiapp.session.classify.by_hand import (
+    BoxContest,
+    SplitContest,
+    SplitStudy,
+    box_contest,
+    split_contest,
+    split_study,
+)
+from guiapp.session.classify.fitting import Errors, fitted, measure, whole_tree
+from guiapp.session.classify.stepping import GrowthStage, PruningStage, growth_stage, pruning_stage
+from guiapp.session.classify.versions import VersionStage, version_stage
 from guiapp.session.document import Document
-from guiapp.session.fitting import Errors, fitted, measure, whole_tree
-from guiapp.session.stepping import GrowthStage, PruningStage, growth_stage, pruning_stage
-from guiapp.session.versions import VersionStage, version_stage
 
 Detail = GrowthStage | PruningStage | SplitStudy | SplitContest | BoxContest | VersionStage | None
 

@@ -8,7 +8,7 @@ import numpy as np
 from guiapp.model import bounds, counting
 from guiapp.model.arrays import Floats, Ints
 from guiapp.model.counting import FullTree
-from guiapp.session.bounds import BoundsState
+from guiapp.session.bounds.state import BoundsState
 
 LONGEST_EXACT = 30
 """Digits. A longer count is given as a product of powers, which is exact too, and by its leading digits."""

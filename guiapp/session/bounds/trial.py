@@ -8,8 +8,8 @@ from guiapp.model.arrays import Bools, Floats
 from guiapp.model.experiments.histogram import Histogram
 from guiapp.model.experiments.survival import TRUTH
 from guiapp.model.geometry import FRUIT_PLANE, Rect
-from guiapp.session.bounds import BoundsState
-from guiapp.session.bounds_runs import SURVIVAL_EXPERIMENTS, learning_of, means_of, survival_of
+from guiapp.session.bounds.runs import SURVIVAL_EXPERIMENTS, learning_of, means_of, survival_of
+from guiapp.session.bounds.state import BoundsState
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from guiapp.model.hypothesis import Names
 from guiapp.model.trees import Mix, PruningStep, SplitGain, Stop, Tree
+from guiapp.session.classify.stepping import GrowthStage, PruningStage
 from guiapp.session.phrases import counted
-from guiapp.session.stepping import GrowthStage, PruningStage
 
 
 class Remark(NamedTuple):

@@ -1,0 +1,1 @@
+"""The Bias and variance page: its part of the document, in `state`, and the results that follow from it."""

@@ -1,0 +1,1 @@
+"""The Bounds page: its part of the document, in `state`, and the results that follow from it."""
