@@ -7,7 +7,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from guiapp.files.problems import FileProblem, quoted
+from guiapp.files.problems import FileProblem, cause_of, quoted
 from guiapp.model.progress import checkpoint
 
 _CAUSES = {
@@ -45,7 +45,7 @@ def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
         checkpoint(1.0)
         draft.replace(target)
     except OSError as error:
-        raise problem(_CAUSES.get(error.errno or 0) or (error.strerror or str(error)).lower()) from None
+        raise problem(_CAUSES.get(error.errno or 0) or cause_of(error)) from None
     finally:
         with suppress(OSError):
             draft.unlink()

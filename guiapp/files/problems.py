@@ -17,12 +17,22 @@ class Unclear(FileProblem):
         super().__init__(f"{question} Choose from {listed(candidates, 20)}." if candidates else question)
 
 
+def printable(text: object) -> str:
+    """A user's text without the codes that would break a line or steer a terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in str(text))
+
+
 def quoted(text: object) -> str:
     """A user's text, on one line and short enough for a message."""
-    shown = "".join(letter if letter.isprintable() else " " for letter in str(text)[:61])
+    shown = printable(str(text)[:61])
     return f"“{shown[:60]}…”" if len(shown) > 60 else f"“{shown}”"
 
 
 def listed(texts: Sequence[str], most: int = 8) -> str:
     shown = ", ".join(map(quoted, texts[:most]))
     return f"{shown} and {len(texts) - most:,} more" if len(texts) > most else shown
+
+
+def cause_of(error: OSError) -> str:
+    """The system's own words, to follow a colon."""
+    return (error.strerror or str(error)).lower()

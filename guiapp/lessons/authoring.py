@@ -10,9 +10,10 @@ from typing import Any
 import tomli_w
 
 from guiapp.files.atomic import write_atomically
+from guiapp.files.disk import read_bytes
 from guiapp.files.problems import FileProblem, quoted
 from guiapp.lessons.lesson import Changes
-from guiapp.lessons.library import MOST_BYTES, parse, read_bytes, shipped
+from guiapp.lessons.library import MOST_BYTES, parse, shipped
 from guiapp.lessons.scenes import applied, changes_between, flattened, page_paths, seeded
 from guiapp.session.document import Document
 

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from guiapp.files.atomic import write_atomically
+from guiapp.files.disk import reading
 from guiapp.files.opening import storable
 from guiapp.files.problems import FileProblem, quoted
 from guiapp.files.tables.writing import CSV_ENCODING, csv_text
 from guiapp.lessons.dealing import exercises, seeds_of, student_key
 from guiapp.lessons.hand_in import SUFFIX, HandIn, edition, is_hand_in, load_hand_in
 from guiapp.lessons.lesson import Lesson, Step
-from guiapp.lessons.library import reading
 from guiapp.model.progress import checkpoint, part
 from guiapp.session.phrases import counted
 
@@ -129,9 +129,8 @@ class Grades:
                 unsolved, wrong = sum(not passed for passed, _ in tried), sum(tries for _, tries in tried)
                 if unsolved or wrong:
                     found.append(Hardness(lesson, step, len(tried), unsolved, wrong))
-        return sorted(found, key=lambda each: (-each.unsolved / each.students, -each.wrong_tries / each.students))[
-            :count
-        ]
+        found.sort(key=lambda each: (-each.unsolved / each.students, -each.wrong_tries / each.students))
+        return found[:count]
 
     def save_csv(self, path: Path) -> None:
         if is_hand_in(path):

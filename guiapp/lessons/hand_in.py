@@ -1,7 +1,6 @@
 """A student's work on every lesson. Their progress and their hand-in are the same kind of file."""
 
 import hashlib
-from codecs import BOM_UTF8
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -9,17 +8,18 @@ from typing import Annotated, Any, Self
 from msgspec import Meta, Struct, field, structs
 
 from guiapp.files.atomic import write_atomically
-from guiapp.files.lab import decode, encode
+from guiapp.files.envelope import Envelope
 from guiapp.files.problems import FileProblem, quoted
+from guiapp.files.records import decode, encode
 from guiapp.lessons.dealing import student_key
 from guiapp.lessons.lesson import Id, Lesson
-from guiapp.lessons.library import read_bytes
 
 SUFFIX = ".handin"
 FORMAT = "overfit-lab-hand-in"
 VERSION = 1
 MOST_BYTES = 20_000_000
 LONGEST_NAME, LONGEST_ANSWER, LONGEST_WORDS = 100, 100, 5000
+_ENVELOPE = Envelope("hand-in", SUFFIX, FORMAT, VERSION)
 
 
 class Record(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -77,11 +77,6 @@ def _stage(work: StepWork) -> tuple[bool, bool, bool]:
     return work.passed, work.explained, work.prediction > 0
 
 
-class _Header(Struct):
-    format: str = ""
-    version: Annotated[int, Meta(ge=1)] = 1
-
-
 def edition(lesson: Lesson) -> str:
     """Changes with the scenes and the checks, but not with the wording."""
     parts: list[object] = [lesson.scene, lesson.vary]
@@ -93,28 +88,11 @@ def edition(lesson: Lesson) -> str:
 
 
 def is_hand_in(path: Path) -> bool:
-    """By its name or, since mail programs rename files, by how it starts."""
-    if path.suffix.lower() == SUFFIX:
-        return True
-    try:
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            return file.read(64).startswith(b'{"format":"%b",' % FORMAT.encode())
-    except OSError:
-        return False
+    return _ENVELOPE.matches(path)
 
 
 def load_hand_in(path: Path) -> HandIn:
-    name, data = quoted(path.name), read_bytes(path, MOST_BYTES).removeprefix(BOM_UTF8).lstrip()
-    if not data:
-        raise FileProblem(f"{name} is empty.")
-    header = decode(data, _Header, name) if data.startswith(b"{") else _Header()
-    if header.format != FORMAT:
-        raise FileProblem(f"{name} is not an Overfit Lab hand-in.")
-    if header.version > VERSION:
-        raise FileProblem(f"{name} was saved by a newer Overfit Lab. Update Overfit Lab to open it.")
-    return decode(data, HandIn, name)
+    return _ENVELOPE.load(path, HandIn, MOST_BYTES)
 
 
 def save_hand_in(path: Path, hand_in: HandIn) -> None:

@@ -2,8 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Any
 
 import msgspec
 
+from guiapp.files.disk import read_bytes, reading
 from guiapp.files.problems import FileProblem, quoted
 from guiapp.lessons.lesson import Lesson
 
@@ -24,26 +24,6 @@ def shipped() -> dict[str, Lesson]:
     entries = sorted((files("guiapp_resources") / "lessons").iterdir(), key=lambda entry: entry.name)
     lessons = (parse(entry.read_bytes(), entry.name) for entry in entries if entry.name.endswith(SUFFIX))
     return {lesson.id: lesson for lesson in lessons}
-
-
-@contextmanager
-def reading(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise FileProblem(
-            f"{quoted(path.name or path)} cannot be read: {(error.strerror or str(error)).lower()}."
-        ) from None
-
-
-def read_bytes(path: Path, most: int) -> bytes:
-    name = quoted(path.name or path)
-    with reading(path):
-        if not path.is_file():
-            raise FileProblem(f"{name} {'is not an ordinary file' if path.exists() else 'does not exist'}.")
-        if path.stat().st_size > most:
-            raise FileProblem(f"{name} is larger than the limit of {most // 1_000_000} MB.")
-        return path.read_bytes()
 
 
 def parse(data: bytes, file_name: str) -> Lesson:

@@ -6,12 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from guiapp.files.atomic import write_atomically
-from guiapp.files.lab import decode, encode
+from guiapp.files.disk import reading
 from guiapp.files.places import home_folder
-from guiapp.files.problems import FileProblem
+from guiapp.files.problems import FileProblem, cause_of
+from guiapp.files.records import decode, encode
 from guiapp.lessons.dealing import student_key
 from guiapp.lessons.hand_in import SUFFIX, HandIn, load_hand_in, save_hand_in
-from guiapp.lessons.library import reading
 
 
 def _folder() -> Path:
@@ -22,7 +22,7 @@ def _made_folder() -> Path:
     try:
         _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
-        raise FileProblem(f"{_folder()} cannot be made: {(error.strerror or str(error)).lower()}.") from None
+        raise FileProblem(f"{_folder()} cannot be made: {cause_of(error)}.") from None
     return _folder()
 
 

@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from guiapp.files import lab
-from guiapp.files.lab import VERSION, decode, encode, is_lab, load_lab, save_lab
+from guiapp.files import lab, records
+from guiapp.files.lab import VERSION, is_lab, load_lab, save_lab
 from guiapp.files.problems import FileProblem
+from guiapp.files.records import decode, encode
 from guiapp.model.geometry import Rect
 from guiapp.model.registry import LEARNERS
 from guiapp.model.settings import settings_of
@@ -200,7 +201,7 @@ def test_damage_is_named(path, old, new, cause):
 
 
 def test_limits_are_named(monkeypatch):
-    monkeypatch.setattr(lab, "MOST_POINTS", 41)
+    monkeypatch.setattr(records, "MOST_POINTS", 41)
     with pytest.raises(FileProblem, match="more than 41 points"):
         load_lab(HERE / "format-1.lab")
     monkeypatch.setattr(lab, "MOST_BYTES", 1000)

@@ -4,9 +4,9 @@ import pytest
 
 from guiapp.files import opening
 from guiapp.files.examples import EXAMPLES
-from guiapp.files.lab import decode, encode
 from guiapp.files.opening import dataset_of, example_dataset, names_of, skipped_count, with_validation
 from guiapp.files.problems import FileProblem
+from guiapp.files.records import decode, encode
 from guiapp.files.tables import labelled, matching, read_text
 from guiapp.session.dataset import Dataset
 

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
-from guiapp.files.lab import encode
+from guiapp.files.records import encode
 from guiapp.lessons.dealing import deal
 from guiapp.lessons.hand_in import VERSION, HandIn, LessonWork, StepWork, edition
 from guiapp.lessons.library import shipped

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
 
+from guiapp.files.disk import need_file, reading
 from guiapp.files.problems import FileProblem, Unclear, quoted
 from guiapp.files.tables import declared
 from guiapp.files.tables.delimited import delimited
@@ -30,23 +31,17 @@ _DETECTED_BYTES = 32_000_000  # as much as chardet can examine without stalling 
 def read_table(path: str | PathLike[str], sheet: str | int | None = None, encoding: str | None = None) -> Table:
     """The table in a file. `sheet` is a name or a position from 1; `encoding` overrides the detected one."""
     path = Path(path)
-    name = quoted(path.name or path)
     try:
-        if not path.is_file():
-            reason = (
-                "is a folder" if path.is_dir() else "is not an ordinary file" if path.exists() else "does not exist"
-            )
-            raise FileProblem(f"{name} {reason}.")
-        check_size(path.stat().st_size)
-        with path.open("rb") as file:
-            signature = file.read(4)
-        if signature in (ZIP, OLD_EXCEL):
-            return _from_workbook(path, sheet, signature == ZIP)
-        return _from_bytes(path.read_bytes(), encoding)
-    except OSError as error:
-        raise FileProblem(f"{name} cannot be read: {error.strerror or error}.") from None
+        with reading(path):
+            need_file(path)
+            check_size(path.stat().st_size)
+            with path.open("rb") as file:
+                signature = file.read(4)
+            if signature in (ZIP, OLD_EXCEL):
+                return _from_workbook(path, sheet, signature == ZIP)
+            return _from_bytes(path.read_bytes(), encoding)
     except MemoryError:
-        raise FileProblem(f"There is not enough memory to read {name}.") from None
+        raise FileProblem(f"There is not enough memory to read {quoted(path.name)}.") from None
 
 
 def read_text(pasted: str) -> Table:
