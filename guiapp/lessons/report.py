@@ -2,12 +2,10 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from importlib.resources import files
 from pathlib import Path
 
-from jinja2 import Environment, StrictUndefined
-
 from guiapp.files.atomic import write_atomically
+from guiapp.files.templates import html_page
 from guiapp.lessons.dealing import exercises
 from guiapp.lessons.exercise import Exercise
 from guiapp.lessons.grading import mark
@@ -41,12 +39,8 @@ def report(hand_in: HandIn, lessons: Mapping[str, Lesson]) -> str:
             pairs = zip(exercises(lesson, work.seed), marks.passed[key], strict=True)
             steps = [_step(each, work.steps.get(each.step.id, StepWork()), passed) for each, passed in pairs]
             sections.append({"title": lesson.title, "marks": sum(marks.passed[key]), "steps": steps})
-    template = (files("guiapp_resources") / "templates" / "hand_in.html").read_text(encoding="utf-8")
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     out_of = sum(map(len, marks.passed.values()))
-    return environment.from_string(template).render(
-        student=hand_in.student, marks=marks, out_of=out_of, lessons=sections
-    )
+    return html_page("hand_in.html", student=hand_in.student, marks=marks, out_of=out_of, lessons=sections)
 
 
 def export(path: Path, hand_in: HandIn, lessons: Mapping[str, Lesson]) -> Path:

@@ -3,14 +3,11 @@
 from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from importlib.resources import files
 from typing import NamedTuple
 
-from jinja2 import Environment, StrictUndefined
-
-from guiapp import __version__
 from guiapp.files.exports.hypotheses import plain_rules
 from guiapp.files.exports.summary import Rows, data_rows, hypothesis_text, notes, result_rows, setting_rows
+from guiapp.files.templates import html_page
 from guiapp.model.progress import checkpoint
 from guiapp.model.trees import Tree
 from guiapp.session.classify.analysis import Analysis
@@ -99,6 +96,4 @@ def classify_report(analysis: Analysis) -> Report:
 
 
 def report_file(report: Report, pictures: Sequence[Picture]) -> bytes:
-    source = (files("guiapp_resources") / "templates" / "report.html").read_text(encoding="utf-8")
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    return environment.from_string(source).render(report=report, pictures=pictures, version=__version__).encode()
+    return html_page("report.html", report=report, pictures=pictures).encode()
