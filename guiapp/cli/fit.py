@@ -11,12 +11,13 @@ from guiapp.cli.system import obstacle
 from guiapp.cli.terminal import progress
 from guiapp.files.atomic import write_atomically
 from guiapp.files.exports import hypotheses, numbers
-from guiapp.files.exports.summary import figures, one_line, summary_text
+from guiapp.files.exports.summary import figures, summary_text
 from guiapp.files.lab import save_lab
 from guiapp.files.problems import quoted
 from guiapp.session.classify.analysis import Analysis, analyse
 from guiapp.session.classify.stepping import fully_pruned
 from guiapp.session.document import Document
+from guiapp.session.phrases import one_line
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 

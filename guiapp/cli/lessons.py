@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from guiapp.cli.terminal import complain, progress
+from guiapp.files.problems import FileProblem, printable, quoted
 
 
 def add_commands(subparsers: Any) -> None:
@@ -33,11 +34,6 @@ def add_commands(subparsers: Any) -> None:
     check.add_argument("--students", type=int, default=20, metavar="N", help="how many names to try (default: 20)")
 
 
-def _printable(text: object) -> str:
-    """Names come from students' files, and must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in str(text))
-
-
 def _list(arguments: argparse.Namespace) -> int:
     from guiapp.lessons.library import library
 
@@ -49,7 +45,7 @@ def _list(arguments: argparse.Namespace) -> int:
         return 0
     width = max(len(lesson.id) for lesson in lessons)
     for lesson in lessons:
-        print(f"{lesson.id:{width}}  {lesson.minutes:2} min  {_printable(lesson.title)}")
+        print(f"{lesson.id:{width}}  {lesson.minutes:2} min  {printable(lesson.title)}")
     return 0
 
 
@@ -64,13 +60,13 @@ def _grade(arguments: argparse.Namespace) -> int:
     width = max((len(marks.hand_in.student) for marks in grades.students), default=0)
     for marks in grades.students:
         line = f"{marks.hand_in.student:{width}}  {marks.total:3} of {grades.out_of}  {' '.join(marks.notes)}"
-        print(_printable(line).rstrip())
+        print(printable(line).rstrip())
     for heading, lines in (
         ("Hardest steps", [each.text for each in grades.hardest()]),
         ("Not marked", grades.problems),
     ):
         if lines:
-            print(f"\n{heading}:", *(f"  {_printable(line)}" for line in lines), sep="\n")
+            print(f"\n{heading}:", *(f"  {printable(line)}" for line in lines), sep="\n")
     if any(key not in marks.passed for marks in grades.students for key in marks.hand_in.lessons):
         complain("Some lessons are unknown. Name the folder of your own with --lessons.")
     if not grades.students:
@@ -88,15 +84,14 @@ def _answers(arguments: argparse.Namespace) -> int:
         raise ValueError("The name is empty.")
     if unknown := [key for key in arguments.ids if key not in lessons]:
         raise ValueError(f"There is no lesson “{unknown[0]}”. Choose from {', '.join(lessons)}.")
-    print(f"Answers for {_printable(arguments.student)}. A task may have other solutions, which change its numbers.")
+    print(f"Answers for {printable(arguments.student)}. A task may have other solutions, which change its numbers.")
     for key in arguments.ids or lessons:
-        print(f"\n{_printable(lessons[key].title)} ({key})")
-        print(*map(_printable, answer_lines(deal(lessons[key], arguments.student))), sep="\n")
+        print(f"\n{printable(lessons[key].title)} ({key})")
+        print(*map(printable, answer_lines(deal(lessons[key], arguments.student))), sep="\n")
     return 0
 
 
 def _check(arguments: argparse.Namespace) -> int:
-    from guiapp.files.problems import FileProblem, quoted
     from guiapp.lessons.dealing import deal
     from guiapp.lessons.library import load_lesson
 
@@ -110,11 +105,11 @@ def _check(arguments: argparse.Namespace) -> int:
             for count in range(arguments.students):
                 passed_over += deal(lesson, f"student {count + 1}", path.name).passed_over
         except FileProblem as problem:
-            complain(_printable(problem))
+            complain(printable(problem))
             status = 1
             continue
         tried = arguments.students + passed_over.total()
         print(f"{quoted(path.name)} works for all {arguments.students} students tried, from {tried} seeds.")
         for place, count in passed_over.most_common():
-            print(_printable(f"  {count} passed over at {place}"))
+            print(printable(f"  {count} passed over at {place}"))
     return status

@@ -1,8 +1,7 @@
 """The named facts that lessons may check and quote. Each is read from the analysis that its page draws."""
 
-from collections import deque
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,15 +9,16 @@ import numpy as np
 from guiapp.model import bounds
 from guiapp.model.box import Box
 from guiapp.model.curves import ErrorCurve
+from guiapp.model.hypothesis import Hypothesis
 from guiapp.model.trees import Tree, TreeLearner
-from guiapp.session.bias_variance import runs as bias_variance_runs
+from guiapp.session.bias_variance.runs import decompose
 from guiapp.session.bounds import runs as bounds_runs
 from guiapp.session.bounds.answers import solve
 from guiapp.session.classify.analysis import analyse
 from guiapp.session.classify.by_hand import split_contest
 from guiapp.session.classify.curves import by_size, size_question
 from guiapp.session.classify.fitting import fitted
-from guiapp.session.compare import outcomes as comparison
+from guiapp.session.compare.outcomes import assess, cross_validate, folding, trial
 from guiapp.session.document import Document
 from guiapp.session.points import Examples, Points
 from guiapp.session.regression import fit as regression_fit
@@ -56,12 +56,12 @@ class Reading:
         """Has the hypothesis and its errors. A hidden truth is hidden from the student, not from the checks."""
         document = self.document.but(truth_hidden=False)
         if document.page == "compare":
-            return comparison.assess(comparison.trial(document, self.panel))
+            return assess(trial(document, self.panel))
         return analyse(document)
 
     @cached_property
     def folds(self) -> Any:
-        return comparison.cross_validate(comparison.folding(self.document, self.panel))
+        return cross_validate(folding(self.document, self.panel))
 
     @cached_property
     def curve(self) -> ErrorCurve | None:
@@ -83,8 +83,7 @@ class Reading:
 
     @cached_property
     def study(self) -> Any:
-        state = self.document.bias_variance
-        return _decomposed(bias_variance_runs.plan_of(state), state.count)
+        return decompose(self.document.bias_variance)
 
     @cached_property
     def parts(self) -> Any:
@@ -94,12 +93,6 @@ class Reading:
     def run(self) -> Any:
         has_trials = self.bounds.experiment not in ("calculator", "counting")
         return bounds_runs.finished_run(self.bounds) if has_trials else None
-
-
-@lru_cache(maxsize=2)
-def _decomposed(plan: bias_variance_runs.Plan, count: int) -> bias_variance_runs.Decomposition | None:
-    """One run covers every size, so steps that differ only in size share it."""
-    return next(iter(deque(bias_variance_runs.run(plan, count), maxlen=1)), None)
 
 
 def _rows(points: Points) -> set[tuple[float, ...]]:
@@ -112,8 +105,8 @@ class Fact(NamedTuple):
     """From a Reading. Where the fact does not apply, as `leaves` to a box, it gives None or finds no attribute."""
 
 
-def _mistakes(hypothesis: Any, examples: Examples) -> int:
-    return int((hypothesis.decide(examples.X) != examples.y).sum())
+def _mistakes(hypothesis: Hypothesis, examples: Examples) -> int:
+    return hypothesis.mistakes(examples.X, examples.y)
 
 
 def _slanted(tree: Tree) -> int:

@@ -7,11 +7,10 @@ bias² = (p − f)². Averaged over the world, error = η + (1 − 2η)(bias² +
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from numbers import Integral
 
 import numpy as np
 
-from guiapp.model.arrays import Bools, Floats
+from guiapp.model.arrays import Bools, Floats, as_whole
 from guiapp.model.learner import Learner
 from guiapp.model.worlds import World
 
@@ -92,14 +91,14 @@ class Study:
     _mistakes: Floats | float = field(default=0.0, repr=False)
 
     def __post_init__(self) -> None:
-        _check_count("m", self.m)
-        _check_count("grid", self.grid)
+        as_whole(self.m, "m", 1)
+        as_whole(self.grid, "grid", 1)
         if self.sizes is not None and not len(self.sizes):
             raise ValueError("sizes must hold at least one size")
 
     def add(self, count: int = 1) -> "Study":
         """This study with the next `count` training sets fitted too."""
-        _check_count("repeats", count)
+        as_whole(count, "repeats", 1)
         total = self.repeats + count
         if total * self.m > MOST_EXAMPLES:
             raise ValueError(f"{total:,} training sets of {self.m:,} are more than {MOST_EXAMPLES:,} examples in all")
@@ -155,16 +154,3 @@ def _places(world: World, grid: int) -> tuple[Floats, Bools]:
 def bias_variance(learner: Learner, world: World, m: int = 100, repeats: int = 200, seed: int = 0) -> BiasVariance:
     """Fit the learner to `repeats` training sets of m examples each."""
     return Study(learner, world, m, seed).add(repeats).result
-
-
-def bias_variance_by_size(
-    learner: Learner, world: World, m: int = 100, repeats: int = 200, seed: int = 0, sizes: Sequence[int] | None = None
-) -> BiasVarianceBySize:
-    """The same training sets at each model size; by default, at all that are worth plotting."""
-    _check_count("m", m)
-    return Study(learner, world, m, seed, learner.sizes(m) if sizes is None else sizes).add(repeats).by_size
-
-
-def _check_count(name: str, value: int) -> None:
-    if not isinstance(value, Integral) or value < 1:
-        raise ValueError(f"{name} must be a whole number of at least 1, not {value!r}")

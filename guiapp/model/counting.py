@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterable, Iterator
 from decimal import Decimal, localcontext
 from itertools import product
-from numbers import Integral
 from typing import NamedTuple
+
+from guiapp.model.arrays import as_whole
 
 MOST_DIGITS = 1_000_000
 """Exact counts longer than this are refused; their logarithms are still to be had."""
@@ -71,30 +72,24 @@ def every_full_tree(n: int, d: int) -> Iterator[FullTree | bool]:
 
 def grid_boxes(g: int) -> int:
     """Boxes made of the cells of a g×g grid, the empty one included."""
-    g = _whole("g", g, 1)
+    g = as_whole(g, "g", 1)
     return (g * (g + 1) // 2) ** 2 + 1
 
 
 def grid_trees(g: int, d: int) -> int:
     """At least as many as the trees of depth at most d that split on the lines of a g×g grid."""
-    tests, count = 2 * (_whole("g", g, 1) - 1), 2
-    for _ in range(_whole("d", d, 0) if tests else 0):
+    tests, count = 2 * (as_whole(g, "g", 1) - 1), 2
+    for _ in range(as_whole(d, "d", 0) if tests else 0):
         _refuse_if_long(2 * math.log10(count))
         count = 2 + tests * count**2
     return count
 
 
 def _shape(n: int, d: int) -> tuple[int, int]:
-    n, d = _whole("n", n, 0), _whole("d", d, 0)
+    n, d = as_whole(n, "n", 0), as_whole(d, "d", 0)
     if d > n:
         raise ValueError(f"d must be at most n, since no feature is tested twice on a path; got n = {n}, d = {d}")
     return n, d
-
-
-def _whole(name: str, value: object, least: int) -> int:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}")
-    return int(value)
 
 
 def _refuse_if_long(digits: float) -> None:

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from numbers import Integral
 from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from guiapp.model.arrays import Bools, Floats, Ints, as_examples
+from guiapp.model.arrays import Bools, Floats, Ints, as_examples, as_whole
 from guiapp.model.hypothesis import Hypothesis
 from guiapp.model.learner import Learner
 from guiapp.model.progress import part
@@ -47,11 +46,10 @@ def cross_validation(
 ) -> CrossValidation:
     """Stratified k-fold cross-validation, with at most one fold an example. `fit` replaces the learner's own."""
     X, y = as_examples(X, y)
-    if not isinstance(folds, Integral) or folds < 2:
-        raise ValueError(f"folds must be a whole number of at least 2, not {folds!r}")
+    folds = as_whole(folds, "folds", 2)
     if len(y) < 2:
         raise ValueError("Cross-validation needs at least two examples.")
-    count = min(int(folds), len(y))
+    count = min(folds, len(y))
     numbers = fold_numbers(y, count, seed)
     errors = []
     for fold in range(count):

@@ -54,6 +54,9 @@ class Hypothesis(ABC):
     def source(self) -> str:
         """A standard-library Python module whose `predict(x, y) -> bool` agrees with this one."""
 
+    def mistakes(self, X: Floats, y: Bools) -> int:
+        return int(np.count_nonzero(self.decide(X) != y))
+
     def error(self, X: Floats, y: Bools) -> float | None:
         """The share of these examples that are labelled wrongly; None when there are none."""
-        return float(np.mean(self.decide(X) != y)) if len(y) else None
+        return self.mistakes(X, y) / len(y) if len(y) else None

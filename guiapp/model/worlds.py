@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from numbers import Integral, Real
+from numbers import Real
 from typing import ClassVar, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from guiapp.model.arrays import Bools, Floats, Ints, as_points
+from guiapp.model.arrays import Bools, Floats, Ints, as_points, as_whole
 from guiapp.model.geometry import FRUIT_PLANE, Rect
 from guiapp.model.hypothesis import Hypothesis
 from guiapp.model.terrain import CELLS, Terrain
@@ -51,8 +51,7 @@ class World:
     def samples(self, repeats: int, m: int, seed: int = 0) -> tuple[Floats, Bools]:
         """(repeats, m, 2) points and (repeats, m) labels. More repeats add to the same samples."""
         for name, value in (("repeats", repeats), ("m", m), ("seed", seed)):
-            if not isinstance(value, Integral) or value < 0:
-                raise ValueError(f"{name} must be a whole number of at least 0, not {value!r}")
+            as_whole(value, name, 0)
         draws = np.random.default_rng(seed).random((repeats, m, 3))
         X = self._from_unit(self.terrain.place(draws[..., :2]))
         return X, self.truth(X.reshape(-1, 2)).reshape(repeats, m) ^ (draws[..., 2] < self.noise)

@@ -42,6 +42,11 @@ def frame_around(X: Floats) -> Rect:
     return Rect(left, right, bottom, top)
 
 
+def check_frame(frame: Rect) -> None:
+    if not all(0 < span < np.inf for span in frame.span):
+        raise ValueError("the frame must have a finite width and height above zero")
+
+
 class Dataset(State, frozen=True):
     points: Points = field(default_factory=Points.none)
     validation_share: Annotated[float, VALIDATION_SHARE] = 0.3
@@ -72,8 +77,7 @@ class Dataset(State, frozen=True):
             raise ValueError(f"there is no world called {self.world_name!r}; choose from {', '.join(WORLDS)}")
         if len(self.truth) not in (0, TRUTH_CELLS**2 // 8):
             raise ValueError(f"a painted truth has {TRUTH_CELLS}×{TRUTH_CELLS} cells")
-        if not all(0 < span < np.inf for span in self.frame.span):
-            raise ValueError("the frame must have a finite width and height above zero")
+        check_frame(self.frame)
 
     @classmethod
     def of_table(

@@ -1,4 +1,6 @@
-"""How numbers are worded, the same in the window, the reports and the command line."""
+"""How numbers and names are worded, the same in the window, the reports and the command line."""
+
+import re
 
 
 def percent(share: float | None, digits: int = 1) -> str:
@@ -19,3 +21,8 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def one_line(text: str) -> str:
+    """A user's text without the line breaks and control codes that would make it more than text."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]", " ", text)

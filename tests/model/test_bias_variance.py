@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from guiapp.model.bias_variance import GRID, Study, bias_variance, bias_variance_by_size
+from guiapp.model.bias_variance import GRID, Study, bias_variance
 from guiapp.model.learner import Learner
 from guiapp.model.trees import AxisTree, ObliqueTree
 from guiapp.model.worlds import WORLDS, world
@@ -14,6 +14,10 @@ class Stump(Learner, frozen=True, tag="stump"):
 
     def learn(self, X, y):
         return AxisTree(max_depth=1).learn(X, y)
+
+
+def bias_variance_by_size(learner, world, m, repeats):
+    return Study(learner, world, m, sizes=learner.sizes(m)).add(repeats).by_size
 
 
 @pytest.mark.parametrize("name", WORLDS)

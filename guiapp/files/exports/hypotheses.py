@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from guiapp import __version__
-from guiapp.files.exports.summary import one_line, summary_lines
+from guiapp.files.exports.summary import summary_lines
 from guiapp.files.problems import FileProblem
 from guiapp.model.progress import checkpoint
 from guiapp.model.trees import Tree
 from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.narration import sign
-from guiapp.session.phrases import number
+from guiapp.session.phrases import number, one_line
 from guiapp.session.regression.fit import Fit
 from guiapp.session.regression.fit import analyse as analyse_regression
 from guiapp.session.regression.state import RegressionState

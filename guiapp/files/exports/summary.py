@@ -1,6 +1,5 @@
 """A fit's settings and errors: as numbers for scripts, and as labelled lines for people."""
 
-import re
 from typing import Any
 
 from msgspec import structs
@@ -14,7 +13,7 @@ from guiapp.session.classify.fitting import Errors
 from guiapp.session.classify.stepping import GrowthStage, PruningStage
 from guiapp.session.classify.versions import VersionStage
 from guiapp.session.document import Document
-from guiapp.session.phrases import counted, percent
+from guiapp.session.phrases import counted, one_line, percent
 
 Rows = list[tuple[str, str]]
 """(label, value) pairs."""
@@ -139,11 +138,6 @@ def errors_text(errors: Errors, analysis: Analysis | None = None) -> str:
 
 def hypothesis_text(analysis: Analysis) -> str:
     return ", ".join(filter(None, [learner_text(analysis.document.classify.learner), stage_text(analysis)]))
-
-
-def one_line(text: str) -> str:
-    """A user's text without the line breaks and control codes that would make it more than text."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]", " ", text)
 
 
 def summary_lines(analysis: Analysis) -> list[str]:

@@ -8,6 +8,7 @@ from guiapp.files.tables.cells import LABEL_NAMES, folded, is_missing, is_text, 
 from guiapp.files.tables.column import JOINER, Column, proven_marks
 from guiapp.files.tables.limits import MAX_CLASSES
 from guiapp.files.tables.table import Table
+from guiapp.session.phrases import counted
 
 FEW_CLASSES = 20
 _MARK_NAMES = {".": "point", ",": "comma"}
@@ -44,9 +45,8 @@ def _is_numeric(table: Table, column: Column) -> bool:
 def choose_columns(table: Table, choice: Choice) -> tuple[Column, Column, Column]:
     """The x, y and class columns."""
     if len(table.columns) < 3:
-        count = len(table.columns)
         raise FileProblem(
-            f"The table has {count} column{'s' * (count != 1)}. It needs two of numbers and one of classes."
+            f"The table has {counted(len(table.columns), 'column')}. It needs two of numbers and one of classes."
         )
     taken = _given(table, choice)
     if "label" not in taken:

@@ -14,6 +14,7 @@ from guiapp.files.tables.column import Column
 from guiapp.files.tables.table import TRAINING, VALIDATION, Table
 from guiapp.model.arrays import Bools, Floats
 from guiapp.model.progress import checkpoint, part
+from guiapp.session.phrases import counted
 
 
 class Skipped(NamedTuple):
@@ -52,7 +53,7 @@ def skipped_summary(skipped: Sequence[Skipped], most: int = 5) -> str:
         return ""
     shown = "; ".join(f"line {line}: {reason}" for line, reason in skipped[:most])
     more = f"; and {len(skipped) - most:,} more" if len(skipped) > most else ""
-    return f"Skipped {len(skipped):,} row{'s' * (len(skipped) > 1)} ({shown}{more})."
+    return f"Skipped {counted(len(skipped), 'row')} ({shown}{more})."
 
 
 class _Rows:

@@ -14,6 +14,7 @@ from guiapp.files.tables.limits import HEAD_ROWS, MAX_COLUMNS, MAX_ROWS, too_man
 from guiapp.files.tables.source import Row, Source
 from guiapp.files.tables.writing import LABEL_HEADER
 from guiapp.model.arrays import Ints
+from guiapp.session.phrases import counted
 
 PREVIEW_ROWS = 100
 TRAINING, VALIDATION = {"training", "train"}, {"validation", "valid", "val"}
@@ -162,8 +163,7 @@ class _Body:
         needed = max(self.layout.needed, filled_width(self.layout.names))
         short, long = len(cells) < self.layout.needed, len(cells) > self.width and filled_width(cells) > needed
         if self.may_slip and (short or long):
-            count = filled_width(cells)
-            self.faults[row] = f"has {count} value{'s' * (count != 1)}, not {needed}"
+            self.faults[row] = f"has {counted(filled_width(cells), 'value')}, not {needed}"
         return cells[: self.width] + [""] * (self.width - len(cells))
 
     def _add(self, lines: list[int], rows: list[list[str]]) -> None:

@@ -4,6 +4,7 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -132,7 +133,13 @@ def run(plan: Plan, count: int) -> Iterator[Decomposition]:
 
 def decompose(state: BiasVarianceState) -> Decomposition | None:
     """The finished result, or None while no training set is drawn."""
-    last = deque(run(plan_of(state), state.count), maxlen=1)
+    return _finished(plan_of(state), state.count)
+
+
+@lru_cache(maxsize=2)
+def _finished(plan: Plan, count: int) -> Decomposition | None:
+    """One run covers every size, so states that differ only in size share it."""
+    last = deque(run(plan, count), maxlen=1)
     return last[0] if last else None
 
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from guiapp.model.box import BoxHypothesis
-from guiapp.model.hypothesis import Hypothesis
 from guiapp.model.trees import SplitExplanation, SplitGain, Tree, TreeLearner, explain_split, split_gain
 from guiapp.session.classify.fitting import fitted, whole_tree
 from guiapp.session.document import Document
@@ -45,12 +44,8 @@ def chosen_node(tree: Tree, path: str) -> int:
 
 def box_contest(document: Document) -> BoxContest:
     training = document.data.training
-
-    def mistakes(hypothesis: Hypothesis) -> int:
-        return int((hypothesis.decide(training.X) != training.y).sum())
-
-    box = BoxHypothesis(document.classify.box)
-    return BoxContest(box, mistakes(box), mistakes(fitted(document.classify.learner, training)))
+    box, best = BoxHypothesis(document.classify.box), fitted(document.classify.learner, training)
+    return BoxContest(box, box.mistakes(training.X, training.y), best.mistakes(training.X, training.y))
 
 
 def split_contest(document: Document, learner: TreeLearner) -> SplitContest:

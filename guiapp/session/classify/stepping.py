@@ -63,7 +63,7 @@ def pruning_stage(document: Document) -> PruningStage | None:
     if clicked := {node for path in state.toggled if (node := pruning.full.node_at(path)) is not None}:
         pruned = {each.node for each in pruning.steps[: number - asking] if each.pruned}
         stepped, tree = tree, pruning.full.collapsed(pruned ^ clicked)
-        without, with_clicks = (int((each.decide(validation.X) != validation.y).sum()) for each in (stepped, tree))
+        without, with_clicks = (each.mistakes(validation.X, validation.y) for each in (stepped, tree))
         by_clicks = without, with_clicks
     return PruningStage(
         pruning,

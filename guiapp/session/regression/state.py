@@ -14,7 +14,7 @@ from guiapp.model.hypothesis import Names
 from guiapp.model.learner import Card
 from guiapp.model.regression import DEGREE, PolynomialRegression, as_pairs
 from guiapp.model.settings import Setting
-from guiapp.session.dataset import SEED, VALIDATION_SHARE, frame_around
+from guiapp.session.dataset import SEED, VALIDATION_SHARE, check_frame, frame_around
 from guiapp.session.paths import State
 from guiapp.session.points import MOST_POINTS, PAINTED, Points
 
@@ -75,8 +75,7 @@ class RegressionState(State, frozen=True):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not all(0 < span < np.inf for span in self.frame.span):
-            raise ValueError("the frame must have a finite width and height above zero")
+        check_frame(self.frame)
 
     @property
     def world(self) -> CurveWorld | None:

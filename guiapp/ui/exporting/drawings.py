@@ -9,8 +9,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPicture
 
-from guiapp.files.exports.summary import one_line
 from guiapp.model.progress import checkpoint, part
+from guiapp.session.phrases import one_line
 from guiapp.ui.canvas.legend import Key, legend_height, paint_legend
 from guiapp.ui.canvas.marks import Mark, Projection
 from guiapp.ui.theme import theme

@@ -10,13 +10,14 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPicture, QRegion
 from PySide6.QtWidgets import QLabel, QWidget
 
 from guiapp.files.exports.numbers import curves_file
-from guiapp.files.exports.summary import errors_text, hypothesis_text, one_line
+from guiapp.files.exports.summary import errors_text, hypothesis_text
 from guiapp.files.problems import FileProblem
 from guiapp.model.geometry import FRUIT_PLANE
 from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.narration import pruning_remark
 from guiapp.session.classify.stepping import PruningStage
 from guiapp.session.dataset import Dataset
+from guiapp.session.phrases import one_line
 from guiapp.ui.bounds.gallery import Sheet
 from guiapp.ui.bounds.histogram import HistogramView
 from guiapp.ui.bounds.page import BoundsPage

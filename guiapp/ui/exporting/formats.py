@@ -8,8 +8,8 @@ from PySide6.QtGui import QFontInfo, QImage, QPageSize, QPainter, QPdfWriter, QP
 from PySide6.QtSvg import QSvgGenerator
 
 from guiapp import __version__
-from guiapp.files.exports.summary import one_line
 from guiapp.model.progress import part
+from guiapp.session.phrases import one_line
 from guiapp.ui.exporting.drawings import Drawing, Recording, paint_at
 from guiapp.ui.theme import theme, using_theme
 
