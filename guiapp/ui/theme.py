@@ -10,7 +10,7 @@ from string import Template
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QPalette, QPen
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 
 @dataclass(frozen=True, eq=False)
@@ -189,15 +189,30 @@ def apply_theme(wanted: str | Theme) -> None:
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, chosen.colour("faint"))
     application.setPalette(palette)
+    application.setFont(chosen.font())
+    _choice().changed.emit()
+
+
+@cache
+def _style_sheet(look: Theme) -> str:
     styles = files("guiapp_resources") / "styles"
-    sizes = {
-        "type": chosen.type_size,
-        "small": chosen.scaled(11),
-        "large": chosen.scaled(15),
-        "huge": chosen.scaled(20),
-    }
-    sizes["padding"] = 8 if chosen.type_size == 12 else chosen.type_size // 3 + 1  # large type needs the room
+    sizes = {"type": look.type_size, "small": look.scaled(11), "large": look.scaled(15), "huge": look.scaled(20)}
+    sizes["padding"] = 8 if look.type_size == 12 else look.type_size // 3 + 1  # large type needs the room
     sizes["focused_padding"] = sizes["padding"] - 1
     sheet = Template((styles / "window.qss").read_text(encoding="utf-8"))
-    application.setStyleSheet(sheet.substitute(chosen.colours | sizes, folder=str(styles).replace("\\", "/")))
-    _choice().changed.emit()
+    return sheet.substitute(look.colours | sizes, folder=str(styles).replace("\\", "/"))
+
+
+class Styler(QObject):
+    """Keeps a top-level widget, and all within it, in the theme.
+
+    A style sheet on the application would do the same, but nearly doubles the time that a page takes to build.
+    """
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        follow_theme(self._restyle)
+
+    def _restyle(self) -> None:
+        self._window.setStyleSheet(_style_sheet(theme()))

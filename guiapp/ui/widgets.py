@@ -2,22 +2,21 @@
 
 import html
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, cmp_to_key
 
 import qtawesome
 from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
+    QAbstractScrollArea,
     QBoxLayout,
     QFrame,
     QGridLayout,
     QLabel,
     QLayout,
-    QMainWindow,
     QPushButton,
     QScrollArea,
     QSizePolicy,
-    QSplitter,
     QWidget,
 )
 
@@ -68,23 +67,28 @@ def panel(*parts: Part, spacing: int = 6) -> QFrame:
     return boxed(column(*parts, spacing=spacing, margin=10), "panel")
 
 
-def in_reading_order(part: QWidget | QLayout) -> Iterator[QWidget]:
-    """The visible widgets within a widget or layout, as they are laid out."""
-    inner: list[QWidget | QLayout | None]
-    if isinstance(part, QLayout):
-        inner = [item.widget() or item.layout() for item in map(part.itemAt, range(part.count())) if item]
-    elif not part.isVisible():
-        return
-    elif isinstance(part, QMainWindow):
-        inner = [part.menuWidget(), part.centralWidget(), part.statusBar()]
-    elif isinstance(part, QSplitter):
-        inner = list(map(part.widget, range(part.count())))
-    else:
-        yield part
-        inner = [part.widget() if isinstance(part, QScrollArea) else part.layout()]
-    for each in inner:
-        if each is not None:
-            yield from in_reading_order(each)
+def remeasure(newcomer: QWidget) -> None:
+    """Forget the sizes that were worked out before it joined the window and its style. They would widen the window."""
+    for layout in newcomer.findChildren(QLayout):
+        layout.invalidate()
+    for widget in reversed(newcomer.findChildren(QWidget)):
+        widget.updateGeometry()
+
+
+def _compare_places(first: QWidget, second: QWidget) -> int:
+    one, other = first.geometry(), second.geometry()
+    side_by_side = one.top() <= other.bottom() and other.top() <= one.bottom()
+    return one.left() - other.left() if side_by_side else one.top() - other.top()
+
+
+def in_reading_order(parent: QWidget) -> Iterator[QWidget]:
+    """The visible widgets within this one: down the rows, and along each."""
+    children = parent.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    shown = (child for child in children if child.isVisible() and not child.isWindow())
+    for child in sorted(shown, key=cmp_to_key(_compare_places)):
+        yield child
+        if isinstance(child, QScrollArea) or not isinstance(child, QAbstractScrollArea):
+            yield from in_reading_order(child)
 
 
 def describe(widget: QWidget, name: str, tip: str = "") -> None:

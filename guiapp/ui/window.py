@@ -15,8 +15,8 @@ from guiapp.ui.feed import Feed
 from guiapp.ui.page import Page
 from guiapp.ui.preferences import load_preferences, save_preferences
 from guiapp.ui.status import StatusBar
-from guiapp.ui.theme import THEMES, apply_theme, fit_theme, theme
-from guiapp.ui.widgets import STRETCH, Button, Segments, boxed, in_reading_order, row, shortcut
+from guiapp.ui.theme import THEMES, Styler, apply_theme, fit_theme, theme
+from guiapp.ui.widgets import STRETCH, Button, Segments, boxed, in_reading_order, remeasure, row, shortcut
 from guiapp.ui.workspace import Workspace
 
 # Each page is imported and built when it is first shown.
@@ -32,6 +32,7 @@ PAGES = {
 class MainWindow(QMainWindow):
     def __init__(self, document: Document) -> None:
         super().__init__()
+        Styler(self)
         self.workspace = workspace = Workspace(document)
         self.preferences = load_preferences()
         self.pages: dict[str, Page] = {}
@@ -92,6 +93,7 @@ class MainWindow(QMainWindow):
             page.sidebar.setVisible(widget is None)
         if widget:
             self._body.insertWidget(0, widget)
+            remeasure(widget)
             widget.show()
 
     def _add_commands(self) -> None:
@@ -123,6 +125,13 @@ class MainWindow(QMainWindow):
         self._resized.start()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
+        if (
+            (focused := self.focusWidget())
+            and not focused.isVisible()
+            and focused.focusPolicy() & Qt.FocusPolicy.ClickFocus
+        ):
+            self.setFocus()  # something that was clicked has gone; a ring on its neighbour would be a surprise
+            return True
         # Pages and panels are built as they are needed, so the order of making is not the order on screen.
         stops = [each for each in in_reading_order(self) if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
         for first, second in pairwise(stops):
@@ -144,14 +153,13 @@ class MainWindow(QMainWindow):
         self.tabs.show_value(key)
         self.workspace.said.emit("")
         self.workspace.summarised.emit("")
-        if (focused := self.focusWidget()) and any(page.isAncestorOf(focused) for page in self.pages.values()):
-            self.setFocus()  # or Qt would hand the focus to whatever comes next
         for other, page in self.pages.items():
             if other != key:
                 page.hide()
         if key not in self.pages:
             page = self.pages[key] = resolve_name(PAGES[key])(self.workspace)
             self._body.addWidget(page, 1)
+            remeasure(page)
             page.sidebar.setVisible(self.companion is None)
             page.splitter.restoreState(self.preferences.splitters.get(key, b""))
         self.pages[key].show()

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QContextMenuEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QScrollArea, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QScrollArea, QSplitterHandle, QWidget
 
 from guiapp import __version__
 from guiapp.session.bounds.state import EXPERIMENTS
@@ -51,7 +51,7 @@ def controls(window):
 
 def faults(window):
     """Widgets that stick out of their parents, overlap their siblings, or are too small for their text."""
-    widgets = list(in_reading_order(window))
+    widgets = [each for each in in_reading_order(window) if not isinstance(each, QSplitterHandle)]
     for widget in widgets:
         name = widget.text() if isinstance(widget, QLabel) else widget.accessibleName() or type(widget).__name__
         scrolls = isinstance(widget.parentWidget().parentWidget(), QScrollArea)

@@ -96,7 +96,7 @@ class Canvas(pg.GraphicsView):
 
     def lay_out(self) -> None:
         """Place the axes. Call it after changing an axis's options."""
-        if not hasattr(self, "up"):  # pyqtgraph resizes while it is being built
+        if not self.isVisible():  # it is laid out when it is shown
             return
         left, right, bottom, top = self.view
         above, beside = (1, 1) if self.up.bare else (theme().scaled(7), theme().scaled(14))

@@ -12,7 +12,7 @@ from guiapp.ui.classify.activity import Activity
 from guiapp.ui.feed import Feed
 from guiapp.ui.widgets import Label, boxed, column, describe
 
-FIRST_HINT = "Try this: drag the upright line in “Error by depth”, or paint on the plane."
+FIRST_HINT = "Try this: drag the vertical line in “Error by depth”, or paint on the plane."
 
 
 class FitActivity(Activity):

@@ -25,6 +25,7 @@ from guiapp.ui.canvas.symbols import Symbols
 from guiapp.ui.classify.why import show_angles
 from guiapp.ui.controls import Dropdown
 from guiapp.ui.feed import Feed
+from guiapp.ui.theme import follow_theme, theme
 from guiapp.ui.widgets import Line, boxed, column, row
 from guiapp.ui.workspace import Workspace
 
@@ -55,7 +56,10 @@ class ErrorChart(Chart):
         lines = {key: errors for role, key in ERROR_KEYS.items() if (errors := getattr(curve, role)) is not None}
         highest = max(float(np.nan_to_num(errors).max()) for errors in lines.values())
         view = Rect(
-            min(x[0], 1) if log or name == "degree" else 0, _roomy(x[-1]), -0.01, max(0.5, math.ceil(highest * 10) / 10)
+            min(x[0], 1) if log or name == "degree" else 0,
+            _roomy(x[-1]) * 1.03,
+            -0.01,
+            max(0.5, math.ceil(highest * 10) / 10),
         )
         if steady:  # ranges may grow during a drag, but never jump back
             view = view._replace(right=max(view.right, self.view.right), top=max(view.top, self.view.top))
@@ -97,10 +101,11 @@ class ErrorPlots(QFrame):
         self._size_title = Line(kind="heading")
         self._chooser = Dropdown(workspace, "classify.second_plot")
         self._chooser.setProperty("kind", "heading")
-        self._size_title.setMinimumHeight(self._chooser.sizeHint().height())
+        self._angle_title = Line("Gain by angle", "heading")
+        follow_theme(self._level_titles)
         self._size_box = boxed(column(self._size_title, (self.by_size, 1), spacing=2))
         self._second_box = boxed(column(self._chooser, (self.second, 1), spacing=2))
-        self._angle_box = boxed(column(Line("Gain by angle", "heading"), (self.angles, 1), spacing=2))
+        self._angle_box = boxed(column(self._angle_title, (self.angles, 1), spacing=2))
         self._angle_box.hide()
         self.legend = Legend()
         self._charts = row((self._size_box, 1), (self._second_box, 1), (self._angle_box, 1))
@@ -111,6 +116,10 @@ class ErrorPlots(QFrame):
         self._example_feed.stopped.connect(lambda: self.second.show_curve(None, "", "Stopped."))
         workspace.replaced.connect(self._forget_trail)
         workspace.changed.connect(self._trim_trail)
+
+    def _level_titles(self) -> None:
+        for title in (self._size_title, self._chooser, self._angle_title):
+            title.setFixedHeight(theme().scaled(20))
 
     def stack(self, stacked: bool) -> None:
         self._charts.setDirection(QBoxLayout.Direction.TopToBottom if stacked else QBoxLayout.Direction.LeftToRight)

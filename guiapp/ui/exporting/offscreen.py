@@ -15,6 +15,7 @@ from guiapp.session.document import Document
 from guiapp.ui.application import application
 from guiapp.ui.feed import Feed, workers
 from guiapp.ui.page import Page
+from guiapp.ui.theme import Styler
 from guiapp.ui.window import PAGES
 from guiapp.ui.workspace import Workspace
 
@@ -51,6 +52,7 @@ def offscreen_page(document: Document, key: str, plots: bool = True) -> Iterator
     """That page with all its results in. Without `plots`, the Classify page spares the many fits of its curves."""
     start_qt()
     page: Page = resolve_name(PAGES[key])(Workspace(document.but(page=key)))
+    Styler(page)
     try:
         page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         page.resize(1350, 670)
