@@ -13,6 +13,7 @@ from guiapp.model.settings import Setting, settings_of
 from guiapp.session.document import Document
 from guiapp.session.paths import get, setting_at
 from guiapp.session.phrases import number
+from guiapp.ui.theme import theme
 from guiapp.ui.widgets import Button, Label, Line, More, Segments, column, describe, row
 from guiapp.ui.workspace import Workspace
 
@@ -93,7 +94,7 @@ class Track(QSlider):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._dragging:
-            handle = 14
+            handle = 2 * theme().scaled(7)
             share = (event.position().x() - handle / 2) / max(self.width() - handle, 1)
             position = round(min(max(share, 0), 1) * self.maximum())
             if position != self.value():

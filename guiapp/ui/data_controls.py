@@ -82,7 +82,7 @@ def data_section(workspace: Workspace) -> QWidget:
             Slider(workspace, "data.validation_share"),
             row(with_world(new_sample_button(workspace)), clear_button(workspace), spacing=4),
             more.body,
-            spacing=5,
+            spacing=4,
         )
     )
 

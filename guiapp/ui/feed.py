@@ -113,6 +113,8 @@ class Feed(QObject):
 
     stopped = Signal()
     """The user cancelled, so what is on screen is out of date."""
+    overdue = Signal()
+    """No result has come for so long that what is on screen would mislead."""
     finished = Signal()
     """The newest request has given its last result."""
 
@@ -131,6 +133,8 @@ class Feed(QObject):
         self._wanted: tuple[Callable[..., Any], tuple[Any, ...]] | None = None
         self._waiting = False
         self._last_ended = 0.0
+        self._overdue = QTimer(self, singleShot=True, interval=round(2000 * PATIENCE))
+        self._overdue.timeout.connect(self.overdue)
         self.rest = 0.0
         """Seconds between jobs, to spare a drag the work of results that nobody could read so fast."""
 
@@ -148,6 +152,8 @@ class Feed(QObject):
         if self._wanted == (function, arguments):
             return
         self._wanted = function, arguments
+        if not self._overdue.isActive():
+            self._overdue.start()
         if run := workers().running.get(self):
             run.superseded = self._waiting = True
         else:
@@ -156,6 +162,7 @@ class Feed(QObject):
     def forget(self) -> None:
         """Abandon any work, show nothing more of it, and treat the next request as new."""
         self._wanted, self._waiting = None, False
+        self._overdue.stop()
         if run := workers().running.get(self):
             run.abandoned = True
 
@@ -183,6 +190,7 @@ class Feed(QObject):
             workers().advance(self, run)
         if run.abandoned or isinstance(error, Cancelled):
             return
+        self._overdue.stop()
         if error:
             if self._failed is None:
                 raise error

@@ -40,7 +40,7 @@ class LearnerSettings(QWidget):
 
     def _show(self, kind: type) -> None:
         if kind not in self._forms:
-            self._forms[kind] = boxed(column(*form(self._workspace, self._path), spacing=5))
+            self._forms[kind] = boxed(column(*form(self._workspace, self._path), spacing=4))
             self._column.addWidget(self._forms[kind])
         for each, widget in self._forms.items():
             widget.setVisible(each is kind)

@@ -78,7 +78,7 @@ _LIGHT = {
     "accent_fill": "#e3edfb",
     "positive": "#b25200",
     "negative": "#5443b5",
-    "positive_fill": "#fadfc0",
+    "positive_fill": "#f9d9b4",
     "negative_fill": "#f1effb",
     "undecided_fill": "#d3d7de",
     "training": "#1b63c5",
@@ -199,6 +199,8 @@ def _style_sheet(look: Theme) -> str:
     sizes = {"type": look.type_size, "small": look.scaled(11), "large": look.scaled(15), "huge": look.scaled(20)}
     sizes["padding"] = 8 if look.type_size == 12 else look.type_size // 3 + 1  # large type needs the room
     sizes["focused_padding"] = sizes["padding"] - 1
+    handle = look.scaled(7)  # a slider's, from its centre
+    sizes |= {"handle": handle, "handle_width": 2 * handle - 4, "overhang": handle - 2, "track": 2 * handle + 2}
     sheet = Template((styles / "window.qss").read_text(encoding="utf-8"))
     return sheet.substitute(look.colours | sizes, folder=str(styles).replace("\\", "/"))
 

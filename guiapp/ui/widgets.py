@@ -6,7 +6,7 @@ from functools import cache, cmp_to_key
 
 import qtawesome
 from PySide6.QtCore import QRect, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QAction, QIcon, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractScrollArea,
     QBoxLayout,
@@ -119,8 +119,15 @@ def shortcut(
 ) -> QAction:
     """Keys that work while the owner is visible. They appear on the shortcut sheet."""
     action = QAction(text, owner)
+    action.setData(text)  # for the sheet, since a menu's text may change
     # A key that is listed twice would count as ambiguous and do nothing.
-    action.setShortcuts(list({QKeySequence(key).toString(): QKeySequence(key) for key in keys}.values()))
+    action.setShortcuts(
+        [
+            each
+            for each in {QKeySequence(key).toString(): QKeySequence(key) for key in keys}.values()
+            if not each.isEmpty()
+        ]
+    )
     action.triggered.connect(lambda: act())
     owner.addAction(action)
     return action
@@ -179,6 +186,12 @@ class Button(QPushButton):
         if act:
             self.clicked.connect(lambda: act())
         follow_theme(self._restyle)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
 
     def set_text(self, text: str) -> None:
         self.setText(text.replace("&", "&&"))
@@ -269,7 +282,7 @@ class Sidebar(QFrame):
         self.scroller.setWidgetResizable(True)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        contents = boxed(column(*parts, spacing=5, margin=8))
+        contents = boxed(column(*parts, spacing=4, margin=8))
         contents.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # never wider than the column
         self.scroller.setWidget(contents)
         self.setLayout(column(self.scroller, margin=2))

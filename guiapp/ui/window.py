@@ -5,7 +5,7 @@ from functools import partial
 from itertools import pairwise
 from pkgutil import resolve_name
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QMenuBar, QWidget
 
@@ -13,6 +13,7 @@ from guiapp.session.document import PAGE, Document
 from guiapp.ui.controls import Watch
 from guiapp.ui.feed import Feed
 from guiapp.ui.page import Page
+from guiapp.ui.plane.plane import Plane
 from guiapp.ui.preferences import load_preferences, save_preferences
 from guiapp.ui.status import StatusBar
 from guiapp.ui.theme import THEMES, Styler, apply_theme, fit_theme, theme
@@ -27,6 +28,11 @@ PAGES = {
     "bias_variance": "guiapp.ui.bias_variance.page:BiasVariancePage",
     "bounds": "guiapp.ui.bounds.page:BoundsPage",
 }
+
+
+def _tab_stops(parent: QWidget) -> list[QWidget]:
+    shown = (widget for widget in in_reading_order(parent) if widget.isEnabled())
+    return [widget for widget in shown if widget.focusPolicy() & Qt.FocusPolicy.TabFocus]
 
 
 class MainWindow(QMainWindow):
@@ -65,7 +71,7 @@ class MainWindow(QMainWindow):
         self._resized = QTimer(self, singleShot=True, interval=200)
         self._resized.timeout.connect(self._fit_theme)
         self.setFocus()  # or the first button would wear the focus ring before any key is pressed
-        self.resize(1366, 740)
+        self.resize(QSize(1366, 740).boundedTo(self.screen().availableSize() - QSize(4, 32)))  # less the title bar
         self.restoreGeometry(self.preferences.geometry)
         Watch(self, workspace, "page", self._show_page)
         workspace.changed.connect(self._show_history)
@@ -112,6 +118,7 @@ class MainWindow(QMainWindow):
             group.addAction(action)
         self.menus["View"].addSeparator()
         self.command("View", "&Full screen", self._toggle_full_screen, ["F11", standard.FullScreen])
+        shortcut(self, "Go to the next panel", ["F6"], self._next_panel)
         shortcut(self, "Cancel the drag or the work under way, or leave full screen", ["Esc"], self._escape)
 
     def _choose_theme(self, name: str) -> None:
@@ -133,10 +140,17 @@ class MainWindow(QMainWindow):
             self.setFocus()  # something that was clicked has gone; a ring on its neighbour would be a surprise
             return True
         # Pages and panels are built as they are needed, so the order of making is not the order on screen.
-        stops = [each for each in in_reading_order(self) if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
-        for first, second in pairwise(stops):
+        for first, second in pairwise(_tab_stops(self)):
             self.setTabOrder(first, second)
         return super().focusNextPrevChild(forward)
+
+    def _next_panel(self) -> None:
+        """To the first control of the next panel, or to the plane if it has one."""
+        panels = [each for each in in_reading_order(self) if each.property("kind") in ("bar", "panel")]
+        panels = [panel for panel in panels if _tab_stops(panel)]
+        here = [index for index, panel in enumerate(panels) if panel.isAncestorOf(self.focusWidget() or self)]
+        stops = _tab_stops(panels[(max(here, default=0) + 1) % len(panels)])
+        next((stop for stop in stops if isinstance(stop, Plane)), stops[0]).setFocus(Qt.FocusReason.TabFocusReason)
 
     def _toggle_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)

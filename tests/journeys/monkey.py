@@ -207,5 +207,9 @@ class Monkey:
         assert copy == workspace.document
         self.witness.workspace.load(copy)
         assert self._settled(120)
-        assert screen_numbers(self.window.page) == screen_numbers(self.witness.page), self.log[-50:]
+        shown, fresh = screen_numbers(self.window.page), screen_numbers(self.witness.page)
+        differences = [
+            [line[:200] for line in one if line not in other] for one, other in ((shown, fresh), (fresh, shown))
+        ]
+        assert shown == fresh, f"{differences} after {self.log[-50:]}"
         self.checks += 1

@@ -132,6 +132,13 @@ def test_damaged_preferences_do_no_harm(home, new_user, damage):
     assert new_user().page.plane.width() > 400
 
 
+def test_f6_reaches_the_plane_and_the_activities_and_enter_presses(user):
+    user.keys("F6", "F6")
+    assert user.page.plane.hasFocus()
+    user.keys("F6", "Tab", "Return")
+    assert user.document.classify.activity == "grow"
+
+
 def test_full_screen(user):
     user.keys("F11")
     assert user.window.isFullScreen()

@@ -64,6 +64,13 @@ def test_build_drag_finish_and_prune_a_tree(user):
     assert shown_tree(user).leaf_count == 1
 
 
+def test_a_split_cannot_be_dragged_out_of_its_leaf(user):
+    user.click("classify.activity=build")
+    user.drag(user.page.plane, (0.3, 100))
+    user.drag(user.page.plane, (0.1, 100), (0.8, 100))
+    assert 0.28 < shown_tree(user).threshold[shown_tree(user).node_at("L")] < 0.3
+
+
 def test_turn_a_slanted_split_and_remove_it(user):
     user.click("classify.activity=build")
     user.click("line=slanted")
@@ -105,7 +112,13 @@ def test_the_version_space_shrinks_and_then_shows_what_emptied_it(user):
         user.keys("Right")
     assert shares == sorted(shares, reverse=True) and shares[0] == 1
     culprits = version_space(training.X[: len(shares)], training.y[: len(shares)]).culprits
-    assert np.array_equal(user.page.plane.marks("activity")[-1].places, training.X[culprits])
+    for key in ("Ctrl+1", "End"):
+        user.keys(key)
+        assert np.array_equal(user.page.plane.marks("activity")[-1].places, training.X[culprits])
+        assert f"Example {len(shares)} emptied it" in user.text()
+    user.click("true_box")
+    user.keys("End")
+    assert "40 of 40 examples" in user.text() and "undecided" in user.text()
 
 
 def test_ask_the_world_for_labels(user):

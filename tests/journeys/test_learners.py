@@ -121,4 +121,4 @@ def test_markup_in_names_stays_text(new_user):
     assert user.page.plane.across.label.toPlainText().strip() == "a<b"
     assert user.page.plane.up.label.toPlainText().strip() == "<i>c"
     assert user.page.result.scene.text(0) == "a<b ≤ 1.5"
-    assert [user.find(f"class={role}").accessibleName() for role in ("positive", "negative")] == ["+ <5", "− R&D"]
+    assert [user.find(f"class={role}").accessibleName() for role in ("positive", "negative")] == ["+ (<5)", "− R&D"]

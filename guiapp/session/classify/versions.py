@@ -1,11 +1,13 @@
 """The version space of boxes after the first few training examples."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 
 from guiapp.model.geometry import Rect
 from guiapp.model.version_space import VersionSpace, version_space
 from guiapp.session.dataset import Dataset
 from guiapp.session.document import Document
+from guiapp.session.paths import put
 from guiapp.session.points import Examples, Points
 
 _FIRST_DRAWS = 200
@@ -19,14 +21,29 @@ class VersionStage:
     general: list[Rect]
     undecided: float | None
     """The share of the plane; None when the space is empty."""
+    emptied_by: int | None
+    """The number of the example that left no box, from 1."""
+    culprits: Examples
+    """That example and those that it conflicts with."""
 
 
 def version_stage(document: Document) -> VersionStage:
     data, count = document.data, document.classify.examples_seen
     seen = Examples(data.training.X[:count], data.training.y[:count])
     space = version_space(seen.X, seen.y)
-    undecided = None if space.is_empty else space.undecided_share(data.frame)
-    return VersionStage(seen, len(data.training), space, space.general, undecided)
+    if space.is_empty:
+        undecided, emptied_by = None, bisect_left(range(len(seen)), True, key=lambda k: space.after(k).is_empty)
+    else:
+        undecided, emptied_by = space.undecided_share(data.frame), None
+    blamed = space.after(emptied_by or 0).culprits
+    culprits = Examples(seen.X[blamed], seen.y[blamed])
+    return VersionStage(seen, len(data.training), space, space.general, undecided, emptied_by, culprits)
+
+
+def with_a_true_box(document: Document) -> Document:
+    """A small sample of the box world with no noise, at its first example."""
+    data = Dataset(world_name="box", noise=0.0, examples=40, validation_share=0.0, seed=document.data.seed).sampled()
+    return put(put(document, "data", data), "classify.examples_seen", 1)
 
 
 def guessing_game(document: Document) -> Document:

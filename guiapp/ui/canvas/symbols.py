@@ -29,7 +29,7 @@ def draw_symbol(painter: QPainter, x: float, y: float, shape: str, colour: str, 
         painter.setBrush(look.colour(colour, 0.75 if shape == "halo" else 1.0))
         painter.drawEllipse(box)
     elif shape == "glow":
-        painter.setPen(look.pen(colour, 3.5 / look.weight))
+        painter.setPen(look.pen(colour, 3))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawEllipse(box.adjusted(1, 1, -1, -1))
     elif shape == "square":

@@ -20,7 +20,7 @@ _MOST_HALOES = 1500
 
 
 class Activity(QWidget):
-    hint = "Wheel to zoom, drag to pan, click a node to fold it."
+    hint = "Yes goes left. Wheel to zoom; click a node to fold it."
     """Under the diagram, while nothing is hovered."""
     tool: Tool | None = None
     """Put in the user's hand when the activity starts."""
@@ -70,5 +70,5 @@ def spotlight(tree: Tree, node: int, view: Rect, colour: str = "text", places: F
     cell = tree.cell(node, view)
     marks: list[Mark] = [Area([cell], "panel", 0.55, outside=True), Lines([cell], colour, 2.2, closed=True)]
     if places is not None and len(places) <= _MOST_HALOES:
-        marks.append(Symbols(places, "glow", "highlight", 19))
+        marks.append(Symbols(places, "glow", "highlight", 24))
     return marks

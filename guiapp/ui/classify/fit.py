@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 from guiapp.model.geometry import Rect
 from guiapp.model.trees import Tree
 from guiapp.session.classify.analysis import Analysis
+from guiapp.session.dataset import PAINTED_WORLD
 from guiapp.session.document import first_scene
 from guiapp.ui.canvas.marks import Mark
 from guiapp.ui.classify.activity import Activity
@@ -39,6 +40,8 @@ class FitActivity(Activity):
             self._rules_feed.request(hypothesis.rules, data.features)
         if not len(data.training):
             advice = "There are no training points. Paint some, or lower the validation share."
+        elif data.world_name == PAINTED_WORLD and not data.truth:
+            advice = "No fruit is sweet yet: every + is noise. Drag on the plane to paint where it truly is."
         else:
             advice = hypothesis.note or (FIRST_HINT if is_tree and data is first_scene().data else "")
         self.advice.setText(advice)

@@ -58,6 +58,7 @@ class SplitTool(Tool):
         # With a normal the line slides; without one it turns about the pivot.
         self._normal: Floats | None = np.array(_NORMALS[self.direction]) if self.direction in _NORMALS else None
         self._facing = None
+        self._cell = tree.cell(node, self.view)
         if grabbed is not None:
             self._normal = self._facing = tree.weights[node]
             self._shift = float(tree.threshold[node] - self._normal @ pointer.place)
@@ -82,6 +83,9 @@ class SplitTool(Tool):
             return
         if self._normal is not None:
             normal, threshold = self._normal, float(self._normal @ pointer.place) + self._shift
+            if len(self._cell):  # a line that left its own cell would be invisible, and could not be dragged back
+                reach, margin = self._cell @ normal, float(np.abs(normal) @ pointer.reach(2))
+                threshold = float(np.clip(threshold, reach.min() + margin, reach.max() - margin))
         else:
             pixel = pointer.reach(1)
             along = (pointer.place - self._pivot) / pixel
@@ -100,7 +104,7 @@ class SplitTool(Tool):
 
 
 class HandTreeActivity(Activity):
-    hint = "Click a node to choose it."
+    hint = "Yes goes left. Click a node to choose it."
     tool_hint = "Press in a leaf to split it. Drag any line."
 
     def build(self) -> None:

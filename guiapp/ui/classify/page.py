@@ -1,5 +1,6 @@
 """The Classify page: data and learner on the left, the plane, and one activity with two plots on the right."""
 
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
@@ -133,6 +134,7 @@ class ClassifyPage(Page):
 
         self._feed = Feed(self, self._present)
         self._feed.stopped.connect(self._blank)
+        self._feed.overdue.connect(partial(self._blank, "…"))
         self.plane.view_changed.connect(self.refresh)
         self.plane.hovered.connect(self._light_path)
         self.diagram.hovered.connect(self._light_region)
@@ -200,9 +202,9 @@ class ClassifyPage(Page):
         self.plane.set_marks("activity", marks, depth=self.activity.layer_depth)
         self.plane.repaints.release()
 
-    def _blank(self) -> None:
+    def _blank(self, sign: str = "–") -> None:
         self.result = None
-        self.middle.blank()
+        self.middle.blank(sign)
         self.diagram.show_scene(None)
         self.plane.set_marks("activity", [])
 

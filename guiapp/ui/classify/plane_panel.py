@@ -11,7 +11,16 @@ from guiapp.session.phrases import percent
 from guiapp.session.shading import Shading
 from guiapp.ui.canvas.legend import Legend
 from guiapp.ui.classify.versions import TONE_KEYS
-from guiapp.ui.plane.cloud import TRUTH_KEY, VALIDATION_KEY, WRONG_KEY, Cloud, class_keys, shading_marks, true_boundary
+from guiapp.ui.plane.cloud import (
+    JUDGES_KEY,
+    TRUTH_KEY,
+    VALIDATION_KEY,
+    WRONG_KEY,
+    Cloud,
+    class_keys,
+    shading_marks,
+    true_boundary,
+)
 from guiapp.ui.plane.paint_bar import PaintBar
 from guiapp.ui.plane.plane import Plane
 from guiapp.ui.widgets import Button, Figure, column, row
@@ -71,21 +80,22 @@ class PlanePanel(QFrame):
     def present(self, analysis: Analysis, shading: Shading) -> None:
         self._shown = analysis, shading
         data, detail = analysis.document.data, analysis.detail
+        learned = len(data.training) and not (isinstance(detail, VersionStage) and detail.space.is_empty)
         for role, error in analysis.errors._asdict().items():
-            self.figures[role].value.setText(percent(error) if len(data.training) else "–")
+            self.figures[role].value.setText(percent(error) if learned else "–")
         used = isinstance(detail, PruningStage) and (detail.done > 0 or detail.by_clicks)
         self.figures["validation"].caption.setText("Validation, optimistic" if used else "Validation error")
         self.figures["true"].caption.setText("True error" if data.world_name else "True: no world")
         name, size = analysis.hypothesis.size
         self.figures["size"].caption.setText(name)
-        self.figures["size"].value.setText(f"{size:,}" if len(data.training) else "–")
+        self.figures["size"].value.setText(f"{size:,}" if learned else "–")
         self._draw()
 
-    def blank(self) -> None:
+    def blank(self, sign: str = "–") -> None:
         """Show no fit at all, rather than one that is out of date."""
         self._shown = None
         for figure in self.figures.values():
-            figure.value.setText("–")
+            figure.value.setText(sign)
         self._draw()
 
     def _draw(self) -> None:
@@ -106,16 +116,14 @@ class PlanePanel(QFrame):
             X, y, held = stage.seen.X, stage.seen.y, np.zeros(len(stage.seen), dtype=bool)
         elif stage or not on["validation"]:
             X, y, held = data.training.X, data.training.y, held[~held]
-            wrong = (
-                None
-                if wrong is None or not analysis
-                else wrong[: round((analysis.errors.training or 0) * len(analysis.document.data.training))]
-            )
+            if analysis and wrong is not None:  # the training mistakes come first
+                wrong = wrong[: round((analysis.errors.training or 0) * len(analysis.document.data.training))]
         self.plane.set_marks("points", [Cloud(X, y, held, wrong)], depth=4)
         self.plane.keys = [
             *class_keys(data.classes),
             *([VALIDATION_KEY] if held.any() else []),
             *(TONE_KEYS if stage else [WRONG_KEY] if on["wrong"] else []),
+            *([JUDGES_KEY] if analysis and isinstance(analysis.detail, PruningStage) else []),
             *([TRUTH_KEY] if world and on["truth"] else []),
         ]
         self.legend.set_keys(self.plane.keys)

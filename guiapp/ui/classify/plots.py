@@ -1,6 +1,7 @@
 """The two live plots of the three errors."""
 
 import math
+from functools import partial
 
 import numpy as np
 from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
@@ -20,7 +21,7 @@ from guiapp.session.document import Document
 from guiapp.session.points import Examples
 from guiapp.ui.canvas.chart import Chart, Series
 from guiapp.ui.canvas.legend import ERROR_KEYS, Key, Legend
-from guiapp.ui.canvas.marks import Mark, Rule
+from guiapp.ui.canvas.marks import Area, Mark, Rule, Text
 from guiapp.ui.canvas.symbols import Symbols
 from guiapp.ui.classify.why import show_angles
 from guiapp.ui.controls import Dropdown
@@ -45,6 +46,7 @@ class ErrorChart(Chart):
     ) -> None:
         """With `upto`, only that many points are drawn, though the axes have room for all."""
         steady = self._workspace.history.in_gesture and name == self.x_name and self.curve is not None
+        self.set_marks("faded", [])
         self.curve, self.x_name, self.across.log = curve, name, log
         if curve is None or not len(curve.complexity):
             self.across.log = False
@@ -72,6 +74,11 @@ class ErrorChart(Chart):
             )
             self.keys = [*self.keys, BEST_KEY]
         self.set_marks("best", marks, depth=3)
+
+    def fade(self) -> None:
+        """The curves are out of date, and their successors are a while coming."""
+        notice = Text(self.view.low + self.view.span / 2, "Fitting…", "muted")
+        self.set_marks("faded", [Area([], "panel", 0.8, outside=True), notice], depth=5)
 
     def mark(self, x: float | None) -> None:
         marks = [] if x is None or self.curve is None else [Rule(x, width=2)]
@@ -112,8 +119,9 @@ class ErrorPlots(QFrame):
         self.setLayout(column((self._charts, 1), self.legend, spacing=2, margin=8))
         self.size_feed = Feed(self, self._show_sizes, slow=True, doing="Fitting every size")
         self._example_feed = Feed(self, self._show_examples, slow=True, doing="Fitting to fewer examples")
-        self.size_feed.stopped.connect(lambda: self.by_size.show_curve(None, "", "Stopped."))
-        self._example_feed.stopped.connect(lambda: self.second.show_curve(None, "", "Stopped."))
+        for feed, chart in ((self.size_feed, self.by_size), (self._example_feed, self.second)):
+            feed.stopped.connect(partial(chart.show_curve, None, "", "Stopped."))
+            feed.overdue.connect(chart.fade)
         workspace.replaced.connect(self._forget_trail)
         workspace.changed.connect(self._trim_trail)
 

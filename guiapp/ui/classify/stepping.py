@@ -14,7 +14,7 @@ from guiapp.ui.widgets import STRETCH, Button, Message, boxed, column, row, shor
 
 
 class GrowActivity(Activity):
-    hint = "Hover over a leaf to see which rule stopped it."
+    hint = "Yes goes left. Hover over a leaf to see why it stopped."
 
     def build(self) -> None:
         self.message, self.stepper = Message(), Stepper(self.workspace, "classify.grow_step", "Growth step")
@@ -32,7 +32,7 @@ class GrowActivity(Activity):
 
 
 class PruneActivity(Activity):
-    hint = "Click a node to prune or restore it."
+    hint = "Yes goes left. Click a node to prune or restore it."
 
     def build(self) -> None:
         workspace = self.workspace
@@ -75,7 +75,8 @@ class PruneActivity(Activity):
         self.message.say(*pruning_remark(stage, data.features))
         if stage.step is None or stage.by_clicks:
             return []
-        return spotlight(stage.before, stage.step.node, view, places=stage.places)
+        finished = stage.done == stage.pruning.last and stage.answer is None  # then the result matters, not the judges
+        return [] if finished else spotlight(stage.before, stage.step.node, view, places=stage.places)
 
     def node_clicked(self, tree: Tree, node: int) -> None:
         if tree.grown.is_inner[node] and self._controls.isVisible():

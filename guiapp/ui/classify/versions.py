@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 
 from guiapp.model.geometry import Rect
 from guiapp.session.classify.analysis import Analysis
-from guiapp.session.classify.versions import VersionStage, guessing_game
+from guiapp.session.classify.versions import VersionStage, guessing_game, with_a_true_box
 from guiapp.session.phrases import counted, percent
 from guiapp.ui.canvas.legend import Key
 from guiapp.ui.canvas.marks import Area, Lines, Mark, Text
@@ -51,11 +51,16 @@ class VersionsActivity(OneToolActivity):
         ask = shown_when(self.tool_button("Ask for labels"), workspace, lambda d: d.data.world_name is not None)
         tip = "Start from one + example of a hidden box, and find the box in few questions."
         game = Button("Guess the box", tip, self._start_game, name="guessing_game")
-        self.setLayout(column(self.message, self.stepper, row(ask, game, STRETCH)))
+        tip = "Change to a world whose truth is a box, with no label noise."
+        self._clean = Button("Try a true box", tip, self._use_a_true_box, kind="primary", name="true_box")
+        self.setLayout(column(self.message, self.stepper, row(ask, game, STRETCH, self._clean)))
 
     @property
     def tool(self) -> Tool | None:  # type: ignore[override]
         return self._ask if self.workspace.document.data.world_name else None
+
+    def _use_a_true_box(self) -> None:
+        self.workspace.edit(with_a_true_box(self.workspace.document), "World")
 
     def _start_game(self) -> None:
         self.workspace.edit(guessing_game(self.workspace.document), "Guess the box")
@@ -68,24 +73,24 @@ class VersionsActivity(OneToolActivity):
         self.stepper.set_count(stage.total)
         place = f"{len(seen):,} of {counted(stage.total, 'example')}"
         inside = [] if space.specific is None else [np.clip(space.specific.corners(), view.low, view.high)]
+        self._clean.setVisible(space.is_empty)
         if space.is_empty:
             self.message.say(
                 f"{place}: the version space is empty",
-                "No box fits them all: any box around the marked + examples also holds the marked − one. "
-                "Step back to see where it emptied.",
+                f"Example {stage.emptied_by:,} emptied it: any box around the marked + examples also holds a marked −. "
+                "Either a label is noisy or the truth is no box.",
             )
-            culprits = seen.X[space.culprits]
-            positives = culprits[seen.y[space.culprits]]
+            culprits = stage.culprits
             return [
-                Lines([Rect.around(positives).corners()], "true", 2, closed=True),
-                Symbols(culprits, "halo", "highlight", 26),
+                Lines([Rect.around(culprits.X[culprits.y]).corners()], "text", 2, closed=True),
+                Symbols(culprits.X, "halo", "highlight", 26),
             ]
         members = counted(len(stage.general), "member") if space.general_is_complete else "too many members to draw"
         questions = analysis.document.data.questions
         specific = "S is the tightest box around the + examples" if inside else "S is empty until there is a + example"
         self.message.say(
             f"{place}: {percent(stage.undecided)} of the plane is undecided",
-            f"{specific}. G, the largest boxes with no − inside, has {members}."
+            f"{specific}. G, the largest boxes with no − inside, has {members}. The errors are S's."
             + f" You have asked {counted(questions, 'question')}." * bool(questions),
         )
         general = [np.clip(box.corners(), view.low, view.high) for box in stage.general]

@@ -19,7 +19,7 @@ _MOST_CUTS = 1200
 
 
 class WhyActivity(Activity):
-    hint = "Click a node to see why it was split there."
+    hint = "Yes goes left. Click a node to see why it won."
 
     def build(self) -> None:
         self.title = Line(kind="strong")

@@ -65,7 +65,9 @@ def shortcut_page(window: QWidget, page: QWidget, page_title: str) -> str:
     def listed(actions: Iterable[QAction]) -> list[tuple[str, str]]:
         native = QKeySequence.SequenceFormat.NativeText
         rows = {
-            ", ".join(key.toString(native) for key in action.shortcuts()): action.text().replace("&", "").rstrip("…")
+            ", ".join(key.toString(native) for key in action.shortcuts()): (action.data() or action.text())
+            .replace("&", "")
+            .rstrip("…")
             for action in actions
         }
         return [(keys, text) for keys, text in rows.items() if keys]

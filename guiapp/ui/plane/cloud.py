@@ -17,7 +17,8 @@ from guiapp.ui.canvas.symbols import MOST_SYMBOLS, Symbols, draw_specks
 from guiapp.ui.theme import theme
 
 VALIDATION_KEY = Key("validation", "muted", "o")
-WRONG_KEY = Key("misclassified", "muted", "square")
+WRONG_KEY = Key("misclassified", "text", "square")
+JUDGES_KEY = Key("judges", "highlight", "halo")
 TRUTH_KEY = Key("true boundary", "true", "dotted")
 
 
@@ -55,7 +56,7 @@ class Cloud:
             Symbols(X.compress(group & ~y, axis=0), ring + "-", "negative", size + extra).paint(painter, projection)
             Symbols(X.compress(group & y, axis=0), ring + "+", "positive", size + extra).paint(painter, projection)
         if self.wrong is not None:
-            Symbols(self.wrong, "square", "muted", size + 4).paint(painter, projection)
+            Symbols(self.wrong, "square", "text", size + 4).paint(painter, projection)
 
 
 @lru_cache(maxsize=2)

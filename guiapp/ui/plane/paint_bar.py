@@ -12,6 +12,7 @@ from guiapp.ui.plane.painting import Brush, Easel, Eraser, Pen, TruthBrush
 from guiapp.ui.plane.plane import Plane
 from guiapp.ui.plane.selection import Mover
 from guiapp.ui.plane.tool import Pan, Tool
+from guiapp.ui.theme import theme
 from guiapp.ui.widgets import STRETCH, Button, Label, Line, Segments, boxed, column, describe, row, shortcut
 from guiapp.ui.workspace import Workspace
 
@@ -126,7 +127,7 @@ class PaintBar(QWidget):
     def _option_row(self) -> QBoxLayout:
         self._size = self._dial("Size", "The brush's size.", "radius", 4, 90)
         self._density = self._dial("Density", "How thickly the brush sprays.", "density", 1, 40)
-        self.pinned = QCheckBox("Validation")
+        self.pinned = QCheckBox("As validation")
         self.pinned.setObjectName("paint_validation")
         self.pinned.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         describe(self.pinned, "Paint validation points", "Paint validation points, which stay so whatever the share.")
@@ -150,7 +151,8 @@ class PaintBar(QWidget):
         slider.setRange(low, high)
         slider.setValue(getattr(self.easel, option))
         slider.setObjectName(f"brush_{option}")
-        slider.setFixedWidth(64)
+        slider.setMinimumWidth(40)
+        slider.setMaximumWidth(theme().scaled(64))
         describe(slider, f"Brush {text.lower()}", tip)
         slider.valueChanged.connect(lambda value: setattr(self.easel, option, value))
         return boxed(row(Label(text, "muted"), slider, spacing=4))
@@ -171,12 +173,15 @@ class PaintBar(QWidget):
 
     def _name_classes(self, names: ClassNames) -> None:
         for sign, name, button in zip("+−", names, self.classes.buttons.values(), strict=True):
-            button.set_text(sign if name in ("+", "-", "−") else f"{sign} {shortened(name, 12)}")
+            # "+ 1" would read as a number.
+            text = shortened(name, 12) if name[:1].isalpha() else f"({shortened(name, 10)})"
+            button.set_text(sign if name in ("+", "-", "−") else f"{sign} {text}")
 
     def _offer_truth(self, offered: bool) -> None:
         self.tools.buttons["truth"].setVisible(offered)
         self.tools.buttons["truth"].setEnabled(offered)
         if offered and not self.easel.workspace.document.data.truth:
             self.choose("truth")
+            self.classes.choose("positive")
         elif not offered and self._own == "truth":
             self.choose("brush")

@@ -11,6 +11,7 @@ from guiapp.model.arrays import Bools, Floats, Ints
 from guiapp.model.geometry import Rect
 from guiapp.model.hypothesis import Names
 from guiapp.model.trees import Stop, Tree
+from guiapp.session.classify.narration import sign
 from guiapp.ui.canvas.marks import Projection, draw_segments
 from guiapp.ui.canvas.symbols import Symbols, draw_symbol
 from guiapp.ui.theme import theme
@@ -56,11 +57,12 @@ def sizes_for(scene: TreeScene) -> Sizes:
     counts = metrics.horizontalAdvance("{}+ {}−".format(*scene.tree.counts[0].tolist()))
     leaves = scene.tree.counts[scene.outline.leaves].max(axis=0)
     test = max(test, counts, look.scaled(52)) + 6 + _GAP
-    line = look.scaled(12)
+    line, dot = look.scaled(12), look.scaled(10)
+    leaf = metrics.horizontalAdvance("{}+ {}−".format(*leaves.tolist())) + _GAP + 2
     return Sizes(
-        inner=(9, test, test),
-        leaf=(10, look.scaled(17), metrics.horizontalAdvance("{}+ {}−".format(*leaves.tolist())) + _GAP + 2),
-        row=(10, line + 13, 2 * line + 15),
+        inner=(dot - 1, test, test + counts + 6, test),
+        leaf=(dot, look.scaled(17), look.scaled(17) + leaf, leaf),
+        row=(dot, line + look.scaled(12), line + look.scaled(12), 2 * line + look.scaled(15)),
     )
 
 
@@ -78,7 +80,7 @@ class TreeDrawing:
         layout, look = self.layout, theme()
         detail, node = layout.details[index], layout.nodes[index]
         width = max(layout.room[index] - _GAP, 5)
-        height = (min(width, 7), look.scaled(12) + 4, 2 * look.scaled(12) + 5)[detail]
+        height = (min(width, look.scaled(7)), look.scaled(16), look.scaled(16), look.scaled(29))[detail]
         if detail == Detail.TEST and not self.scene.outline.split[node]:
             width = height = look.scaled(14)
         x, y = layout.centres[index].tolist()
@@ -87,7 +89,9 @@ class TreeDrawing:
     def node_near(self, pixel: QPointF) -> int | None:
         layout = self.layout
         away = np.abs(layout.centres - (pixel.x(), pixel.y()))
-        reach = np.column_stack([layout.room / 2, np.minimum(layout.row_height / 2, 8 + 6 * layout.details)])
+        reach = np.column_stack(
+            [layout.room / 2, np.minimum(layout.row_height / 2, theme().scaled(8) + 4 * layout.details)]
+        )
         gap = np.maximum(away - reach, 0).sum(axis=1) + away.sum(axis=1) * 1e-3
         return int(layout.nodes[gap.argmin()]) if gap.min() < 4 else None
 
@@ -136,39 +140,56 @@ class TreeDrawing:
         layout, tree = self.layout, self.scene.tree
         nodes, centres = layout.nodes[chosen], layout.centres[chosen]
         inner = tree.split[nodes] | (self.scene.outline.split[nodes] & ~tree.reachable[nodes])
-        size = 7 / theme().weight ** 0.5
-        Symbols(centres[inner], "dot", "faint", size - 2).paint(painter, projection)
+        size = theme().scaled(7) * 2 / (1 + theme().weight)
+        Symbols(centres[inner], "dot", "faint", size * 0.7).paint(painter, projection)
         Symbols(centres[~inner & tree.label[nodes]], "+", "positive", size).paint(painter, projection)
         Symbols(centres[~inner & ~tree.label[nodes]], "-", "negative", size).paint(painter, projection)
 
     def _paint_node(self, painter: QPainter, index: int) -> None:
-        look, scene, tree = theme(), self.scene, self.scene.tree
-        node, box, line = int(self.layout.nodes[index]), self.box(index), look.scaled(12)
-        negatives, positives = tree.counts[node].tolist()
-        top = QRectF(box.left(), box.top() + 1, box.width(), line)
-        role, shape = ("positive", "*+") if tree.label[node] else ("negative", "*-")
-        if scene.outline.split[node]:
-            cut = tree.reachable[node] and not tree.split[node]
-            painter.setPen(look.pen("faint", 1 / look.weight))
-            painter.setBrush(look.colour(f"{role}_fill" if cut else "accent_fill" if node in self.folded else "panel"))
-            painter.drawRoundedRect(box, 3, 3)
-            bar = QRectF(box.left() + 2, box.bottom() - 3, box.width() - 4, 2.5)
-            painter.fillRect(bar, look.colour("negative"))
-            bar.setWidth(bar.width() * positives / max(negatives + positives, 1))
-            painter.fillRect(bar, look.colour("positive"))
-            if cut:
-                self._write(painter, top, f"pruned to {'+' if tree.label[node] else '−'}", role)
-            else:
-                self._write(painter, top, "▸ folded" if node in self.folded else scene.text(node), "text")
+        look, node, box = theme(), int(self.layout.nodes[index]), self.box(index)
+        detail, line = self.layout.details[index], look.scaled(12)
+        counts = "{1}+ {0}−".format(*self.scene.tree.counts[node].tolist())
+        # Where the test or the leaf's sign goes, and where the counts go.
+        first = QRectF(box.left(), box.top() + 1, box.width(), line)
+        second = first.translated(0, line + 0.5)
+        if detail == Detail.BESIDE:
+            second = QRectF(first)
+            second.setLeft(box.right() - QFontMetricsF(look.font(_TYPE)).horizontalAdvance(counts) - 5)
+            first.setRight(second.left())
+        if self.scene.outline.split[node]:
+            self._paint_test(painter, node, box, first)
         else:
-            middle = box.center().y() if self.layout.details[index] == Detail.TEST else top.center().y()
-            draw_symbol(painter, box.center().x(), middle, shape, role, look.scaled(12) * 2 / (1 + look.weight))
-            if tree.grown.is_inner[node] and tree.stop_reason(node) == Stop.PRUNED:
-                painter.setPen(look.pen(role, 1 / look.weight, "dotted"))
-                painter.setBrush(Qt.BrushStyle.NoBrush)
-                painter.drawEllipse(QPointF(box.center().x(), middle), line * 0.7, line * 0.7)
-        if self.layout.details[index] == Detail.COUNTS:
-            self._write(painter, top.translated(0, line + 0.5), f"{positives}+ {negatives}−", "muted")
+            self._paint_leaf(painter, node, first.center())
+        if detail > Detail.TEST:
+            self._write(painter, second, counts, "muted")
+
+    def _paint_test(self, painter: QPainter, node: int, box: QRectF, words: QRectF) -> None:
+        look, tree = theme(), self.scene.tree
+        role = "positive" if tree.label[node] else "negative"
+        cut, folded = tree.reachable[node] and not tree.split[node], node in self.folded
+        painter.setPen(look.pen("faint", 1 / look.weight))
+        painter.setBrush(look.colour(f"{role}_fill" if cut else "accent_fill" if folded else "panel"))
+        painter.drawRoundedRect(box, 3, 3)
+        # The + share is the thicker part of the bar, so that it shows without colour.
+        negatives, positives = tree.counts[node].tolist()
+        thick = look.scaled(3)
+        bar = QRectF(box.left() + 2, box.bottom() - thick / 2 - 0.5, box.width() - 4, thick / 2)
+        painter.fillRect(bar, look.colour("negative"))
+        bar.setWidth(bar.width() * positives / max(negatives + positives, 1))
+        painter.fillRect(bar.adjusted(0, -thick / 2, 0, 0), look.colour("positive"))
+        if cut:
+            self._write(painter, words, f"pruned to {sign(tree.label[node])}", role)
+        else:
+            self._write(painter, words, "▸ folded" if folded else self.scene.text(node), "text")
+
+    def _paint_leaf(self, painter: QPainter, node: int, centre: QPointF) -> None:
+        look, tree = theme(), self.scene.tree
+        role, shape = ("positive", "*+") if tree.label[node] else ("negative", "*-")
+        draw_symbol(painter, centre.x(), centre.y(), shape, role, look.scaled(12) * 2 / (1 + look.weight))
+        if tree.grown.is_inner[node] and tree.stop_reason(node) == Stop.PRUNED:
+            painter.setPen(look.pen(role, 1 / look.weight, "dotted"))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(centre, look.scaled(8), look.scaled(8))
 
     def _write(self, painter: QPainter, box: QRectF, text: str, colour: str) -> None:
         """Text that is longer than its box is narrowed: cutting digits off would make it untrue."""

@@ -17,17 +17,19 @@ class Detail(IntEnum):
     DOT = 0
     TEST = 1
     """The test and the class mix; for a leaf, its label."""
-    COUNTS = 2
-    """Those and the counts."""
+    BESIDE = 2
+    """Those, and the counts on the same line."""
+    COUNTS = 3
+    """The counts on a line of their own."""
 
 
 @dataclass(frozen=True)
 class Sizes:
     """Pixels, gaps included, indexed by Detail."""
 
-    inner: tuple[float, float, float]
-    leaf: tuple[float, float, float]
-    row: tuple[float, float, float]
+    inner: tuple[float, ...]
+    leaf: tuple[float, ...]
+    row: tuple[float, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +57,7 @@ def lay_out(tree: Tree, width: float, height: float, sizes: Sizes, wide: Ints, f
     nodes = tree.nodes
     level = tree.level[nodes]
     boxed = tree.split[nodes] | np.isin(nodes, wide)
-    # (3, n): each node's width at each detail
+    # (4, n): each node's width at each detail
     needs = np.where(boxed, np.array(sizes.inner, dtype=np.float64)[:, None], np.array(sizes.leaf)[:, None])
     weight = np.where(nodes == first, np.inf, tree.counts[nodes].sum(axis=1))
     details, heights = _choose_details(level, needs, weight, boxed, width, height, sizes)
@@ -96,15 +98,18 @@ def _choose_details(
     heights = np.full(rows, min(sizes.row[Detail.DOT], height / rows * 0.6), dtype=np.float64)
     row_details = np.zeros(rows, dtype=np.intp)
     for detail, able in zip((Detail.TEST, Detail.COUNTS), possible, strict=True):
-        able &= row_details == detail - 1
+        able &= (row_details > Detail.DOT) == (detail > Detail.TEST)
         cost = np.where(able, sizes.row[detail] - heights, 0)[turn].cumsum()
         able[turn] &= cost <= height - heights.sum()
         heights[able], row_details[able] = sizes.row[detail], detail
+    row_details[(row_details == Detail.TEST) & complete & (np.bincount(level, needs[Detail.BESIDE]) <= width)] = (
+        Detail.BESIDE
+    )
     plain = row_details == Detail.DOT
     if plain.any():
         heights[plain] += min((height - heights.sum()) / plain.sum(), sizes.row[Detail.TEST] - heights[plain][0])
     heights += min((height - heights.sum()) / rows, sizes.row[-1])
-    return np.where(fits | (row_details[level] == Detail.COUNTS), row_details[level], Detail.DOT), heights
+    return np.where(fits | (row_details[level] > Detail.TEST), row_details[level], Detail.DOT), heights
 
 
 def _spread(ideal: Floats, room: Floats, level: Ints, width: float, widest: float) -> Floats:
