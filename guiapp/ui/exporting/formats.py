@@ -10,6 +10,7 @@ from PySide6.QtSvg import QSvgGenerator
 from guiapp import __version__
 from guiapp.model.progress import part
 from guiapp.session.phrases import one_line
+from guiapp.ui.canvas.marks import Mark, Projection
 from guiapp.ui.exporting.drawings import Drawing, Recording, paint_at
 from guiapp.ui.theme import theme, using_theme
 
@@ -35,17 +36,38 @@ def _buffer() -> QBuffer:
     return buffer
 
 
-@using_theme("light")
-def image_of(drawing: Drawing, scale: int = SCALE) -> QImage:
-    size = _page_size(drawing)
+def _raster(paint: Callable[[QPainter], None], size: QSize, scale: int, form: QImage.Format) -> QImage:
     # On an image, marks would take their shortcuts for the screen. Recorded first, they are as in the other formats.
     picture = QPicture()
     with QPainter(picture) as painter:
-        _paint(painter, drawing, size)
-    image = QImage(size * scale, QImage.Format.Format_RGB32)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        paint(painter)
+    image = QImage(size * scale, form)
+    image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
         painter.scale(scale, scale)
         Recording(size, picture).paint(painter)
+    return image
+
+
+class SharedImage:
+    """A mark as an image, for one projection. A PDF stores it once, however many pages show it."""
+
+    def __init__(self, mark: Mark, projection: Projection) -> None:
+        self._area = projection.area.toAlignedRect()
+        at_origin = projection._replace(area=projection.area.translated(-self._area.topLeft()))
+        form = QImage.Format.Format_ARGB32_Premultiplied
+        self._image = _raster(lambda painter: mark.paint(painter, at_origin), self._area.size(), SCALE, form)
+
+    def paint(self, painter: QPainter, projection: Projection) -> None:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        painter.drawImage(self._area, self._image)
+
+
+@using_theme("light")
+def image_of(drawing: Drawing, scale: int = SCALE) -> QImage:
+    size = _page_size(drawing)
+    image = _raster(lambda painter: _paint(painter, drawing, size), size, scale, QImage.Format.Format_RGB32)
     image.setDotsPerMeterX(round(_DPI * scale / 0.0254))
     image.setDotsPerMeterY(image.dotsPerMeterX())
     return image

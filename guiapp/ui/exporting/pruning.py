@@ -15,18 +15,21 @@ from guiapp.session.classify.stepping import PruningStage, fully_pruned
 from guiapp.session.document import Document
 from guiapp.session.paths import put
 from guiapp.session.shading import shade
-from guiapp.ui.canvas.marks import Lines
+from guiapp.ui.canvas.marks import Mark
+from guiapp.ui.canvas.symbols import MOST_SYMBOLS, Symbols
 from guiapp.ui.classify.activity import spotlight
 from guiapp.ui.classify.page import tree_scene
 from guiapp.ui.exporting.drawings import Captioned, Diagram, Drawing, Grid, Plot, Words, paint_at
 from guiapp.ui.exporting.figures import JUDGES_KEY, axes_of
-from guiapp.ui.exporting.formats import MARGIN, pdf_of_pages
-from guiapp.ui.plane.cloud import TRUTH_KEY, VALIDATION_KEY, WRONG_KEY, Cloud, class_keys, shading_marks
+from guiapp.ui.exporting.formats import MARGIN, SharedImage, pdf_of_pages
+from guiapp.ui.plane.cloud import TRUTH_KEY, VALIDATION_KEY, WRONG_KEY, Cloud, class_keys, shading_marks, true_boundary
 from guiapp.ui.plane.plane import Plane
 from guiapp.ui.theme import using_theme
 from guiapp.ui.tree.diagram import TreeDiagram
 
 MOST_PAGES = 1000
+MOST_VECTOR_POINTS = 400
+"""Past this many, the points are one image that all the pages share."""
 SLIDE, PLANE, DIAGRAM = QSize(1280, 720), QSize(580, 535), QSize(656, 535)
 
 
@@ -49,15 +52,23 @@ class Slide:
         paint_at(painter, self.body, 0, 114)
 
 
-def _slide(analysis: Analysis, axes: Plot) -> Slide:
+def _points(analysis: Analysis, image: SharedImage | None) -> list[Mark]:
+    data = analysis.document.data
+    if image is None:
+        return [Cloud(data.points.X, data.points.y, data.held_out, analysis.wrong)]
+    # Specks are too small to box.
+    return [image, Symbols(analysis.wrong, "square", "muted", 11)] if len(data.points) <= MOST_SYMBOLS else [image]
+
+
+def _slide(analysis: Analysis, axes: Plot, image: SharedImage | None) -> Slide:
     stage, scene, view = analysis.detail, tree_scene(analysis), axes.projection.view
     assert isinstance(stage, PruningStage) and stage.step and scene
     data, world = analysis.document.data, analysis.document.known_world
     shading = shade(stage.tree, view)
     marks = [
         *shading_marks(shading),
-        *([Lines(world.boundary(), "true", 1.8, "dotted")] if world else []),
-        Cloud(data.points.X, data.points.y, data.held_out, analysis.wrong),
+        *([true_boundary(world)] if world else []),
+        *_points(analysis, image),
         *spotlight(stage.before, stage.step.node, shading.view, places=stage.places),
     ]
     keys = [*class_keys(data.classes), VALIDATION_KEY, WRONG_KEY, JUDGES_KEY, *[TRUTH_KEY] * bool(world)]
@@ -67,6 +78,7 @@ def _slide(analysis: Analysis, axes: Plot) -> Slide:
     return Slide(*pruning_remark(stage, data.features), errors, Grid([plane, diagram], 2))
 
 
+@using_theme("light")
 def _pdf(document: Document, axes: Plot) -> bytes:
     document = fully_pruned(document)
     stage = analyse(document).detail
@@ -76,9 +88,12 @@ def _pdf(document: Document, axes: Plot) -> bytes:
         raise FileProblem("There is nothing to prune: the tree is a single leaf.")
     if last > MOST_PAGES:
         raise FileProblem(f"Pruning takes {last:,} steps, and the limit is {MOST_PAGES:,} pages. Grow a smaller tree.")
+    points, held_out = document.data.points, document.data.held_out
+    many = len(points) > MOST_VECTOR_POINTS
+    image = SharedImage(Cloud(points.X, points.y, held_out), axes.projection) if many else None
 
     def slide(index: int) -> Slide:
-        return _slide(analyse(put(document, "classify.prune_step", index + 1)), axes)
+        return _slide(analyse(put(document, "classify.prune_step", index + 1)), axes, image)
 
     return pdf_of_pages(slide, last, "Reduced-error pruning", SLIDE)
 
