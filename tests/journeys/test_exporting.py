@@ -15,7 +15,8 @@ from guiapp.model.progress import checkpoint
 from guiapp.session.classify.analysis import analyse
 from guiapp.session.document import PAGE
 from guiapp.ui.bounds.page import VIEWS
-from guiapp.ui.exporting.figures import curves_of, figure_of, has_curves
+from guiapp.ui.exporting.curves import curves_of, has_curves
+from guiapp.ui.exporting.figures import figure_of
 from guiapp.ui.exporting.formats import image_of, svg_of
 from guiapp.ui.feed import Feed
 from guiapp.ui.theme import apply_theme, theme

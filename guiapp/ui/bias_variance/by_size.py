@@ -59,8 +59,6 @@ class SizeChart(Chart):
         backwards = learner is not None and learner.larger_is_simpler
         left, right = (0, 5) if len(sizes) == 1 else (sizes[0], sizes[-1])
         self.x_name = learner.size_name if learner else "degree"
-        # The view must suit a log axis before the axis becomes one.
-        self.across.log = self.up.log = False
         self.set_view(Rect(float(left), float(right), bottom, float(top)))
         self.across.log, self.across.bare = backwards and len(sizes) > 1, len(sizes) == 1
         self.up.log, self.up.percent, self.up.bare = learner is None, learner is not None, False

@@ -18,7 +18,7 @@ from guiapp.ui.canvas.canvas import Canvas
 from guiapp.ui.canvas.legend import Legend
 from guiapp.ui.canvas.marks import Lines, Mark, Picture, Projection
 from guiapp.ui.canvas.symbols import Symbols
-from guiapp.ui.plane.cloud import TRUTH_KEY, Cloud, class_keys, shading_marks
+from guiapp.ui.plane.cloud import TRUTH_KEY, Cloud, class_keys, shading_marks, true_boundary
 from guiapp.ui.theme import theme
 from guiapp.ui.widgets import Label, Line, column, describe, row
 
@@ -97,9 +97,8 @@ class MapViews(QWidget):
         return {each.accessibleName(): each.canvas for each in self._maps}
 
     def show_world(self, world: World) -> None:
-        truth = [Lines(world.boundary(), "true", 2, "dotted")]
         for each in self._maps:
-            each.canvas.set_marks("truth", truth, depth=2)
+            each.canvas.set_marks("truth", [true_boundary(world)], depth=2)
 
     def show_fits(self, fits: LatestFits | None) -> None:
         newest_first = fits.shadings[::-1] if fits else []

@@ -30,8 +30,7 @@ class CountingView(ExperimentView):
         self.counts, self.examples = (log_chart(name, "depth, d", log="up") for name in ("Count", "Examples needed"))
         for chart in (self.counts, self.examples):
             chart.across.whole = True
-            chart.allow_picking(workspace, "Depth, d")
-            chart.picked.connect(self._set_depth)
+            self.pick_on(chart, "depth")
         self._plots = Plot(self.counts), Plot(self.examples)
         self.lay_out((row(*((plot, 1) for plot in self._plots)), 1), self.trees_formula)
         self.gallery, self._heading, self._note = Gallery(), Line(kind="heading"), Label(kind="muted", wrap=True)
@@ -51,9 +50,6 @@ class CountingView(ExperimentView):
         self._heading.setText(f"All {len(counts.drawn)} trees: {counted(n, 'feature')}, depth {d}".upper())
         too_many = "Yours are too many to draw, so here is a tiny case. " * ((n, d) != (counts.n, counts.d))
         self._note.setText(too_many + "A number is the feature tested: yes goes left, no goes right.")
-
-    def _set_depth(self, depth: float) -> None:
-        self.set("depth", min(round(depth), 30), "Depth, d")
 
     def _draw(self, counts: TreeCounts) -> None:
         depths, logs = counts.depths.astype(float), np.array([counts.log_trees, counts.log_branches])

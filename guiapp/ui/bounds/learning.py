@@ -41,8 +41,7 @@ class LearningView(ExperimentView):
         self.chart = log_chart("Mean error by examples", "examples, m", log="across")
         self.chart.up.percent = True
         if experiment != "pac":
-            self.chart.allow_picking(workspace, "Examples, m")
-            self.chart.picked.connect(self._set_m)
+            self.pick_on(self.chart, "m")
         self._by_m = Plot(self.chart)
         self.side = stacked(self.trial, self._by_m)
 
@@ -53,9 +52,6 @@ class LearningView(ExperimentView):
         self.histogram.show_trial(state.shown_trial)
         m = learning_of(state).m
         self.chart.set_marks("m", [Rule(m, f"m = {m:,}")], depth=2)
-
-    def _set_m(self, m: float) -> None:
-        self.set("m", round(m), "Examples, m")
 
     def _choose(self, trial: int) -> None:
         choose_trial(self.workspace, trial)

@@ -33,16 +33,12 @@ class HoeffdingView(ExperimentView):
         self.chart = log_chart("The tail against the bound", "gap, ε", "trials with a gap of ε or more", log="up")
         self.chart.up.percent = self.chart.across.percent = True
         self.chart.x_text = lambda gap: f"gap {percent(gap)}"
-        self.chart.allow_picking(workspace, "Gap, ε")
-        self.chart.picked.connect(self._set_gap)
+        self.pick_on(self.chart, "gap")
         self._tail = Plot(self.chart)
         self.side = panel(self._tail)
 
     def follow(self, state: BoundsState) -> None:
         self._feed.request(runs, state.but(trial=0))
-
-    def _set_gap(self, gap: float) -> None:
-        self.set("gap", min(max(round(gap, 2), 0.01), 0.3), "Gap, ε")
 
     def _show(self, run: MeansRun) -> None:
         self.run = run
@@ -82,9 +78,7 @@ class BestView(ExperimentView):
         self.trial.legend.hide()
         self.chart = log_chart("Gap by hypotheses", "hypotheses, |H|", log="across")
         self.chart.up.percent = True
-        self.chart.allow_picking(workspace, "Hypotheses, |H|")
-        self.chart.picked.connect(self._set_size)
-        self.chart.inset = (12, 0)
+        self.pick_on(self.chart, "hypotheses")
         self._by_size = Plot(self.chart)
         self.side = stacked(self.trial, self._by_size)
 
@@ -94,9 +88,6 @@ class BestView(ExperimentView):
         self._sweep.request(gaps_by_hypotheses, state.but(trial=0, hypotheses=1))
         self.histogram.show_trial(state.shown_trial)
         self.chart.set_marks("size", [Rule(state.hypotheses, f"|H| = {state.hypotheses:,}")], depth=2)
-
-    def _set_size(self, size: float) -> None:
-        self.set("hypotheses", round(size), "Hypotheses, |H|")
 
     def _choose(self, trial: int) -> None:
         choose_trial(self.workspace, trial)

@@ -25,8 +25,7 @@ class SurvivalView(ExperimentView):
         self._feed = Feed(self, self._show, doing="Running trials")
         self.chart = Chart("Survival by number of examples", "examples, m", "trials with a survivor")
         self.chart.up.percent = self.chart.across.whole = True
-        self.chart.allow_picking(workspace, "Examples, m")
-        self.chart.picked.connect(self._set_m)
+        self.pick_on(self.chart, f"{experiment}_m")
         self._plot = Plot(self.chart)
         self.lay_out((self._plot, 1))
         tip = "Show the next trial in which a bad box survived."
@@ -37,9 +36,6 @@ class SurvivalView(ExperimentView):
     def follow(self, state: BoundsState) -> None:
         self._feed.request(runs, state.but(trial=0))
         self.trial.follow(state)
-
-    def _set_m(self, m: float) -> None:
-        self.set(f"{self.experiment}_m", max(1, round(m)), "Examples, m")
 
     def _find_survivor(self) -> None:
         if self.run and self.run.survivals:

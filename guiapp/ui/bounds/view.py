@@ -6,7 +6,6 @@ from typing import Literal
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from guiapp.model.geometry import Rect
 from guiapp.session.bounds.runs import Run
 from guiapp.session.bounds.state import BoundsState
 from guiapp.session.bounds.verdicts import Verdict
@@ -26,7 +25,6 @@ TRIAL_KEY = Key("chosen trial", "text", "star")
 
 def log_chart(name: str, across: str, up: str = "", *, log: Literal["across", "up"]) -> Chart:
     chart = Chart(name, across, up)
-    chart.set_view(Rect(1, 10, 1, 10))  # a log axis cannot start at 0, even before there is anything to show
     getattr(chart, log).log = True
     return chart
 
@@ -104,8 +102,14 @@ class ExperimentView(QObject):
             else f"{run.done:,} of {run.state.trials:,} trials"
         )
 
-    def set(self, field: str, value: float, label: str) -> None:
-        """A plot may reach past what its setting allows."""
+    def pick_on(self, chart: Chart, field: str) -> None:
+        """Let a click or a drag on the chart choose a setting. A plot may reach past what the setting allows."""
         path = f"bounds.{field}"
         setting = setting_at(self.workspace.document, path)
-        self.workspace.set(path, min(max(value, setting.low), setting.high), label, merge=True)
+
+        def pick(x: float) -> None:
+            value = round(x) if isinstance(setting.step, int) else round(x, 2)
+            self.workspace.set(path, min(max(value, setting.low), setting.high), setting.label, merge=True)
+
+        chart.allow_picking(self.workspace, setting.label)
+        chart.picked.connect(pick)

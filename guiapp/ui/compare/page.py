@@ -9,7 +9,7 @@ from guiapp.session.compare.outcomes import cross_validate, folding
 from guiapp.session.compare.resampling import resample, resampling
 from guiapp.session.compare.table import footnote, table_row
 from guiapp.session.document import Document
-from guiapp.session.phrases import number
+from guiapp.session.phrases import number, shortened
 from guiapp.ui.canvas.legend import Key, Legend
 from guiapp.ui.canvas.marks import Stamp
 from guiapp.ui.compare.backlog import Backlog
@@ -91,8 +91,6 @@ class ComparePage(Page):
         data = document.data
         self._following = True
         self._lay_out(len(document.compare.entries))
-        if data.frame != self.panels[0].plane.frame:
-            self._link_views(data.frame)  # before the titles change, so that every axis is measured in the new units
         for panel in self._built:
             panel.plane.set_frame(data.frame, data.axis_labels, data.is_fruit)
         self._following = False
@@ -169,7 +167,7 @@ class ComparePage(Page):
     def _say(self, place: Floats | None) -> None:
         """Small planes have no axes, so the status bar names the features and reads out the pointer."""
         data = self.workspace.document.data
-        across, up = (name[:30] for name in data.features)
+        across, up = (shortened(name, 30) for name in data.features)
         where = (
             f"{across} across, {up} up" if place is None else f"{across} {number(place[0])}, {up} {number(place[1])}"
         )

@@ -14,7 +14,8 @@ from guiapp.files.exports import hypotheses, numbers
 from guiapp.files.problems import FileProblem, quoted
 from guiapp.session.classify.analysis import Analysis, analyse
 from guiapp.session.document import PAGE, Document
-from guiapp.ui.exporting.figures import curves_of, figure_of, has_curves
+from guiapp.ui.exporting.curves import curves_of, has_curves
+from guiapp.ui.exporting.figures import figure_of
 from guiapp.ui.exporting.formats import FORMATS, image_of
 from guiapp.ui.exporting.pruning import pruning_job
 from guiapp.ui.exporting.reports import report_job

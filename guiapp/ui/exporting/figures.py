@@ -9,7 +9,6 @@ from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPicture, QRegion
 from PySide6.QtWidgets import QLabel, QWidget
 
-from guiapp.files.exports.numbers import curves_file
 from guiapp.files.exports.summary import errors_text, hypothesis_text
 from guiapp.files.problems import FileProblem
 from guiapp.model.geometry import FRUIT_PLANE
@@ -19,11 +18,9 @@ from guiapp.session.classify.stepping import PruningStage
 from guiapp.session.dataset import Dataset
 from guiapp.session.phrases import one_line
 from guiapp.ui.bounds.gallery import Sheet
-from guiapp.ui.bounds.histogram import HistogramView
 from guiapp.ui.bounds.page import BoundsPage
 from guiapp.ui.bounds.stories import STORIES
 from guiapp.ui.canvas.canvas import Canvas
-from guiapp.ui.canvas.chart import Chart
 from guiapp.ui.canvas.legend import Key
 from guiapp.ui.classify.page import ClassifyPage
 from guiapp.ui.compare.panel import LearnerPanel
@@ -210,17 +207,3 @@ def figure_of(page: Page, name: str) -> Captioned:
 def is_blank(view: QWidget) -> bool:
     """True of a plot that only says why it is empty."""
     return isinstance(view, Canvas) and bool(view.message)
-
-
-def has_curves(view: QWidget) -> bool:
-    return bool(view.series if isinstance(view, Chart) else isinstance(view, HistogramView) and view.histogram)
-
-
-def curves_of(view: QWidget) -> bytes:
-    """The numbers of a view that `has_curves`, as CSV."""
-    if isinstance(view, Chart):
-        return curves_file(view.x_name or view.across.title, [(key.text, x, y) for key, x, y in view.series])
-    assert isinstance(view, HistogramView) and view.histogram
-    edges, name = view.histogram.edges, view.across.title
-    columns = [(f"{name}, to", edges[:-1], edges[1:]), (view.up.title, edges[:-1], view.histogram.shares)]
-    return curves_file(f"{name}, from", columns)

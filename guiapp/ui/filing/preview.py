@@ -11,7 +11,7 @@ from guiapp.files.previewing import Preview, choosing, completed, position_of
 from guiapp.files.problems import Unclear, quoted
 from guiapp.files.tables import ENCODINGS, Labelled, Pair, skipped_summary
 from guiapp.session.dataset import ClassNames, frame_around
-from guiapp.session.phrases import counted
+from guiapp.session.phrases import counted, shortened
 from guiapp.ui.canvas.canvas import Canvas
 from guiapp.ui.canvas.legend import Legend
 from guiapp.ui.canvas.symbols import Symbols
@@ -158,7 +158,7 @@ class PreviewDialog(QDialog):
             self._count.setText(f"{count}.")
         self.plot.set_view(frame_around(X))
         notes = " ".join(filter(None, (skipped_summary(result.skipped, 2), *result.notes)))
-        self._notes.setText(notes if len(notes) < 400 else f"{notes[:400]}…")
+        self._notes.setText(shortened(notes, 400))
 
 
 def _instruction(classes: bool, like: Labelled | None) -> str:

@@ -38,7 +38,6 @@ class Sitting(QObject):
         self.panel.step_chosen.connect(self.go)
         self._feed = Feed(self, lambda then: then(), failed=self._fail, doing="Checking")
         self.workspace.changed.connect(self._scene_changed)
-        window.page.sidebar.hide()  # first, or the window would widen to hold both columns
         window.set_companion(self.panel)
         # Until the first scene arrives, the student's own work must not be in reach of this lesson's Undo.
         self.workspace.load(self.workspace.document)
