@@ -60,6 +60,8 @@ def _between(low: float, name: str, high: float) -> str:
     """The edges lie on examples, so they are rounded outwards, and by under a thousandth of the side."""
     from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 
+    if low == high:
+        return f"{name} = " + f"{low:.15g}".replace("-", "−")
     slack = high / 1000 - low / 1000
 
     def edge(value: float, rounding: str) -> str:

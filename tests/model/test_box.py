@@ -86,3 +86,10 @@ def test_the_rule_rounds_outwards_so_that_it_keeps_its_examples():
     rules = BoxHypothesis(Rect(0.123456, 0.654321, 1700000001, 1700000002)).rules(("colour", "time"))
     assert "0.1234 ≤ colour ≤ 0.6544" in rules
     assert "1700000001 ≤ time ≤ 1700000002" in rules
+
+
+def test_a_side_with_no_length_is_given_as_one_number():
+    rules = BoxHypothesis(Rect(-1700000001, -1700000001, 60.00000000000001, 60.00000000000001)).rules(
+        ("time", "weight")
+    )
+    assert "time = −1700000001\n" in rules and "weight = 60\n" in rules
