@@ -43,6 +43,13 @@ class Document(State, frozen=True):
         """The world, unless its truth is hidden. Every true error and true boundary comes through here."""
         return None if self.truth_hidden else self.data.world
 
+    def is_same_work(self, other: "Document") -> bool:
+        """Whether the two differ at most in where the user is looking, which is saved but has no undo entry."""
+        if len(self.compare.entries) != len(other.compare.entries):
+            return False
+        compare = self.compare.but(selected=other.compare.selected, lit=other.compare.lit)
+        return self.but(page=other.page, compare=compare) == other
+
     def changing(self, field: str, value: Any) -> Self:
         if field != "data":
             return self.but(**{field: value})

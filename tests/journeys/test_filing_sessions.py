@@ -48,6 +48,16 @@ def test_the_untouched_first_scene_asks_nothing_and_runs_no_timer(user):
         assert user.window.close()
 
 
+def test_looking_round_the_compare_page_is_no_change(user):
+    user.click("page=compare")
+    user.click("compare.selected=2")
+    user.click("matrix0=false_positive")
+    assert (user.document.compare.selected, user.document.compare.lit) == (2, "false_positive")
+    assert not user.modified
+    user.click("remove=0")
+    assert user.modified
+
+
 def test_save_change_undo_and_reopen_from_the_recent_files(user, path):
     painted = user.paint()
     assert user.modified
@@ -169,7 +179,7 @@ def test_the_autosave_follows_the_work_and_goes_when_it_is_saved_or_given_up(use
 
 
 def test_an_autosave_that_fails_says_so(user, autosaved, home):
-    (home / "autosave").write_text("in the way")
+    (home / "autosave").write_text("in the way", encoding="utf-8")
     user.paint()
     assert autosaved(user) == [] and "Autosave failed" in user.news and not user.filing.autosave_now()
 
@@ -201,7 +211,7 @@ application().exec()
 
 
 def test_work_is_recovered_after_a_process_with_two_windows_is_killed(user, new_user, path, home):
-    with subprocess.Popen([sys.executable, "-c", TWO_WINDOWS], stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen([sys.executable, "-c", TWO_WINDOWS], stdout=subprocess.PIPE, encoding="utf-8") as process:
         try:
             assert process.stdout.readline() == "written\n"
             with user.answering():
@@ -227,7 +237,7 @@ def test_work_is_recovered_after_a_process_with_two_windows_is_killed(user, new_
 
 def test_a_damaged_autosave_is_explained_and_can_be_discarded(user, home):
     (home / "autosave" / "left").mkdir(parents=True)
-    (home / "autosave" / "left" / "work.lab").write_text('{"format":')
+    (home / "autosave" / "left" / "work.lab").write_text('{"format":', encoding="utf-8")
     with user.answering("Recover"):
         user.filing.offer_recovery()
     assert "damaged" in user.dismiss()

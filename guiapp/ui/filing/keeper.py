@@ -47,7 +47,7 @@ class Work:
 
     @property
     def modified(self) -> bool:
-        return self.saved is None or self.document.but(page=self.saved.page) != self.saved
+        return self.saved is None or not self.document.is_same_work(self.saved)
 
     @property
     def name(self) -> Path:
