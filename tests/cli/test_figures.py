@@ -51,6 +51,17 @@ def test_the_pruning_pdf_has_a_page_for_each_step(shell):
     assert not list(Path().glob("no.*"))
 
 
+def test_the_pruning_pdf_holds_many_points_once(shell):
+    save_lab("many.lab", put(first_scene(), "data.examples", 2000))
+    sizes = []
+    for depth in (2, 4):
+        splits = shell.fit(f"many.lab --max-depth {depth} --pruning-pdf out.pdf")["leaves"] - 1
+        pdf = Path("out.pdf").read_bytes()
+        assert len(re.findall(rb"/Type /Page\s", pdf)) == splits
+        sizes.append((splits, pdf.count(b"/Subtype /Image")))
+    assert sizes[0][0] < sizes[1][0] and sizes[0][1] == sizes[1][1] > 0
+
+
 def test_the_charts_numbers_are_those_worked_out_without_drawing(shell):
     shell.fit("scene.lab --curves plain.csv")
     shell.fit("scene.lab --curves drawn.csv --view depth")
@@ -70,6 +81,15 @@ def test_views_are_listed_and_chosen_by_name(shell):
     assert "no curves" in shell.refusal("fit fruit.csv --view tree --curves no.csv")
 
 
+@pytest.mark.parametrize(
+    ("view", "keys"), [("regression/residuals", ("training", "validation")), ("bias_variance/the fits", ("truth f",))]
+)
+def test_plots_that_lean_on_their_neighbours_stand_alone(shell, view, keys):
+    assert shell(["fit", "scene.lab", "--view", view, "--figure", "out.svg"]).status == 0
+    texts = {(element.text or "").strip() for element in ElementTree.parse("out.svg").iter()}
+    assert texts >= {"x", *keys}
+
+
 def test_a_hidden_truth_stays_hidden(shell):
     shown = shell.fit("scene.lab --report shown.html")
     secrets = ("true boundary", "disc", "noise", f"true {percent(shown['true_error'])}")
@@ -86,7 +106,7 @@ def test_a_hidden_truth_stays_hidden(shell):
 
 def test_markup_in_names_stays_text(shell):
     rows = "".join(f"{x},{x * 7 % 5},{'<5' if x < 6 else '=1+1'}\n" for x in range(12))
-    Path("odd.csv").write_text("a<b,<script>&amp;\x01,class\n" + rows)
+    Path("odd.csv").write_text("a<b,<script>&amp;\x01,class\n" + rows, encoding="utf-8")
     shell.fit("odd.csv --positive <5 --figure out.svg --report out.html")
     assert all(text in words(Path("out.svg").read_bytes()) for text in ("a<b", "<script>&amp;", "<5", "=1+1"))
     page = Path("out.html").read_text(encoding="utf-8")

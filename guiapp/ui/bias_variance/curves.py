@@ -20,7 +20,7 @@ class CurveViews(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.fits = Canvas("The fits", "The latest fits, the mean of all of them, and the truth.")
-        self.fits.set_titles("", "t")
+        self.fits.set_titles("x", "t")
         self.along = Chart("Where the error lies", "x", "squared error")
         self.along.keys = [PART_KEYS["bias2"], PART_KEYS["variance"]]
         self._legend = Legend()

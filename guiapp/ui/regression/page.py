@@ -19,7 +19,7 @@ from guiapp.ui.formula import Formula, latex_number
 from guiapp.ui.page import Page
 from guiapp.ui.plane.paint_bar import PaintBar
 from guiapp.ui.regression.fit_view import FitView
-from guiapp.ui.regression.marks import dots
+from guiapp.ui.regression.marks import TRAINING_KEY, VALIDATION_KEY, dots
 from guiapp.ui.regression.sidebar import sidebar
 from guiapp.ui.widgets import Label, Message, boxed, column, panel, row
 from guiapp.ui.workspace import Workspace
@@ -116,7 +116,8 @@ class RegressionPage(Page):
         self.message.say(*verdict(analysis))
 
         fit = self.single.fit
-        self.residuals.set_titles("", "t − h(x)")
+        self.residuals.set_titles(analysis.state.names[0], "t − h(x)")
+        self.residuals.keys = [TRAINING_KEY, *[VALIDATION_KEY] * ("validation" in analysis.errors)] if fit else []
         scatter = dots(fit.training_residuals, fit.validation_residuals) if fit else []
         self.residuals.set_marks("residuals", [*scatter, Rule(0, level=True)] if fit else [])
         self.residuals.set_message("" if fit else "A residual is how far a point lies above the curve.")
