@@ -7,6 +7,7 @@ from guiapp.session.bias_variance.state import BiasVarianceState, ClassifierScen
 from guiapp.session.document import Document
 from guiapp.session.paths import put
 from guiapp.session.phrases import number, percent
+from tests.journeys.user import settle
 
 
 @pytest.fixture
@@ -33,6 +34,14 @@ def test_one_training_set_at_a_time_and_then_all(user, task):
     assert "2 of 10" in user.text() and "Too few sets" in user.text() and shows_a_fresh_analysis(user)
     user.click("draw_all")
     assert "10 of 10" in user.text() and shows_a_fresh_analysis(user)
+
+
+def test_small_parts_are_shown_whole_beside_a_lesson(user):
+    user.window.lessons.classroom.start("Ada", "bias-variance")
+    settle()
+    for part in ("bias2", "variance"):
+        value = user.page.figures[part].value
+        assert value.isVisible() and value.width() >= value.fontMetrics().horizontalAdvance(number(0.000444))
 
 
 def test_the_chart_chooses_the_size_and_holds_still(user):

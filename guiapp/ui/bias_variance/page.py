@@ -28,6 +28,8 @@ _FIGURES = {
     "true": ("= True error", "The mean true error of the fits."),
     "training": ("Training error", "The mean error of the fits, each on its own training set."),
 }
+_WIDTHS = (22, 22, 16, 19, 19)
+"""Of the figures. The first two can be as long as 0.000444."""
 
 
 class BiasVariancePage(Page):
@@ -60,7 +62,7 @@ class BiasVariancePage(Page):
         fits = panel(
             row((self.tally, 1), self._one, self._all, spacing=4),
             self.stepper,
-            row(*zip(self.figures.values(), (9, 12, 9, 10, 10), strict=True)),
+            row(*zip(self.figures.values(), _WIDTHS, strict=True)),
             (self.curves, 1),
             (self.maps, 1),
         )
