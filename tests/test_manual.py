@@ -51,7 +51,7 @@ def test_a_new_learner_takes_one_module_and_one_line(tmp_path):
     (tmp_path / "guiapp/model/centroid.py").write_text(module, encoding="utf-8")
     registry = tmp_path / "guiapp/model/registry.py"
     registry.write_text(registry.read_text(encoding="utf-8").replace('",\n)', f'",\n{line})', 1), encoding="utf-8")
-    (tmp_path / "fruit.csv").write_text("x,y,label\n1,1,0\n2,1,0\n8,9,1\n9,9,1\n")
+    (tmp_path / "fruit.csv").write_text("x,y,label\n1,1,0\n2,1,0\n8,9,1\n9,9,1\n", encoding="utf-8")
 
     fit = ["-m", "guiapp", "fit", "--json"]
     options = ["--model", "centroid", "--favour", "0.5", "--validation", "0", "--save", "a.lab", "--python", "rule.py"]

@@ -50,7 +50,7 @@ def test_a_session_brings_its_settings_and_options_override_them(shell):
 @pytest.mark.parametrize("first", ["fruit.csv", "saved.lab"])
 def test_a_second_file_is_the_validation_set(shell, first):
     shell.fit("fruit.csv --save saved.lab")
-    Path("test.csv").write_text("sweet,weight,colour\n1,100,0.5\n1,5,0.02\nNA,3,0.3\n0,190,0.97\n")
+    Path("test.csv").write_text("sweet,weight,colour\n1,100,0.5\n1,5,0.02\nNA,3,0.3\n0,190,0.97\n", encoding="utf-8")
     found = shell.fit(f"{first} --validation-file test.csv --max-depth 4")
     said = AxisTree(max_depth=4).fit(shell.X, shell.y).predict([[0.5, 100], [0.02, 5], [0.97, 190]])
     assert (found["training_rows"], found["validation_rows"], found["skipped_rows"]) == (80, 3, 1)
@@ -65,7 +65,7 @@ def test_exported_points_keep_their_roles_unless_a_share_is_given(shell):
 
 
 def test_a_skipped_row_is_reported_with_its_line(shell):
-    Path("gap.csv").write_text("a,b,c\n1,1,+\nNA,2,+\n3,3,-\n")
+    Path("gap.csv").write_text("a,b,c\n1,1,+\nNA,2,+\n3,3,-\n", encoding="utf-8")
     assert "Line 3" in shell("fit gap.csv --validation 0").out
     assert shell.fit("gap.csv --validation 0")["positives"] == 1
 

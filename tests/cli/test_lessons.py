@@ -25,8 +25,8 @@ def test_answers_are_that_students_own(capsys):
 
 
 def test_check_lesson(tmp_path, capsys):
-    (good := tmp_path / "good.toml").write_text(OWN_LESSON)
-    (bad := tmp_path / "bad.toml").write_text(OWN_LESSON.replace("leaves <=", "leafs <="))
+    (good := tmp_path / "good.toml").write_text(OWN_LESSON, encoding="utf-8")
+    (bad := tmp_path / "bad.toml").write_text(OWN_LESSON.replace("leaves <=", "leafs <="), encoding="utf-8")
     assert main(["check-lesson", str(bad), str(good), "--students", "3"]) == 1
     said = capsys.readouterr()
     assert "“good.toml” works for all 3 students" in said.out
@@ -34,12 +34,12 @@ def test_check_lesson(tmp_path, capsys):
 
 
 def test_grade_with_the_instructors_own_lesson(tmp_path, capsys):
-    (own := tmp_path / "own.toml").write_text(OWN_LESSON)
+    (own := tmp_path / "own.toml").write_text(OWN_LESSON, encoding="utf-8")
     save_hand_in(
         tmp_path / "a.handin", HandIn(student="Ada", lessons={"own": solved_lesson(deal(load_lesson(own), "Ada"))})
     )
     save_hand_in(tmp_path / "b.handin", solved("Bob\x1b[2J", "errors"))
-    (tmp_path / "c.handin").write_text("{")
+    (tmp_path / "c.handin").write_text("{", encoding="utf-8")
     assert main(["grade", str(tmp_path)]) == 0
     said = capsys.readouterr()
     assert "Lesson own is unknown" in said.out and "--lessons" in said.err and "\x1b" not in said.out

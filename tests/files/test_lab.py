@@ -216,7 +216,7 @@ def test_a_file_that_an_editor_has_saved_opens(path):
 
 def test_a_renamed_session_is_known(tmp_path):
     save_lab(tmp_path / "work.txt", Document())
-    (tmp_path / "table.txt").write_text("1,2,a")
+    (tmp_path / "table.txt").write_text("1,2,a", encoding="utf-8")
     assert [is_lab(tmp_path / name) for name in ("work.txt", "table.txt", "none", ".")] == [True, False, False, False]
 
 

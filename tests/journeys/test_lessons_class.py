@@ -138,7 +138,7 @@ def test_look_through_a_hand_in_and_then_carry_on_from_it(student, tmp_path):
 
 def test_grade_from_the_menu(student, tmp_path):
     save_hand_in(tmp_path / "a.handin", with_step(solved("Ada", "errors"), "errors", "true", answer="1"))
-    (tmp_path / "b.handin").write_text("")
+    (tmp_path / "b.handin").write_text("", encoding="utf-8")
     with student.answering(tmp_path):
         student.lesson_menu("Grade a folder of hand-ins…")
     table, remarks = student.find("grades").findChild(QTableWidget), student.find("remarks").toPlainText()
@@ -152,11 +152,11 @@ def test_grade_from_the_menu(student, tmp_path):
 
 
 def test_an_instructors_own_lesson(student, new_user, tmp_path):
-    (path := tmp_path / "own.toml").write_text(OWN_LESSON.replace("leaves <=", "leafs <="))
+    (path := tmp_path / "own.toml").write_text(OWN_LESSON.replace("leaves <=", "leafs <="), encoding="utf-8")
     with student.answering(path):
         student.lesson_menu("Open a lesson file…")
     assert "“own.toml”, step 1 (“shallow”), field `try.goals.1.need`" in student.dismiss()
-    path.write_text(OWN_LESSON)
+    path.write_text(OWN_LESSON, encoding="utf-8")
     student.open(path)
     student.type("student", "Ada")
     student.click("start")
@@ -194,7 +194,7 @@ def test_opening_other_work_ends_the_lesson_and_keeps_its_progress(student):
 
 
 def test_progress_that_cannot_be_saved_holds_the_window_open_and_can_be_exported(student, home, tmp_path):
-    (home / "lessons").write_text("in the way")
+    (home / "lessons").write_text("in the way", encoding="utf-8")
     student.start("Ada", "errors")
     student.predict(2)
     with student.answering("Cancel") as asked:

@@ -97,7 +97,7 @@ def test_a_seed_that_makes_a_claim_false_is_passed_over(write):
 
 def test_encodings_and_folders(write, tmp_path):
     assert list(library([write(encoding="utf-8-sig").parent]))[-1] == "own"
-    (tmp_path / "other.toml").write_text(OWN_LESSON.replace("Mine", "Other"))
+    (tmp_path / "other.toml").write_text(OWN_LESSON.replace("Mine", "Other"), encoding="utf-8")
     with pytest.raises(FileProblem, match="has the same one"):
         library([tmp_path])
     with pytest.raises(FileProblem, match="not UTF-8"):
@@ -158,14 +158,14 @@ def test_saved_scenes_come_back_as_steps_of_a_lesson_that_works(tmp_path):
 
 def test_adding_a_step_keeps_what_the_instructor_wrote(write):
     path = write("[[step]]", "# My note\n[scene]\ndata.noise = 0.3\n\n[[step]]")
-    before = path.read_text()
+    before = path.read_text(encoding="utf-8")
     save_step(path, first_scene(), new=False)
-    assert path.read_text().startswith(before)
+    assert path.read_text(encoding="utf-8").startswith(before)
     assert first_difference(deal(load_lesson(path), "Ada").exercises[1].scene, first_scene()) is None
-    path.write_text("not a lesson")
+    path.write_text("not a lesson", encoding="utf-8")
     with pytest.raises(FileProblem):
         save_step(path, first_scene(), new=False)
-    assert path.read_text() == "not a lesson"
+    assert path.read_text(encoding="utf-8") == "not a lesson"
 
 
 def test_every_fact_has_a_value_somewhere_and_fails_nowhere():
