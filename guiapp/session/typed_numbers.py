@@ -6,6 +6,7 @@ import unicodedata
 from decimal import Decimal
 
 from guiapp.model.settings import Setting
+from guiapp.session.phrases import number
 
 
 def typed_value(text: str, setting: Setting) -> float:
@@ -22,7 +23,7 @@ def typed_value(text: str, setting: Setting) -> float:
         setting.check(setting.label, value)
     except ValueError:
         kind = "a whole number" if whole else "a number"
-        raise ValueError(f"Type {kind} from {setting.low:g} to {setting.high:g}.") from None
+        raise ValueError(f"Type {kind} from {number(setting.low)} to {number(setting.high)}.") from None
     return value
 
 

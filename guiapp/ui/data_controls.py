@@ -1,11 +1,14 @@
 """The controls for the world and its points, shared by Classify, Compare and the lessons."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from guiapp.model.worlds import WORLDS
 from guiapp.session.dataset import PAINTED_WORLD
-from guiapp.session.paths import put
+from guiapp.session.document import Document
+from guiapp.session.paths import get
 from guiapp.session.points import Points
 from guiapp.ui.controls import Check, Combo, Slider, Watch, shown_when
 from guiapp.ui.widgets import Button, More, boxed, column, row
@@ -14,34 +17,51 @@ from guiapp.ui.workspace import Workspace
 _BLANK, _TABLE = "", "table"
 
 
-class WorldChooser(Combo):
-    def __init__(self, workspace: Workspace) -> None:
-        choices = [(name, f"World: {terrain.title}") for name, terrain in WORLDS.items()]
-        choices += [(PAINTED_WORLD, "Paint the truth yourself"), (_BLANK, "Blank plane, no world")]
-        super().__init__("World", "Where the points come from. Only a world has a true error.", choices)
-        self.setObjectName("data.world_name")
-        self._workspace = workspace
-        self.activated.connect(self._choose)
-        Watch(self, workspace, lambda document: (document.data.world_name, document.data.title), self._show)
+class SourceChooser(Combo):
+    """Where a plane's points come from: one of the choices at a path or, while its points are there, the table."""
 
-    def _show(self, source: tuple[str | None, str]) -> None:
-        name, title = source
+    def __init__(
+        self, workspace: Workspace, path: str, name: str, tip: str, choices: Sequence[tuple[str, str]]
+    ) -> None:
+        super().__init__(name, tip, choices)
+        self.setObjectName(path)
+        self._workspace, self._name = workspace, name
+        self._owner, _, self._field = path.partition(".")
+        self.activated.connect(self._choose)
+        Watch(self, workspace, self._source, self._show)
+
+    def _source(self, document: Document) -> tuple[str, str]:
+        record = get(document, self._owner)
+        return getattr(record, self._field) or _BLANK, record.title
+
+    def _show(self, source: tuple[str, str]) -> None:
+        choice, title = source
         self.removeItem(self.findData(_TABLE))
         if title:
             self.insertItem(0, title, _TABLE)
-        self.show_value(_TABLE if title else name or _BLANK)
+        self.show_value(_TABLE if title else choice)
 
     def _choose(self) -> None:
-        name, data = self.currentData(), self._workspace.document.data
-        if name != _TABLE and (data.title or (name or None) != data.world_name):
-            self._workspace.set("data", data.but(world_name=name or None).sampled(), "World")
+        choice, workspace = self.currentData(), self._workspace
+        if choice != _TABLE and (choice, "") != self._source(workspace.document):
+            workspace.set(self._owner, workspace.get(self._owner).changing(self._field, choice or None), self._name)
 
 
-def new_sample_button(workspace: Workspace) -> Button:
-    def draw() -> None:
-        workspace.edit(put(workspace.document, "data.seed", workspace.document.data.seed + 1), "New sample")
+class WorldChooser(SourceChooser):
+    def __init__(self, workspace: Workspace) -> None:
+        choices = [(name, f"World: {terrain.title}") for name, terrain in WORLDS.items()]
+        choices += [(PAINTED_WORLD, "Paint the truth yourself"), (_BLANK, "Blank plane, no world")]
+        tip = "Where the points come from. Only a world has a true error."
+        super().__init__(workspace, "data.world_name", "World", tip, choices)
 
-    return Button("New sample", "Draw fresh examples from the world.", draw, name="new_sample")
+
+def next_button(workspace: Workspace, path: str, text: str, tip: str, name: str) -> Button:
+    """Moves on to the next seed."""
+    return Button(text, tip, lambda: workspace.set(path, workspace.get(path) + 1, text), name=name)
+
+
+def new_sample_button(workspace: Workspace, owner: str = "data") -> Button:
+    return next_button(workspace, f"{owner}.seed", "New sample", "Draw fresh examples from the world.", "new_sample")
 
 
 def clear_button(workspace: Workspace, path: str = "data.points") -> Button:
@@ -49,13 +69,9 @@ def clear_button(workspace: Workspace, path: str = "data.points") -> Button:
     return Button("Clear", tip, lambda: workspace.set(path, Points.none(), "Clear"), name="clear")
 
 
-def reshuffle_button(workspace: Workspace) -> Button:
-    def reshuffle() -> None:
-        workspace.set("data.shuffles", workspace.document.data.shuffles + 1, "Reshuffle")
-
-    return Button(
-        "Reshuffle the split", "Choose afresh which points are held out for validation.", reshuffle, name="reshuffle"
-    )
+def reshuffle_button(workspace: Workspace, owner: str = "data") -> Button:
+    tip = "Choose afresh which points are held out for validation."
+    return next_button(workspace, f"{owner}.shuffles", "Reshuffle the split", tip, "reshuffle")
 
 
 def hide_truth_check(workspace: Workspace) -> Check:

@@ -51,7 +51,7 @@ class Run:
         if done is not None:
             self.done = done
         # A slow job gives way, but never for so long that an endless drag would starve it.
-        if self.slow and not clear.is_set() and self._waited < 0.05 + 4 * worked:
+        if self.slow and not clear.is_set() and self._waited < 0.05 + 9 * worked:
             clear.wait(0.05)
             self._waited += time.monotonic() - now
 

@@ -13,18 +13,22 @@ from guiapp.ui.workspace import Workspace
 
 
 class LearnerButtons(Segments):
-    """Chooses the Classify page's learner."""
+    """Chooses the learner at a path. The Classify page remembers the settings of those that it leaves."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, path: str = "classify.learner") -> None:
+        def choose(key: str) -> None:
+            if path == "classify.learner":
+                workspace.set(path, workspace.document.classify.learner_called(key), "Learner")
+            elif key != workspace.get(path).key():
+                workspace.set(path, LEARNERS[key](), "Learner")
+
         buttons = {
             key: Button(kind.title, f"{kind().card.space}.", name=f"learner={key}") for key, kind in LEARNERS.items()
         }
         super().__init__(buttons, columns=2)
-        self.setObjectName("classify.learner")
-        self.chosen.connect(
-            lambda key: workspace.set("classify.learner", workspace.document.classify.learner_called(key), "Learner")
-        )
-        Watch(self, workspace, lambda document: document.classify.learner.key(), self.show_value)
+        self.setObjectName(path)
+        self.chosen.connect(choose)
+        Watch(self, workspace, path, lambda learner: self.show_value(learner.key()))
 
 
 class LearnerSettings(QWidget):

@@ -59,7 +59,7 @@ class Monkey:
         self._dismisser = QTimer(interval=15)
         self._dismisser.timeout.connect(self._dismiss)
         (folder / "table.csv").write_text(
-            "a<b,c,kind\n" + "".join(f"{i % 7},{i * i}e5,{i % 3 % 2}\n" for i in range(40))
+            encoding="utf-8", data="a<b,c,kind\n" + "".join(f"{i % 7},{i * i}e5,{i % 3 % 2}\n" for i in range(40))
         )
         save_lab(folder / "saved.lab", first_scene())
 

@@ -16,7 +16,8 @@ from tests.journeys.user import LEFT, RIGHT, pixel_of, send_mouse, settle
 
 @pytest.fixture
 def user(new_user):
-    return new_user(put(first_scene().but(page="compare"), "compare.resamples", 2))
+    document = put(first_scene().but(page="compare"), "compare.preset", "depths")
+    return new_user(put(document, "compare.resamples", 2))
 
 
 def column(user, key):
@@ -152,7 +153,7 @@ def test_resample_draws_from_the_world_or_else_from_the_points(user):
     user.drag(user.page.panels[0].plane, (0.2, 40), (0.6, 160))
     user.drag(user.page.panels[1].plane, (0.4, 40), (0.8, 160), button=RIGHT)
     assert "5 bootstrap draws" in user.text() and not column(user, "true")
-    assert all(float(text) > 0 for text in column(user, "variance"))
+    assert all(float(text.rstrip("%")) > 0 for text in column(user, "variance"))
     user.click("compare.resample")
     assert not column(user, "variance") and not user.page.panels[0].plane.marks("resampled")
 

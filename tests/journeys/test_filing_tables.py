@@ -45,6 +45,18 @@ def test_a_clear_table_opens_at_once_tells_what_was_skipped_and_can_be_undone(us
     assert user.document == before and not user.modified and not user.sees("table_details")
 
 
+def test_saving_after_opening_a_table_keeps_the_earlier_session(user, table, tmp_path):
+    user.paint()
+    with user.answering(first := tmp_path / "first.lab"):
+        user.keys("Ctrl+S")
+    earlier = first.read_bytes()
+    user.open(table(CLEAR))
+    assert user.window.windowTitle().startswith("table")
+    with user.answering(tmp_path / "second.lab"):
+        user.keys("Ctrl+S")
+    assert first.read_bytes() == earlier and (tmp_path / "second.lab").exists() and not user.modified
+
+
 def test_an_unclear_table_asks_and_its_columns_can_be_chosen_again(user, table):
     before = user.document
     user.open(table(WIDE))

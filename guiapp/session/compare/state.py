@@ -133,8 +133,8 @@ RESAMPLES = Setting("Resamples", "How many boundaries Resample lays over each ot
 
 
 class CompareState(State, frozen=True):
-    preset: Annotated[str, PRESET] = "depths"
-    entries: tuple[Entry, ...] = PRESETS["depths"].entries
+    preset: Annotated[str, PRESET] = "pruning"
+    entries: tuple[Entry, ...] = PRESETS["pruning"].entries
     selected: Annotated[int, Setting("Panel", "The panel whose settings are on show.", 0, MOST - 1)] = 0
     folds: Annotated[int, FOLDS] = 5
     counted: Annotated[str, COUNTED] = "validation"

@@ -61,7 +61,7 @@ def table_row(
     else:
         row["cross"] = Cell(f"{percent(folds.mean)} ± {100 * folds.spread:.1f}", folds.mean) if folds else Cell(PENDING)
     if resampled:
-        row["variance"] = Cell(f"{resampled.variance:.3f}", resampled.variance)
+        row["variance"] = Cell(percent(resampled.variance), resampled.variance)
     return row
 
 

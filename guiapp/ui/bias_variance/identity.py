@@ -10,12 +10,12 @@ _SYMBOLS = {
     "E": "E: the mean over all the training sets, and over the whole world.",
     r"\varepsilon_g": "The true error of one fit.",
     "h": "h: the fit to one training set.",
-    r"\overline{h}": "The mean of all the fits. For a classifier, the share that say +.",
+    r"\bar{h}": "The mean of all the fits. For a classifier, the share that say +.",
     "f": "f: the truth. For a classifier, 1 for + and 0 for −.",
     r"\sigma": "σ: the standard deviation of the noise.",
     r"\eta": "η: the label noise. A flipped label turns a wrong answer right, which scales both parts by 1 − 2η.",
 }
-_BIAS2, _VARIANCE = r"E(\overline{h} - f)^2", r"E(h - \overline{h})^2"
+_BIAS2, _VARIANCE = r"E(\bar{h} - f)^2", r"E(h - \bar{h})^2"
 
 
 class Identity(QWidget):

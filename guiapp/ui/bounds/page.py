@@ -16,9 +16,10 @@ from guiapp.ui.bounds.stories import STORIES, applies
 from guiapp.ui.bounds.survival import SurvivalView
 from guiapp.ui.bounds.view import ExperimentView
 from guiapp.ui.controls import Switch, control, shown_when
+from guiapp.ui.data_controls import next_button
 from guiapp.ui.feed import Feed
 from guiapp.ui.page import Page
-from guiapp.ui.widgets import STRETCH, Button, Label, Line, Sidebar, boxed, column
+from guiapp.ui.widgets import STRETCH, Label, Line, Sidebar, boxed, column
 from guiapp.ui.workspace import Workspace
 
 VIEWS: dict[str, Callable[[QObject, Workspace, str], ExperimentView]] = {
@@ -93,9 +94,8 @@ class BoundsPage(Page):
         settings = STORIES[experiment].settings
         controls = [self._control(name) for name in settings]
         if "trials" in settings:
-            controls.append(
-                Button("New trials", "Run again on fresh random examples.", self._reseed, name="new_trials")
-            )
+            tip = "Run again on fresh random examples."
+            controls.append(next_button(self.workspace, "bounds.seed", "New trials", tip, "new_trials"))
         view, form = VIEWS[experiment](self, self.workspace, experiment), boxed(column(*controls, spacing=5))
         self._built[experiment] = view, form
         for layout, widget in ((self._controls, form), (self._main, view.main), (self._side, view.side)):
@@ -115,6 +115,3 @@ class BoundsPage(Page):
         else:
             widget = (calculator_control if name.startswith("calculator") else control)(workspace, path)
         return shown_when(widget, workspace, lambda document: applies(name, document.bounds))
-
-    def _reseed(self) -> None:
-        self.workspace.set("bounds.seed", self.workspace.document.bounds.seed + 1, "New trials")

@@ -48,11 +48,11 @@ class SurvivalView(ExperimentView):
         if before and (before.state.bad_error, before.count) == (run.state.bad_error, run.count):
             needed = max(needed, int(self.chart.view.right))  # the axis must not shrink under a drag of m
         last = next((end for end in (50, 100) if end >= needed), LONGEST_SURVIVAL)
-        sizes = np.arange(last + 1.0)
+        sizes = np.arange(LONGEST_SURVIVAL + 1.0)
         series = [
-            Series(Key("measured", "accent"), sizes, run.measured[: last + 1]),
-            Series(Key(f"{k}(1 − ε)ᵐ", "text", "dash-dot"), sizes, run.predicted[: last + 1]),
-            Series(Key(f"{k and 'k·'}exp(−εm)", "muted", "dotted"), sizes, run.exponential[: last + 1]),
+            Series(Key("measured", "accent"), sizes, run.measured),
+            Series(Key(f"{k}(1 − ε)ᵐ", "text", "dash-dot"), sizes, run.predicted),
+            Series(Key(f"{k and 'k·'}exp(−εm)", "muted", "dotted"), sizes, run.exponential),
         ]
         self.chart.show_series(series, Rect(0, last, 0, 1.1))
         self.chart.set_marks("m", [Rule(run.m, f"m = {run.m}")], depth=2)

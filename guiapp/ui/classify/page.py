@@ -40,6 +40,9 @@ from guiapp.ui.workspace import Workspace
 _FRAME, _GLANCE = 16, 70
 """Milliseconds by which the plane, and during a drag the views beside it, may trail an edit."""
 
+_MANY = 5000
+"""Past this many points, wording the tests is too slow to leave to the diagram's painting."""
+
 _TIPS = {
     "fit": "See what the learner makes of the points.",
     "grow": "Step through the growing of the tree, split by split.",
@@ -73,7 +76,8 @@ def tree_scene(analysis: Analysis) -> TreeScene | None:
 
 def _compute(document: Document, position: int, view: Rect) -> Result:
     analysis = analyse(document)
-    if scene := tree_scene(analysis):
+    scene = tree_scene(analysis)
+    if scene and len(document.data.points) > _MANY:
         scene.samples()
     return Result(analysis, position, shade(analysis.hypothesis, view), step_curve(analysis), scene)
 

@@ -145,7 +145,7 @@ class ErrorPlots(QFrame):
         self._size_box.setVisible(bool(state.learner.size_setting))
         self._size_title.setText(f"Error by {state.learner.size_name}".upper())
         dragging = self._workspace.history.in_gesture
-        self.size_feed.rest, self._example_feed.rest = (0.04, 0.3) if dragging else (0, 0)
+        self.size_feed.rest, self._example_feed.rest = (0.05, 0.4) if dragging else (0, 0)
         self.size_feed.request(_size_result, *size_question(document))
         if state.second_plot == "examples" and not angles:
             self._example_feed.request(by_examples, *example_question(document))

@@ -67,7 +67,7 @@ class ComparePage(Page):
         switch.setCheckable(True)
         shortcut(self, "Resample", ["R"], switch.click)
         Watch(switch, workspace, "compare.resample", switch.setChecked)
-        again = Button("Again", "Draw other resamples.", draw_again, name="resample_again")
+        again = Button("New samples", "Draw other resamples.", draw_again, name="resample_again")
         revealer = Button(
             "Reveal", "Show the true errors and the true boundary.", reveal, kind="primary", name="reveal"
         )

@@ -21,7 +21,6 @@ from guiapp.ui.bounds.gallery import Sheet
 from guiapp.ui.bounds.page import BoundsPage
 from guiapp.ui.bounds.stories import STORIES
 from guiapp.ui.canvas.canvas import Canvas
-from guiapp.ui.canvas.legend import Key
 from guiapp.ui.classify.page import ClassifyPage
 from guiapp.ui.compare.panel import LearnerPanel
 from guiapp.ui.compare.table import ScoreTable
@@ -40,7 +39,6 @@ SMALLEST_TREE, LARGEST_TREE = (560, 120), (2400, 1400)
 
 PASSING_LAYERS = {"tool", "hover", "readout", "crosshair", "selection", "lit"}
 """These follow the pointer or the keys, and are no part of the figure."""
-JUDGES_KEY = Key("judges this step", "highlight", "halo")
 
 
 def _fitting(title: str, width: int) -> str:
@@ -185,7 +183,7 @@ def _of_hypothesis(figure: Captioned, analysis: Analysis, view: QWidget) -> Capt
         return figure
     if stage.done < stage.pruning.last:
         lines = [*figure.lines, Words(pruning_remark(stage, data.features).body)]
-        return replace(figure, lines=lines, keys=[*figure.keys, *[JUDGES_KEY] * isinstance(body, Plot)])
+        return replace(figure, lines=lines)
     if isinstance(body, Diagram):
         return replace(figure, body=_whole_diagram(TreeScene(stage.tree, data.features), body.folded))
     assert isinstance(view, Canvas)

@@ -20,9 +20,18 @@ from guiapp.ui.canvas.symbols import MOST_SYMBOLS, Symbols
 from guiapp.ui.classify.activity import spotlight
 from guiapp.ui.classify.page import tree_scene
 from guiapp.ui.exporting.drawings import Captioned, Diagram, Drawing, Grid, Plot, Words, paint_at
-from guiapp.ui.exporting.figures import JUDGES_KEY, axes_of
+from guiapp.ui.exporting.figures import axes_of
 from guiapp.ui.exporting.formats import MARGIN, SharedImage, pdf_of_pages
-from guiapp.ui.plane.cloud import TRUTH_KEY, VALIDATION_KEY, WRONG_KEY, Cloud, class_keys, shading_marks, true_boundary
+from guiapp.ui.plane.cloud import (
+    JUDGES_KEY,
+    TRUTH_KEY,
+    VALIDATION_KEY,
+    WRONG_KEY,
+    Cloud,
+    class_keys,
+    shading_marks,
+    true_boundary,
+)
 from guiapp.ui.plane.plane import Plane
 from guiapp.ui.theme import using_theme
 from guiapp.ui.tree.diagram import TreeDiagram

@@ -31,6 +31,10 @@ def stamp_of(path: Path) -> Stamp:
     return status.st_mtime_ns, status.st_size
 
 
+def _tables(document: Document) -> tuple[str, str]:
+    return document.data.title, document.regression.title
+
+
 @dataclass(eq=False)
 class Work:
     history: History
@@ -50,11 +54,20 @@ class Work:
         return self.saved is None or not self.document.is_same_work(self.saved)
 
     @property
+    def home(self) -> Path | None:
+        """Where Save may write without asking. Once another table has taken over, the file holds other work."""
+        if self.saved and any(
+            old != new and new for old, new in zip(_tables(self.saved), _tables(self.document), strict=True)
+        ):
+            return None
+        return self.path
+
+    @property
     def name(self) -> Path:
         """Where it is saved, or what to suggest."""
         title = self.document.data.title or self.document.regression.title
         stem = re.sub(r'[\x00-\x1f\\/:*?"<>|]', " ", title.rsplit(".", 1)[0])[:80].strip()
-        return self.path or self.former_name or Path((stem or "Untitled") + SUFFIX)
+        return self.home or self.former_name or Path((stem or "Untitled") + SUFFIX)
 
 
 def _write(work: Work, path: Path, document: Document) -> tuple[Work, Path, Document, Stamp]:
@@ -83,7 +96,7 @@ class Keeper(QObject):
             self.work = Work(self.workspace.history, self.workspace.document)
         work, modified = self.work, self.work.modified
         # Qt shows a doubled [*] as text.
-        name = (work.name.name if work.path else work.name.stem).replace("[*]", "[*][*]")
+        name = (work.name.name if work.home else work.name.stem).replace("[*]", "[*][*]")
         self.window.setWindowTitle(f"{name}[*]{' (set aside)' * self.aside} – Overfit Lab")
         self.window.setWindowModified(modified)
         if modified:
@@ -102,7 +115,7 @@ class Keeper(QObject):
     def save(self) -> bool:
         """Start saving. False if the user thought better of it."""
         self._finish_saving()
-        path = self.work.path
+        path = self.work.home
         if path is None:
             return self.save_as()
         if stamp_of(path) not in (None, self.work.stamp):
@@ -147,7 +160,7 @@ class Keeper(QObject):
         self.workspace.commit()
         if not self.work.modified:
             return True
-        name = quoted(self.work.name.name if self.work.path else self.work.name.stem)
+        name = quoted(self.work.name.name if self.work.home else self.work.name.stem)
         answer = ask(
             self.window,
             f"Save the changes to {name}?",

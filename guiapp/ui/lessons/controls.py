@@ -6,7 +6,7 @@ from guiapp.lessons.lesson import CARD
 from guiapp.model.learner import Learner
 from guiapp.session.paths import setting_at
 from guiapp.ui.controls import Check, control
-from guiapp.ui.data_controls import WorldChooser
+from guiapp.ui.data_controls import WorldChooser, next_button
 from guiapp.ui.learner_controls import LearnerButtons, LearnerCard, LearnerSettings
 from guiapp.ui.widgets import Button, boxed, column
 from guiapp.ui.workspace import Workspace
@@ -29,7 +29,7 @@ def lesson_control(workspace: Workspace, path: str) -> QWidget:
         return Check(workspace, path, name.replace("_", " ").capitalize(), "")
     if name in ("seed", "shuffles"):  # a student's seed lies far beyond the end of the slider
         text, tip = "New sample" if name == "seed" else "Reshuffle the split", setting_at(workspace.document, path).tip
-        return Button(text, tip, lambda: workspace.set(path, workspace.get(path) + 1, text), name=path)
+        return next_button(workspace, path, text, tip, path)
     if name.startswith("calculator") and not setting_at(workspace.document, path).choices:
         from guiapp.ui.bounds.calculator import calculator_control
 

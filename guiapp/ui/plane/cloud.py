@@ -18,7 +18,7 @@ from guiapp.ui.theme import theme
 
 VALIDATION_KEY = Key("validation", "muted", "o")
 WRONG_KEY = Key("misclassified", "text", "square")
-JUDGES_KEY = Key("judges", "highlight", "halo")
+JUDGES_KEY = Key("at this node", "highlight", "halo")
 TRUTH_KEY = Key("true boundary", "true", "dotted")
 
 

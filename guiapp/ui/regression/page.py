@@ -24,7 +24,7 @@ from guiapp.ui.regression.sidebar import sidebar
 from guiapp.ui.widgets import Label, Message, boxed, column, panel, row
 from guiapp.ui.workspace import Workspace
 
-_BEST_KEY = Key("best", "validation", "star")
+_BEST_KEY = Key("best by validation", "validation", "star")
 _SYMBOLS = {
     r"\varepsilon_t": "The training error: the mean of the squared residuals.",
     "m": "m: the number of training points.",
@@ -52,7 +52,7 @@ class RegressionPage(Page):
         self._three.hide()
         self._legend, self._chart_legend = Legend(), Legend()
 
-        self.chart = Chart("Error by degree", "degree", "squared error")
+        self.chart = Chart("Error by degree", "degree", "mean squared error")
         self.chart.across.whole = self.chart.up.log = True
         self.chart.set_view(Rect(0, HIGHEST_DEGREE, 0.01, 10))
         self.chart.allow_picking(workspace, "Degree")
