@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from guiapp.model.arrays import Floats
 from guiapp.model.geometry import Rect
 from guiapp.model.hypothesis import Hypothesis
+from guiapp.model.trees import Tree
 
 
 @dataclass(frozen=True, eq=False)
@@ -13,10 +16,15 @@ class Shading:
     rings: list[Floats]
     """The + region."""
     cuts: Floats | None
+    tiles: Floats | None
+    """(n, 2, 2): opposite corners of the rings, if they are a tree's upright cells. Those are far quicker to fill."""
 
 
 def shade(hypothesis: Hypothesis, view: Rect) -> Shading:
     """A little more than the view is covered, so that outlines do not show along its edges."""
     (left, bottom), (right, top) = (view.low - view.span * 0.01).tolist(), (view.high + view.span * 0.01).tolist()
     wider = Rect(left, right, bottom, top)
-    return Shading(wider, hypothesis.regions(wider), hypothesis.cuts(wider))
+    rings, cuts, tiles = hypothesis.regions(wider), hypothesis.cuts(wider), None
+    if rings and isinstance(hypothesis, Tree) and hypothesis.grown.is_axis_parallel:
+        tiles = np.concatenate(rings).reshape(-1, 4, 2)[:, ::2]
+    return Shading(wider, rings, cuts, tiles)

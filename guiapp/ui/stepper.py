@@ -8,13 +8,13 @@ from guiapp.ui.controls import Track, Watch
 from guiapp.ui.widgets import Button, describe, row, shortcut
 from guiapp.ui.workspace import Workspace
 
-# name: (text, icon, keys). Presenters' clickers send Page Up and Page Down.
+# name: (text, keys). Presenters' clickers send Page Up and Page Down.
 MOVES = {
-    "first": ("First step", "skip-previous", ["Home"]),
-    "back": ("Step back", "chevron-left", ["Left", "PgUp"]),
-    "play": ("Play or pause", "play", ["P"]),
-    "forward": ("Step forward", "chevron-right", ["Right", "PgDown"]),
-    "last": ("Last step", "skip-next", ["End"]),
+    "first": ("First step", ["Home"]),
+    "back": ("Step back", ["Left", "PgUp"]),
+    "play": ("Play or pause", ["P"]),
+    "forward": ("Step forward", ["Right", "PgDown"]),
+    "last": ("Last step", ["End"]),
 }
 
 
@@ -36,8 +36,8 @@ class Stepper(QWidget):
             "forward": lambda: self._jump(self.step + 1),
             "last": lambda: self._jump(self._count),
         }
-        for name, (text, icon, keys) in MOVES.items():
-            self.buttons[name] = Button(text, f"{text}. ({keys[0]})", acts[name], icon=icon, name=name, compact=True)
+        for name, (text, keys) in MOVES.items():
+            self.buttons[name] = Button(text, f"{text}. ({keys[0]})", acts[name], icon=name, name=name, compact=True)
             shortcut(self, text, keys, acts[name])
         self.track = Track(workspace, label)
         describe(self.track, label, "Drag to go to any step.")

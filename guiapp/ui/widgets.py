@@ -2,11 +2,10 @@
 
 import html
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cmp_to_key
+from functools import cmp_to_key
 
-import qtawesome
 from PySide6.QtCore import QRect, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QIcon, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractScrollArea,
     QBoxLayout,
@@ -21,7 +20,8 @@ from PySide6.QtWidgets import (
 )
 
 from guiapp.ui.help.terms import terms_in
-from guiapp.ui.theme import Theme, follow_theme, theme
+from guiapp.ui.icons import icon
+from guiapp.ui.theme import follow_theme, theme
 
 STRETCH = None
 """In `row` or `column`: space that takes up the slack."""
@@ -97,21 +97,6 @@ def describe(widget: QWidget, name: str, tip: str = "") -> None:
     widget.setAccessibleDescription(tip)
     look_up = "<br><i>Right-click or F1 for the glossary.</i>" if tip and terms_in(name) else ""
     widget.setToolTip(f"<qt>{html.escape(tip)}{look_up}</qt>" if tip else "")
-
-
-@cache
-def icon(name: str, look: Theme) -> QIcon:
-    """A Material Design icon, drawn once: qtawesome's own icons run Python on every repaint."""
-    made, side = QIcon(), look.scaled(16)
-    for role, mode, state in (
-        ("text", QIcon.Mode.Normal, QIcon.State.Off),
-        ("panel", QIcon.Mode.Normal, QIcon.State.On),
-        ("faint", QIcon.Mode.Disabled, QIcon.State.Off),
-    ):
-        glyph = qtawesome.icon(f"mdi6.{name}", color=look.colours[role])
-        for ratio in (1, 2):
-            made.addPixmap(glyph.pixmap(side * ratio), mode, state)
-    return made
 
 
 def shortcut(

@@ -1,5 +1,6 @@
 """Whole processes: start-up beside a bare pyqtgraph window, and a million rows through the command line."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -42,7 +43,10 @@ os._exit(0)
 def run(*arguments):
     """Seconds and peak megabytes of one Python process."""
     start, peak = time.perf_counter(), 0
-    process = psutil.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    cached = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}  # as in an installed copy, and as the peer has
+    process = psutil.Popen(
+        [sys.executable, *arguments], env=cached, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     while process.poll() is None:
         with suppress(psutil.Error):
             peak = max(peak, process.memory_info().rss)

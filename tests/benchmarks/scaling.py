@@ -3,17 +3,21 @@
 import io
 import tempfile
 from contextlib import redirect_stderr, redirect_stdout
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from guiapp.cli.main import main
+from guiapp.files.records import encode
+from guiapp.lessons.library import shipped
 from guiapp.model import world
 from guiapp.model.registry import LEARNERS
 from guiapp.ui.feed import workers
 from tests.benchmarks.measure import ms, row, seconds, table
 from tests.benchmarks.processes import write_table
 from tests.benchmarks.window import Bench, scene, timed
+from tests.lessons.solved import dealt, solved
 
 USUAL = 300
 
@@ -55,6 +59,22 @@ def commands(folder, seed):
         compare(f"`fit --prune --{export}`", fit("--prune", *f"--{export}".split()))
 
 
+def lessons(folder, seed):
+    def grading(count):
+        class_folder = Path(tempfile.mkdtemp(dir=folder))
+        for index in range(count):
+            (class_folder / f"{index}.handin").write_bytes(
+                encode(solved(f"student {seed} {count} {index}", "depth", "pruning"))
+            )
+        return seconds(lambda: command("grade", class_folder))
+
+    compare("`grade`, two lessons each (from 30 hand-ins)", grading, 30)
+    for key in shipped():
+        dealt(key, "warm up")
+    times = [seconds(partial(dealt, key, f"student {seed}")) for key in shipped()]
+    row("Starting a lesson: median and slowest", f"{ms(np.median(times))}, {ms(max(times))}", "", "")
+
+
 def pages(bench, seed):
     def finishing(act):
         return timed(act, lambda: not workers().running)
@@ -91,6 +111,7 @@ def scaling(seed):
     pages(bench, seed)
     with tempfile.TemporaryDirectory() as folder:
         commands(Path(folder), seed)
+        lessons(Path(folder), seed)
     bench.window.close()
 
     sizes = [awkward_examples(m, seed) for m in (1000, 10_000)]

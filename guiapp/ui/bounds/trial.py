@@ -33,13 +33,11 @@ def trial_buttons(workspace: Workspace) -> list[Button]:
             "Previous trial",
             "Show the previous trial.",
             lambda: step(-1),
-            icon="chevron-left",
+            icon="back",
             name="previous_trial",
             compact=True,
         ),
-        Button(
-            "Next trial", "Show the next trial.", lambda: step(1), icon="chevron-right", name="next_trial", compact=True
-        ),
+        Button("Next trial", "Show the next trial.", lambda: step(1), icon="forward", name="next_trial", compact=True),
     ]
 
 
@@ -61,7 +59,7 @@ class TrialPlot(Plot):
             "Reset view",
             "Show the whole plane.",
             self.plane.reset_view,
-            icon="fit-to-screen-outline",
+            icon="fit",
             name="reset_view",
             compact=True,
         )

@@ -1,7 +1,8 @@
 """Things to draw on a canvas. Places are in data units, sizes in pixels, and colours are the theme's roles."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -70,6 +71,14 @@ def on_screen(painter: QPainter) -> bool:
     return painter.paintEngine().type() == painter.paintEngine().Type.Raster
 
 
+@contextmanager
+def unsmoothed(painter: QPainter, wanted: bool = True) -> Iterator[None]:
+    """Several times faster, and leaves no seams between neighbouring cells."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, not wanted)
+    yield
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
 def path_of(lines: Sequence[Floats] | Floats, projection: Projection) -> QPainterPath:
     """One path through many (k, 2) polylines."""
     lengths = np.fromiter(map(len, lines), dtype=np.intp, count=len(lines))
@@ -89,7 +98,9 @@ def draw_segments(painter: QPainter, pixels: Floats) -> None:
         segments = PrimitiveArray(QLineF, 4)
         segments.resize(len(pixels))
         segments.ndarray()[:] = pixels.reshape(-1, 4)
-        painter.drawLines(*segments.drawargs())
+        upright = (pixels[:, 0] == pixels[:, 1]).any(axis=1).all()
+        with unsmoothed(painter, bool(upright) or len(pixels) > 1500):
+            painter.drawLines(*segments.drawargs())
 
 
 @dataclass(frozen=True)
@@ -127,18 +138,23 @@ class Stamp:
 
 
 @dataclass(frozen=True)
-class Block:
-    """A filled rectangle."""
+class Tiles:
+    """Filled upright rectangles, as (n, 2, 2) opposite corners."""
 
-    rect: Rect
+    corners: Floats
     colour: str
 
     def paint(self, painter: QPainter, projection: Projection) -> None:
-        left, right, bottom, top = self.rect
-        corners = projection.pixels(np.array([[left, top], [right, bottom]])).tolist()
-        painter.fillRect(
-            QRectF(*(QPointF(*corner) for corner in corners)) & projection.area, theme().colour(self.colour)
-        )
+        pixels = projection.pixels(self.corners)
+        if on_screen(painter):
+            pixels = np.rint(pixels)
+        tiles = PrimitiveArray(QRectF, 4)
+        tiles.resize(len(pixels))
+        tiles.ndarray()[:] = np.hstack([np.minimum(pixels[:, 0], pixels[:, 1]), np.abs(pixels[:, 1] - pixels[:, 0])])
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme().colour(self.colour))
+        with unsmoothed(painter):
+            painter.drawRects(*tiles.drawargs())
 
 
 @dataclass(frozen=True)
@@ -154,10 +170,8 @@ class Area:
         path = path_of(self.rings, projection)
         if self.outside:
             path.addRect(projection.area)
-        # Smoothing would leave seams between neighbouring cells.
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.fillPath(path, theme().colour(self.colour, self.alpha))
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, True)
+        with unsmoothed(painter):
+            painter.fillPath(path, theme().colour(self.colour, self.alpha))
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPixmap
 
 from guiapp.model.arrays import Floats
-from guiapp.ui.canvas.marks import Projection, on_screen
+from guiapp.ui.canvas.marks import Projection, on_screen, unsmoothed
 from guiapp.ui.theme import Theme, theme
 
 MOST_SYMBOLS = 6000
@@ -124,6 +124,5 @@ class Symbols:
             table = fragments.ndarray()
             table[:, :2] = np.rint(pixels * ratio) / ratio
             table[:, 2:] = 0, 0, sprite.width(), sprite.height(), 1 / ratio, 1 / ratio, 0, 1
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            painter.drawPixmapFragments(*fragments.drawargs(), sprite)  # type: ignore[call-arg]
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing, True)
+            with unsmoothed(painter):
+                painter.drawPixmapFragments(*fragments.drawargs(), sprite)  # type: ignore[call-arg]

@@ -118,10 +118,10 @@ class HandTreeActivity(Activity):
                         "upright",
                         "Upright line",
                         "Place upright lines, which test the feature across.",
-                        "border-vertical",
+                        "upright",
                     ),
-                    ("level", "Level line", "Place level lines, which test the feature up.", "border-horizontal"),
-                    ("slanted", "Slanted line", "Drag out slanted lines, which test both features.", "vector-line"),
+                    ("level", "Level line", "Place level lines, which test the feature up.", "level"),
+                    ("slanted", "Slanted line", "Drag out slanted lines, which test both features.", "slanted"),
                 )
             }
         )

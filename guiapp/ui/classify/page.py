@@ -105,15 +105,15 @@ class ClassifyPage(Page):
                     "Zoom in",
                     "Zoom in, to label more nodes.",
                     lambda: self.diagram.zoom_by(1.6),
-                    "magnify-plus-outline",
+                    "zoom-in",
                     "zoom_in",
                 ),
-                ("Zoom out", "Zoom out.", lambda: self.diagram.zoom_by(1 / 1.6), "magnify-minus-outline", "zoom_out"),
+                ("Zoom out", "Zoom out.", lambda: self.diagram.zoom_by(1 / 1.6), "zoom-out", "zoom_out"),
                 (
                     "Whole tree",
                     "Unfold the whole tree and fit it in.",
                     self.diagram.fit,
-                    "fit-to-screen-outline",
+                    "fit",
                     "whole_tree",
                 ),
             )
@@ -157,7 +157,13 @@ class ClassifyPage(Page):
         self._feed.request(_compute, self.workspace.document, self.workspace.history.position, self.plane.view)
         self._arrange_for(state)
         self.plots.follow(document)
-        self.workspace.summarised.emit(points_summary(document.data.points, document.data.validation_share))
+        if not self.workspace.history.in_gesture:  # during one it comes with the fit, so the screen changes once
+            self._summarise()
+
+    def _summarise(self) -> None:
+        data = self.workspace.document.data
+        if self.isVisible():
+            self.workspace.summarised.emit(points_summary(data.points, data.validation_share))
 
     def _activity(self, kind: type[Activity]) -> Activity:
         if kind not in self._activities:
@@ -204,6 +210,7 @@ class ClassifyPage(Page):
         current = _activity_kind(analysis.document.classify) is type(self.activity)
         marks = self.activity.present(analysis, result.shading.view) if current else []
         self.plane.set_marks("activity", marks, depth=self.activity.layer_depth)
+        self._summarise()
         self.plane.repaints.release()
 
     def _blank(self, sign: str = "–") -> None:

@@ -10,6 +10,7 @@ from guiapp.session.document import Document
 from guiapp.session.phrases import percent
 from guiapp.session.shading import Shading
 from guiapp.ui.canvas.legend import Legend
+from guiapp.ui.canvas.marks import Stamp
 from guiapp.ui.classify.versions import TONE_KEYS
 from guiapp.ui.plane.cloud import (
     JUDGES_KEY,
@@ -39,7 +40,7 @@ class PlanePanel(QFrame):
         super().__init__()
         self.setProperty("kind", "panel")
         self._workspace = workspace
-        self._shown: tuple[Analysis, Shading] | None = None
+        self._shown: tuple[Analysis, Stamp] | None = None
         self.plane, self.paint_bar, self.legend = Plane(), PaintBar(workspace), Legend()
         self.plane.setObjectName("plane")
         self.paint_bar.attach(self.plane)
@@ -78,7 +79,7 @@ class PlanePanel(QFrame):
         self._draw()
 
     def present(self, analysis: Analysis, shading: Shading) -> None:
-        self._shown = analysis, shading
+        self._shown = analysis, Stamp(shading_marks(shading))
         data, detail = analysis.document.data, analysis.detail
         learned = len(data.training) and not (isinstance(detail, VersionStage) and detail.space.is_empty)
         for role, error in analysis.errors._asdict().items():
@@ -102,12 +103,10 @@ class PlanePanel(QFrame):
         document = self._workspace.document
         data, world = document.data, document.known_world
         on = {name: action.isChecked() for name, action in self.layers.items()}
-        analysis, shading = self._shown or (None, None)
+        analysis, regions = self._shown or (None, None)
         stage = analysis.detail if analysis and isinstance(analysis.detail, VersionStage) else None
-        fitted = bool(analysis and shading and len(data.training)) and not stage
-        self.plane.set_marks(
-            "regions", shading_marks(shading) if shading and fitted and on["regions"] else [], depth=-2
-        )
+        fitted = bool(analysis and len(data.training)) and not stage
+        self.plane.set_marks("regions", [regions] if regions and fitted and on["regions"] else [], depth=-2)
         self.plane.set_marks("truth", [true_boundary(world)] if world and on["truth"] else [], 1)
 
         X, y, held = data.points.X, data.points.y, data.held_out

@@ -26,7 +26,7 @@ class Exporting(QObject):
         shortcut(window, "Export the page's first figure", ["Ctrl+E"], lambda: self.exporter.figure(self._first()))
         shortcut(window, "Copy the page's first figure", ["Ctrl+Shift+C"], lambda: self.exporter.copy(self._first()))
         tip = "Save a figure, the numbers, the hypothesis or a report."
-        button = Button("Export", tip, icon="export-variant", name="export")
+        button = Button("Export", tip, icon="export", name="export")
         button.setMenu(self.menu)
         window.header.addWidget(button)
 

@@ -46,7 +46,7 @@ class Filing(QObject):
         self._reader = Reader(window)
         self._add_commands()
         window.header.addWidget(
-            Button("Open", "Open a table or a saved session. (Ctrl+O)", self.open, icon="folder-open", name="open")
+            Button("Open", "Open a table or a saved session. (Ctrl+O)", self.open, icon="open", name="open")
         )
         self._details_link = Button(
             "Table details", "What was skipped or set aside.", self.show_details, kind="link", name="table_details"

@@ -13,7 +13,7 @@ from guiapp.ui.theme import theme
 from guiapp.ui.widgets import column, describe
 
 _FOCUSED_KEYS = {
-    "While stepping": tuple((", ".join(keys), text) for text, _, keys in MOVES.values()),
+    "While stepping": tuple((", ".join(keys), text) for text, keys in MOVES.values()),
     "On the plane (Tab to reach it)": (
         ("Arrows, Alt+Arrows", "Move the crosshair, in large or small steps"),
         ("Space, Shift+Space", "Click with the left or the right button"),
@@ -87,7 +87,7 @@ def shortcut_page(window: QWidget, page: QWidget, page_title: str) -> str:
 def about_page() -> str:
     return (
         f"<h2>Overfit Lab {__version__}</h2><p>Why machines can learn, and why they overfit.</p>"
-        "<p>It uses no network. Built on Qt (PySide6), pyqtgraph and numpy, with Material Design icons.</p>"
+        "<p>It uses no network. Built on Qt (PySide6), pyqtgraph and numpy.</p>"
         "<p>The penguins were measured by Kristen Gorman and Palmer Station LTER. "
         "The irises were measured by Edgar Anderson and published by R. A. Fisher.</p>"
     )

@@ -29,7 +29,7 @@ class Lessons(QObject):
         command("&Save scene as lesson step…", lambda: self.instructor.save_scene())
         menu.aboutToShow.connect(lambda: self._leave.setEnabled(window.companion is not None))
         tip = "Guided lessons. The first is a tour of the window. (Ctrl+L)"
-        window.header.addWidget(Button("Lessons", tip, self.choose, icon="school", name="lessons"))
+        window.header.addWidget(Button("Lessons", tip, self.choose, icon="lessons", name="lessons"))
         window.filing.openers |= {".handin": self._open_hand_in, ".toml": self._open_lesson}
 
     @cached_property

@@ -12,7 +12,7 @@ from guiapp.session.dataset import ClassNames
 from guiapp.session.phrases import shortened
 from guiapp.session.shading import Shading
 from guiapp.ui.canvas.legend import Key
-from guiapp.ui.canvas.marks import Area, Block, Lines, Mark, Projection, Stamp
+from guiapp.ui.canvas.marks import Area, Lines, Mark, Projection, Stamp, Tiles
 from guiapp.ui.canvas.symbols import MOST_SYMBOLS, Symbols, draw_specks
 from guiapp.ui.theme import theme
 
@@ -65,5 +65,8 @@ def true_boundary(world: World) -> Stamp:
 
 
 def shading_marks(shading: Shading) -> list[Mark]:
-    edge = Lines(shading.rings, "muted", closed=True) if shading.cuts is None else Lines(shading.cuts, "faint")
-    return [Block(shading.view, "negative_fill"), Area(shading.rings, "positive_fill"), edge]
+    return [
+        Tiles(shading.view.corners()[None, ::2], "negative_fill"),
+        Area(shading.rings, "positive_fill") if shading.tiles is None else Tiles(shading.tiles, "positive_fill"),
+        Lines(shading.rings, "muted", closed=True) if shading.cuts is None else Lines(shading.cuts, "faint"),
+    ]
