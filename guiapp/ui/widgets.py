@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cmp_to_key
 
 from PySide6.QtCore import QRect, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractScrollArea,
     QBoxLayout,
@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QSlider,
     QWidget,
 )
 
@@ -171,6 +172,11 @@ class Button(QPushButton):
         if act:
             self.clicked.connect(lambda: act())
         follow_theme(self._restyle)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if isinstance(self.window().focusWidget(), QSlider):  # or the arrow keys would go on moving it
+            self.window().setFocus()
+        super().mousePressEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

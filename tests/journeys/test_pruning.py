@@ -56,6 +56,13 @@ def test_keys_scrubber_and_play(user, qtbot):
     assert user.document.classify.prune_step == last
 
 
+def test_the_arrows_step_even_after_a_slider_was_clicked(user):
+    user.find("classify.learner.max_depth").track.setFocus()
+    user.click("classify.activity=prune")
+    user.keys("Right")
+    assert (user.document.classify.prune_step, user.document.classify.learner.max_depth) == (1, 12)
+
+
 def test_without_validation_points_it_says_why_and_offers_some(user):
     user.slide("data.validation_share", 0.0)
     user.click("classify.activity=prune")

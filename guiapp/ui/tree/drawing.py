@@ -159,6 +159,8 @@ class TreeDrawing:
         if self.scene.outline.split[node]:
             self._paint_test(painter, node, box, first)
         else:
+            if detail == Detail.BESIDE:  # its edge ends where the counts are
+                painter.fillRect(box, look.colour("panel"))
             self._paint_leaf(painter, node, first.center())
         if detail > Detail.TEST:
             self._write(painter, second, counts, "muted")

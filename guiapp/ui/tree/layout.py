@@ -102,7 +102,7 @@ def _choose_details(
         cost = np.where(able, sizes.row[detail] - heights, 0)[turn].cumsum()
         able[turn] &= cost <= height - heights.sum()
         heights[able], row_details[able] = sizes.row[detail], detail
-    row_details[(row_details == Detail.TEST) & complete & (np.bincount(level, needs[Detail.BESIDE]) <= width)] = (
+    row_details[(row_details == Detail.TEST) & complete & (np.bincount(level, needs[Detail.BESIDE]) <= 0.9 * width)] = (
         Detail.BESIDE
     )
     plain = row_details == Detail.DOT
