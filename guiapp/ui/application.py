@@ -68,6 +68,6 @@ def run(path: Path | None = None) -> int:
     sys.excepthook = MishapDialog(window, window.filing.autosave_now).report
     # Ctrl+C in the terminal ends the program as a kill would, with the autosave left for recovery.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    QTimer.singleShot(0, window, partial(window.filing.open_path, path) if path else window.filing.offer_recovery)
+    QTimer.singleShot(0, window, partial(window.filing.offer_recovery, otherwise=path))
     gc.freeze()  # what start-up made lives for good; sparing it keeps later collections short
     return app.exec()

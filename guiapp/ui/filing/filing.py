@@ -99,9 +99,9 @@ class Filing(QObject):
     def show_details(self) -> None:
         self._importer.show_details()
 
-    def offer_recovery(self) -> None:
-        """Ask about each piece of work that a dead window left unsaved, until one is recovered."""
-        claims = list(abandoned())
+    def offer_recovery(self, otherwise: Path | None = None) -> None:
+        """Ask about each piece of work that a dead window left unsaved, until one is recovered. Else open a file."""
+        claims, answer = list(abandoned()), None
         for index, claim in enumerate(claims):
             left = claim.autosave
             others = "\n\nThere is more under File ▸ Recover unsaved work." * (index + 1 < len(claims))
@@ -118,6 +118,8 @@ class Filing(QObject):
             claim.discard()
         for claim in claims:
             claim.release()
+        if otherwise and answer != "Recover":
+            self.open_path(otherwise)
 
     def autosave_now(self) -> bool:
         """Write the autosave before returning. True if there was unsaved work and it now has a copy."""
