@@ -21,10 +21,11 @@ from guiapp.files.lab import load_lab, save_lab
 from guiapp.session.document import first_scene
 from guiapp.ui.canvas.canvas import Canvas
 from guiapp.ui.canvas.chart import Chart
+from guiapp.ui.compare.table import ScoreTable
 from guiapp.ui.feed import workers
 from guiapp.ui.theme import THEMES, apply_theme
 from guiapp.ui.tree.diagram import TreeDiagram
-from guiapp.ui.widgets import Figure, Message
+from guiapp.ui.widgets import Figure, Label, Message
 from tests.journeys.user import LEFT, MIDDLE, NO_BUTTON, RIGHT, send_mouse
 
 KEYS = [
@@ -36,7 +37,7 @@ PAGES = ["Ctrl+1"] * 4 + ["Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+5"]
 
 
 def screen_numbers(page):
-    """Every figure, message and plotted value on a page."""
+    """Every figure, message, table cell and plotted value on a page."""
 
     def visible(kind):
         return [widget for widget in page.findChildren(kind) if widget.isVisible()]
@@ -44,6 +45,7 @@ def screen_numbers(page):
     charts = [chart for chart in visible(Chart) if chart.x_name != "edit"]  # that one shows the window's own past
     return sorted(
         [f"{figure.caption.text()} {figure.value.text()}" for figure in visible(Figure) if figure.value.isVisible()]
+        + [line.text() for table in visible(ScoreTable) for line in table.findChildren(Label) if line.isVisible()]
         + [f"{message.title.text()} {message.body.text()}" for message in visible(Message)]
         + [f"{key.text} {np.round(x, 6).tolist()} {np.round(y, 6).tolist()}" for c in charts for key, x, y in c.series]
     )
