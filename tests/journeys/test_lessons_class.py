@@ -12,6 +12,7 @@ from guiapp.lessons.library import load_lesson, shipped
 from guiapp.lessons.progress import load_progress
 from guiapp.lessons.scenes import first_difference
 from guiapp.ui.theme import apply_theme
+from tests.journeys.user import settle
 from tests.lessons.solved import OWN_LESSON, dealt, solved, with_step
 from tests.lessons.student import Student
 
@@ -97,6 +98,20 @@ def test_changing_what_a_step_keeps_fixed_is_named_and_can_be_reset(student):
     assert "changed “Maximum depth”" in student.hint
     student.click("reset_scene")
     assert student.document == scene and student.hint.startswith("Last check")
+
+
+def test_a_button_that_the_page_brings_out_later_stays_away_until_the_lesson_is_left(student):
+    student.start("Ada", "versions")
+    student.click("step=3")
+    student.predict(1)
+    student.carry_out(dealt("versions", "Ada").solutions[2].changes)
+    emptied = student.document
+    assert "the version space is empty" in student.text(student.window.page) and not student.sees("true_box")
+
+    student.click("leave_lesson")
+    student.window.workspace.load(emptied)
+    settle()
+    assert student.sees("true_box") and student.find("true_box").isEnabled()
 
 
 def test_export_a_hand_in(student, tmp_path):

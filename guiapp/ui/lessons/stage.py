@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QObject, QPoint, QRect, QRectF, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QRegion, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -23,6 +23,7 @@ _CHANGED_BY = {
     "resample_again": ("compare.resample_seed",),
     "remove": ("compare.entries",),
     "guessing_game": ("data",),
+    "true_box": ("data.world_name",),
     "take_tool": _TOOL_PATHS,
     "tools": ("data.points", "regression.points"),
     "classes": ("data.points",),
@@ -59,6 +60,7 @@ class Cover(Label):
         super().__init__(words, "inset", wrap=True)
         self.setParent(parent)
         self.setObjectName("cover")
+        self.setMargin(8)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
 
 
@@ -66,8 +68,8 @@ class Stage(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window = window
-        self._locked: list[tuple[QWidget, bool]] = []
-        """Each with whether it was hidden too."""
+        self._locked: dict[QWidget, bool] = {}
+        """Each with whether the page wanted it shown when it was hidden here."""
         self._overlays: list[tuple[QWidget, str]] = []
         self._point = ""
         # A target can move, scroll, appear or be rebuilt in too many ways to watch for each.
@@ -93,7 +95,7 @@ class Stage(QObject):
             paths = self._changed_by(widget.objectName())
             if paths and not page.sidebar.isAncestorOf(widget) and not any(is_allowed(path, free) for path in paths):
                 # Reveal stands in the place of the true error, so it stays to show why there is none.
-                self._lock(widget, hide=not widget.isHidden() and widget.objectName() != "reveal")
+                self._lock(widget, hide=widget.objectName() != "reveal")
 
     def _changed_by(self, name: str) -> Sequence[str]:
         if paths := _CHANGED_BY.get(name.partition("=")[0]):
@@ -105,10 +107,22 @@ class Stage(QObject):
         return (name,) if "." in name and name not in VIEW_ONLY else ()
 
     def _lock(self, widget: QWidget, hide: bool) -> None:
-        self._locked.append((widget, hide))
+        self._locked[widget] = False
         widget.setEnabled(False)
         if hide:
+            self._hide(widget)
+            widget.installEventFilter(self)
+
+    def _hide(self, widget: QWidget) -> None:
+        if not widget.isHidden():
+            self._locked[widget] = True
             widget.hide()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # A page shows some of its buttons afresh with each result.
+        if event.type() == QEvent.Type.ShowToParent and isinstance(watched, QWidget):
+            self._hide(watched)
+        return False
 
     def show(self, point: str = "", cover: Sequence[str] = (), words: str = "") -> None:
         for overlay, _ in self._overlays:
@@ -152,11 +166,12 @@ class Stage(QObject):
 
     def clear(self) -> None:
         self.show()
-        for widget, hidden in self._locked:
+        for widget, hidden in self._locked.items():
+            widget.removeEventFilter(self)
             widget.setEnabled(True)
             if hidden:
                 widget.show()
-        self._locked = []
+        self._locked = {}
         for bar in self._window.findChildren(PaintBar):
             bar.choose("brush")
 
