@@ -18,8 +18,9 @@ _EARLIER = "Last check: "
 
 
 def _text(text: str, kind: str = "", tone: str = "") -> Label:
-    # Word joiners, or a line could break inside ln|H| or 1/δ.
-    return Label(re.sub(r"ln\|H\||1/δ", lambda term: "\u2060".join(term[0]), text), kind, tone, wrap=True)
+    # Word joiners, or a line could break inside a term such as ln|H| or 1 − ε.
+    whole = re.sub(r"ln\|H\||1/δ|1 − ε|δ = ", lambda term: "\u2060".join(term[0].replace(" ", "\u00a0")), text)
+    return Label(whole, kind, tone, wrap=True)
 
 
 def _section(heading: str, *parts: Part) -> list[Part]:
