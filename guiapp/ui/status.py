@@ -32,6 +32,7 @@ class StatusBar(QStatusBar):
         self._timer.timeout.connect(self._show_progress)
         workers().busy_changed.connect(self._watch)
         workspace.said.connect(self.line.setText)
+        workspace.replaced.connect(self.line.clear)
         workspace.summarised.connect(self.summary.setText)
         workspace.changed.connect(self.resume.hide)
 

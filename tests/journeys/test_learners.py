@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import QPointF
 
 from guiapp.model.registry import LEARNERS
 from guiapp.session.classify.state import activities_for
@@ -114,6 +115,14 @@ def test_a_point_on_the_threshold_is_negative_in_the_path_and_the_shading(new_us
     user.page.plane.hovered.emit(np.array([3.0, 1.0]))
     assert not user.page.result.scene.tree.label[user.page.diagram.lit[-1]]
     assert user.page.caption.text().startswith("Leaf −")
+
+
+def test_a_box_with_no_area_is_still_drawn(new_user):
+    user = new_user(table([(1, 1), (2, 2), (3, 3)], [0, 1, 0]))
+    user.click("learner=box")
+    plane = user.page.plane
+    edge = (pixel_of(plane, (2, 2)) + QPointF(-9, 4)).toPoint()
+    assert plane.grab().toImage().pixelColor(edge).name() != theme().colours["negative_fill"]
 
 
 def test_markup_in_names_stays_text(new_user):

@@ -95,7 +95,7 @@ class ComparePage(Page):
             panel.plane.set_frame(data.frame, data.axis_labels, data.is_fruit)
         self._following = False
 
-        keys = [*class_keys(data.classes), VALIDATION_KEY]
+        keys = class_keys(data.classes) + [VALIDATION_KEY] * bool(len(data.validation))
         keys += [TRUTH_KEY] * bool(document.known_world) + [RESAMPLED_KEY] * document.compare.resample
         self.legend.set_keys(keys[2:])
         points = Stamp([Shrinking(Cloud(data.points.X, data.points.y, data.held_out))])
