@@ -108,7 +108,7 @@ def test_the_version_space_shrinks_and_then_shows_what_emptied_it(user):
     training, shares = user.document.data.training, []
     while "is empty" not in user.page.activity.message.title.text():
         shares.append(user.page.result.analysis.detail.undecided)
-        assert len(user.page.plane.marks("points")[0].X) == len(shares) - 1
+        assert len(user.page.plane.marks("points")[0].marks[0].X) == len(shares) - 1
         user.keys("Right")
     assert shares == sorted(shares, reverse=True) and shares[0] == 1
     culprits = version_space(training.X[: len(shares)], training.y[: len(shares)]).culprits

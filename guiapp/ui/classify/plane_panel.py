@@ -1,5 +1,7 @@
 """The middle of the Classify page: the tools, the three errors and the plane."""
 
+from functools import lru_cache
+
 import numpy as np
 from PySide6.QtWidgets import QFrame, QMenu
 
@@ -8,6 +10,7 @@ from guiapp.session.classify.stepping import PruningStage
 from guiapp.session.classify.versions import VersionStage
 from guiapp.session.document import Document
 from guiapp.session.phrases import percent
+from guiapp.session.points import Examples, Points
 from guiapp.session.shading import Shading
 from guiapp.ui.canvas.legend import Legend
 from guiapp.ui.canvas.marks import Stamp
@@ -18,6 +21,7 @@ from guiapp.ui.plane.cloud import (
     VALIDATION_KEY,
     WRONG_KEY,
     Cloud,
+    Mistakes,
     class_keys,
     shading_marks,
     true_boundary,
@@ -35,12 +39,18 @@ _LAYERS = {
 }
 
 
+def _cloud(shown: Points | Examples, share: float) -> Stamp:
+    held_out = shown.held_out(share) if isinstance(shown, Points) else np.zeros(len(shown), dtype=bool)
+    return Stamp([Cloud(shown.X, shown.y, held_out)])
+
+
 class PlanePanel(QFrame):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.setProperty("kind", "panel")
         self._workspace = workspace
         self._shown: tuple[Analysis, Stamp] | None = None
+        self._cloud = lru_cache(maxsize=1)(_cloud)  # most edits leave the points as they are
         self.plane, self.paint_bar, self.legend = Plane(), PaintBar(workspace), Legend()
         self.plane.setObjectName("plane")
         self.paint_bar.attach(self.plane)
@@ -109,18 +119,19 @@ class PlanePanel(QFrame):
         self.plane.set_marks("regions", [regions] if regions and fitted and on["regions"] else [], depth=-2)
         self.plane.set_marks("truth", [true_boundary(world)] if world and on["truth"] else [], 1)
 
-        X, y, held = data.points.X, data.points.y, data.held_out
+        shown: Points | Examples = data.points
         wrong = analysis.wrong if analysis and fitted and on["wrong"] else None
         if stage and len(stage.seen) < len(data.training) and document.classify.examples_seen is not None:
-            X, y, held = stage.seen.X, stage.seen.y, np.zeros(len(stage.seen), dtype=bool)
+            shown = stage.seen
         elif stage or not on["validation"]:
-            X, y, held = data.training.X, data.training.y, held[~held]
+            shown = data.training
             if analysis and wrong is not None:  # the training mistakes come first
                 wrong = wrong[: round((analysis.errors.training or 0) * len(analysis.document.data.training))]
-        self.plane.set_marks("points", [Cloud(X, y, held, wrong)], depth=4)
+        self.plane.set_marks("points", [self._cloud(shown, data.validation_share)], depth=4)
+        self.plane.set_marks("wrong", [] if wrong is None else [Mistakes(wrong, shown.X)], depth=5)
         self.plane.keys = [
             *class_keys(data.classes),
-            *([VALIDATION_KEY] if held.any() else []),
+            *([VALIDATION_KEY] if shown is data.points and len(data.validation) else []),
             *(TONE_KEYS if stage else [WRONG_KEY] if on["wrong"] else []),
             *([JUDGES_KEY] if analysis and isinstance(analysis.detail, PruningStage) else []),
             *([TRUTH_KEY] if world and on["truth"] else []),

@@ -14,7 +14,7 @@ from guiapp.ui.canvas.legend import Key, Legend
 from guiapp.ui.canvas.marks import Stamp
 from guiapp.ui.compare.backlog import Backlog
 from guiapp.ui.compare.overlays import Shrinking
-from guiapp.ui.compare.panel import LearnerPanel
+from guiapp.ui.compare.panel import PATIENCE, LearnerPanel
 from guiapp.ui.compare.sidebar import compare_sidebar
 from guiapp.ui.compare.table import ScoreTable
 from guiapp.ui.controls import Watch, shown_when
@@ -22,6 +22,7 @@ from guiapp.ui.data_controls import points_summary
 from guiapp.ui.page import Page
 from guiapp.ui.plane.cloud import TRUTH_KEY, VALIDATION_KEY, Cloud, class_keys, true_boundary
 from guiapp.ui.plane.paint_bar import PaintBar
+from guiapp.ui.repaints import Repaints
 from guiapp.ui.widgets import STRETCH, Button, boxed, column, row, shortcut
 from guiapp.ui.workspace import Workspace
 
@@ -36,6 +37,7 @@ class ComparePage(Page):
         """Those on show."""
         self._view = workspace.document.data.frame
         self._following = False
+        self._scores = Repaints(self, self._show_results)
         self.folds = Backlog(self, cross_validate, "Cross-validating")
         self.resamples = Backlog(self, resample, "Resampling")
         for backlog in (self.folds, self.resamples):
@@ -108,8 +110,16 @@ class ComparePage(Page):
         self.folds.want([(folding(document, index),) for index in indices], dragging)
         questions = [resampling(document, index) for index in indices if document.compare.resample]
         self.resamples.want([(question, self._view) for question in questions if question], dragging)
-        self._show_results()
+        if dragging:  # six results would each lay out the table again
+            self._scores.hold(PATIENCE)
+        self._scores.ask()
         self._say(None)
+
+    def _panel_measured(self) -> None:
+        self._scores.ask()
+        if not any(panel.feed.busy for panel in self.panels):
+            for repaints in (self._scores, *(panel.plane.repaints for panel in self.panels)):
+                repaints.release()
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
@@ -137,7 +147,7 @@ class ComparePage(Page):
         panel.plane.set_view(self._view)
         panel.plane.view_changed.connect(self._link_views)
         panel.plane.hovered.connect(self._say)
-        panel.measured.connect(self._show_results)
+        panel.measured.connect(self._panel_measured)
         self.paint_bar.attach(panel.plane)
         self._built.append(panel)
 

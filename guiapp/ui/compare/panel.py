@@ -25,8 +25,8 @@ from guiapp.ui.theme import THEMES, theme
 from guiapp.ui.widgets import Button, column, row
 from guiapp.ui.workspace import Workspace
 
-_PATIENCE = 50
-"""Milliseconds that new points wait for their fit, so that one repaint can show both."""
+PATIENCE = 50
+"""Milliseconds that new points wait for the fits, so that one repaint can show them all."""
 
 _EVERYWHERE = np.empty((0, 2))
 """An empty ring, whose outside is the whole plane."""
@@ -110,7 +110,7 @@ class LearnerPanel(QFrame):
 
     def follow(self, document: Document, points: Mark, truth: Mark | None) -> None:
         data, state = document.data, document.compare
-        self.plane.repaints.hold(_PATIENCE)
+        self.plane.repaints.hold(PATIENCE)
         self.plane.set_marks("points", [points], depth=4)
         self.plane.set_marks("truth", [truth] if truth else [], depth=7)
         empty = (
@@ -155,7 +155,6 @@ class LearnerPanel(QFrame):
         self.plane.set_marks("edges", [Stamp(_over_a_crowd(shading))] if crowded else [], depth=5)
         self._show_outcome()
         self.measured.emit()
-        self.plane.repaints.release()
 
     def _show_outcome(self) -> None:
         document = self.workspace.document

@@ -56,7 +56,19 @@ class Cloud:
             Symbols(X.compress(group & ~y, axis=0), ring + "-", "negative", size + extra).paint(painter, projection)
             Symbols(X.compress(group & y, axis=0), ring + "+", "positive", size + extra).paint(painter, projection)
         if self.wrong is not None:
-            Symbols(self.wrong, "square", "text", size + 4).paint(painter, projection)
+            Mistakes(self.wrong, self.X).paint(painter, projection)
+
+
+@dataclass(frozen=True, eq=False)
+class Mistakes:
+    """Boxes around some places of a cloud, sized to match it."""
+
+    places: Floats
+    among: Floats
+
+    def paint(self, painter: QPainter, projection: Projection) -> None:
+        if (count := int(projection.view.contains(self.among).sum())) <= MOST_SYMBOLS:
+            Symbols(self.places, "square", "text", _symbol_size(count, projection) + 4).paint(painter, projection)
 
 
 @lru_cache(maxsize=2)

@@ -99,20 +99,24 @@ class TreeDrawing:
         """`window` is the part in view. `lit` is a path from the root."""
         layout, tree = self.layout, self.scene.tree
         painter.translate(-window.topLeft())
+        painter.setFont(theme().font(_TYPE))
         projection = Projection(Rect(window.left(), window.right(), window.bottom(), window.top()), window)
         x, y = layout.centres.T
         near = (y > window.top() - 90) & (y < window.bottom() + 90)
         real = tree.reachable[layout.nodes]
         path = self.index[lit]
         path = path[path >= 0]
-        for chosen, opacity in ((near & ~real, 0.3), (near & real, 1.0)):
+        layers = [(real, 1.0)] if real.all() else [(~real, 0.3), (real, 1.0)]
+        for among, opacity in layers:
+            chosen = near & among
             painter.setOpacity(opacity)
             self._paint_edges(painter, np.flatnonzero(chosen[1:]) + 1, window)
         if len(path) > 1:
             painter.setPen(theme().pen("accent", 3))
             draw_segments(painter, np.stack([layout.centres[path[:-1]], layout.centres[path[1:]]], axis=1))
         near &= (x + layout.room > window.left()) & (x - layout.room < window.right())
-        for chosen, opacity in ((near & ~real, 0.3), (near & real, 1.0)):
+        for among, opacity in layers:
+            chosen = near & among
             painter.setOpacity(opacity)
             self._paint_dots(painter, projection, chosen & (layout.details == Detail.DOT))
             for index in np.flatnonzero(chosen & (layout.details > Detail.DOT)).tolist():
@@ -154,7 +158,7 @@ class TreeDrawing:
         second = first.translated(0, line + 0.5)
         if detail == Detail.BESIDE:
             second = QRectF(first)
-            second.setLeft(box.right() - QFontMetricsF(look.font(_TYPE)).horizontalAdvance(counts) - 5)
+            second.setLeft(box.right() - painter.fontMetrics().horizontalAdvance(counts) - 5)
             first.setRight(second.left())
         if self.scene.outline.split[node]:
             self._paint_test(painter, node, box, first)
@@ -195,11 +199,14 @@ class TreeDrawing:
 
     def _write(self, painter: QPainter, box: QRectF, text: str, colour: str) -> None:
         """Text that is longer than its box is narrowed: cutting digits off would make it untrue."""
-        painter.setFont(theme().font(_TYPE))
-        painter.setPen(theme().colour(colour))
-        width = painter.fontMetrics().horizontalAdvance(text)
+        look = theme()
+        painter.setPen(look.colour(colour))
+        width, drop = painter.fontMetrics().horizontalAdvance(text), look.type_size * _TYPE * 0.36
+        if width <= box.width():
+            painter.drawText(box.center() + QPointF(-width / 2, drop), text)
+            return
         painter.save()
         painter.translate(box.center())
-        painter.scale(min(1, box.width() / max(width, 1)), 1)
-        painter.drawText(QPointF(-width / 2, theme().type_size * _TYPE * 0.36), text)
+        painter.scale(box.width() / width, 1)
+        painter.drawText(QPointF(-width / 2, drop), text)
         painter.restore()
