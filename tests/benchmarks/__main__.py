@@ -2,10 +2,11 @@ import argparse
 import os
 import platform
 import secrets
+import subprocess
+import sys
 import tempfile
 from pkgutil import resolve_name
 
-import numpy  # noqa: F401  (loaded so that its thread pool can be limited)
 from threadpoolctl import threadpool_limits
 
 PARTS = {
@@ -23,10 +24,13 @@ parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join
 parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6), help="by default a fresh one")
 arguments = parser.parse_args()
 
-print(f"Seed {arguments.seed}. {platform.system()}, {os.cpu_count()} cores, Python {platform.python_version()}.")
-with tempfile.TemporaryDirectory() as home:
-    os.environ["OVERFIT_LAB_HOME"] = home
-    for name in arguments.parts or PARTS:
-        part = resolve_name(f"tests.benchmarks.{PARTS[name]}")
+if len(arguments.parts) == 1:
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["OVERFIT_LAB_HOME"] = home
+        part = resolve_name(f"tests.benchmarks.{PARTS[arguments.parts[0]]}")
         with threadpool_limits(1):
             part(arguments.seed)
+else:
+    print(f"Seed {arguments.seed}, {os.cpu_count()} cores, Python {platform.python_version()}.", flush=True)
+    for name in arguments.parts or PARTS:  # a process each, so that none inherits another's memory or caches
+        subprocess.run([sys.executable, "-m", "tests.benchmarks", name, "--seed", str(arguments.seed)], check=True)

@@ -149,7 +149,7 @@ def latency(seed):
     report("Brush, tree, 20,000 points", bench.stroke(page.plane), 60)
 
     for activity in ("prune", "grow"):
-        bench.load(scene(seed, data__examples=2700, classify__learner=AxisTree(), classify__activity=activity))
+        bench.load(scene(seed, data__examples=3200, classify__learner=AxisTree(), classify__activity=activity))
         leaves = AxisTree().fit(bench.document.data.training.X, bench.document.data.training.y).leaf_count
         if activity == "grow":
             bench.window.workspace.set("classify.grow_step", leaves - 70, "Step")

@@ -37,6 +37,7 @@ class ComparePage(Page):
         """Those on show."""
         self._view = workspace.document.data.frame
         self._following = False
+        self._shows_slow_results = False
         self._scores = Repaints(self, self._show_results)
         self.folds = Backlog(self, cross_validate, "Cross-validating")
         self.resamples = Backlog(self, resample, "Resampling")
@@ -110,7 +111,8 @@ class ComparePage(Page):
         self.folds.want([(folding(document, index),) for index in indices], dragging)
         questions = [resampling(document, index) for index in indices if document.compare.resample]
         self.resamples.want([(question, self._view) for question in questions if question], dragging)
-        if dragging:  # six results would each lay out the table again
+        # Six results would each lay out the table again. Slow results that are now out of date go at once.
+        if dragging and not self._shows_slow_results:
             self._scores.hold(PATIENCE)
         self._scores.ask()
         self._say(None)
@@ -163,7 +165,7 @@ class ComparePage(Page):
         document = self.workspace.document
         if not self.isVisible() or len(self.panels) != len(document.compare.entries):
             return
-        rows = []
+        rows, self._shows_slow_results = [], False
         for index, panel in enumerate(self.panels):
             question = resampling(document, index) if document.compare.resample else None
             panel.show_resampled(question, self.resamples.known.get((question, self._view)))
@@ -171,6 +173,7 @@ class ComparePage(Page):
             # Until a changed learner is fitted, its row still has the old one's name.
             renamed = panel.outcome and panel.outcome.trial.entry != document.compare.entries[index]
             slow = (None, None) if renamed else (folds, panel.resampled)
+            self._shows_slow_results |= folds is not None or panel.resampled is not None
             rows.append(table_row(document, panel.name, panel.outcome, *slow))
         self.table.show_rows(document, rows, footnote(document, [panel.outcome for panel in self.panels]))
 
