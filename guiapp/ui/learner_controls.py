@@ -66,7 +66,7 @@ class LearnerCard(QWidget):
         )
         for part in self.parts:
             part.setTextFormat(Qt.TextFormat.RichText)
-        self.setLayout(column(boxed(column(*self.parts, row(bounds, STRETCH), spacing=3, margin=7), "inset")))
+        self.setLayout(column(boxed(column(*self.parts, row(bounds, STRETCH), spacing=2, margin=6), "inset")))
         Watch(self, workspace, path, lambda learner: self._show(learner.card))
 
     def _show(self, card: Card) -> None:

@@ -126,7 +126,6 @@ class ClassifyPage(Page):
         self._with_tree: bool | None = None
         sidebar = Sidebar(
             data_section(workspace),
-            4,
             Label("Learner", "heading"),
             LearnerButtons(workspace),
             LearnerSettings(workspace, "classify.learner"),
