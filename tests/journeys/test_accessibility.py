@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QScrollArea, QSplitterHandle, QWidget
 
 from guiapp import __version__
+from guiapp.model.registry import LEARNERS
 from guiapp.session.bounds.state import EXPERIMENTS
 from guiapp.session.document import first_scene
 from guiapp.session.paths import put
@@ -80,6 +81,13 @@ def test_every_page_is_whole(user, name, size):
             found[str(scene)] = wrong
         user.window.resize(*size)
     assert not found
+
+
+def test_no_learner_makes_the_left_column_scroll_in_projector_type(user):
+    apply_theme("projector")
+    for key in LEARNERS:
+        user.click(f"learner={key}")
+        assert user.page.sidebar.scroller.verticalScrollBar().maximum() == 0, key
 
 
 def test_tab_reaches_every_control_in_reading_order_and_each_has_a_name(user):

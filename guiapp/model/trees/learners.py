@@ -63,12 +63,8 @@ class TreeLearner(Learner, frozen=True):
     @property
     def card(self) -> Card:
         return Card(
-            "Trees of tests on a weighted sum of both features"
-            if self.oblique
-            else "Trees of tests on one feature each",
-            "Greedy: the best line from a sweep of angles, then each side again"
-            if self.oblique
-            else "Greedy: the best split, then each side again",
+            "Trees of tests on both features" if self.oblique else "Trees of tests on one feature each",
+            "Greedy, top down",
             "Information gain" if self.criterion == "entropy" else "Gini gain",
         )
 

@@ -134,7 +134,7 @@ def _best(run: MeansRun) -> Verdict:
         "Allowed, δ": chance(state.delta),
     }
     found = (
-        f"Every true error is {chance(state.true_error)}, yet the lowest training error "
+        f"Every true error is {chance(state.true_error)}, and the lowest training error "
         f"averaged {percent(state.true_error - run.mean_gap)}. "
     )
     if run.histogram.limit >= 1:

@@ -75,7 +75,8 @@ class BestView(ExperimentView):
 
         self.contest = HistogramView("The chosen trial", "training error", "hypothesis", "hypotheses")
         self.trial = Plot(self.contest, *trial_buttons(workspace), captioned=True)
-        self.trial.legend.hide()
+        # Labels on the two lines would collide whenever the best is close to the truth.
+        self.trial.explain([Key("best training error", "training"), Key("true error", "true", "dotted")])
         self.chart = log_chart("Gap by hypotheses", "hypotheses, |H|", log="across")
         self.chart.up.percent = True
         self.pick_on(self.chart, "hypotheses")
@@ -106,9 +107,8 @@ class BestView(ExperimentView):
 
     def _show_trial(self, contest: Contest) -> None:
         true = contest.histogram.limit
-        marks = Rule(true, "true error", "true", "dotted"), Rule(contest.best, colour="training")
-        best = Text((contest.best, 2), "best", "training", (-1, 1))
-        self.contest.show_histogram(contest.histogram, *marks, best, past="faint")
+        marks = Rule(true, colour="true", style="dotted"), Rule(contest.best, colour="training")
+        self.contest.show_histogram(contest.histogram, *marks, past="faint")
         self.trial.set_heading(f"Trial {contest.number + 1:,}")
         self.trial.caption.setText(f"Best training error {percent(contest.best)}, true error {percent(true)}.")
 
