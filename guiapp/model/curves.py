@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from guiapp.model.arrays import Bools, Floats, Ints, as_examples
-from guiapp.model.learner import Learner
+from guiapp.model.learner import Ladder, Learner
 from guiapp.model.progress import part
 
 if TYPE_CHECKING:
@@ -43,11 +43,18 @@ def error_curve(
     with part(0, 2):
         ladder = learner.ladder(X, y)
     with part(1, 2):
-        sizes, training = np.array(ladder.sizes, dtype=np.intp), ladder.errors(X, y)
-        true = world.with_noise(ladder.disagreements(world)) if world else None
-        if not len(y_val):
-            return ErrorCurve(sizes, training, None, true, None)
-        validation = ladder.errors(X_val, y_val)
+        return ladder_curve(learner, ladder, X, y, X_val, y_val, world)
+
+
+def ladder_curve(
+    learner: Learner, ladder: Ladder, X: Floats, y: Bools, X_val: Floats, y_val: Bools, world: "World | None"
+) -> ErrorCurve:
+    """`error_curve` for a ladder that is already fitted."""
+    sizes, training = np.array(ladder.sizes, dtype=np.intp), ladder.errors(X, y)
+    true = world.with_noise(ladder.disagreements(world)) if world else None
+    if not len(y_val):
+        return ErrorCurve(sizes, training, None, true, None)
+    validation = ladder.errors(X_val, y_val)
     least = sizes[validation <= validation.min() + 1e-12]
     return ErrorCurve(sizes, training, validation, true, int(least.max() if learner.larger_is_simpler else least.min()))
 

@@ -99,20 +99,30 @@ class Points:
             return self
         # Steps of the golden ratio keep even a handful of new points close to the share.
         tickets = (self.last_ticket + _GOLDEN * np.arange(1, count + 1)) % 1
-        return type(self)(
+        more = type(self)(
             np.concatenate([self.X, X[:count]]),
             np.concatenate([self.y, np.broadcast_to(y, len(X))[:count]]),
             np.concatenate([self.tickets, tickets if ticket is None else np.full(count, ticket)]),
             np.concatenate([self.origins, np.full(count, PAINTED) if origins is None else origins[:count]]),
             float(tickets[-1]) if ticket is None else self.last_ticket,
         )
+        return self._sharing_with(more)
 
     def without(self, chosen: Bools) -> Self:
         if not chosen.any():
             return self
         keep = ~chosen
         X = self.X.compress(keep, axis=0)
-        return type(self)(X, self.y[keep], self.tickets[keep], self.origins[keep], self.last_ticket)
+        return self._sharing_with(type(self)(X, self.y[keep], self.tickets[keep], self.origins[keep], self.last_ticket))
+
+    def _sharing_with(self, other: Self) -> Self:
+        """`other` has only gained points, or only lost some. A side that is as it was keeps its identity, and so its fits."""
+        if known := self._split:
+            share, sides = known[0], known[1:]
+            pairs = zip(sides, other.split(share), strict=True)
+            training, validation = (old if len(old) == len(new) else new for old, new in pairs)
+            other._split = share, training, validation
+        return other
 
     def moved(self, chosen: Bools, offset: Floats) -> Self:
         return self._changed(chosen, np.where(chosen[:, None], self.X + offset, self.X), self.y)

@@ -21,10 +21,12 @@ class Shading:
 
 
 def shade(hypothesis: Hypothesis, view: Rect) -> Shading:
-    """A little more than the view is covered, so that outlines do not show along its edges."""
+    """Its view is a little wider than this one, so that outlines do not show along the edges."""
     (left, bottom), (right, top) = (view.low - view.span * 0.01).tolist(), (view.high + view.span * 0.01).tolist()
     wider = Rect(left, right, bottom, top)
-    rings, cuts, tiles = hypothesis.regions(wider), hypothesis.cuts(wider), None
+    # A tree is drawn without outlines, and in the home view it shares its cells with its true error.
+    covered = view if isinstance(hypothesis, Tree) else wider
+    rings, cuts, tiles = hypothesis.regions(covered), hypothesis.cuts(covered), None
     if rings and isinstance(hypothesis, Tree) and hypothesis.grown.is_axis_parallel:
         tiles = np.concatenate(rings).reshape(-1, 4, 2)[:, ::2]
     return Shading(wider, rings, cuts, tiles)

@@ -25,18 +25,23 @@ class Run:
         self.job, self.slow = job, slow
         self.started = max(time.monotonic(), not_before)
         self.done: float | None = None
-        self.superseded = self.abandoned = False
+        self.begun = self.superseded = self.abandoned = False
         self.stream: Generator[Any] | None = None
         self._waited = 0.0
+        self._woken = threading.Event()
+
+    def wake(self) -> None:
+        """Cut short the rest before it begins."""
+        self.started = min(self.started, time.monotonic())
+        self._woken.set()
 
     def advance(self, clear: threading.Event) -> Any:
-        while (rest := self.started - time.monotonic()) > 0:
-            if self.abandoned or self.superseded:
-                raise Cancelled
-            time.sleep(min(rest, 0.02))
+        if (rest := self.started - time.monotonic()) > 0:
+            self._woken.wait(rest)
         with watched(partial(self._watch, clear)):
             self._watch(clear, None)
             if self.stream is None:
+                self.begun = True
                 result = self.job()
                 if not isinstance(result, Generator):
                     return result
@@ -154,10 +159,15 @@ class Feed(QObject):
         self._wanted = function, arguments
         if not self._overdue.isActive():
             self._overdue.start()
-        if run := workers().running.get(self):
-            run.superseded = self._waiting = True
-        else:
+        if not (run := workers().running.get(self)):
             self._start()
+            return
+        # A run that has not begun takes up the new job. Its thread sets `begun` before it reads the job.
+        run.job = partial(function, *arguments)
+        if run.begun or run.abandoned:
+            run.superseded = self._waiting = True
+        elif not self.rest:
+            run.wake()
 
     def forget(self) -> None:
         """Abandon any work, show nothing more of it, and treat the next request as new."""
@@ -165,6 +175,7 @@ class Feed(QObject):
         self._overdue.stop()
         if run := workers().running.get(self):
             run.abandoned = True
+            run.wake()
 
     def stop(self) -> None:
         """Cancel on the user's behalf."""

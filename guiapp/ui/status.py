@@ -17,7 +17,7 @@ class StatusBar(QStatusBar):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(sizeGripEnabled=False)
         self.line, self._doing, self._bar = Line(kind="muted"), Label(kind="muted"), QProgressBar(textVisible=False)
-        self.summary = Label(kind="muted")
+        self.summary = Line(kind="muted")
         self._bar.setFixedWidth(140)
         describe(self._bar, "Progress")
         self.cancel = Button("Cancel", "Stop this work.", self.stop_work, kind="link", name="cancel")
@@ -33,8 +33,12 @@ class StatusBar(QStatusBar):
         workers().busy_changed.connect(self._watch)
         workspace.said.connect(self.line.setText)
         workspace.replaced.connect(self.line.clear)
-        workspace.summarised.connect(self.summary.setText)
+        workspace.summarised.connect(self._summarise)
         workspace.changed.connect(self.resume.hide)
+
+    def _summarise(self, text: str) -> None:
+        self.summary.setText(text)
+        self.summary.setFixedWidth(self.summary.fontMetrics().horizontalAdvance(text) + 2)
 
     def _feeds(self) -> list[Feed]:
         return [feed for feed in self.window().findChildren(Feed) if feed.busy]

@@ -134,13 +134,28 @@ class Label(QLabel):
 class Line(Label):
     """One line that takes the room it is given and ends in … if that is too little. Changing it moves nothing."""
 
+    _text = ""
+
     def __init__(self, text: str = "", kind: str = "", tone: str = "") -> None:
         super().__init__(text, kind, tone)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
+    def text(self) -> str:
+        return self._text
+
+    def setText(self, text: str) -> None:
+        # QLabel's own would have the whole window laid out again.
+        if text != self._text:
+            self._text = text
+            self.setAccessibleName(text)
+            self.update()
+
+    def clear(self) -> None:
+        self.setText("")
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
-        self.setToolTip("" if text == self.text() else f"<qt>{html.escape(self.text())}</qt>")
+        text = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
+        self.setToolTip("" if text == self._text else f"<qt>{html.escape(self._text)}</qt>")
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), text)
 

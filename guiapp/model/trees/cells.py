@@ -12,6 +12,7 @@ from guiapp.model.trees.nodes import Nodes, frozen
 from guiapp.model.trees.scan import project
 
 if TYPE_CHECKING:
+    from guiapp.model.terrain import Terrain
     from guiapp.model.worlds import World
 
 
@@ -41,12 +42,12 @@ class Cells(NamedTuple):
 
 
 class Partition:
-    """The geometry of one grown tree. It remembers its last view and world, so pruning steps only look things up."""
+    """The geometry of one grown tree. It remembers two views and a world, so pruning steps only look things up."""
 
     def __init__(self, nodes: Nodes) -> None:
         self.nodes = nodes
-        self._cells: tuple[Rect, Cells] | None = None
-        self._masses: tuple[World, Floats] | None = None
+        self._cells: dict[Rect, Cells] = {}
+        self._masses: tuple[Terrain, Floats] | None = None
 
     @cached_property
     def boxes(self) -> Floats:
@@ -64,26 +65,22 @@ class Partition:
 
     def cells(self, view: Rect) -> Cells:
         known = self._cells
-        if known is None or known[0] != view:
-            known = self._cells = view, Cells(*map(frozen, self._fresh_cells(view)))
-        return known[1]
+        if view not in known:
+            cells = self._clipped_boxes(view) if self.nodes.is_axis_parallel else _clipped_polygons(self.nodes, view)
+            known = self._cells = dict([*list(known.items())[-1:], (view, Cells(*map(frozen, cells)))])
+        return known[view]
 
     def masses(self, world: "World") -> Floats:
         """(nodes, 2): the probability of [truth −, truth +] in each node's cell."""
         known = self._masses
-        if known is None or known[0] is not world:
+        if known is None or known[0] is not world.terrain:
             leaves = self.nodes.leaves
             if self.nodes.is_axis_parallel:
                 by_leaf = world.box_masses(self.boxes[leaves])
             else:
-                by_leaf = world.polygon_masses(*self._fresh_cells(world.plane).edges(leaves), len(leaves))
-            known = self._masses = world, self.nodes.totals(np.asarray(by_leaf, dtype=np.float64))
+                by_leaf = world.polygon_masses(*self.cells(world.plane).edges(leaves), len(leaves))
+            known = self._masses = world.terrain, self.nodes.totals(np.asarray(by_leaf, dtype=np.float64))
         return known[1]
-
-    def _fresh_cells(self, view: Rect) -> Cells:
-        if self._cells and (known := self._cells)[0] == view:
-            return known[1]
-        return self._clipped_boxes(view) if self.nodes.is_axis_parallel else _clipped_polygons(self.nodes, view)
 
     def _clipped_boxes(self, view: Rect) -> Cells:
         nodes = self.nodes

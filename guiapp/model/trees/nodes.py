@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from guiapp.model.arrays import Bools, Floats, Ints
 from guiapp.model.progress import checkpoint
-from guiapp.model.trees.scan import project
 
 Number = TypeVar("Number", bound=np.number)
 
@@ -136,6 +135,7 @@ class Nodes:
         first, second = self.tests.weights[self.inner].T
         return bool((((first == 1) & (second == 0)) | ((first == 0) & (second == 1))).all())
 
+    @np.errstate(over="ignore", invalid="ignore")
     def descend(self, X: Floats, split: Bools, start: int = 0) -> Ints:
         """The node at which each point stops, when only the nodes marked in `split` pass points on."""
         # A stopped point steps on the spot, so those that have stopped need clearing out only now and then.
@@ -154,7 +154,8 @@ class Nodes:
                     if self.is_axis_parallel:
                         value = points.take(firsts + feature.take(node))
                     else:
-                        value = project(weights.take(node, axis=0), points)
+                        terms = weights.take(node, axis=0) * points  # `project`, in fewer calls
+                        value = terms[:, 0] + terms[:, 1]
                     node = onward.take(node) + (value > limit.take(node))
                 reached[rows] = node
                 moving = split.take(node).nonzero()[0]

@@ -5,12 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from guiapp.model.curves import ErrorCurve, error_curve, learning_curve
+from guiapp.model.curves import ErrorCurve, error_curve, ladder_curve, learning_curve
 from guiapp.model.learner import Learner
-from guiapp.model.trees import Stages
+from guiapp.model.trees import DepthLadder, Stages, TreeLearner
 from guiapp.model.worlds import World
 from guiapp.session.classify.analysis import Analysis
-from guiapp.session.classify.fitting import Errors
+from guiapp.session.classify.fitting import Errors, fitted_tree
 from guiapp.session.classify.stepping import GrowthStage, PruningStage
 from guiapp.session.document import Document
 from guiapp.session.points import Examples
@@ -35,7 +35,10 @@ def by_size(learner: Learner, training: Examples, validation: Examples, world: W
     """None if the learner has no size setting, or there are no training points."""
     if not (learner.size_setting and len(training)):
         return None
-    return error_curve(learner, training.X, training.y, validation.X, validation.y, world)
+    scoring = training.X, training.y, validation.X, validation.y, world
+    if isinstance(learner, TreeLearner):  # the full tree is often the one on show
+        return ladder_curve(learner, DepthLadder(fitted_tree(learner.with_size(None), training)), *scoring)
+    return error_curve(learner, *scoring)
 
 
 @lru_cache(maxsize=2)

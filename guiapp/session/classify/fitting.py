@@ -30,18 +30,28 @@ class Measured(NamedTuple):
 
 
 def measure(hypothesis: Hypothesis, training: Examples, validation: Examples, world: World | None) -> Measured:
-    errors, wrong = [], []
-    for examples in (training, validation):
-        missed = hypothesis.decide(examples.X) != examples.y
-        errors.append(float(missed.mean()) if len(examples) else None)
-        wrong.append(examples.X.compress(missed, axis=0))
-    true = world.true_error(hypothesis) if world else None
-    return Measured(Errors(errors[0], errors[1], true), np.concatenate(wrong))
+    X = np.concatenate([training.X, validation.X])
+    missed = hypothesis.decide(X) != np.concatenate([training.y, validation.y])
+    first, second = (
+        int(np.count_nonzero(some)) / len(some) if len(some) else None
+        for some in (missed[: len(training)], missed[len(training) :])
+    )
+    true = _true_error(world, hypothesis) if world else None
+    return Measured(Errors(first, second, true), X.compress(missed, axis=0))
+
+
+_true_error = lru_cache(maxsize=1)(World.true_error)
 
 
 @lru_cache(maxsize=8)
 def fitted(learner: Learner, training: Examples) -> Hypothesis:
     return learner.learn(training.X, training.y)
+
+
+def fitted_tree(learner: Learner, training: Examples) -> Tree:
+    tree = fitted(learner, training)
+    assert isinstance(tree, Tree)
+    return tree
 
 
 @lru_cache(maxsize=2)
@@ -54,11 +64,8 @@ def whole_tree(document: Document) -> Tree:
     """The Classify page's tree before any pruning: the learner's, or the user's own."""
     state, training = document.classify, document.data.training
     if state.by_hand:
-        tree: Hypothesis = _built(state.learner, training, state.tests, state.finished)
-    else:
-        tree = fitted(state.learner, training)
-    assert isinstance(tree, Tree)
-    return tree
+        return _built(state.learner, training, state.tests, state.finished)
+    return fitted_tree(state.learner, training)
 
 
 @lru_cache(maxsize=6)

@@ -10,7 +10,7 @@ import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPainterPath, QPixmap
+from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPainterPath
 
 from guiapp.model.arrays import Floats
 from guiapp.model.geometry import Rect
@@ -68,7 +68,7 @@ class Mark(Protocol):
 
 def on_screen(painter: QPainter) -> bool:
     """False when exporting to a vector format, where pixmaps and shortcuts would show."""
-    return painter.paintEngine().type() == painter.paintEngine().Type.Raster
+    return painter.paintEngine().type() == QPaintEngine.Type.Raster
 
 
 @contextmanager
@@ -110,31 +110,6 @@ class Group:
     def paint(self, painter: QPainter, projection: Projection) -> None:
         for mark in self.marks:
             mark.paint(painter, projection)
-
-
-class Stamp:
-    """Marks that are painted once, then copied at each repaint of any plane of that size. Exports still get vectors."""
-
-    def __init__(self, marks: Sequence[Mark]) -> None:
-        self.marks = marks
-        self._pixmaps: dict[tuple[object, ...], QPixmap] = {}
-
-    def paint(self, painter: QPainter, projection: Projection) -> None:
-        if not on_screen(painter):
-            Group(self.marks).paint(painter, projection)
-            return
-        area, ratio = projection.area, painter.deviceTransform().m11()
-        key = projection.view, area.width(), area.height(), ratio, theme()
-        if key not in self._pixmaps:
-            # A grid's planes come in up to four sizes, a pixel apart, but all have one view.
-            self._pixmaps = {old: made for old, made in list(self._pixmaps.items())[-3:] if old[0] == key[0]}
-            pixmap = self._pixmaps[key] = QPixmap(math.ceil(area.width() * ratio), math.ceil(area.height() * ratio))
-            pixmap.setDevicePixelRatio(ratio)
-            pixmap.fill(Qt.GlobalColor.transparent)
-            with QPainter(pixmap) as own:
-                own.setRenderHint(QPainter.RenderHint.Antialiasing)
-                Group(self.marks).paint(own, projection._replace(area=QRectF(QPointF(), area.size())))
-        painter.drawPixmap(area.topLeft(), self._pixmaps[key])
 
 
 @dataclass(frozen=True)

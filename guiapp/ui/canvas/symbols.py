@@ -15,6 +15,8 @@ from guiapp.ui.theme import Theme, theme
 MOST_SYMBOLS = 6000
 """Past this many in view, shapes would only hide one another, so each point is a speck."""
 
+LARGEST_SPECK = 2
+
 
 def draw_symbol(painter: QPainter, x: float, y: float, shape: str, colour: str, size: float) -> None:
     """Shapes: "+", "-", "o+" and "o-" (ringed), "*+" and "*-" (on a disc), "o",
@@ -81,9 +83,12 @@ def _within(pixels: Floats, area: QRectF, margin: float) -> Floats:
     return pixels.compress(inside & (y < area.bottom() + margin), axis=0)
 
 
-def draw_specks(painter: QPainter, area: QRectF, pixels: Floats, inks: np.ndarray | int) -> None:
+def speck_size(count: int) -> int:
+    return 1 if count > 40_000 else LARGEST_SPECK
+
+
+def draw_specks(painter: QPainter, area: QRectF, pixels: Floats, inks: np.ndarray | int, grain: int) -> None:
     """One small square for each point within the area, in its ARGB ink. Later points cover earlier ones."""
-    grain = 1 if len(pixels) > 40_000 else 2
     columns, rows = int(area.width() / grain) + 3, int(area.height() / grain) + 3
     # Points out of view land on a one-cell border, which is not drawn.
     across = np.clip((pixels[:, 0] - area.left()) / grain + 1, 0, columns - 1).astype(np.intp)
@@ -111,7 +116,7 @@ class Symbols:
             return
         pixels = _within(projection.pixels(self.places), projection.area, self.size)
         if len(pixels) > MOST_SYMBOLS:
-            draw_specks(painter, projection.area, pixels, theme().colour(self.colour).rgba())
+            draw_specks(painter, projection.area, pixels, theme().colour(self.colour).rgba(), speck_size(len(pixels)))
         elif not on_screen(painter):
             for x, y in pixels.tolist():
                 draw_symbol(painter, x, y, self.shape, self.colour, self.size)

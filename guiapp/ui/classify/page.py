@@ -1,6 +1,6 @@
 """The Classify page: data and learner on the left, the plane, and one activity with two plots on the right."""
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
@@ -74,12 +74,15 @@ def tree_scene(analysis: Analysis) -> TreeScene | None:
     return TreeScene(tree, names)
 
 
+_shade = lru_cache(maxsize=1)(shade)  # a new validation point leaves the regions alone
+
+
 def _compute(document: Document, position: int, view: Rect) -> Result:
     analysis = analyse(document)
     scene = tree_scene(analysis)
     if scene and len(document.data.points) > _MANY:
         scene.samples()
-    return Result(analysis, position, shade(analysis.hypothesis, view), step_curve(analysis), scene)
+    return Result(analysis, position, _shade(analysis.hypothesis, view), step_curve(analysis), scene)
 
 
 def _activity_kind(state: ClassifyState) -> type[Activity]:

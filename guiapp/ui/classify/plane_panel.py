@@ -1,7 +1,5 @@
 """The middle of the Classify page: the tools, the three errors and the plane."""
 
-from functools import lru_cache
-
 import numpy as np
 from PySide6.QtWidgets import QFrame, QMenu
 
@@ -13,7 +11,7 @@ from guiapp.session.phrases import percent
 from guiapp.session.points import Examples, Points
 from guiapp.session.shading import Shading
 from guiapp.ui.canvas.legend import Legend
-from guiapp.ui.canvas.marks import Stamp
+from guiapp.ui.canvas.stamp import Stamp
 from guiapp.ui.classify.versions import TONE_KEYS
 from guiapp.ui.plane.cloud import (
     JUDGES_KEY,
@@ -21,6 +19,7 @@ from guiapp.ui.plane.cloud import (
     VALIDATION_KEY,
     WRONG_KEY,
     Cloud,
+    CloudStamp,
     Mistakes,
     class_keys,
     shading_marks,
@@ -39,18 +38,15 @@ _LAYERS = {
 }
 
 
-def _cloud(shown: Points | Examples, share: float) -> Stamp:
-    held_out = shown.held_out(share) if isinstance(shown, Points) else np.zeros(len(shown), dtype=bool)
-    return Stamp([Cloud(shown.X, shown.y, held_out)])
-
-
 class PlanePanel(QFrame):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.setProperty("kind", "panel")
         self._workspace = workspace
-        self._shown: tuple[Analysis, Stamp] | None = None
-        self._cloud = lru_cache(maxsize=1)(_cloud)  # most edits leave the points as they are
+        self._analysis: Analysis | None = None
+        self._shading: Shading | None = None
+        self._regions, self._cloud = Stamp([]), CloudStamp([])
+        self._clouded: tuple[Points | Examples, float, bool] | None = None
         self.plane, self.paint_bar, self.legend = Plane(), PaintBar(workspace), Legend()
         self.plane.setObjectName("plane")
         self.paint_bar.attach(self.plane)
@@ -89,7 +85,9 @@ class PlanePanel(QFrame):
         self._draw()
 
     def present(self, analysis: Analysis, shading: Shading) -> None:
-        self._shown = analysis, Stamp(shading_marks(shading))
+        self._analysis = analysis
+        if shading is not self._shading:
+            self._shading, self._regions.marks = shading, shading_marks(shading)
         data, detail = analysis.document.data, analysis.detail
         learned = len(data.training) and not (isinstance(detail, VersionStage) and detail.space.is_empty)
         for role, error in analysis.errors._asdict().items():
@@ -104,7 +102,7 @@ class PlanePanel(QFrame):
 
     def blank(self, sign: str = "–") -> None:
         """Show no fit at all, rather than one that is out of date."""
-        self._shown = None
+        self._analysis = None
         for figure in self.figures.values():
             figure.value.setText(sign)
         self._draw()
@@ -113,10 +111,10 @@ class PlanePanel(QFrame):
         document = self._workspace.document
         data, world = document.data, document.known_world
         on = {name: action.isChecked() for name, action in self.layers.items()}
-        analysis, regions = self._shown or (None, None)
+        analysis = self._analysis
         stage = analysis.detail if analysis and isinstance(analysis.detail, VersionStage) else None
         fitted = bool(analysis and len(data.training)) and not stage
-        self.plane.set_marks("regions", [regions] if regions and fitted and on["regions"] else [], depth=-2)
+        self.plane.set_marks("regions", [self._regions] if fitted and on["regions"] else [], depth=-2)
         self.plane.set_marks("truth", [true_boundary(world)] if world and on["truth"] else [], 1)
 
         shown: Points | Examples = data.points
@@ -127,7 +125,7 @@ class PlanePanel(QFrame):
             shown = data.training
             if analysis and wrong is not None:  # the training mistakes come first
                 wrong = wrong[: round((analysis.errors.training or 0) * len(analysis.document.data.training))]
-        self.plane.set_marks("points", [self._cloud(shown, data.validation_share)], depth=4)
+        self._draw_points(shown, data.validation_share)
         self.plane.set_marks("wrong", [] if wrong is None else [Mistakes(wrong, shown.X)], depth=5)
         self.plane.keys = [
             *class_keys(data.classes),
@@ -137,3 +135,11 @@ class PlanePanel(QFrame):
             *([TRUTH_KEY] if world and on["truth"] else []),
         ]
         self.legend.set_keys(self.plane.keys)
+
+    def _draw_points(self, shown: Points | Examples, share: float) -> None:
+        brushing = self._workspace.history.in_gesture
+        if (shown, share, brushing) != self._clouded:  # most edits leave the points as they are
+            self._clouded = shown, share, brushing
+            held_out = shown.held_out(share) if isinstance(shown, Points) else np.zeros(len(shown), dtype=bool)
+            self._cloud.show(Cloud(shown.X, shown.y, held_out), brushing)
+        self.plane.set_marks("points", [self._cloud], depth=4)

@@ -11,7 +11,7 @@ from guiapp.session.compare.table import footnote, table_row
 from guiapp.session.document import Document
 from guiapp.session.phrases import number, shortened
 from guiapp.ui.canvas.legend import Key, Legend
-from guiapp.ui.canvas.marks import Stamp
+from guiapp.ui.canvas.stamp import Stamp
 from guiapp.ui.compare.backlog import Backlog
 from guiapp.ui.compare.overlays import Shrinking
 from guiapp.ui.compare.panel import PATIENCE, LearnerPanel

@@ -14,7 +14,8 @@ from guiapp.session.compare.resampling import Resampled, Resampling
 from guiapp.session.compare.state import CELLS, FEWEST, LETTERS
 from guiapp.session.document import Document
 from guiapp.session.shading import Shading
-from guiapp.ui.canvas.marks import Area, Lines, Mark, Stamp
+from guiapp.ui.canvas.marks import Area, Lines, Mark
+from guiapp.ui.canvas.stamp import Stamp
 from guiapp.ui.canvas.symbols import Symbols
 from guiapp.ui.compare.matrix import Matrix
 from guiapp.ui.compare.overlays import Shrinking

@@ -98,7 +98,8 @@ class Keeper(QObject):
         # Qt shows a doubled [*] as text.
         name = (work.name.name if work.home else work.name.stem).replace("[*]", "[*][*]")
         self.window.setWindowTitle(f"{name}[*]{' (set aside)' * self.aside} – Overfit Lab")
-        self.window.setWindowModified(modified)
+        if modified != self.window.isWindowModified():  # Qt would send the title to the display each time
+            self.window.setWindowModified(modified)
         if modified:
             self.autosaver.protect(work.document, work.name)
         else:

@@ -1,5 +1,6 @@
 """Marks for the labelled points and for a hypothesis."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -12,8 +13,9 @@ from guiapp.session.dataset import ClassNames
 from guiapp.session.phrases import shortened
 from guiapp.session.shading import Shading
 from guiapp.ui.canvas.legend import Key
-from guiapp.ui.canvas.marks import Area, Lines, Mark, Projection, Stamp, Tiles
-from guiapp.ui.canvas.symbols import MOST_SYMBOLS, Symbols, draw_specks
+from guiapp.ui.canvas.marks import Area, Lines, Mark, Projection, Tiles
+from guiapp.ui.canvas.stamp import Stamp
+from guiapp.ui.canvas.symbols import LARGEST_SPECK, MOST_SYMBOLS, Symbols, draw_specks, speck_size
 from guiapp.ui.theme import theme
 
 VALIDATION_KEY = Key("validation", "muted", "o")
@@ -28,8 +30,11 @@ def class_keys(classes: ClassNames) -> list[Key]:
     ]
 
 
-def _symbol_size(count: int, projection: Projection) -> int:
-    """Smaller as the points crowd."""
+def _symbol_size(X: Floats, projection: Projection) -> int:
+    """Smaller as the points in view crowd, down to specks of one or two pixels."""
+    count = np.count_nonzero(projection.view.contains(X))
+    if count > MOST_SYMBOLS:
+        return speck_size(len(X))
     room = projection.area.width() * projection.area.height() / max(count, 1)
     return 11 if room > 2500 else 9 if room > 350 else 7 if room > 90 else 5
 
@@ -42,21 +47,41 @@ class Cloud:
     y: Bools
     held_out: Bools
     wrong: Floats | None = None
+    size: int | None = None
+    """By default, one that suits their number."""
 
     def paint(self, painter: QPainter, projection: Projection) -> None:
-        seen = projection.view.contains(self.X)
-        count = int(seen.sum())
-        if count > MOST_SYMBOLS:
+        size = self.size or _symbol_size(self.X, projection)
+        if size <= LARGEST_SPECK:
             inks = np.array([theme().colour(role).rgba() for role in ("negative", "positive")], dtype=np.uint32)
-            draw_specks(painter, projection.area, projection.pixels(self.X), inks.take(self.y))
+            draw_specks(painter, projection.area, projection.pixels(self.X), inks.take(self.y), size)
             return
+        seen = projection.view.contains(self.X)
         X, y, held = self.X.compress(seen, axis=0), self.y[seen], self.held_out[seen]
-        size = _symbol_size(count, projection)
         for ring, group, extra in (("o", held, 3), ("", ~held, 0)):
             Symbols(X.compress(group & ~y, axis=0), ring + "-", "negative", size + extra).paint(painter, projection)
             Symbols(X.compress(group & y, axis=0), ring + "+", "positive", size + extra).paint(painter, projection)
         if self.wrong is not None:
             Mistakes(self.wrong, self.X).paint(painter, projection)
+
+
+class CloudStamp(Stamp):
+    """The picture of a changing cloud. While a brush adds points, only those are painted."""
+
+    marks: Sequence[Cloud]
+    _brushing = False
+
+    def show(self, cloud: Cloud, brushing: bool) -> None:
+        self.marks, self._brushing = [cloud], brushing
+
+    def additions(self, shown: Sequence[Mark], projection: Projection) -> Sequence[Mark] | None:
+        (old,), (new,) = shown, self.marks
+        assert isinstance(old, Cloud)
+        count, columns = len(old.y), (new.X, new.y, new.held_out)
+        kept = map(np.array_equal, (old.X, old.y, old.held_out), (column[:count] for column in columns))
+        if self._brushing and all(kept) and (size := _symbol_size(new.X, projection)) == _symbol_size(old.X, projection):
+            return [Cloud(new.X[count:], new.y[count:], new.held_out[count:], size=size)]
+        return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,8 +92,8 @@ class Mistakes:
     among: Floats
 
     def paint(self, painter: QPainter, projection: Projection) -> None:
-        if (count := int(projection.view.contains(self.among).sum())) <= MOST_SYMBOLS:
-            Symbols(self.places, "square", "text", _symbol_size(count, projection) + 4).paint(painter, projection)
+        if (size := _symbol_size(self.among, projection)) > LARGEST_SPECK:
+            Symbols(self.places, "square", "text", size + 4).paint(painter, projection)
 
 
 @lru_cache(maxsize=2)
