@@ -78,18 +78,19 @@ def graphviz_file(analysis: Analysis) -> bytes:
         '    node [shape=box, style="rounded,filled", fillcolor=white, color="#586173", fontname=Helvetica];',
         '    edge [color="#586173", fontname=Helvetica, fontsize=11];',
     ]
-    for node in tree.nodes.tolist():
-        checkpoint(node / len(tree.left))
+    rank = {node: rank for rank, node in enumerate(tree.nodes.tolist())}  # ids depend on how the tree came about
+    for node, at in rank.items():
+        checkpoint(at / len(rank))
         negatives, positives = tree.counts[node].tolist()
         mix, positive = f"{positives} +, {negatives} −", bool(tree.label[node])
         if tree.is_leaf(node):
             name = data.classes.positive if positive else data.classes.negative
             says = f"say {sign(positive)}" + f" ({name})" * (name not in ("+", "-", "−"))
-            lines.append(f'    n{node} [label={_label(says, mix)}, fillcolor="{_FILLS[positive]}"];')
+            lines.append(f'    n{at} [label={_label(says, mix)}, fillcolor="{_FILLS[positive]}"];')
         else:
-            lines.append(f"    n{node} [label={_label(tree.test_text(node, data.features), mix)}];")
-            lines.append(f'    n{node} -> n{tree.left[node]} [label=" yes"];')
-            lines.append(f'    n{node} -> n{tree.right[node]} [label=" no"];')
+            lines.append(f"    n{at} [label={_label(tree.test_text(node, data.features), mix)}];")
+            lines.append(f'    n{at} -> n{rank[tree.left[node]]} [label=" yes"];')
+            lines.append(f'    n{at} -> n{rank[tree.right[node]]} [label=" no"];')
     return _text([*lines, "}"])
 
 

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from guiapp.model.arrays import Bools, Floats, Ints
 from guiapp.model.progress import checkpoint
+from guiapp.model.trees.grafting import Grafter, Stock
 from guiapp.model.trees.nodes import Nodes, Rules, Tests
 from guiapp.model.trees.scan import Scanner, midway
 from guiapp.model.trees.slants import Slanter
@@ -47,10 +48,16 @@ def grow(samples: Floats, labels: Bools, rules: Rules) -> Nodes:
     return _Builder(samples, labels, rules).build()
 
 
+def regrow(X: Floats, y: Bools, rules: Rules, stock: Stock | None) -> Stock:
+    """The tree that `grow` gives, though its nodes may have other ids. Sooner, if the stock had most of these points."""
+    grafter = Grafter(X, y, rules, stock)
+    return grafter.finish(_Builder(X[None], y[None], rules, grafter).build())
+
+
 class _Builder:
-    def __init__(self, samples: Floats, labels: Bools, rules: Rules) -> None:
+    def __init__(self, samples: Floats, labels: Bools, rules: Rules, grafter: Grafter | None = None) -> None:
         self.trees, self.m = labels.shape
-        self.rules = rules
+        self.rules, self.grafter = rules, grafter
         self.X, self.y = np.array(samples, order="C").reshape(-1, 2), labels.flatten()
         self.scanner = Scanner(rules.criterion, rules.min_leaf, self.m)
         # Where a feature is constant, every slanted cut is also a cut along the other one.
@@ -134,16 +141,23 @@ class _Builder:
         if self.slanter:
             exact = level == 0 and self.rules.at_root
             slanted, tests = self.slanter.improve(members, mixes, sides, cuts.cost.take(best), exact)
-            self.slanted.append((ids[slanted], tests))
-            sizes = scanner.points(sides)
+            if len(slanted):
+                self.slanted.append((ids[slanted], tests))
+                sizes = scanner.points(sides)
 
         # (nodes, 2): where each child's points go.
         codes = waiting = self.may_split(sides, sizes, level + 1) * _LEFT_RIGHT
+        found: Bools | slice = slice(None)
         if self.has_ties or self.rules.min_leaf > 1:
             found = np.minimum(sizes[:, 0], sizes[:, 1]) >= self.rules.min_leaf
             if not found.all():
                 codes[~found] = 0
                 made, waiting = Splits._make(array[found] for array in made), codes[found]
+        if self.grafter:
+            prints = self.grafter.prints(members, sizes, level + 1)
+            codes *= self.grafter.is_new(prints)
+            waiting = codes[found]
+            self.grafter.note(prints[found])
         self.splits.append(made)
         children = _left_then_right(waiting.ravel())
         first_id, self.node_count = self.node_count, self.node_count + waiting.size

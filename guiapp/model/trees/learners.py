@@ -1,6 +1,6 @@
 """The two tree learners. They differ only in the directions that they try."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, ClassVar
 
 import numpy as np
@@ -11,7 +11,8 @@ from guiapp.model.learner import Card, Learner, Tally
 from guiapp.model.progress import part
 from guiapp.model.settings import Setting
 from guiapp.model.trees import by_hand
-from guiapp.model.trees.growing import grow
+from guiapp.model.trees.grafting import Stock
+from guiapp.model.trees.growing import grow, regrow
 from guiapp.model.trees.nodes import Rules
 from guiapp.model.trees.scan import CRITERIA
 from guiapp.model.trees.slants import CHOOSY_FROM
@@ -76,6 +77,16 @@ class TreeLearner(Learner, frozen=True):
 
     def learn(self, X: Floats, y: Bools) -> Tree:
         return Tree(grow(X[None], y[None], self.rules_for(len(y))))
+
+    def refitter(self) -> Callable[[Floats, Bools], Tree]:
+        stock: Stock | None = None
+
+        def refit(X: Floats, y: Bools) -> Tree:
+            nonlocal stock
+            stock = grown = regrow(X, y, self.rules_for(len(y)), stock)
+            return Tree(grown.nodes)
+
+        return refit
 
     def split_at(self, X: ArrayLike, y: ArrayLike, tests: Mapping[str, Line], finish: bool = False) -> Tree:
         """The tree with these tests (w0, w1, t) at these paths, and with `finish` the rest grown as usual."""

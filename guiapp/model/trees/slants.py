@@ -41,6 +41,7 @@ BLUR = 4
 """Projections this many lattice steps apart, or fewer, may belong to points on one line, so they are not cut."""
 
 _KEYS_AT_ONCE = 40_000
+_NO_TESTS = Tests(np.empty((0, 2)), np.empty(0), np.empty(0))
 
 
 COST, ANGLE, OFFSET, GAP = range(4)
@@ -63,7 +64,7 @@ class Slanter:
         chosen = (to_beat > 0) & self.worth_trying(members, scanner.points(mixes), exact)
         nodes = chosen.nonzero()[0]
         if not len(nodes):
-            return nodes, Tests(np.empty((0, 2)), np.empty(0), np.empty(0))
+            return nodes, _NO_TESTS
         places = chosen.repeat(scanner.points(mixes)).nonzero()[0]
         rows, mixes = members.take(places), mixes.take(nodes)
         columns, y, points = self.columns.take(rows, axis=1), self.y.take(rows), scanner.points(mixes)

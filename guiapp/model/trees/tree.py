@@ -1,5 +1,6 @@
 """A decision tree. Each inner node tests `w·x ≤ t`, and true goes left."""
 
+import math
 from collections.abc import Iterable
 from enum import StrEnum
 from functools import cached_property
@@ -195,7 +196,8 @@ class Tree(Hypothesis):
         return segments[~np.isnan(segments[:, 0, 0])]
 
     def disagreement(self, world: "World") -> float:
-        return float(self.grown.wrong(self.partition.masses(world))[self.leaves].sum().clip(0, 1))
+        wrong = self.grown.wrong(self.partition.masses(world))[self.leaves]
+        return min(max(math.fsum(wrong.tolist()), 0.0), 1.0)  # summed exactly, so that the order of the ids cannot show
 
     def stop_reason(self, node: int) -> str:
         """The rule that made this node a leaf, one of `Stop`; "" for an inner node."""

@@ -1,11 +1,12 @@
 """Fits and their errors. Recent fits are remembered, so a step, a zoom or a second plot does not refit."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from guiapp.model.arrays import Floats
+from guiapp.model.arrays import Bools, Floats
 from guiapp.model.hypothesis import Hypothesis
 from guiapp.model.learner import Learner
 from guiapp.model.trees import Growth, Pruning, Tree, TreeLearner, growth, prune
@@ -45,7 +46,12 @@ _true_error = lru_cache(maxsize=1)(World.true_error)
 
 @lru_cache(maxsize=8)
 def fitted(learner: Learner, training: Examples) -> Hypothesis:
-    return learner.learn(training.X, training.y)
+    return _refitter(learner)(training.X, training.y)
+
+
+@lru_cache(maxsize=8)
+def _refitter(learner: Learner) -> Callable[[Floats, Bools], Hypothesis]:
+    return learner.refitter()
 
 
 def fitted_tree(learner: Learner, training: Examples) -> Tree:

@@ -1,5 +1,6 @@
 """What each learner on the Compare page makes of the points. The window, reports and lessons all ask here."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,9 +10,10 @@ from guiapp.model.curves import error_curve
 from guiapp.model.evaluation import CrossValidation, Interval, confusion, cross_validation, wilson_interval
 from guiapp.model.geometry import Rect
 from guiapp.model.hypothesis import Hypothesis
+from guiapp.model.learner import Learner
 from guiapp.model.trees import Tree, prune
 from guiapp.model.worlds import World
-from guiapp.session.classify.fitting import Errors
+from guiapp.session.classify.fitting import Errors, fitted
 from guiapp.session.compare.state import CELLS, MOST, Entry
 from guiapp.session.document import Document
 from guiapp.session.points import Examples, Points
@@ -26,13 +28,19 @@ class Trained(NamedTuple):
     """That size."""
 
 
-def train(entry: Entry, training: Examples, validation: Examples) -> Trained:
+def _afresh(learner: Learner, training: Examples) -> Hypothesis:
+    return learner.learn(training.X, training.y)
+
+
+def train(
+    entry: Entry, training: Examples, validation: Examples, fit: Callable[[Learner, Examples], Hypothesis] = _afresh
+) -> Trained:
     """Fit, with the entry's pruning or choice of size. Without validation points there is neither."""
     learner, tuning = entry.learner, entry.tuning if len(training) and len(validation) else "none"
     if tuning == "size":
         best = error_curve(learner, training.X, training.y, validation.X, validation.y).best
-        return Trained(learner.with_size(best).learn(training.X, training.y), True, best)
-    hypothesis = learner.learn(training.X, training.y)
+        return Trained(fit(learner.with_size(best), training), True, best)
+    hypothesis = fit(learner, training)
     if tuning == "prune" and isinstance(hypothesis, Tree):
         return Trained(prune(hypothesis, validation.X, validation.y).tree, True)
     return Trained(hypothesis, False)
@@ -68,7 +76,7 @@ def trial(document: Document, index: int) -> Trial:
 @lru_cache(maxsize=MOST + 2)
 def assess(trial: Trial) -> Outcome:
     entry, training, validation, world = trial
-    hypothesis, tuned, chosen = train(entry, training, validation)
+    hypothesis, tuned, chosen = train(entry, training, validation, fitted)
     cells, errors = {}, []
     for role, examples in (("training", training), ("validation", validation)):
         matrix = confusion(hypothesis, examples.X, examples.y)
