@@ -74,7 +74,8 @@ class Terrain:
         step = np.arange(len(edge)) - (steps.cumsum() - steps)[edge]
         run, rise = du[edge] / steps[edge], dv[edge] / steps[edge]
         across, foot = u[edge] + (step + 0.5) * run, v[edge] + step * rise
-        gains = self.below(across, foot + rise) - self.below(across, foot)
+        ends = self.below(across, np.array([foot, foot + rise]))
+        gains = ends[:, 1] - ends[:, 0]
         return np.maximum(np.stack([np.bincount(owner[edge], gain, count) for gain in gains], axis=1), 0.0)
 
     @cached_property

@@ -9,6 +9,8 @@ from guiapp.model.geometry import Rect
 from guiapp.model.hypothesis import Hypothesis
 from guiapp.model.trees import Tree
 
+_NO_TILES = np.empty((0, 2, 2))
+
 
 @dataclass(frozen=True, eq=False)
 class Shading:
@@ -16,8 +18,10 @@ class Shading:
     rings: list[Floats]
     """The + region."""
     cuts: Floats | None
-    tiles: Floats | None
-    """(n, 2, 2): opposite corners of the rings, if they are a tree's upright cells. Those are far quicker to fill."""
+    tiles: Floats
+    """(n, 2, 2): opposite corners of the rings that are a tree's upright cells. Those are far quicker to fill."""
+    others: list[Floats]
+    """The rest of the rings."""
 
 
 def shade(hypothesis: Hypothesis, view: Rect) -> Shading:
@@ -25,8 +29,20 @@ def shade(hypothesis: Hypothesis, view: Rect) -> Shading:
     (left, bottom), (right, top) = (view.low - view.span * 0.01).tolist(), (view.high + view.span * 0.01).tolist()
     wider = Rect(left, right, bottom, top)
     # A tree is drawn without outlines, and in the home view it shares its cells with its true error.
-    covered = view if isinstance(hypothesis, Tree) else wider
-    rings, cuts, tiles = hypothesis.regions(covered), hypothesis.cuts(covered), None
-    if rings and isinstance(hypothesis, Tree) and hypothesis.grown.is_axis_parallel:
-        tiles = np.concatenate(rings).reshape(-1, 4, 2)[:, ::2]
-    return Shading(wider, rings, cuts, tiles)
+    if isinstance(hypothesis, Tree):
+        rings = hypothesis.regions(view)
+        return Shading(wider, rings, hypothesis.cuts(view), *_tiled(rings))
+    rings = hypothesis.regions(wider)
+    return Shading(wider, rings, hypothesis.cuts(wider), _NO_TILES, rings)
+
+
+def _tiled(cells: list[Floats]) -> tuple[Floats, list[Floats]]:
+    """Part the upright rectangles from the other cells."""
+    if not (fours := [cell for cell in cells if len(cell) == 4]):
+        return _NO_TILES, cells
+    corners = np.concatenate(fours).reshape(-1, 4, 2)
+    # (cells, 4, 2): whether each edge keeps its x, and its y. A clipped corner may be out by a rounding.
+    steps = abs(corners - corners[:, [1, 2, 3, 0]])
+    keeps = steps <= 1e-9 * (steps[:, :1] + steps[:, 1:2])
+    upright = (keeps[..., 0] | keeps[..., 1]).all(axis=1)
+    return corners[upright, ::2], [*corners[~upright], *(cell for cell in cells if len(cell) != 4)]

@@ -65,6 +65,7 @@ class Workers(QObject):
     """The threads, and the feeds that are using them."""
 
     busy_changed = Signal()
+    _asked = Signal(object, object)
     _returned = Signal(object, object)
 
     def __init__(self) -> None:
@@ -75,11 +76,16 @@ class Workers(QObject):
         self._clear = threading.Event()
         self._after_painting = QTimer(self, singleShot=True, interval=1)
         self._after_painting.timeout.connect(self._let_slow_jobs_run)
+        # A job starts once the event that asked for it is over. Two threads taking turns would slow each other.
+        self._asked.connect(self._submit, Qt.ConnectionType.QueuedConnection)
         self._returned.connect(self._receive, Qt.ConnectionType.QueuedConnection)
 
     def advance(self, feed: "Feed", run: Run) -> None:
         self.running[feed] = run
         self._note_change()
+        self._asked.emit(feed, run)
+
+    def _submit(self, feed: "Feed", run: Run) -> None:
         self._pool.submit(run.advance, self._clear).add_done_callback(partial(self._returned.emit, feed))
 
     def _receive(self, feed: "Feed", future: Future[Any]) -> None:

@@ -9,7 +9,6 @@ from guiapp.model.arrays import Floats, Ints
 from guiapp.model.geometry import Rect
 from guiapp.model.progress import checkpoint
 from guiapp.model.trees.nodes import Nodes, frozen
-from guiapp.model.trees.scan import project
 
 if TYPE_CHECKING:
     from guiapp.model.terrain import Terrain
@@ -97,20 +96,22 @@ class Partition:
         return Cells(corners, 4 * ids, 4 * visible, cuts)
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def _clipped_polygons(nodes: Nodes, view: Rect) -> Cells:
     """Cut the view down the tree, all the polygons of a level at once."""
     # As complex numbers, corners are single items. `owner` is each one's node, and a polygon's corners are adjacent.
     corners, owner = view.corners().view(np.complex128).ravel(), np.zeros(4, dtype=np.intp)
-    levels, crossings = [(corners, owner)], []
+    levels, crossings, (across, up) = [(corners, owner)], [], nodes.tests.weights.T.copy()
     while len(keep := nodes.is_inner.take(owner).nonzero()[0]):
         checkpoint()
         corners, owner = corners.take(keep), owner.take(keep)
-        firsts = np.concatenate(([0], (owner[1:] != owner[:-1]).nonzero()[0] + 1, [len(owner)]))
-        following = np.arange(1, len(owner) + 1)
-        following[firsts[1:] - 1] = firsts[:-1]
+        # Each corner leads to the next, and a polygon's last to its first.
+        fences = np.ones(len(owner) + 1, dtype=np.bool_)
+        np.not_equal(owner[1:], owner[:-1], out=fences[1:-1])
+        following = np.arange(1, len(fences))
+        following[fences[1:]] = fences[:-1].nonzero()[0]
 
-        past = project(nodes.tests.weights.take(owner, axis=0), corners.view(np.float64).reshape(-1, 2))
-        past -= nodes.tests.limit.take(owner)
+        past = across.take(owner) * corners.real + up.take(owner) * corners.imag - nodes.tests.limit.take(owner)
         right = past > 0
         crossed = right != right.take(following)
         edge = crossed.nonzero()[0]

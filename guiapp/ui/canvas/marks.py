@@ -93,14 +93,16 @@ def path_of(lines: Sequence[Floats] | Floats, projection: Projection) -> QPainte
 
 
 def draw_segments(painter: QPainter, pixels: Floats) -> None:
-    """(n, 2, 2) segments in one call."""
-    if len(pixels):
-        segments = PrimitiveArray(QLineF, 4)
-        segments.resize(len(pixels))
-        segments.ndarray()[:] = pixels.reshape(-1, 4)
-        upright = (pixels[:, 0] == pixels[:, 1]).any(axis=1).all()
-        with unsmoothed(painter, bool(upright) or len(pixels) > 1500):
-            painter.drawLines(*segments.drawargs())
+    """(n, 2, 2) segments. Upright ones are not smoothed, nor are any when there are very many."""
+    steps = abs(pixels[:, 1] - pixels[:, 0])
+    plain = (np.minimum(steps[:, 0], steps[:, 1]) < 1e-6) | (len(pixels) > 1500)
+    for chosen, sharp in ((plain, True), (~plain, False)):
+        if count := np.count_nonzero(chosen):
+            segments = PrimitiveArray(QLineF, 4)
+            segments.resize(count)
+            pixels.reshape(-1, 4).compress(chosen, axis=0, out=segments.ndarray())
+            with unsmoothed(painter, sharp):
+                painter.drawLines(*segments.drawargs())
 
 
 @dataclass(frozen=True)
@@ -120,6 +122,8 @@ class Tiles:
     colour: str
 
     def paint(self, painter: QPainter, projection: Projection) -> None:
+        if not len(self.corners):
+            return
         pixels = projection.pixels(self.corners)
         if on_screen(painter):
             pixels = np.rint(pixels)
@@ -142,6 +146,8 @@ class Area:
     outside: bool = False
 
     def paint(self, painter: QPainter, projection: Projection) -> None:
+        if not (len(self.rings) or self.outside):
+            return
         path = path_of(self.rings, projection)
         if self.outside:
             path.addRect(projection.area)
@@ -171,6 +177,8 @@ class Lines:
             and on_screen(painter)
         ):
             pen.setWidthF(0)  # Qt draws hairlines some twenty times faster
+        if path.elementCount() > 100:  # round joins would double the time, and on such short steps they do not show
+            pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
         painter.setPen(pen)
         if pieces:
             draw_segments(painter, projection.pixels(np.asarray(lines)))

@@ -37,7 +37,7 @@ from guiapp.ui.tree.drawing import TreeScene
 from guiapp.ui.widgets import STRETCH, Button, Label, Line, Sidebar, boxed, column, row
 from guiapp.ui.workspace import Workspace
 
-_FRAME, _GLANCE = 16, 70
+_FRAME, _GLANCE = 16, 100
 """Milliseconds by which the plane, and during a drag the views beside it, may trail an edit."""
 
 _MANY = 5000

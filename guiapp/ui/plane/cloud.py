@@ -104,7 +104,8 @@ def true_boundary(world: World) -> Stamp:
 def shading_marks(shading: Shading) -> list[Mark]:
     return [
         Tiles(shading.view.corners()[None, ::2], "negative_fill"),
-        Area(shading.rings, "positive_fill") if shading.tiles is None else Tiles(shading.tiles, "positive_fill"),
+        Tiles(shading.tiles, "positive_fill"),
+        Area(shading.others, "positive_fill"),
         Lines(shading.rings, "muted", closed=True) if shading.cuts is None else Lines(shading.cuts, "faint"),
         # A box around a single point has no outline to draw.
         *(Symbols(ring[:1], "handle", "positive", 18) for ring in shading.rings[:1] if (ring == ring[0]).all()),
