@@ -51,7 +51,7 @@ class Terrain:
 
     def below(self, u: Floats, v: Floats) -> Floats:
         """(2, ...): the masses below and to the left of any points of the square."""
-        return interpolate(self._summed, u * CELLS, v * CELLS)
+        return Bilinear(CELLS + 1, u * CELLS, v * CELLS)(self._summed)
 
     def blocks(self, k: int) -> Floats:
         """(2, k, k): the masses of a k × k grid."""
@@ -112,15 +112,19 @@ class Terrain:
         return [np.asarray(line, dtype=np.float64) for line in traced]
 
 
-def interpolate(table: Floats, column: Floats, row: Floats) -> Floats:
-    """Read (..., rows, columns) tables bilinearly at fractional positions inside them."""
-    rows, columns = table.shape[-2:]
-    i, j = np.minimum(row.astype(np.intp), rows - 2), np.minimum(column.astype(np.intp), columns - 2)
-    up, across = row - i, column - j
-    flat, corner = table.reshape(*table.shape[:-2], -1), i * columns + j
-    a, b, c, d = (flat.take(corner + offset, axis=-1) for offset in (0, 1, columns, columns + 1))
-    lower = a + (b - a) * across
-    return lower + (c + (d - c) * across - lower) * up
+class Bilinear:
+    """Reads (..., lines, lines) tables at fractional positions inside them."""
+
+    def __init__(self, lines: int, column: Floats, row: Floats) -> None:
+        i, j = np.minimum(row.astype(np.intp), lines - 2), np.minimum(column.astype(np.intp), lines - 2)
+        self._up, self._across, corner = row - i, column - j, i * lines + j
+        self._corners = [corner + offset for offset in (0, 1, lines, lines + 1)]
+
+    def __call__(self, table: Floats) -> Floats:
+        flat = table.reshape(*table.shape[:-2], -1)
+        a, b, c, d = (flat.take(corner, axis=-1) for corner in self._corners)
+        lower = a + (b - a) * self._across
+        return lower + (c + (d - c) * self._across - lower) * self._up
 
 
 @cache

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from guiapp.model.arrays import Floats
-from guiapp.model.terrain import Terrain, interpolate
+from guiapp.model.terrain import Bilinear, Terrain
 
 
 def _bump(distance: Floats, width: float) -> Floats:
@@ -90,4 +90,5 @@ class Painting:
         return np.ascontiguousarray(sharp * np.maximum(soft * sharp, 0.02))
 
     def __call__(self, u: Floats, v: Floats) -> Floats:
-        return interpolate(self._softened, np.clip(u, 0, 1) * self.side + 0.5, np.clip(v, 0, 1) * self.side + 0.5)
+        column, row = (np.clip(along, 0, 1) * self.side + 0.5 for along in (u, v))
+        return Bilinear(len(self._softened), column, row)(self._softened)

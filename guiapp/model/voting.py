@@ -133,21 +133,22 @@ class Electorate:
         posts, post = np.unique((places / side).round() * side, return_inverse=True)
         leads = self.leads(posts.view(np.float64).reshape(-1, 2), ks).take(post, axis=1)
         rounding = 4 * self.scaling.blur * (abs(places) + np.sqrt(2 * len(self.y)))
-        self.revise(leads, abs(leads) <= 2 * abs(places - posts[post]) + rounding, Z, ks)
+        self.revise(leads, abs(leads) <= 2 * abs(places - posts[post]) + rounding, np.arange(len(Z)), Z, ks)
         return leads > 0
 
-    def revise(self, leads: Floats, doubtful: Bools, Z: Floats, ks: Ints) -> None:
-        """Make the doubtful among (ks, points) estimated leads exact. The ks ascend.
+    def revise(self, table: NDArray, doubtful: Bools, columns: Ints, Z: Floats, ks: Ints) -> None:
+        """Make some estimates exact, in a (ks, any) table of leads or of who wins. The ks ascend.
 
-        Each point is looked up once, as deeply as the largest k that doubts it needs.
+        The points Z belong to `columns`, and `doubtful` is (ks, points). Each point is looked up once, as deeply as the
+        largest k that doubts it needs.
         """
         depth = (doubtful * np.arange(1, len(ks) + 1, dtype=np.int16)[:, None]).max(axis=0)
         for count in range(1, len(ks) + 1):
             at = np.flatnonzero(depth == count)
             if len(at):
-                exact = self.leads(Z.take(at, axis=0), ks[:count])
-                for row in range(count):
-                    leads[row][at] = np.where(doubtful[row][at], exact[row], leads[row][at])
+                exact, places = self.leads(Z.take(at, axis=0), ks[:count]), columns.take(at)
+                found = exact > 0 if table.dtype == np.bool_ else exact
+                table[:count, places] = np.where(doubtful[:count].take(at, axis=1), found, table[:count].take(places, axis=1))
 
     def _share_out(self, Z: Floats, k: int, radius: Floats, blur: Floats) -> Bools:
         """Examples as far away as the k-th share the remaining votes equally, so their order cannot matter."""

@@ -1,12 +1,14 @@
 """The picture of a hypothesis within one view of the plane."""
 
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from guiapp.model.arrays import Floats
 from guiapp.model.geometry import Rect
 from guiapp.model.hypothesis import Hypothesis
+from guiapp.model.neighbours import NeighbourVote
 from guiapp.model.trees import Tree
 
 _NO_TILES = np.empty((0, 2, 2))
@@ -28,12 +30,21 @@ def shade(hypothesis: Hypothesis, view: Rect) -> Shading:
     """Its view is a little wider than this one, so that outlines do not show along the edges."""
     (left, bottom), (right, top) = (view.low - view.span * 0.01).tolist(), (view.high + view.span * 0.01).tolist()
     wider = Rect(left, right, bottom, top)
-    # A tree is drawn without outlines, and in the home view it shares its cells with its true error.
+    # In the home view, a tree and the neighbours share work with their true error, if asked for just that view.
     if isinstance(hypothesis, Tree):
         rings = hypothesis.regions(view)
         return Shading(wider, rings, hypothesis.cuts(view), *_tiled(rings))
-    rings = hypothesis.regions(wider)
+    rings = _pushed_out(hypothesis.regions(view), view, wider) if isinstance(hypothesis, NeighbourVote) else hypothesis.regions(wider)
     return Shading(wider, rings, hypothesis.cuts(wider), _NO_TILES, rings)
+
+
+def _pushed_out(rings: list[Floats], view: Rect, wider: Rect) -> list[Floats]:
+    """Finely traced rings, with their corners on the view's edge moved to the wider one's."""
+    if not rings:
+        return rings
+    corners = np.concatenate(rings)
+    corners = np.where(corners <= view.low, wider.low, np.where(corners >= view.high, wider.high, corners))
+    return [corners[start:stop] for start, stop in pairwise(accumulate(map(len, rings), initial=0))]
 
 
 def _tiled(cells: list[Floats]) -> tuple[Floats, list[Floats]]:

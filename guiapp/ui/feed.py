@@ -143,11 +143,11 @@ class Feed(QObject):
         self._show, self._slow, self._failed = show, slow, failed
         self._wanted: tuple[Callable[..., Any], tuple[Any, ...]] | None = None
         self._waiting = False
-        self._last_ended = 0.0
+        self._last_began = 0.0
         self._overdue = QTimer(self, singleShot=True, interval=round(2000 * PATIENCE))
         self._overdue.timeout.connect(self.overdue)
         self.rest = 0.0
-        """Seconds between jobs, to spare a drag the work of results that nobody could read so fast."""
+        """The fewest seconds from one job's start to the next, to spare a drag the work of results that nobody could read so fast."""
 
     @property
     def resumable(self) -> bool:
@@ -193,14 +193,14 @@ class Feed(QObject):
         self._waiting = False
         if self._wanted:
             function, arguments = self._wanted
-            workers().advance(self, Run(partial(function, *arguments), self._slow, self._last_ended + self.rest))
+            workers().advance(self, Run(partial(function, *arguments), self._slow, self._last_began + self.rest))
 
     def receive(self, run: Run, future: Future[Any]) -> None:
         error = future.exception()
         result = _END if error else future.result()
         more = run.stream is not None and result is not _END and not run.abandoned
         if not error:
-            self._last_ended = time.monotonic()
+            self._last_began = run.started
         if self._waiting:
             self._start()
         elif more:
