@@ -18,6 +18,9 @@ from guiapp.model.voting import Electorate
 if TYPE_CHECKING:
     from guiapp.model.worlds import World
 
+_COARSEST, _FINEST = 17, 513
+"""Grid lines a side."""
+
 _BATCH = 1 << 15
 
 
@@ -26,9 +29,12 @@ class LeadMap:
 
     def __init__(self, voters: Electorate, ks: Ints, view: Rect) -> None:
         """The ks ascend."""
-        self._voters, self._ks, self.view = voters, ks, view
-        self._rule(17)
-        self.leads = voters.leads(self._nodes(np.arange(17 * 17)), ks).reshape(len(ks), 17, 17)
+        self._voters, self._ks = voters, ks
+        # (2, _FINEST): the lines of the finest grid, across and up, in the user's units and scaled.
+        self._places = np.array([spaced(*view[:2], _FINEST), spaced(*view[2:], _FINEST)])
+        self._scaled = voters.scaling(self._places.T).T
+        self._rule(_COARSEST)
+        self.leads = voters.leads(self._nodes(np.arange(_COARSEST**2)), ks).reshape(len(ks), _COARSEST, _COARSEST)
         self._refine(2.0)
         self._refine(1.0)
 
@@ -58,9 +64,8 @@ class LeadMap:
         return mistakes / count
 
     def _rule(self, lines: int) -> None:
-        left, right, bottom, top = self.view
-        self._across, self._up = spaced(left, right, lines), spaced(bottom, top, lines)
-        self._u, self._v = self._voters.scaling.along(0, self._across), self._voters.scaling.along(1, self._up)
+        stride = (_FINEST - 1) // (lines - 1)
+        (self._across, self._up), (self._u, self._v) = self._places[:, ::stride], self._scaled[:, ::stride]
         self._diagonal = float(np.hypot(self._u[-1] - self._u[0], self._v[-1] - self._v[0])) / (lines - 1)
 
     def _nodes(self, flat: Ints) -> Floats:

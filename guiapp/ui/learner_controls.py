@@ -5,9 +5,10 @@ import html
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from guiapp.model.learner import Card
+from guiapp.model.learner import Card, Learner
 from guiapp.model.registry import LEARNERS
 from guiapp.ui.controls import Watch, form
+from guiapp.ui.repaints import GLANCE, Repaints
 from guiapp.ui.widgets import STRETCH, Button, Label, Segments, boxed, column, row
 from guiapp.ui.workspace import Workspace
 
@@ -67,8 +68,15 @@ class LearnerCard(QWidget):
         for part in self.parts:
             part.setTextFormat(Qt.TextFormat.RichText)
         self.setLayout(column(boxed(column(*self.parts, row(bounds, STRETCH), spacing=2, margin=6), "inset")))
-        Watch(self, workspace, path, lambda learner: self._show(learner.card))
+        self._workspace, self._repaints = workspace, Repaints(self, self._show)
+        Watch(self, workspace, path, self._follow)
 
-    def _show(self, card: Card) -> None:
-        for label, title, text in zip(self.parts, ("Hypothesis space", "Search", "Score"), card, strict=True):
+    def _follow(self, learner: Learner) -> None:
+        self._card = learner.card
+        if self._workspace.history.in_gesture:  # new words have the whole column laid out again
+            self._repaints.hold(GLANCE)
+        self._repaints.ask()
+
+    def _show(self) -> None:
+        for label, title, text in zip(self.parts, ("Hypothesis space", "Search", "Score"), self._card, strict=True):
             label.setText(f"<b>{title}.</b> {html.escape(text)}")

@@ -4,6 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Qt, QTimer
 
+FRAME, GLANCE = 16, 100
+"""Milliseconds by which the plane, and during a drag the views beside it, may trail an edit."""
+
 
 class Repaints(QTimer):
     def __init__(self, view: QObject, repaint: Callable[[], None]) -> None:

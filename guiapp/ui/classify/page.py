@@ -32,13 +32,11 @@ from guiapp.ui.data_controls import data_section, points_summary
 from guiapp.ui.feed import Feed
 from guiapp.ui.learner_controls import LearnerButtons, LearnerCard, LearnerSettings
 from guiapp.ui.page import Page
+from guiapp.ui.repaints import FRAME, GLANCE
 from guiapp.ui.tree.diagram import TreeDiagram
 from guiapp.ui.tree.drawing import TreeScene
 from guiapp.ui.widgets import STRETCH, Button, Label, Line, Sidebar, boxed, column, row
 from guiapp.ui.workspace import Workspace
-
-_FRAME, _GLANCE = 16, 100
-"""Milliseconds by which the plane, and during a drag the views beside it, may trail an edit."""
 
 _MANY = 5000
 """Past this many points, wording the tests is too slow to leave to the diagram's painting."""
@@ -154,7 +152,7 @@ class ClassifyPage(Page):
     def follow(self, document: Document) -> None:
         state = document.classify
         # Most fits are back within a frame, and then one repaint shows both the points and the regions.
-        self.plane.repaints.hold(_FRAME)
+        self.plane.repaints.hold(FRAME)
         self.middle.follow(document)
         self._feed.request(_compute, self.workspace.document, self.workspace.history.position, self.plane.view)
         self._arrange_for(state)
@@ -204,7 +202,7 @@ class ClassifyPage(Page):
         analysis = result.analysis
         if self.workspace.history.in_gesture:
             for view in (self.diagram, self.plots.by_size, self.plots.second):
-                view.repaints.hold(_GLANCE)
+                view.repaints.hold(GLANCE)
         self.middle.present(analysis, result.shading)
         self.plots.present(analysis, result.position, result.steps)
         self.diagram.show_scene(result.scene)
