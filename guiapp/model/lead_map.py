@@ -25,7 +25,7 @@ _BATCH = 1 << 15
 
 
 class LeadMap:
-    """The (ks, lines, lines) leads on a grid. It starts coarse, and is refined with exact look-ups near the boundary."""
+    """The (ks, lines, lines) leads on a grid. It starts coarse, and is refined by look-ups near the boundary."""
 
     def __init__(self, voters: Electorate, ks: Ints, view: Rect) -> None:
         """The ks ascend."""

@@ -148,7 +148,9 @@ class Electorate:
             if len(at):
                 exact, places = self.leads(Z.take(at, axis=0), ks[:count]), columns.take(at)
                 found = exact > 0 if table.dtype == np.bool_ else exact
-                table[:count, places] = np.where(doubtful[:count].take(at, axis=1), found, table[:count].take(places, axis=1))
+                table[:count, places] = np.where(
+                    doubtful[:count].take(at, axis=1), found, table[:count].take(places, axis=1)
+                )
 
     def _share_out(self, Z: Floats, k: int, radius: Floats, blur: Floats) -> Bools:
         """Examples as far away as the k-th share the remaining votes equally, so their order cannot matter."""

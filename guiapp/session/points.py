@@ -116,7 +116,7 @@ class Points:
         return self._sharing_with(type(self)(X, self.y[keep], self.tickets[keep], self.origins[keep], self.last_ticket))
 
     def _sharing_with(self, other: Self) -> Self:
-        """`other` has only gained points, or only lost some. A side that is as it was keeps its identity, and so its fits."""
+        """`other` only gained points, or only lost some. An unchanged side keeps its identity, and so its fits."""
         if known := self._split:
             share, sides = known[0], known[1:]
             pairs = zip(sides, other.split(share), strict=True)

@@ -34,7 +34,11 @@ def shade(hypothesis: Hypothesis, view: Rect) -> Shading:
     if isinstance(hypothesis, Tree):
         rings = hypothesis.regions(view)
         return Shading(wider, rings, hypothesis.cuts(view), *_tiled(rings))
-    rings = _pushed_out(hypothesis.regions(view), view, wider) if isinstance(hypothesis, NeighbourVote) else hypothesis.regions(wider)
+    rings = (
+        _pushed_out(hypothesis.regions(view), view, wider)
+        if isinstance(hypothesis, NeighbourVote)
+        else hypothesis.regions(wider)
+    )
     return Shading(wider, rings, hypothesis.cuts(wider), _NO_TILES, rings)
 
 

@@ -147,7 +147,7 @@ class Feed(QObject):
         self._overdue = QTimer(self, singleShot=True, interval=round(2000 * PATIENCE))
         self._overdue.timeout.connect(self.overdue)
         self.rest = 0.0
-        """The fewest seconds from one job's start to the next, to spare a drag the work of results that nobody could read so fast."""
+        """The fewest seconds between the starts of jobs. It spares a drag results that nobody could read so fast."""
 
     @property
     def resumable(self) -> bool:

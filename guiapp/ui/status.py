@@ -3,9 +3,11 @@
 import time
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QStatusBar
+from PySide6.QtGui import QFontMetrics
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
 from guiapp.ui.feed import Feed, workers
+from guiapp.ui.theme import follow_theme, theme
 from guiapp.ui.widgets import Button, Label, Line, boxed, describe, row
 from guiapp.ui.workspace import Workspace
 
@@ -18,6 +20,7 @@ class StatusBar(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self.line, self._doing, self._bar = Line(kind="muted"), Label(kind="muted"), QProgressBar(textVisible=False)
         self.summary = Line(kind="muted")
+        self.summary.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._bar.setFixedWidth(140)
         describe(self._bar, "Progress")
         self.cancel = Button("Cancel", "Stop this work.", self.stop_work, kind="link", name="cancel")
@@ -35,10 +38,14 @@ class StatusBar(QStatusBar):
         workspace.replaced.connect(self.line.clear)
         workspace.summarised.connect(self._summarise)
         workspace.changed.connect(self.resume.hide)
+        follow_theme(self._fit_summary)
 
     def _summarise(self, text: str) -> None:
         self.summary.setText(text)
-        self.summary.setFixedWidth(self.summary.fontMetrics().horizontalAdvance(text) + 2)
+        self._fit_summary()
+
+    def _fit_summary(self) -> None:
+        self.summary.setFixedWidth(QFontMetrics(theme().font()).horizontalAdvance(self.summary.text()) + 2)
 
     def _feeds(self) -> list[Feed]:
         return [feed for feed in self.window().findChildren(Feed) if feed.busy]

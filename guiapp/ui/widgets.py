@@ -126,8 +126,10 @@ class Label(QLabel):
         super().__init__()
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setProperty("kind", kind)
-        self.setProperty("tone", tone)
-        self.setWordWrap(wrap)
+        if tone:
+            self.setProperty("tone", tone)
+        if wrap:
+            self.setWordWrap(True)
         self.setText(text.upper() if kind == "heading" else text)
 
 
@@ -186,7 +188,8 @@ class Button(QPushButton):
             self.set_text(text)
         if act:
             self.clicked.connect(lambda: act())
-        follow_theme(self._restyle)
+        if icon:
+            follow_theme(self._restyle)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if isinstance(self.window().focusWidget(), QSlider):  # or the arrow keys would go on moving it
@@ -204,13 +207,13 @@ class Button(QPushButton):
         self.setAccessibleName(text)
 
     def set_icon(self, name: str) -> None:
+        """In place of the one that it was made with."""
         self._icon = name
         self._restyle()
 
     def _restyle(self) -> None:
-        if self._icon:
-            self.setIcon(icon(self._icon, theme()))
-            self.setIconSize(QSize(theme().scaled(16), theme().scaled(16)))
+        self.setIcon(icon(self._icon, theme()))
+        self.setIconSize(QSize(theme().scaled(16), theme().scaled(16)))
 
 
 class Segments(QWidget):

@@ -85,4 +85,5 @@ def _stirred(bits: Prints) -> Prints:
     """The finaliser of the SplitMix64 generator: each bit of the input flips about half of the output's."""
     bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9
     bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB
-    return bits ^ (bits >> 31)
+    bits ^= bits >> 31
+    return bits

@@ -49,7 +49,7 @@ def grow(samples: Floats, labels: Bools, rules: Rules) -> Nodes:
 
 
 def regrow(X: Floats, y: Bools, rules: Rules, stock: Stock | None) -> Stock:
-    """The tree that `grow` gives, though its nodes may have other ids. Sooner, if the stock had most of these points."""
+    """The tree that `grow` gives, but for its ids. It comes sooner if the stock had most of these points."""
     grafter = Grafter(X, y, rules, stock)
     return grafter.finish(_Builder(X[None], y[None], rules, grafter).build())
 

@@ -33,7 +33,7 @@ def _afresh(learner: Learner, training: Examples) -> Hypothesis:
 
 
 def train(
-    entry: Entry, training: Examples, validation: Examples, fit: Callable[[Learner, Examples], Hypothesis] = _afresh
+    entry: Entry, training: Examples, validation: Examples, *, fit: Callable[[Learner, Examples], Hypothesis] = _afresh
 ) -> Trained:
     """Fit, with the entry's pruning or choice of size. Without validation points there is neither."""
     learner, tuning = entry.learner, entry.tuning if len(training) and len(validation) else "none"
@@ -76,7 +76,7 @@ def trial(document: Document, index: int) -> Trial:
 @lru_cache(maxsize=MOST + 2)
 def assess(trial: Trial) -> Outcome:
     entry, training, validation, world = trial
-    hypothesis, tuned, chosen = train(entry, training, validation, fitted)
+    hypothesis, tuned, chosen = train(entry, training, validation, fit=fitted)
     cells, errors = {}, []
     for role, examples in (("training", training), ("validation", validation)):
         matrix = confusion(hypothesis, examples.X, examples.y)

@@ -1,9 +1,8 @@
 """The Bounds page: a list of experiments, of which one runs at a time."""
 
-from collections.abc import Callable, Iterator
-from itertools import pairwise
+from collections.abc import Callable
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from guiapp.session.document import Document
@@ -34,14 +33,6 @@ VIEWS: dict[str, Callable[[QObject, Workspace, str], ExperimentView]] = {
     "calculator": CalculatorView,
     "counting": CountingView,
 }
-
-
-def _tab_stops(part: QWidget) -> Iterator[QWidget]:
-    widget = part.nextInFocusChain()
-    while widget and widget is not part:
-        if part.isAncestorOf(widget) and widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy():
-            yield widget
-        widget = widget.nextInFocusChain()
 
 
 class BoundsPage(Page):
@@ -101,11 +92,6 @@ class BoundsPage(Page):
         for layout, widget in ((self._controls, form), (self._main, view.main), (self._side, view.side)):
             if widget:
                 layout.addWidget(widget)
-        # Qt puts new widgets last in the window's tab order, but these belong straight after the list.
-        parts = [part for part in (form, view.main, view.side) if part]
-        stops = [each for part in parts for each in _tab_stops(part)]
-        for before, after in pairwise([[*self._list.buttons.values()][-1], *stops]):
-            self.setTabOrder(before, after)
 
     def _control(self, name: str) -> QWidget:
         workspace, path = self.workspace, f"bounds.{name}"

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF
 
 from guiapp.model.notation import raised
-from guiapp.ui.theme import theme
+from guiapp.ui.theme import Theme, theme
 
 
 def round_ticks(low: float, high: float, most: int, whole: bool = False) -> list[float]:
@@ -48,11 +48,14 @@ def _power_text(value: float, digits: int = 3) -> str:
     return f"{'' if factor == '1·' else factor}10{raised(int(exponent))}" if value else "0"
 
 
-class Axis(pg.AxisItem):
-    """Its own range is always 0 to 1; `show_range` places the ticks along that."""
+class Axis:
+    """What an axis shows, and the room that it needs."""
 
-    def __init__(self, side: str) -> None:
-        super().__init__(side, maxTickLength=0)
+    def __init__(self, view: pg.GraphicsView, side: str) -> None:
+        self._view, self._side = view, side
+        self.item: _AxisItem | None = None
+        """It is slow to make, so that waits until it has something to show."""
+        self.thickness = 1
         self.upright = side == "left"
         self.log = self.percent = self.whole = self.bare = False
         self.gap = 0
@@ -63,7 +66,6 @@ class Axis(pg.AxisItem):
         self._room = 0.0
         self.overhang = 0.0
         """How far the last label reaches past the end."""
-        self.enableAutoSIPrefix(False)
 
     def show_range(self, low: float, high: float, pixels: float) -> None:
         look = theme()
@@ -84,26 +86,45 @@ class Axis(pg.AxisItem):
             most -= 1
         scale = math.log10 if log else float
         places = [min(max((scale(tick) - scale(low)) / (scale(high) - scale(low)), 0), 1) for tick in self.ticks]
-        self.setTicks([[] if self.bare else list(zip(places, texts, strict=True))])
         self.overhang = metrics.horizontalAdvance(texts[-1]) / 2 - (1 - places[-1]) * pixels if texts else 0.0
-        if restyle:
-            self._restyle()
         # The room only grows, so that the plot does not twitch as its labels change.
         self._room = max(0.0 if restyle else self._room, widest if self.upright else metrics.height())
         size = 1 if self.bare else self._room + self.gap + 7 + bool(self.title) * (metrics.height() + 4)
-        (self.setWidth if self.upright else self.setHeight)(math.ceil(size))
+        self.thickness = math.ceil(size)
+        if not (self.item or self.bare):
+            self.item = _AxisItem(self._side)
+            self._view.addItem(self.item)
+        if self.item:
+            if restyle:
+                self.item.restyle("" if self.bare else self.title, self.gap)
+            self.item.setTicks([[] if self.bare else list(zip(places, texts, strict=True))])
+            (self.item.setWidth if self.upright else self.item.setHeight)(self.thickness)
 
-    def _restyle(self) -> None:
+    def place(self, rect: QRectF) -> None:
+        if self.item:
+            self.item.setGeometry(rect)
+
+
+class _AxisItem(pg.AxisItem):
+    """Its own range is always 0 to 1, and the ticks are placed along that."""
+
+    def __init__(self, side: str) -> None:
+        super().__init__(side, pen=pg.mkPen(None), maxTickLength=0)
+        self.autoSIPrefix = False
+        self._style: tuple[Theme, int] | None = None
+
+    def restyle(self, title: str, gap: int) -> None:
         look = theme()
-        self.setPen(pg.mkPen(None))
-        self.setTextPen(look.colour("muted"))
-        self.setStyle(tickFont=look.font(0.92), tickTextOffset=4 + self.gap, hideOverlappingLabels=False)
-        self.label.setFont(look.font())
-        self.setLabel("" if self.bare else html.escape(self.title), color=look.colours["muted"])
+        if (look, gap) != self._style:
+            self._style = look, gap
+            self.setTextPen(look.colour("muted"))
+            self.setStyle(tickFont=look.font(0.92), tickTextOffset=4 + gap, hideOverlappingLabels=False)
+            self.label.setFont(look.font())
+        self.setLabel(html.escape(title), color=look.colours["muted"])
 
     def resizeEvent(self, event: object = None) -> None:
         super().resizeEvent(event)
-        if self.label is not None and not getattr(self, "upright", True):
+        if self.label is not None and self.orientation == "bottom":
             self.label.setPos(self.label.pos() - QPointF(0, 2))
 
     def boundingRect(self) -> QRectF:

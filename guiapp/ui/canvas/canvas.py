@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QResizeEvent, QShowEvent, QWheelEvent
+from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QPainter, QResizeEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
 from guiapp.model.geometry import Rect
@@ -35,9 +35,7 @@ class Canvas(pg.GraphicsView):
         self._layers: dict[str, tuple[int, Sequence[Mark]]] = {}
         self._message = ""
         self.repaints = Repaints(self, self._repaint_area)
-        self.across, self.up = Axis("bottom"), Axis("left")
-        for axis in (self.across, self.up):
-            self.addItem(axis)
+        self.across, self.up = Axis(self, "bottom"), Axis(self, "left")
         describe(self, name)
         self.setAccessibleDescription(tip)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -102,14 +100,14 @@ class Canvas(pg.GraphicsView):
         above, beside = (1, 1) if self.up.bare else (theme().scaled(7), theme().scaled(14))
         above, beside = above + self.inset[1], beside + self.inset[0]
         self.up.show_range(bottom, top, self.height() - above - theme().scaled(40))
-        self.across.show_range(left, right, self.width() - beside - self.up.fixedWidth)
+        self.across.show_range(left, right, self.width() - beside - self.up.thickness)
         beside = beside if self.up.bare else max(beside, math.ceil(self.across.overhang) + 1)
-        wide, tall = self.up.fixedWidth, self.across.fixedHeight
+        wide, tall = self.up.thickness, self.across.thickness
         self.area = area = QRectF(
             wide, above, max(self.width() - wide - beside, 1), max(self.height() - above - tall, 1)
         )
-        self.up.setGeometry(QRectF(0, area.top(), wide, area.height()))
-        self.across.setGeometry(QRectF(wide, area.bottom(), area.width(), tall))
+        self.up.place(QRectF(0, area.top(), wide, area.height()))
+        self.across.place(QRectF(wide, area.bottom(), area.width(), tall))
         self.viewport().update()
 
     def _restyle(self) -> None:
@@ -127,10 +125,11 @@ class Canvas(pg.GraphicsView):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
-            self.viewport().update()
-        return bool(super().event(event))
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.viewport().update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.viewport().update()
 
     def drawForeground(self, painter: QPainter, exposed: QRectF | QRect) -> None:
         projection, look = self.projection, theme()

@@ -122,6 +122,7 @@ class Chart(Canvas):
         self._read_out(None)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
         self._read_out(None)
 
     def event(self, event: QEvent) -> bool:

@@ -52,6 +52,9 @@ class ComparePage(Page):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self.board, self.table = boxed(self._grid), ScoreTable()
         self.arrange(sidebar, (boxed(column(boxed(bar, "panel"), (self.board, 1), self.table)), 1))
+        # Once the page is on show, each new panel or row has the others laid out again.
+        self._lay_out(count := len(workspace.document.compare.entries))
+        self.table.arrange(workspace.document, count)
 
     def _switches(self) -> QWidget:
         workspace = self.workspace
@@ -145,7 +148,9 @@ class ComparePage(Page):
 
     def _add_panel(self) -> None:
         panel, data = LearnerPanel(self.workspace, len(self._built)), self.workspace.document.data
-        panel.plane.set_frame(self._built[0].plane.frame if self._built else data.frame, data.axis_labels)
+        panel.plane.set_frame(
+            self._built[0].plane.frame if self._built else data.frame, data.axis_labels, data.is_fruit
+        )
         panel.plane.set_view(self._view)
         panel.plane.view_changed.connect(self._link_views)
         panel.plane.hovered.connect(self._say)

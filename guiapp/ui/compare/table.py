@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout
 
-from guiapp.session.compare.state import MOST
 from guiapp.session.compare.table import COLUMNS, Row, leaders
 from guiapp.session.document import Document
 from guiapp.ui.theme import ERROR_STYLES
@@ -14,13 +12,17 @@ from guiapp.ui.widgets import Line, column, describe
 _SHARES = {"learner": 188, "size": 131, "training": 88, "validation": 218, "true": 64, "cross": 152, "variance": 58}
 
 
+def _tone(key: str) -> str:
+    return key if key in ERROR_STYLES else ""
+
+
 class ScoreTable(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("kind", "panel")
         self.setObjectName("comparison")
         self.headings: dict[str, Line] = {}
-        self.cells: list[dict[str, Line]] = [{} for _ in range(MOST)]
+        self.cells: list[dict[str, Line]] = []
         self.note = Line(kind="small")
         self._shape: tuple[int, bool, bool] | None = None
         self._written: dict[tuple[int, str], tuple[str, bool]] = {}
@@ -28,19 +30,13 @@ class ScoreTable(QFrame):
         grid.setHorizontalSpacing(5)
         grid.setVerticalSpacing(2)
         for place, (key, (text, tip)) in enumerate(COLUMNS.items()):
-            tone = key if key in ERROR_STYLES else ""
-            self.headings[key] = Line(text, "small", tone)
+            self.headings[key] = Line(text, "small", _tone(key))
             describe(self.headings[key], text, tip)
             grid.addWidget(self.headings[key], 0, place)
-            for index, cells in enumerate(self.cells):
-                cells[key] = Line(tone=tone)
-                grid.addWidget(cells[key], index + 1, place)
-        for line in (*self.headings.values(), *(line for cells in self.cells for line in cells.values())):
-            line.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self.setLayout(column(grid, self.note, spacing=4, margin=8))
 
     def show_rows(self, document: Document, rows: Sequence[Row], note: str) -> None:
-        self._arrange(len(rows), document.data.world_name is not None, document.compare.resample)
+        self.arrange(document, len(rows))
         self.headings["cross"].setText(f"{document.compare.folds}-fold cross-validation")
         for key in COLUMNS:
             best = leaders(rows, key)
@@ -48,10 +44,15 @@ class ScoreTable(QFrame):
                 self._write(index, key, row[key].text, index in best)
         self.note.setText(note)
 
-    def _arrange(self, count: int, with_true: bool, with_variance: bool) -> None:
+    def arrange(self, document: Document, count: int) -> None:
+        with_true, with_variance = document.data.world_name is not None, document.compare.resample
         if (count, with_true, with_variance) == self._shape:
             return
         self._shape = count, with_true, with_variance
+        while len(self.cells) < count:
+            self.cells.append({key: Line(tone=_tone(key)) for key in COLUMNS})
+            for place, line in enumerate(self.cells[-1].values()):
+                self._grid.addWidget(line, len(self.cells), place)
         for place, key in enumerate(COLUMNS):
             shown = {"true": with_true, "variance": with_variance}.get(key, True)
             self._grid.setColumnStretch(place, _SHARES[key] * shown)

@@ -32,7 +32,7 @@ def class_keys(classes: ClassNames) -> list[Key]:
 
 def _symbol_size(X: Floats, projection: Projection) -> int:
     """Smaller as the points in view crowd, down to specks of one or two pixels."""
-    count = np.count_nonzero(projection.view.contains(X))
+    count = int(np.count_nonzero(projection.view.contains(X)))
     if count > MOST_SYMBOLS:
         return speck_size(len(X))
     room = projection.area.width() * projection.area.height() / max(count, 1)
@@ -79,7 +79,11 @@ class CloudStamp(Stamp):
         assert isinstance(old, Cloud)
         count, columns = len(old.y), (new.X, new.y, new.held_out)
         kept = map(np.array_equal, (old.X, old.y, old.held_out), (column[:count] for column in columns))
-        if self._brushing and all(kept) and (size := _symbol_size(new.X, projection)) == _symbol_size(old.X, projection):
+        if (
+            self._brushing
+            and all(kept)
+            and (size := _symbol_size(new.X, projection)) == _symbol_size(old.X, projection)
+        ):
             return [Cloud(new.X[count:], new.y[count:], new.held_out[count:], size=size)]
         return None
 

@@ -167,10 +167,12 @@ class Plane(Canvas):
         return self._crosshair is not None
 
     def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
         if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
             self._show_crosshair(self.area.center())
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
         if self._crosshair is not None:
             self._release(self._crosshair, Qt.MouseButton.NoButton)
             self._show_crosshair(None)

@@ -26,7 +26,12 @@ def edited(X, y, rng):
 
 def outline(tree):
     nodes = tree.nodes
-    return tree.tests(), tree.threshold[tree.inner_nodes].tolist(), tree.counts[nodes].tolist(), tree.label[nodes].tolist()
+    return (
+        tree.tests(),
+        tree.threshold[tree.inner_nodes].tolist(),
+        tree.counts[nodes].tolist(),
+        tree.label[nodes].tolist(),
+    )
 
 
 @pytest.mark.parametrize("kind", [AxisTree, ObliqueTree])
