@@ -14,7 +14,7 @@ PARTS = {
     "oblique": "fitting:oblique_quality",
     "processes": "processes:processes",
     "latency": "window:latency",
-    "stalls": "window:stalls",
+    "stalls": "stalls:stalls",
     "endurance": "window:endurance",
     "scaling": "scaling:scaling",
 }

@@ -104,16 +104,6 @@ class Bench(User):
         stops = [*range(track.maximum() + 1), *range(track.maximum() - 1, -1, -1)]
         return self.dragged(track, [QPointF(7 + stop / track.maximum() * (track.width() - 14), 8) for stop in stops])
 
-    def longest_stall(self, act):
-        ticks = [time.perf_counter()]
-        timer = QTimer(interval=4)
-        timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
-        timer.start()
-        act()
-        pause(0.05)
-        quiet()
-        return np.diff([*ticks, time.perf_counter()]).max()
-
 
 def report(title, times, median_target, tail_target=None):
     middle, tail = np.percentile(times, [50, 95])
@@ -172,38 +162,6 @@ def latency(seed):
     report("Brush on Regression", bench.stroke(bench.page.findChildren(type(page.plane))[0]), 16, 33)
     bench.load(scene(seed, page="bounds", bounds__experiment="pac", bounds__trials=5000))
     report("5,000 PAC trials", bench.paced([bench.find("new_trials").click] * 8, lambda: not workers().running), 100)
-    bench.window.close()
-
-
-def stalls(seed):
-    bench = Bench()
-    table("At 100,000 points: the longest time that the window does not answer", "Action", "Stall", "Target", "")
-    bench.load(scene(seed))
-    workspace = bench.window.workspace
-
-    def clicking(*names):
-        def act():
-            for name in names:
-                bench.find(name).click()
-                pause(0.3)
-                wait_for(fitted)
-
-        return act
-
-    acts = {
-        "Draw the sample": lambda: workspace.set("data.examples", 100_000, "Examples"),
-        "Brush": lambda: bench.stroke(bench.page.plane, 40, lambda: True),
-        "Undo and redo": clicking("undo", "redo"),
-        "Label noise": lambda: workspace.set("data.noise", 0.1, "Noise"),
-        "Each learner": clicking(*(f"learner={key}" for key in LEARNERS), "learner=tree"),
-        "No depth limit": lambda: workspace.set("classify.learner.max_depth", None, "Depth"),
-        "Each activity": clicking(*(f"classify.activity={key}" for key in ("grow", "why", "build", "fit", "prune"))),
-        "Pruning steps": clicking("forward", "forward", "last"),
-        "Compare": clicking("page=compare", "page=classify"),
-    }
-    for title, act in acts.items():
-        stall = bench.longest_stall(act)
-        row(title, ms(stall), "100 ms", verdict(stall <= 0.1))
     bench.window.close()
 
 
