@@ -16,7 +16,7 @@ from guiapp.ui.page import Page
 from guiapp.ui.plane.plane import Plane
 from guiapp.ui.preferences import load_preferences, save_preferences
 from guiapp.ui.status import StatusBar
-from guiapp.ui.theme import THEMES, Styler, apply_theme, fit_theme, theme
+from guiapp.ui.theme import THEMES, Styler, apply_theme, fit_theme, follow_theme, theme
 from guiapp.ui.widgets import STRETCH, Button, Segments, boxed, in_reading_order, remeasure, row, shortcut
 from guiapp.ui.workspace import Workspace
 
@@ -38,10 +38,11 @@ def _tab_stops(parent: QWidget) -> list[QWidget]:
 class MainWindow(QMainWindow):
     def __init__(self, document: Document) -> None:
         super().__init__()
+        self.pages: dict[str, Page] = {}
+        follow_theme(self._set_hidden_pages_aside)
         Styler(self)
         self.workspace = workspace = Workspace(document)
         self.preferences = load_preferences()
-        self.pages: dict[str, Page] = {}
         self.close_guards: list[Callable[[], bool]] = []
         """Each is asked before the window closes, and may refuse."""
         self.companion: QWidget | None = None
@@ -172,11 +173,19 @@ class MainWindow(QMainWindow):
                 page.hide()
         if key not in self.pages:
             page = self.pages[key] = resolve_name(PAGES[key])(self.workspace)
-            self._body.addWidget(page, 1)
-            remeasure(page)
+            self.destroyed.connect(page.deleteLater)  # in case it has been set aside
             page.sidebar.setVisible(self.companion is None)
             page.splitter.restoreState(self.preferences.splitters.get(key, b""))
-        self.pages[key].show()
+        if (page := self.pages[key]).parent() is None:
+            self._body.addWidget(page, 1)
+            remeasure(page)
+        page.show()
+
+    def _set_hidden_pages_aside(self) -> None:
+        """Out of the window, they take on a new theme only when they are next shown."""
+        for key, page in self.pages.items():
+            if key != self.workspace.document.page:
+                page.setParent(None)
 
     def _show_history(self) -> None:
         history = self.workspace.history

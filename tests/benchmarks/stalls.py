@@ -77,7 +77,6 @@ def actions(bench, folder, seed):
         + clicks("reset_view", *["zoom_in"] * 4, "whole_tree"),
         "Hover": hover(page.plane, lambda: pixel_of(page.plane, (0.5, 90)))
         + hover(page.diagram, lambda: page.diagram.pixel_of(1)),
-        "Change the theme": [partial(apply_theme, name) for name in ("dark", "projector", "light")],
         "Export the plane": figures("Plane"),
         "Export the tree": figures("Tree"),
         "Export the points, rules, code and report": [
@@ -101,6 +100,8 @@ def actions(bench, folder, seed):
             *change("regression.examples", POINTS),
             *stroke(lambda: bench.page.single.plane),
         ],
+        "The other pages": clicks("page=bias_variance", "page=bounds", "page=classify"),
+        "Change the theme": [partial(apply_theme, name) for name in ("dark", "projector", "light")],
     }
 
 

@@ -67,8 +67,8 @@ class Mark(Protocol):
 
 
 def on_screen(painter: QPainter) -> bool:
-    """False when exporting to a vector format, where pixmaps and shortcuts would show."""
-    return painter.paintEngine().type() == QPaintEngine.Type.Raster
+    """False when exporting, to vectors or to an image, where pixmaps and shortcuts would show."""
+    return painter.paintEngine().type() == QPaintEngine.Type.Raster and not isinstance(painter.device(), QImage)
 
 
 @contextmanager

@@ -26,6 +26,7 @@ from guiapp.ui.compare.panel import LearnerPanel
 from guiapp.ui.compare.table import ScoreTable
 from guiapp.ui.exporting.drawings import Captioned, Diagram, Drawing, Grid, Plot, Recording, Table, Words, titled
 from guiapp.ui.page import Page
+from guiapp.ui.plane.cloud import JUDGES_KEY
 from guiapp.ui.plane.plane import Plane
 from guiapp.ui.theme import theme, using_theme
 from guiapp.ui.tree.diagram import TreeDiagram
@@ -187,7 +188,8 @@ def _of_hypothesis(figure: Captioned, analysis: Analysis, view: QWidget) -> Capt
     if isinstance(body, Diagram):
         return replace(figure, body=_whole_diagram(TreeScene(stage.tree, data.features), body.folded))
     assert isinstance(view, Canvas)
-    return replace(figure, body=_plot(view, PLANE, PASSING_LAYERS | {"activity"}))
+    keys = tuple(key for key in figure.keys if key != JUDGES_KEY)
+    return replace(figure, body=_plot(view, PLANE, PASSING_LAYERS | {"activity"}), keys=keys)
 
 
 @using_theme("light")

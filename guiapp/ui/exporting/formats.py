@@ -3,15 +3,16 @@
 import re
 from collections.abc import Callable
 
+import numpy as np
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPoint, QRect, QSize, QSizeF, Qt
-from PySide6.QtGui import QFontInfo, QImage, QPageSize, QPainter, QPdfWriter, QPicture
+from PySide6.QtGui import QFontInfo, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from guiapp import __version__
 from guiapp.model.progress import part
 from guiapp.session.phrases import one_line
 from guiapp.ui.canvas.marks import Mark, Projection
-from guiapp.ui.exporting.drawings import Drawing, Recording, paint_at
+from guiapp.ui.exporting.drawings import Drawing, paint_at
 from guiapp.ui.theme import theme, using_theme
 
 MARGIN = 14
@@ -37,16 +38,12 @@ def _buffer() -> QBuffer:
 
 
 def _raster(paint: Callable[[QPainter], None], size: QSize, scale: int, form: QImage.Format) -> QImage:
-    # On an image, marks would take their shortcuts for the screen. Recorded first, they are as in the other formats.
-    picture = QPicture()
-    with QPainter(picture) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        paint(painter)
     image = QImage(size * scale, form)
-    image.fill(Qt.GlobalColor.transparent)
+    np.frombuffer(image.bits(), np.uint32)[:] = 0  # unlike Qt's fill, this lets the window run meanwhile
     with QPainter(image) as painter:
         painter.scale(scale, scale)
-        Recording(size, picture).paint(painter)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        paint(painter)
     return image
 
 

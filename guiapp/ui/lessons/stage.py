@@ -172,8 +172,9 @@ class Stage(QObject):
             if hidden:
                 widget.show()
         self._locked = {}
-        for bar in self._window.findChildren(PaintBar):
-            bar.choose("brush")
+        for page in self._window.pages.values():
+            for bar in page.findChildren(PaintBar):
+                bar.choose("brush")
 
     def close(self) -> None:
         self.clear()
