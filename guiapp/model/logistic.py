@@ -62,6 +62,11 @@ class Logistic:
         self._Z, self._y, self._highest = Z, y, highest
         self._beyond = np.arccosh(np.maximum(np.maximum(abs(Z[..., 0]), abs(Z[..., 1])), 1.0))
         self._kept: dict[int, Floats] = {}
+        # (sets, terms, points). While every term's values fit in the cache, they are quicker than their two factors.
+        self._values = None
+        if y.shape[1] <= _BATCH:
+            across, up = self._kept[0] = np.ascontiguousarray(chebyshev(Z.transpose(2, 0, 1), 2 * highest))
+            self._values = np.concatenate([across[:, n::-1] * up[:, : n + 1] for n in range(highest + 1)], axis=1)
 
     def fit(self, degree: int, start: Floats | None = None) -> Floats:
         """The (sets, degree + 1, degree + 1) coefficients with the least loss. A lower degree's make a good start.
@@ -73,14 +78,16 @@ class Logistic:
         """
         if self._y.shape[1] > 4 * _BATCH:
             start = Logistic(self._Z[:, ::7], self._y[:, ::7], degree).fit(degree, start)
-        fitted = np.zeros((len(self._y), degree + 1, degree + 1))
+        fitted = np.zeros((len(self._y), len(terms(degree)[0])))
         if start is not None:
-            fitted[:, : start.shape[1], : start.shape[2]] = start
-        # `sets` are those still being fitted. signs, margins, doubts, lag, weights, pulls, change: (sets, points).
+            known = start[:, *terms(start.shape[1] - 1)]
+            fitted[:, : known.shape[1]] = known
+        # `sets` are those still being fitted. coefficients, step: (sets, terms).
+        # signs, margins, doubts, lag, weights, pulls, change: (sets, points).
         sets, coefficients = np.arange(len(fitted)), fitted.copy()
         # Outside −1..1, |Tₙ(z)| = cosh(n·arccosh |z|).
         signs = np.where(self._y, 1.0, -1.0) / np.cosh(degree * self._beyond)
-        margins = signs * self._scores(sets, coefficients)
+        squares, margins = signs * signs, signs * self._scores(sets, degree, coefficients)
         doubts = _doubts(margins)
         # A doubt that a lower degree has all but dismissed would take many steps to grow back, so start it higher.
         usual = np.minimum(doubts.mean(axis=1, keepdims=True), 1e-3)
@@ -90,18 +97,18 @@ class Logistic:
             lag = margins - np.log(1 / doubts - 1)
             weights = doubts * (1 - doubts)
             pulls = doubts - weights * lag if bold else doubts
-            step, promised = self._newton_step(sets, coefficients, pulls * signs, weights * signs * signs)
-            negligible = 1e-9 * (doubts.sum(axis=1) + RIDGE * _dot(coefficients, coefficients))
+            step, promised = self._newton_step(sets, degree, coefficients, pulls * signs, weights * squares)
+            negligible = 1e-9 * (doubts.sum(axis=1) + RIDGE * np.vecdot(coefficients, coefficients))
             done = promised < negligible
             if done.any():
-                done &= _dot(doubts - _doubts(margins), lag) < negligible
+                done &= np.vecdot(doubts - _doubts(margins), lag) < negligible
                 if done.all():
                     coefficients += step
                     break
-            change = signs * self._scores(sets, step)
+            change = signs * self._scores(sets, degree, step)
             if not bold:
                 length = np.where(done, 1.0, _downhill(margins, coefficients, change, step))
-                step, change, done = length[:, None, None] * step, length[:, None] * change, done | (length == 0)
+                step, change, done = length[:, None] * step, length[:, None] * change, done | (length == 0)
             coefficients += step
             margins += change
             if count + 1 < _BOLD_STEPS:
@@ -111,18 +118,23 @@ class Logistic:
                 doubts = _doubts(margins)
             if done.any():
                 fitted[sets] = coefficients
-                sets, coefficients, signs, margins, doubts = (
-                    array[~done] for array in (sets, coefficients, signs, margins, doubts)
+                sets, coefficients, signs, squares, margins, doubts = (
+                    array[~done] for array in (sets, coefficients, signs, squares, margins, doubts)
                 )
                 if not len(sets):
                     break
         fitted[sets] = coefficients
-        return fitted
+        return _square(fitted, degree)
 
-    def _scores(self, sets: Ints, coefficients: Floats) -> Floats:
+    def _chosen(self, sets: Ints) -> Ints | slice:
+        return sets if len(sets) < len(self._y) else slice(None)
+
+    def _scores(self, sets: Ints, degree: int, coefficients: Floats) -> Floats:
         """(sets, points)."""
-        batches = self._batches(sets, coefficients.shape[1] - 1)
-        return np.concatenate([evaluate(coefficients, across, up) for _, across, up in batches], axis=1)
+        if self._values is not None:
+            return (coefficients[:, None] @ self._values[self._chosen(sets), : coefficients.shape[1]])[:, 0]
+        square = _square(coefficients, degree)
+        return np.concatenate([evaluate(square, across, up) for _, across, up in self._batches(sets, degree)], axis=1)
 
     def _batches(self, sets: Ints, degree: int) -> Iterator[tuple[slice, Floats, Floats]]:
         """The (sets, degree + 1, points) Chebyshev tables, a batch of points at a time. The first batches are kept."""
@@ -135,26 +147,32 @@ class Logistic:
                 tables = chebyshev(self._Z[:, batch].transpose(2, 0, 1), 2 * self._highest if keep else degree)
                 if keep:
                     self._kept[index] = tables
-            tables = tables[:, sets if len(sets) < len(self._y) else slice(None), : degree + 1]
+            tables = tables[:, self._chosen(sets), : degree + 1]
             yield batch, tables[0], tables[1]
 
-    def _newton_step(self, sets: Ints, coefficients: Floats, pulls: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    def _newton_step(
+        self, sets: Ints, degree: int, coefficients: Floats, pulls: Floats, weights: Floats
+    ) -> tuple[Floats, Floats]:
         """The steps, and twice the fall in loss that each promises. Pulls make the slope and weights the curvature."""
-        count = coefficients.shape[1]
-        degree, descent, moments = count - 1, -RIDGE * coefficients, np.zeros((len(sets), 2 * count - 1, 2 * count - 1))
+        count = degree + 1
+        descent, moments = -RIDGE * coefficients, np.zeros((len(sets), 2 * count - 1, 2 * count - 1))
         for batch, across, up in self._batches(sets, 2 * degree):
-            descent += (across[:, :count] * pulls[:, None, batch]) @ up[:, :count].mT
             moments += (across * weights[:, None, batch]) @ up.mT
+            if self._values is None:
+                descent += ((across[:, :count] * pulls[:, None, batch]) @ up[:, :count].mT)[:, *terms(degree)]
+            else:
+                descent += (self._values[self._chosen(sets), : descent.shape[1]] @ pulls[..., None])[..., 0]
         hessians = (moments / 4).reshape(len(sets), -1).take(_products(degree), axis=1).sum(axis=1)
         hessians.reshape(len(sets), -1)[:, :: hessians.shape[1] + 1] += RIDGE
-        (i, j), step = terms(degree), np.zeros(coefficients.shape)
-        step[:, i, j] = np.linalg.solve(hessians, descent[:, i, j, None])[..., 0]
-        return step, _dot(step, descent)
+        step = np.linalg.solve(hessians, descent[..., None])[..., 0]
+        return step, np.vecdot(step, descent)
 
 
-def _dot(a: Floats, b: Floats) -> Floats:
-    """(sets,): each set's sum of products."""
-    return np.vecdot(a.reshape(len(a), -1), b.reshape(len(b), -1))
+def _square(coefficients: Floats, degree: int) -> Floats:
+    """(sets, terms) coefficients, arranged by their orders i and j."""
+    square = np.zeros((len(coefficients), degree + 1, degree + 1))
+    square[:, *terms(degree)] = coefficients
+    return square
 
 
 def _between(values: Floats, low: Floats | float, high: Floats | float) -> Floats:
@@ -173,7 +191,7 @@ def _downhill(margins: Floats, coefficients: Floats, change: Floats, step: Float
     def loss(length: float) -> Floats:
         checkpoint()
         moved = coefficients + length * step
-        return np.logaddexp(0, -(margins + length * change)).sum(axis=1) + RIDGE / 2 * _dot(moved, moved)
+        return np.logaddexp(0, -(margins + length * change)).sum(axis=1) + RIDGE / 2 * np.vecdot(moved, moved)
 
     before, lengths = loss(0.0), np.zeros(len(step))
     for halvings in range(60):
