@@ -2,10 +2,11 @@
 
 import warnings
 from functools import partial
-from statistics import geometric_mean, mean
+from statistics import geometric_mean
 
 import numpy as np
 import obliquetree
+from obliquetree.utils import export_tree
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import PredefinedSplit, validation_curve
@@ -155,22 +156,43 @@ def _peer_leaves(node):
     return count
 
 
-def oblique_quality(seed):
-    from obliquetree.utils import export_tree
+def _oblique_scores(source, m, seed):
+    """(ours or theirs, true error in % or leaves)."""
+    (X, y), probes = source.sample(m, seed), np.array(source.probes(100_000))
+    ours, theirs = ObliqueTree().fit(X, y), obliquetree.Classifier(random_state=0)
+    theirs.fit(X, y.astype(int))
+    errors = [100 * np.mean(fit.predict(probes) != source.truth(probes)) for fit in (ours, theirs)]
+    return np.transpose([errors, [ours.leaf_count, _peer_leaves(export_tree(theirs)["tree"])]])
 
-    table("Oblique trees on clean worlds: ours / obliquetree's", "World", "Points", "True error, %", "Leaves", "")
+
+def _is_clear(scores):
+    """Whether, on both counts, the mean difference is three times its standard error."""
+    differences = scores[:, 0] - scores[:, 1]
+    return (abs(differences.mean(axis=0)) >= 3 * differences.std(axis=0, ddof=1) / len(scores) ** 0.5).all()
+
+
+def oblique_quality(seed):
+    """Where the two are close, a few samples would give a verdict by chance, so more are drawn."""
+    table(
+        "Oblique trees on clean worlds: ours / obliquetree's",
+        "World",
+        "Points",
+        "Samples",
+        "True error, %",
+        "Leaves",
+        "",
+    )
     for name in WORLDS:
-        source = world(name)
-        probes = source.probes(100_000)
-        for m in (2000, 20_000):
+        for m, fewest, most in ((2000, 20, 400), (20_000, 4, 40)):
             scores = []
-            for X, y in zip(*source.samples(10 if m < 10_000 else 2, m, seed), strict=True):
-                ours, theirs = ObliqueTree().fit(X, y), obliquetree.Classifier(random_state=0)
-                theirs.fit(X, y.astype(int))
-                errors = (
-                    100 * np.mean(fit.predict(np.array(probes)) != source.truth(probes)) for fit in (ours, theirs)
-                )
-                scores.append((*errors, ours.leaf_count, _peer_leaves(export_tree(theirs)["tree"])))
-            error, peer_error, leaves, peer_leaves = map(mean, zip(*scores, strict=True))
-            met = round(error, 2) <= round(peer_error, 2) and round(leaves) <= round(peer_leaves)
-            row(name, f"{m:,}", f"{error:.2f} / {peer_error:.2f}", f"{leaves:.0f} / {peer_leaves:.0f}", verdict(met))
+            while len(scores) < fewest or (len(scores) < most and not _is_clear(np.array(scores))):
+                scores.append(_oblique_scores(world(name), m, 1000 * seed + len(scores)))
+            (error, leaves), (peer_error, peer_leaves) = np.mean(scores, axis=0)
+            row(
+                name,
+                f"{m:,}",
+                len(scores),
+                f"{error:.3f} / {peer_error:.3f}",
+                f"{leaves:.1f} / {peer_leaves:.1f}",
+                verdict(error <= peer_error and leaves <= peer_leaves),
+            )
