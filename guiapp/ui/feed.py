@@ -15,14 +15,20 @@ from guiapp.model.progress import Cancelled, watched
 PATIENCE = 0.4
 """Seconds that a superseded job may run. Abandoning all of them would freeze the plots during a drag."""
 
+BRIEF = 0.02
+"""Seconds. After a job as short as this, the next may be tried on the interface thread, for half as long again."""
+
+SMALL = 5000
+"""The most points for which a feed's jobs count as `small`."""
+
 _END = object()
 
 
 class Run:
     """One job under way. A job that returns a generator is advanced one result at a time."""
 
-    def __init__(self, job: Callable[[], Any], slow: bool, not_before: float) -> None:
-        self.job, self.slow = job, slow
+    def __init__(self, job: Callable[[], Any], slow: bool, not_before: float, in_place: bool) -> None:
+        self.job, self.slow, self.in_place = job, slow, in_place
         self.started = max(time.monotonic(), not_before)
         self.done: float | None = None
         self.begun = self.superseded = self.abandoned = False
@@ -51,7 +57,7 @@ class Run:
     def _watch(self, clear: threading.Event, done: float | None) -> None:
         now = time.monotonic()
         worked = now - self.started - self._waited
-        if self.abandoned or (self.superseded and worked > PATIENCE):
+        if self.abandoned or (self.superseded and worked > PATIENCE) or (self.in_place and worked > 1.5 * BRIEF):
             raise Cancelled
         if done is not None:
             self.done = done
@@ -86,6 +92,16 @@ class Workers(QObject):
         self._asked.emit(feed, run)
 
     def _submit(self, feed: "Feed", run: Run) -> None:
+        if run.in_place:
+            future: Future[Any] = Future()
+            try:
+                future.set_result(run.advance(self._clear))
+            except Exception as error:
+                future.set_exception(error)
+            run.in_place = False
+            if not isinstance(future.exception(), Cancelled):
+                self._receive(feed, future)
+                return
         self._pool.submit(run.advance, self._clear).add_done_callback(partial(self._returned.emit, feed))
 
     def _receive(self, feed: "Feed", future: Future[Any]) -> None:
@@ -146,6 +162,10 @@ class Feed(QObject):
         self._last_began = 0.0
         self._overdue = QTimer(self, singleShot=True, interval=round(2000 * PATIENCE))
         self._overdue.timeout.connect(self.overdue)
+        self._last_took = BRIEF
+        self.small = False
+        """The jobs have so little data that they are never long between checkpoints. Brief ones then run on the
+        interface thread, which is sooner than waking another."""
         self.rest = 0.0
         """The fewest seconds between the starts of jobs. It spares a drag results that nobody could read so fast."""
 
@@ -169,7 +189,7 @@ class Feed(QObject):
             self._start()
             return
         # A run that has not begun takes up the new job. Its thread sets `begun` before it reads the job.
-        run.job = partial(function, *arguments)
+        run.job, run.in_place = partial(function, *arguments), run.in_place and self.small
         if run.begun or run.abandoned:
             run.superseded = self._waiting = True
         elif not self.rest:
@@ -193,12 +213,15 @@ class Feed(QObject):
         self._waiting = False
         if self._wanted:
             function, arguments = self._wanted
-            workers().advance(self, Run(partial(function, *arguments), self._slow, self._last_began + self.rest))
+            in_place = self.small and self._last_took < BRIEF
+            run = Run(partial(function, *arguments), self._slow, self._last_began + self.rest, in_place)
+            workers().advance(self, run)
 
     def receive(self, run: Run, future: Future[Any]) -> None:
         error = future.exception()
         result = _END if error else future.result()
         more = run.stream is not None and result is not _END and not run.abandoned
+        self._last_took = time.monotonic() - run.started
         if not error:
             self._last_began = run.started
         if self._waiting:

@@ -13,6 +13,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from guiapp.ui.feed import Feed
+from guiapp.ui.repaints import GLANCE
 from guiapp.ui.theme import follow_theme, theme
 
 EM = 18
@@ -127,9 +128,9 @@ class Formula(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         follow_theme(self._restyle)
 
-    def show_latex(self, *pieces: str) -> None:
+    def show_latex(self, *pieces: str, dragging: bool = False) -> None:
         """Each piece is cached, so keep the symbols and the changing numbers in separate pieces."""
-        self.sources = pieces
+        self.sources, self._feed.rest = pieces, dragging * GLANCE / 1000
         self._request()
 
     def explained(self) -> list[tuple[str, QRectF]]:

@@ -113,11 +113,11 @@ class _Builder:
         rules = self.rules
         if rules.max_depth is not None and level >= rules.max_depth:
             return np.zeros(mixes.shape, dtype=np.bool_)
-        may = self.scanner.cost(mixes).astype(np.bool_)
+        positives = self.scanner.positives(mixes)
+        may = (positives * (points - positives)).astype(np.bool_)
         if rules.min_leaf > 1:
             may &= points // 2 >= rules.min_leaf
         if rules.max_accuracy < 1:
-            positives = self.scanner.positives(mixes)
             may &= np.maximum(positives, points - positives) / np.maximum(points, 1) < rules.max_accuracy
         return may
 

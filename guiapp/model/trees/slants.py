@@ -60,12 +60,12 @@ class Slanter:
 
         Rewrites their `sides`, and reorders their `members` (points, node after node) to put the left child's first.
         """
-        scanner = self.scanner
-        chosen = (to_beat > 0) & self.worth_trying(members, scanner.points(mixes), exact)
+        scanner, points = self.scanner, self.scanner.points(mixes)
+        chosen = (to_beat > 0) & self.worth_trying(members, points, exact)
         nodes = chosen.nonzero()[0]
         if not len(nodes):
             return nodes, _NO_TESTS
-        places = chosen.repeat(scanner.points(mixes)).nonzero()[0]
+        places = chosen.repeat(points).nonzero()[0]
         rows, mixes = members.take(places), mixes.take(nodes)
         columns, y, points = self.columns.take(rows, axis=1), self.y.take(rows), scanner.points(mixes)
         starts = np.add.accumulate(points) - points

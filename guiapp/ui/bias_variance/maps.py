@@ -104,7 +104,7 @@ class MapViews(QWidget):
         newest_first = fits.shadings[::-1] if fits else []
         for canvas, shading in zip_longest([self.last.canvas, *self.earlier], newest_first):
             marks = shading_marks(shading) if shading else []
-            canvas.set_marks("fit", marks if canvas is self.last.canvas else marks[:2])  # edges would fill a thumbnail
+            canvas.set_marks("fit", marks if canvas is self.last.canvas else marks[:3])  # edges would fill a thumbnail
         self.last.canvas.set_marks("points", [Cloud(fits.X, fits.y, np.zeros_like(fits.y))] if fits else [], depth=1)
 
     def show_result(self, result: BiasVariance | None) -> None:

@@ -134,7 +134,8 @@ class Canvas(pg.GraphicsView):
     def drawForeground(self, painter: QPainter, exposed: QRectF | QRect) -> None:
         projection, look = self.projection, theme()
         painter.save()
-        self.paint_margins(painter)
+        if not self.area.adjusted(-3, -3, 3, 3).contains(QRectF(exposed)):
+            self.paint_margins(painter)
         painter.setClipRect(self.area, Qt.ClipOperation.IntersectClip)
         self._paint_grid(painter)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

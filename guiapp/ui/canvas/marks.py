@@ -115,6 +115,30 @@ class Group:
 
 
 @dataclass(frozen=True)
+class Wash:
+    """Fills the whole plot."""
+
+    colour: str
+
+    def paint(self, painter: QPainter, projection: Projection) -> None:
+        painter.fillRect(projection.area, theme().colour(self.colour))
+
+
+@dataclass(frozen=True)
+class Circle:
+    """An outline around a place. Its radius is in pixels."""
+
+    place: Floats
+    radius: float
+    colour: str
+
+    def paint(self, painter: QPainter, projection: Projection) -> None:
+        painter.setPen(theme().pen(self.colour))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(QPointF(*projection.pixels(self.place).tolist()), self.radius, self.radius)
+
+
+@dataclass(frozen=True)
 class Tiles:
     """Filled upright rectangles, as (n, 2, 2) opposite corners."""
 

@@ -29,7 +29,7 @@ from guiapp.ui.classify.versions import VersionsActivity
 from guiapp.ui.classify.why import WhyActivity
 from guiapp.ui.controls import Switch
 from guiapp.ui.data_controls import data_section, points_summary
-from guiapp.ui.feed import Feed
+from guiapp.ui.feed import SMALL, Feed
 from guiapp.ui.learner_controls import LearnerButtons, LearnerCard, LearnerSettings
 from guiapp.ui.page import Page
 from guiapp.ui.repaints import FRAME, GLANCE
@@ -154,6 +154,7 @@ class ClassifyPage(Page):
         # Most fits are back within a frame, and then one repaint shows both the points and the regions.
         self.plane.repaints.hold(FRAME)
         self.middle.follow(document)
+        self._feed.small = len(document.data.points) <= SMALL
         self._feed.request(_compute, self.workspace.document, self.workspace.history.position, self.plane.view)
         self._arrange_for(state)
         self.plots.follow(document)

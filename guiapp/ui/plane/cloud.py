@@ -13,7 +13,7 @@ from guiapp.session.dataset import ClassNames
 from guiapp.session.phrases import shortened
 from guiapp.session.shading import Shading
 from guiapp.ui.canvas.legend import Key
-from guiapp.ui.canvas.marks import Area, Lines, Mark, Projection, Tiles
+from guiapp.ui.canvas.marks import Area, Lines, Mark, Projection, Tiles, Wash
 from guiapp.ui.canvas.stamp import Stamp
 from guiapp.ui.canvas.symbols import LARGEST_SPECK, MOST_SYMBOLS, Symbols, draw_specks, speck_size
 from guiapp.ui.theme import theme
@@ -107,7 +107,7 @@ def true_boundary(world: World) -> Stamp:
 
 def shading_marks(shading: Shading) -> list[Mark]:
     return [
-        Tiles(shading.view.corners()[None, ::2], "negative_fill"),
+        Wash("negative_fill"),
         Tiles(shading.tiles, "positive_fill"),
         Area(shading.others, "positive_fill"),
         Lines(shading.rings, "muted", closed=True) if shading.cuts is None else Lines(shading.cuts, "faint"),

@@ -8,12 +8,9 @@ from PySide6.QtCore import Qt
 from guiapp.model.arrays import Floats
 from guiapp.session import brush
 from guiapp.session.points import MOST_POINTS, PINNED, Points
-from guiapp.ui.canvas.marks import Lines
+from guiapp.ui.canvas.marks import Circle
 from guiapp.ui.plane.tool import Pointer, Tool
 from guiapp.ui.workspace import Workspace
-
-_TURN = np.linspace(0, 2 * np.pi, 41)
-_CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 
 
 @dataclass
@@ -57,8 +54,7 @@ class Stroke(Tool):
         self.easel = easel
 
     def hover(self, pointer: Pointer) -> None:
-        outline = pointer.place + _CIRCLE * pointer.reach(self.easel.radius)
-        pointer.plane.set_marks("tool", [Lines([outline], "muted")], depth=8)
+        pointer.plane.set_marks("tool", [Circle(pointer.place, self.easel.radius, "muted")], depth=8)
 
     def press(self, pointer: Pointer) -> None:
         self.easel.workspace.begin(self.label)

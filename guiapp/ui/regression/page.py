@@ -14,7 +14,7 @@ from guiapp.ui.canvas.legend import ERROR_KEYS, Key, Legend
 from guiapp.ui.canvas.marks import Rule
 from guiapp.ui.canvas.symbols import Symbols
 from guiapp.ui.data_controls import points_summary
-from guiapp.ui.feed import Feed
+from guiapp.ui.feed import SMALL, Feed
 from guiapp.ui.formula import Formula, latex_number
 from guiapp.ui.page import Page
 from guiapp.ui.plane.paint_bar import PaintBar
@@ -77,6 +77,7 @@ class RegressionPage(Page):
 
     def follow(self, document: Document) -> None:
         state = document.regression
+        self._feed.small = len(state.points) <= SMALL
         self._feed.request(analyse, state)
         self.single.setVisible(not state.side_by_side)
         self._errors.setVisible(not state.side_by_side)
@@ -122,7 +123,7 @@ class RegressionPage(Page):
         self.residuals.set_marks("residuals", [*scatter, Rule(0, level=True)] if fit else [])
         self.residuals.set_message("" if fit else "A residual is how far a point lies above the curve.")
         numbers = [f"= {latex_number(fit.errors['training'] or 0.0)}"] if fit else []
-        self.formula.show_latex(r"\varepsilon_t = \frac{1}{m}\sum_i (t_i - h(x_i))^2", *numbers)
+        self.formula.show_latex(r"\varepsilon_t = \frac{1}{m}\sum_i (t_i - h(x_i))^2", *numbers, dragging=self.workspace.history.in_gesture)
         self._fit_ranges()
 
     def _fit_ranges(self) -> None:
