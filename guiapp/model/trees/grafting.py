@@ -28,29 +28,31 @@ class Stock(NamedTuple):
 class Grafter:
     def __init__(self, X: Floats, y: Bools, rules: Rules, stock: Stock | None) -> None:
         bits = np.ascontiguousarray(X).view(np.uint64)
-        self._hashes = _stirred(_stirred(_stirred(y + np.uint64(1)) + bits[:, 0]) + bits[:, 1])
+        self.hashes = _stirred(_stirred(_stirred(y + np.uint64(1)) + bits[:, 0]) + bits[:, 1])
         # A slanted test is scaled to the extent of the whole sample.
         extent = [np.ptp(column / 2) for column in X.T] if rules.oblique and len(y) else None
         self._setting, self._by_level = (rules, extent), rules.max_depth is not None
-        self._stock = stock if stock and stock.setting == self._setting else None
+        # With one split there is nothing to take, as the root is searched more thoroughly than other nodes.
+        self.stock = stock if stock and stock.setting == self._setting and len(stock.nodes.inner) > 1 else None
         self._made = [np.zeros(1, dtype=np.uint64)]
-        if self._stock:
-            # The root is left out, since it is searched more thoroughly than other nodes.
-            inner = self._stock.nodes.inner[1:]
-            self._ids = inner[self._stock.prints[inner].argsort()]
-            self._known = self._stock.prints[self._ids]
-            self._stock = self._stock if len(inner) else None
+        if self.stock:
+            inner = self.stock.nodes.inner[1:]
+            self._ids = inner[self.stock.prints[inner].argsort()]
+            self._known = self.stock.prints[self._ids]
 
-    def prints(self, members: Ints, sizes: Ints, level: int) -> Prints:
-        """Of nodes of these sizes at this level, whose points follow one another in `members`."""
-        upto = np.add.accumulate(self._hashes.take(members)).take(np.add.accumulate(sizes.ravel()) - 1)
-        prints = upto + np.uint64(level) if self._by_level else upto.copy()
-        prints[1:] -= upto[:-1]
-        return prints.reshape(sizes.shape)
+    def prints(self, members: Ints, sizes: Ints, level: Ints | int) -> Prints:
+        """Of nodes of these sizes and levels, whose points follow one another in `members`."""
+        upto = np.add.accumulate(self.hashes.take(members)).take(np.add.accumulate(sizes.ravel()) - 1)
+        upto[1:] -= upto[:-1].copy()
+        return self.at_level(upto.reshape(sizes.shape), level)
+
+    def at_level(self, sums: Prints, level: Ints | int) -> Prints:
+        """Under a maximum depth, the same points grow another subtree at another level."""
+        return sums + np.asarray(level, dtype=np.uint64) if self._by_level else sums
 
     def is_new(self, prints: Prints) -> Bools | bool:
         """Marks the nodes that have to be grown."""
-        return not self._stock or self._known.take(self._known.searchsorted(prints), mode="clip") != prints
+        return not self.stock or self._known.take(self._known.searchsorted(prints), mode="clip") != prints
 
     def note(self, prints: Prints) -> None:
         """The prints of the nodes that have just been made, in the order of their ids."""
@@ -59,9 +61,9 @@ class Grafter:
     def finish(self, top: Nodes) -> Stock:
         """Hang the known subtrees from the leaves of the newly grown top."""
         prints = np.concatenate(self._made)
-        if not self._stock:
+        if not self.stock:
             return Stock(top, prints, self._setting)
-        old, buds = self._stock.nodes, np.flatnonzero(np.logical_not(self.is_new(prints)))
+        old, buds = self.stock.nodes, np.flatnonzero(np.logical_not(self.is_new(prints)))
         twins = self._ids[self._known.searchsorted(prints[buds])]
         taken = np.zeros(len(old), dtype=np.bool_)
         taken[twins] = True
@@ -78,7 +80,7 @@ class Grafter:
         left = grafted(top.left, np.where(old.is_inner, place[old.left], -1))
         tests = Tests(*map(grafted, top.tests, old.tests))
         nodes = Nodes(left, tests, grafted(top.counts, old.counts), top.X, top.rules)
-        return Stock(nodes, grafted(prints, self._stock.prints), self._setting)
+        return Stock(nodes, grafted(prints, self.stock.prints), self._setting)
 
 
 def _stirred(bits: Prints) -> Prints:

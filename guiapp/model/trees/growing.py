@@ -7,10 +7,9 @@ from numpy.typing import NDArray
 
 from guiapp.model.arrays import Bools, Floats, Ints
 from guiapp.model.progress import checkpoint
-from guiapp.model.trees.grafting import Grafter, Stock
 from guiapp.model.trees.nodes import Nodes, Rules, Tests
 from guiapp.model.trees.scan import Scanner, midway
-from guiapp.model.trees.slants import Slanter
+from guiapp.model.trees.slants import NO_SLANTS, Slanter
 
 BATCH = 40_000
 """Levels with more points than this are halved, to stay in the cache and be quick to cancel."""
@@ -43,21 +42,28 @@ class Splits(NamedTuple):
     """The points on either side of that cut."""
 
 
+class Choice(NamedTuple):
+    """The best split of each node of a frontier."""
+
+    splits: Splits
+    sizes: Ints
+    """(nodes, 2): the points on each side."""
+    members: Ints
+    """Each node's points, the left child's first."""
+    slanted: Ints
+    tests: Tests
+    """The places of the nodes that a slanted line splits best, and those lines."""
+
+
 def grow(samples: Floats, labels: Bools, rules: Rules) -> Nodes:
     """One tree for each of the (trees, m, 2) samples. Their roots are nodes 0, 1, …"""
-    return _Builder(samples, labels, rules).build()
+    return Builder(samples, labels, rules).build()
 
 
-def regrow(X: Floats, y: Bools, rules: Rules, stock: Stock | None) -> Stock:
-    """The tree that `grow` gives, but for its ids. It comes sooner if the stock had most of these points."""
-    grafter = Grafter(X, y, rules, stock)
-    return grafter.finish(_Builder(X[None], y[None], rules, grafter).build())
-
-
-class _Builder:
-    def __init__(self, samples: Floats, labels: Bools, rules: Rules, grafter: Grafter | None = None) -> None:
+class Builder:
+    def __init__(self, samples: Floats, labels: Bools, rules: Rules) -> None:
         self.trees, self.m = labels.shape
-        self.rules, self.grafter = rules, grafter
+        self.rules = rules
         self.X, self.y = np.array(samples, order="C").reshape(-1, 2), labels.flatten()
         self.scanner = Scanner(rules.criterion, rules.min_leaf, self.m)
         # Where a feature is constant, every slanted cut is also a cut along the other one.
@@ -66,7 +72,6 @@ class _Builder:
         # By point: its own mix, and where it goes next (1 left, 2 right, 0 into a leaf).
         self.singles = self.scanner.mix(1, self.y)
         self.goes = np.zeros(len(self.y), dtype=np.uint8)
-        self.counting = np.arange(1, len(self.y) + 1)
         self.has_ties = False
         self.node_count = self.trees
         self.splits: list[Splits] = []
@@ -75,7 +80,7 @@ class _Builder:
     def build(self) -> Nodes:
         mixes = self.singles.reshape(self.trees, self.m).sum(axis=1)
         roots = self.may_split(mixes, self.scanner.points(mixes), 0).nonzero()[0]
-        waiting = [Frontier(0, roots, mixes[roots], self.presort(roots))] if len(roots) else []
+        waiting = self.begin(Frontier(0, roots, mixes[roots], self.presort(roots))) if len(roots) else []
         settled = 0
         while waiting:
             checkpoint(settled / self.X.size)
@@ -88,6 +93,9 @@ class _Builder:
                 settled -= len(children.order)
                 waiting.append(children)
         return self.assemble(mixes)
+
+    def begin(self, roots: Frontier) -> list[Frontier]:
+        return [roots]
 
     def presort(self, roots: Ints) -> Ints:
         # (roots, features, points).
@@ -109,19 +117,18 @@ class _Builder:
             Frontier(level, ids[k:], mixes[k:], order[middle:]),
         ]
 
-    def may_split(self, mixes: Ints, points: Ints, level: int) -> Bools:
-        rules = self.rules
-        if rules.max_depth is not None and level >= rules.max_depth:
-            return np.zeros(mixes.shape, dtype=np.bool_)
-        positives = self.scanner.positives(mixes)
+    def may_split(self, mixes: Ints, points: Ints, level: Ints | int) -> Bools:
+        rules, positives = self.rules, self.scanner.positives(mixes)
         may = (positives * (points - positives)).astype(np.bool_)
+        if rules.max_depth is not None:
+            may &= level < rules.max_depth
         if rules.min_leaf > 1:
             may &= points // 2 >= rules.min_leaf
         if rules.max_accuracy < 1:
             may &= np.maximum(positives, points - positives) / np.maximum(points, 1) < rules.max_accuracy
         return may
 
-    def split(self, frontier: Frontier) -> Frontier | None:
+    def choose(self, frontier: Frontier) -> Choice:
         level, ids, mixes, order = frontier
         scanner, points = self.scanner, self.scanner.points(mixes)
         tied = None
@@ -131,33 +138,34 @@ class _Builder:
         cuts = scanner.scan(self.singles.take(order), tied, mixes.repeat(2))
         best = cuts.first_best(points, runs=2)
         at, sides = cuts.at.take(best), cuts.sides.take(best, axis=0)
-        made = Splits(ids, sides, best >= cuts.bounds[1::2], order.take(at), order[1:].take(at, mode="clip"))
+        splits = Splits(ids, sides, best >= cuts.bounds[1::2], order.take(at), order[1:].take(at, mode="clip"))
 
         # Each node's points along its best feature, so that the left child's come first.
         sizes = scanner.points(sides)
         places = (at + sizes[:, 1] - np.add.accumulate(points)).repeat(points)
-        places += self.counting[: len(places)]
+        places += np.arange(1, len(places) + 1)
         members = order.take(places)
+        slanted, tests = NO_SLANTS
         if self.slanter:
-            exact = level == 0 and self.rules.at_root
+            exact = level == 0 and self.rules.at_root and ids < self.trees
             slanted, tests = self.slanter.improve(members, mixes, sides, cuts.cost.take(best), exact)
-            if len(slanted):
-                self.slanted.append((ids[slanted], tests))
-                sizes = scanner.points(sides)
+        return Choice(splits, scanner.points(sides) if len(slanted) else sizes, members, slanted, tests)
 
-        # (nodes, 2): where each child's points go.
-        codes = waiting = self.may_split(sides, sizes, level + 1) * _LEFT_RIGHT
-        found: Bools | slice = slice(None)
+    def split(self, frontier: Frontier) -> Frontier | None:
+        level, ids, _, order = frontier
+        made, sizes, members, slanted, tests = choice = self.choose(frontier)
+        if len(slanted):
+            self.slanted.append((ids[slanted], tests))
+        # Ties, or the minimum leaf, can leave a node with no split at all.
+        found: Bools | None = None
         if self.has_ties or self.rules.min_leaf > 1:
             found = np.minimum(sizes[:, 0], sizes[:, 1]) >= self.rules.min_leaf
-            if not found.all():
-                codes[~found] = 0
-                made, waiting = Splits._make(array[found] for array in made), codes[found]
-        if self.grafter:
-            prints = self.grafter.prints(members, sizes, level + 1)
-            codes *= self.grafter.is_new(prints)
-            waiting = codes[found]
-            self.grafter.note(prints[found])
+
+        # (nodes, 2): where each child's points go.
+        codes = waiting = self.to_grow(choice, level + 1, found) * _LEFT_RIGHT
+        if found is not None and not found.all():
+            codes[~found] = 0
+            made, waiting = Splits._make(array[found] for array in made), codes[found]
         self.splits.append(made)
         children = _left_then_right(waiting.ravel())
         first_id, self.node_count = self.node_count, self.node_count + waiting.size
@@ -166,6 +174,10 @@ class _Builder:
         self.goes[members] = codes.repeat(sizes.ravel())
         order = order.take(_left_then_right(self.goes.take(order)))
         return Frontier(level + 1, first_id + children, made.sides.take(children), order)
+
+    def to_grow(self, choice: Choice, level: int, found: Bools | None) -> Bools:
+        """(nodes, 2): which of the children at this level to split in their turn."""
+        return self.may_split(choice.splits.sides, choice.sizes, level)
 
     def assemble(self, root_mixes: Ints) -> Nodes:
         n = self.node_count

@@ -12,8 +12,9 @@ from guiapp.model.progress import part
 from guiapp.model.settings import Setting
 from guiapp.model.trees import by_hand
 from guiapp.model.trees.grafting import Stock
-from guiapp.model.trees.growing import grow, regrow
+from guiapp.model.trees.growing import grow
 from guiapp.model.trees.nodes import Rules
+from guiapp.model.trees.regrowing import regrow
 from guiapp.model.trees.scan import CRITERIA
 from guiapp.model.trees.slants import CHOOSY_FROM
 from guiapp.model.trees.stages import DepthLadder

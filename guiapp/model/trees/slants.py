@@ -41,7 +41,8 @@ BLUR = 4
 """Projections this many lattice steps apart, or fewer, may belong to points on one line, so they are not cut."""
 
 _KEYS_AT_ONCE = 40_000
-_NO_TESTS = Tests(np.empty((0, 2)), np.empty(0), np.empty(0))
+
+NO_SLANTS = np.empty(0, dtype=np.intp), Tests(np.empty((0, 2)), np.empty(0), np.empty(0))
 
 
 COST, ANGLE, OFFSET, GAP = range(4)
@@ -55,16 +56,19 @@ class Slanter:
         even_pair = float(scanner.cost(scanner.mix(2, 1)))
         self.worth_refining = (PROMISING + 1e-6) * even_pair / 2
 
-    def improve(self, members: Ints, mixes: Ints, sides: Ints, to_beat: Floats, exact: bool) -> tuple[Ints, Tests]:
+    def improve(
+        self, members: Ints, mixes: Ints, sides: Ints, to_beat: Floats, exact: Bools | bool
+    ) -> tuple[Ints, Tests]:
         """Find the nodes at which a slanted line is cheaper than `to_beat`, and their tests.
 
         Rewrites their `sides`, and reorders their `members` (points, node after node) to put the left child's first.
+        `exact` marks the nodes that are always tested for a separating line.
         """
         scanner, points = self.scanner, self.scanner.points(mixes)
         chosen = (to_beat > 0) & self.worth_trying(members, points, exact)
         nodes = chosen.nonzero()[0]
         if not len(nodes):
-            return nodes, _NO_TESTS
+            return NO_SLANTS
         places = chosen.repeat(points).nonzero()[0]
         rows, mixes = members.take(places), mixes.take(nodes)
         columns, y, points = self.columns.take(rows, axis=1), self.y.take(rows), scanner.points(mixes)
@@ -74,7 +78,8 @@ class Slanter:
         lines = _best(self.search(unit, y, mixes), points)
         # How far, in its frame, rounding in the user's units may have moved a node's points.
         blur = np.add.reduce(np.abs(low) / half_span) * 2.0**-51 + 2.0**-49
-        likely = exact | ((lines[COST] <= NEARLY_PURE * scanner.cost(mixes)) & (points > PROMISING))
+        likely = (lines[COST] <= NEARLY_PURE * scanner.cost(mixes)) & (points > PROMISING)
+        likely |= exact if isinstance(exact, bool) else exact.take(nodes)
         for node in likely.nonzero()[0]:
             # A sweep can miss a thin gap.
             mine = slice(starts[node], starts[node] + points[node])
@@ -99,15 +104,15 @@ class Slanter:
         sides[nodes[won]] = new.take(won, axis=0)
         return nodes[won], Tests(weights.take(won, axis=1).T, threshold[won], limit[won])
 
-    def worth_trying(self, members: Ints, points: Ints, exact: bool) -> Bools:
+    def worth_trying(self, members: Ints, points: Ints, exact: Bools | bool) -> Bools:
         """Which nodes to search. On a patchwork the best slant only shaves a corner, and in noise it wins by chance."""
         if not self.choosy:
             return np.ones(len(points), dtype=np.bool_)
         starts, y = np.add.accumulate(points) - points, self.y.take(members)
         unit = frames(self.columns.take(members, axis=1), starts, points)[2]
         worth = _trending(unit, y, starts, points)
-        if exact:
-            for node in (~worth).nonzero()[0]:
+        if exact is not False:
+            for node in (exact & ~worth).nonzero()[0]:
                 mine = slice(starts[node], starts[node] + points[node])
                 worth[node] = _separating_line(unit[:, mine].T, y[mine], 0.0, self.scanner.min_leaf) is not None
         return worth

@@ -123,7 +123,9 @@ class RegressionPage(Page):
         self.residuals.set_marks("residuals", [*scatter, Rule(0, level=True)] if fit else [])
         self.residuals.set_message("" if fit else "A residual is how far a point lies above the curve.")
         numbers = [f"= {latex_number(fit.errors['training'] or 0.0)}"] if fit else []
-        self.formula.show_latex(r"\varepsilon_t = \frac{1}{m}\sum_i (t_i - h(x_i))^2", *numbers, dragging=self.workspace.history.in_gesture)
+        self.formula.show_latex(
+            r"\varepsilon_t = \frac{1}{m}\sum_i (t_i - h(x_i))^2", *numbers, dragging=self.workspace.history.in_gesture
+        )
         self._fit_ranges()
 
     def _fit_ranges(self) -> None:
