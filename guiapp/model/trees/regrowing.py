@@ -8,7 +8,7 @@ from guiapp.model.trees.growing import Builder, Choice, Frontier, Splits
 from guiapp.model.trees.nodes import Rules, Tests
 
 _MOST_POINTS, _MOST_GUESSES = 4000, 80
-"""Past these, the time goes on points rather than on levels, and a wrong guess would cost more than a right one saves."""
+"""Past these, the time goes on points rather than levels, and a wrong guess costs more than a right one saves."""
 
 
 def regrow(X: Floats, y: Bools, rules: Rules, stock: Stock | None) -> Stock:
@@ -78,7 +78,8 @@ class _Regrower(Builder):
             self.node_count += 2
 
         kept = np.array(list(ids), dtype=np.intp)
-        self.splits.append(Splits(np.array(list(ids.values()), dtype=np.intp), *(array[kept] for array in splits[1:])))
+        made = Splits._make(array[kept] for array in splits)
+        self.splits.append(made._replace(ids=np.array(list(ids.values()), dtype=np.intp)))
         self.grafter.note(prints[kept])
         if won := [place for place, row in enumerate(slanted.tolist()) if row in ids]:
             nodes = np.array([ids[row] for row in slanted[won].tolist()])
@@ -95,5 +96,5 @@ class _Regrower(Builder):
         for level, pairs in left_over.items():
             nodes, places = np.array(pairs).T
             points = np.concatenate([sorted_points(place) for place in places.tolist()])
-            frontiers.append(Frontier(level, nodes, splits.sides.take(places), points))
+            frontiers.append(Frontier(level, nodes, splits.sides.ravel()[places], points))
         return frontiers
