@@ -19,6 +19,9 @@ from guiapp.ui.theme import theme
 _FAR = 2e4
 """Pixels. Qt's rasteriser loses its way beyond about 32,000."""
 
+_DENSE = 100
+"""Corners of a line, past which single ones cannot be seen."""
+
 
 class Projection(NamedTuple):
     """Maps a view, in data units, onto an area of the screen."""
@@ -79,8 +82,8 @@ def unsmoothed(painter: QPainter, wanted: bool = True) -> Iterator[None]:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
-def path_of(lines: Sequence[Floats] | Floats, projection: Projection) -> QPainterPath:
-    """One path through many (k, 2) polylines."""
+def path_of(lines: Sequence[Floats] | Floats, projection: Projection, grain: float = 0) -> QPainterPath:
+    """One path through many (k, 2) polylines. With a `grain`, in pixels, corners that crowd closer are left out."""
     lengths = np.fromiter(map(len, lines), dtype=np.intp, count=len(lines))
     if not lengths.sum():
         return QPainterPath()
@@ -89,6 +92,11 @@ def path_of(lines: Sequence[Floats] | Floats, projection: Projection) -> QPainte
     finite = joined.all()
     joined[:-1] &= joined[1:]
     joined[lengths.cumsum() - 1] = False
+    if grain and len(pixels) > _DENSE:
+        cells = np.rint(pixels / grain).view(np.complex128).ravel()
+        keep = np.ones(len(pixels), dtype=np.bool_)
+        keep[1:] = (cells[1:] != cells[:-1]) | ~joined[1:] | ~joined[:-1]
+        pixels, joined = pixels.compress(keep, axis=0), joined[keep]
     return pg.arrayToQPath(pixels[:, 0], pixels[:, 1], connect=joined, finiteCheck=not finite)
 
 
@@ -194,14 +202,14 @@ class Lines:
         pen = theme().pen(self.colour, self.width, self.style, self.alpha)
         lines = [np.concatenate([line, line[:1]]) for line in self.lines] if self.closed else self.lines
         pieces = isinstance(lines, np.ndarray) and lines.shape[1] == 2
-        path = QPainterPath() if pieces else path_of(lines, projection)
+        path = QPainterPath() if pieces else path_of(lines, projection, pen.widthF() * on_screen(painter))
         if (
             (len(lines) if pieces else path.elementCount()) > (600 if pieces else 2500)
             and self.style == "solid"
             and on_screen(painter)
         ):
             pen.setWidthF(0)  # Qt draws hairlines some twenty times faster
-        if path.elementCount() > 100:  # round joins would double the time, and on such short steps they do not show
+        if path.elementCount() > _DENSE:  # round joins would double the time, and on such short steps they do not show
             pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
         painter.setPen(pen)
         if pieces:

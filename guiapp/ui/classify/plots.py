@@ -56,7 +56,7 @@ class ErrorChart(Chart):
             return
         x = curve.complexity.astype(float)
         lines = {key: errors for role, key in ERROR_KEYS.items() if (errors := getattr(curve, role)) is not None}
-        highest = max(float(np.nan_to_num(errors).max()) for errors in lines.values())
+        highest = max(float(np.fmax.reduce(errors, initial=0)) for errors in lines.values())
         view = Rect(
             min(x[0], 1) if log or name == "degree" else 0,
             _roomy(x[-1]) * 1.03,

@@ -14,7 +14,7 @@ from guiapp.model.trees import Stop, Tree
 from guiapp.session.classify.narration import sign
 from guiapp.ui.canvas.marks import Projection, draw_segments
 from guiapp.ui.canvas.symbols import Symbols, draw_symbol
-from guiapp.ui.theme import theme
+from guiapp.ui.theme import Theme, theme
 from guiapp.ui.tree.layout import Detail, Layout, Sizes
 
 _TYPE = 0.88
@@ -50,15 +50,19 @@ def _texts(grown: object, names: Names) -> dict[int, str]:
     return {}
 
 
+@lru_cache(maxsize=1024)
+def _width(text: str, look: Theme) -> float:
+    return QFontMetricsF(look.font(_TYPE)).horizontalAdvance(text)
+
+
 def sizes_for(scene: TreeScene) -> Sizes:
     look = theme()
-    metrics = QFontMetricsF(look.font(_TYPE))
-    test = min(max(map(metrics.horizontalAdvance, scene.samples()), default=0), look.scaled(230))
-    counts = metrics.horizontalAdvance("{}+ {}−".format(*scene.tree.counts[0].tolist()))
+    test = min(max((_width(text, look) for text in scene.samples()), default=0), look.scaled(230))
+    counts = _width("{}+ {}−".format(*scene.tree.counts[0].tolist()), look)
     leaves = scene.tree.counts[scene.outline.leaves].max(axis=0)
     test = max(test, counts, look.scaled(52)) + 6 + _GAP
     line, dot = look.scaled(12), look.scaled(10)
-    leaf = metrics.horizontalAdvance("{}+ {}−".format(*leaves.tolist())) + _GAP + 2
+    leaf = _width("{}+ {}−".format(*leaves.tolist()), look) + _GAP + 2
     return Sizes(
         inner=(dot - 1, test, test + counts + 6, test),
         leaf=(dot, look.scaled(17), look.scaled(17) + leaf, leaf),
@@ -71,6 +75,7 @@ class TreeDrawing:
 
     def __init__(self, scene: TreeScene, layout: Layout, folded: Ints) -> None:
         self.scene, self.layout, self.folded = scene, layout, folded
+        self._folded = set(folded.tolist())
         self.index = np.full(len(scene.tree.grown), -1)
         """By node id: its place in the layout's arrays, or −1."""
         self.index[layout.nodes] = np.arange(len(layout.nodes))
@@ -133,10 +138,11 @@ class TreeDrawing:
         tree, layout = self.scene.tree, self.layout
         nodes = layout.nodes[children]
         edges: Floats = np.stack([layout.centres[self.index[tree.parent[nodes]]], layout.centres[children]], axis=1)
-        seen = (edges[:, :, 0].max(axis=1) > window.left()) & (edges[:, :, 0].min(axis=1) < window.right())
-        share = tree.counts[nodes].sum(axis=1) / max(tree.counts[0].sum(), 1)
-        widths = np.where(np.arange(len(nodes)) < 60, np.rint(1 + 4 * share), 1)
-        for width in np.unique(widths[seen]).tolist():
+        ends = edges[:, 0, 0], edges[:, 1, 0]
+        seen = (np.maximum(*ends) > window.left()) & (np.minimum(*ends) < window.right())
+        widths = np.ones(len(nodes))
+        widths[:60] = np.rint(1 + 4 * tree.counts[nodes[:60]].sum(axis=1) / max(tree.counts[0].sum(), 1))
+        for width in sorted({1.0, *widths[:60].tolist()}):
             painter.setPen(theme().pen("faint", width if width > 1 else 1 / theme().weight, alpha=0.8))
             draw_segments(painter, edges[seen & (widths == width)][:4000])
 
@@ -158,7 +164,7 @@ class TreeDrawing:
         second = first.translated(0, line + 0.5)
         if detail == Detail.BESIDE:
             second = QRectF(first)
-            second.setLeft(box.right() - painter.fontMetrics().horizontalAdvance(counts) - 5)
+            second.setLeft(box.right() - _width(counts, look) - 5)
             first.setRight(second.left())
         if self.scene.outline.split[node]:
             self._paint_test(painter, node, box, first)
@@ -172,7 +178,7 @@ class TreeDrawing:
     def _paint_test(self, painter: QPainter, node: int, box: QRectF, words: QRectF) -> None:
         look, tree = theme(), self.scene.tree
         role = "positive" if tree.label[node] else "negative"
-        cut, folded = tree.reachable[node] and not tree.split[node], node in self.folded
+        cut, folded = tree.reachable[node] and not tree.split[node], node in self._folded
         painter.setPen(look.pen("faint", 1 / look.weight))
         painter.setBrush(look.colour(f"{role}_fill" if cut else "accent_fill" if folded else "panel"))
         painter.drawRoundedRect(box, 3, 3)
@@ -201,7 +207,7 @@ class TreeDrawing:
         """Text that is longer than its box is narrowed: cutting digits off would make it untrue."""
         look = theme()
         painter.setPen(look.colour(colour))
-        width, drop = painter.fontMetrics().horizontalAdvance(text), look.type_size * _TYPE * 0.36
+        width, drop = _width(text, look), look.type_size * _TYPE * 0.36
         if width <= box.width():
             painter.drawText(box.center() + QPointF(-width / 2, drop), text)
             return

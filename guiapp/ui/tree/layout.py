@@ -56,7 +56,7 @@ def lay_out(tree: Tree, width: float, height: float, sizes: Sizes, wide: Ints, f
     """`wide` leaves need as much room as a test. `first` is labelled before any other node."""
     nodes = tree.nodes
     level = tree.level[nodes]
-    boxed = tree.split[nodes] | np.isin(nodes, wide)
+    boxed = tree.split[nodes] | (len(wide) > 0 and np.isin(nodes, wide))
     # (4, n): each node's width at each detail
     needs = np.where(boxed, np.array(sizes.inner, dtype=np.float64)[:, None], np.array(sizes.leaf)[:, None])
     weight = np.where(nodes == first, np.inf, tree.counts[nodes].sum(axis=1))
