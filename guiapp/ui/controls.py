@@ -14,7 +14,7 @@ from guiapp.session.document import Document
 from guiapp.session.paths import get, setting_at
 from guiapp.session.phrases import number
 from guiapp.ui.theme import theme
-from guiapp.ui.widgets import Button, Label, Line, More, Segments, column, describe, row
+from guiapp.ui.widgets import Button, Line, More, Readout, Segments, column, describe, row
 from guiapp.ui.workspace import Workspace
 
 MOVING_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Home, Qt.Key.Key_End)
@@ -138,7 +138,7 @@ class Slider(QWidget):
         super().__init__()
         self._setting = setting = setting or setting_at(workspace.document, path)
         self.stops = stops_of(setting)
-        self.track, self.readout = Track(workspace, setting.label), Label(kind="muted")
+        self.track, self.readout = Track(workspace, setting.label), Readout()
         self.track.setMaximum(len(self.stops) - 1)
         self.track.setPageStep(max(1, len(self.stops) // 10))
         self.track.moved.connect(lambda index: workspace.set(path, self.stops[index], setting.label, merge=True))

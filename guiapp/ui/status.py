@@ -3,12 +3,10 @@
 import time
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QFontMetrics
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
+from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from guiapp.ui.feed import Feed, workers
-from guiapp.ui.theme import follow_theme, theme
-from guiapp.ui.widgets import Button, Label, Line, boxed, describe, row
+from guiapp.ui.widgets import Button, Label, Line, Readout, boxed, describe, row
 from guiapp.ui.workspace import Workspace
 
 LONG = 0.6
@@ -19,8 +17,7 @@ class StatusBar(QStatusBar):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(sizeGripEnabled=False)
         self.line, self._doing, self._bar = Line(kind="muted"), Label(kind="muted"), QProgressBar(textVisible=False)
-        self.summary = Line(kind="muted")
-        self.summary.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.summary = Readout()
         self._bar.setFixedWidth(140)
         describe(self._bar, "Progress")
         self.cancel = Button("Cancel", "Stop this work.", self.stop_work, kind="link", name="cancel")
@@ -36,16 +33,8 @@ class StatusBar(QStatusBar):
         workers().busy_changed.connect(self._watch)
         workspace.said.connect(self.line.setText)
         workspace.replaced.connect(self.line.clear)
-        workspace.summarised.connect(self._summarise)
+        workspace.summarised.connect(self.summary.setText)
         workspace.changed.connect(self.resume.hide)
-        follow_theme(self._fit_summary)
-
-    def _summarise(self, text: str) -> None:
-        self.summary.setText(text)
-        self._fit_summary()
-
-    def _fit_summary(self) -> None:
-        self.summary.setFixedWidth(QFontMetrics(theme().font()).horizontalAdvance(self.summary.text()) + 2)
 
     def _feeds(self) -> list[Feed]:
         return [feed for feed in self.window().findChildren(Feed) if feed.busy]

@@ -1,11 +1,21 @@
 """Small building blocks with the window's look. All text in them is plain text."""
 
 import html
+import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import cmp_to_key
 
 from PySide6.QtCore import QRect, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import (
+    QAction,
+    QFontMetricsF,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import (
     QAbstractScrollArea,
     QBoxLayout,
@@ -160,6 +170,22 @@ class Line(Label):
         self.setToolTip("" if text == self._text else f"<qt>{html.escape(self._text)}</qt>")
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), text)
+
+
+class Readout(Line):
+    """A muted line as wide as its text. Its neighbours move only when that width changes."""
+
+    def __init__(self) -> None:
+        super().__init__(kind="muted")
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        follow_theme(self._fit)
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self._fit()
+
+    def _fit(self) -> None:
+        self.setFixedWidth(math.ceil(QFontMetricsF(theme().font()).horizontalAdvance(self.text())) + 1)
 
 
 class Button(QPushButton):

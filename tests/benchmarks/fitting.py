@@ -29,9 +29,8 @@ from guiapp.model import (
 from guiapp.model.bias_variance import GRID, PROBES
 from guiapp.model.logistic import RIDGE, terms
 from guiapp.model.worlds import WORLDS
-from tests.benchmarks.measure import ms, race, row, seconds, table, verdict
+from tests.benchmarks.measure import CASES, ms, race, row, seconds, table, verdict
 
-CASES = [(name, noise) for name in ("disc", "spiral", "moons") for noise in (0.0, 0.15)]
 SHADING_CELLS = 257
 """The peers shade a grid as fine as the one that the neighbours' boundary is traced on."""
 

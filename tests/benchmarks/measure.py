@@ -3,6 +3,9 @@
 import time
 from statistics import median
 
+CASES = [(name, noise) for name in ("disc", "spiral", "moons") for noise in (0.0, 0.15)]
+"""Worlds and label noise."""
+
 
 def seconds(work):
     start = time.perf_counter()

@@ -10,12 +10,12 @@ from PySide6.QtCore import QEvent, QEventLoop, QPointF, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from guiapp.model.registry import LEARNERS
-from guiapp.model.trees import AxisTree
+from guiapp.model.trees import AxisTree, ObliqueTree
 from guiapp.session.document import PAGE, first_scene
 from guiapp.session.paths import put
 from guiapp.ui.application import open_window
 from guiapp.ui.feed import workers
-from tests.benchmarks.measure import ms, row, seconds, table, verdict
+from tests.benchmarks.measure import CASES, ms, row, seconds, table, verdict
 from tests.journeys.user import LEFT, User, pixel_of, send_mouse
 
 FRAME = 1 / 60
@@ -105,63 +105,70 @@ class Bench(User):
         return self.dragged(track, [QPointF(7 + stop / track.maximum() * (track.width() - 14), 8) for stop in stops])
 
 
-def report(title, times, median_target, tail_target=None):
-    middle, tail = np.percentile(times, [50, 95])
+def report(title, cases, median_target, tail_target=None):
+    """`cases` holds a list of times for each scene."""
+    middle, tail = np.percentile(np.concatenate(cases), [50, 95])
     met = middle * 1000 <= median_target and tail * 1000 <= (tail_target or np.inf)
-    row(
-        title,
-        ms(middle),
-        ms(tail),
-        f"{median_target}" + (f" / {tail_target}" if tail_target else "") + " ms",
-        verdict(met),
-    )
+    slowest = ms(max(map(np.median, cases))) if len(cases) > 1 else ""
+    target = f"{median_target}" + (f" / {tail_target}" if tail_target else "") + " ms"
+    row(title, ms(middle), ms(tail), slowest, target, verdict(met))
 
 
 def latency(seed):
     bench = Bench()
-    table("In the window", "Action", "Median", "95th percentile", "Target", "")
+    table("In the window", "Action", "Median", "95th percentile", "Slowest scene's median", "Target", "")
     page = bench.page
-    for m in (300, 2000):
-        for kind in LEARNERS.values():
-            bench.load(scene(seed, data__examples=m - 60, classify__learner=kind()))
-            report(f"Brush, {kind.title.lower()}, {m:,} points", bench.stroke(page.plane), 16, 33)
+
+    def in_each_world(measure, **changes):
+        cases = []
+        for name, noise in CASES:
+            bench.load(scene(seed, data__world_name=name, data__noise=noise, **changes))
+            cases.append(measure())
+        return cases
+
+    # These come first, so that every later row pays for having all five pages open.
+    for title in ("A page's first opening", "Changing page"):
+        times = []
+        for key, _ in PAGE.choices[::-1]:
+            times.append(timed(bench.find(f"page={key}").click, lambda: True))
+            quiet()
+        report(title, [times[:-1]], 100, 100)
+
+    brushes = [(kind, m) for kind in LEARNERS.values() for m in (300, 2000)]
+    # An oblique tree is slowest just below the size at which it starts to choose where to try slants.
+    brushes.insert(brushes.index((ObliqueTree, 2000)), (ObliqueTree, 1400))
+    for kind, m in brushes:
+        cases = in_each_world(lambda: bench.stroke(page.plane), data__examples=m - 60, classify__learner=kind())
+        report(f"Brush, {kind.title.lower()}, {m:,} points", cases, 16, 33)
     for kind in (kind for kind in LEARNERS.values() if kind.size_setting):
-        bench.load(scene(seed, data__examples=2000, classify__learner=kind()))
-        report(
-            f"Size slider, {kind.title.lower()}, 2,000 points",
-            bench.sweep(f"classify.learner.{kind.size_setting}"),
-            16,
-            33,
-        )
-        curve = bench.stroke(page.plane, 12, lambda: fitted() and not page.plots.size_feed.busy)
-        report(f"Size curve, {kind.title.lower()}, 2,000 points", curve, 100)
-    bench.load(scene(seed, data__examples=20_000, classify__learner=AxisTree()))
-    report("Brush, tree, 20,000 points", bench.stroke(page.plane), 60)
+        setting = {"data__examples": 2000, "classify__learner": kind()}
+        cases = in_each_world(partial(bench.sweep, f"classify.learner.{kind.size_setting}"), **setting)
+        report(f"Size slider, {kind.title.lower()}, 2,000 points", cases, 16, 33)
+        stroke = partial(bench.stroke, page.plane, 12, lambda: fitted() and not page.plots.size_feed.busy)
+        report(f"Size curve, {kind.title.lower()}, 2,000 points", in_each_world(stroke, **setting), 100)
+    for name in ("noise", "validation_share"):
+        cases = in_each_world(partial(bench.sweep, f"data.{name}"), data__examples=2000)
+        report(f"{name.replace('_', ' ').capitalize()} slider, tree, 2,000 points", cases, 16, 33)
+    cases = in_each_world(lambda: bench.stroke(page.plane), data__examples=20_000, classify__learner=AxisTree())
+    report("Brush, tree, 20,000 points", cases, 60)
 
     for activity in ("prune", "grow"):
         bench.load(scene(seed, data__examples=3200, classify__learner=AxisTree(), classify__activity=activity))
         leaves = AxisTree().fit(bench.document.data.training.X, bench.document.data.training.y).leaf_count
         if activity == "grow":
             bench.window.workspace.set("classify.grow_step", leaves - 70, "Step")
-        report(f"A step in {activity}, {leaves} leaves", bench.paced([bench.find("forward").click] * 60), 16)
+        report(f"A step in {activity}, {leaves} leaves", [bench.paced([bench.find("forward").click] * 60)], 16)
     hovers = [(page.diagram, page.diagram.pixel_of(node)) for node in page.result.scene.tree.nodes[:300:10]]
     hovers += [(page.plane, pixel_of(page.plane, (x, 200 * x))) for x in np.linspace(0.05, 0.95, 30)]
     acts = (lambda at=at: send_mouse(at[0], QEvent.Type.MouseMove, at[1]) for at in hovers)
-    report(f"A hover, {leaves} leaves", bench.paced(acts), 16)
+    report(f"A hover, {leaves} leaves", [bench.paced(acts)], 16)
 
-    bench.load(scene(seed))
-    for title in ("A page's first opening", "Changing page"):
-        times = []
-        for key, _ in PAGE.choices[::-1]:
-            times.append(timed(bench.find(f"page={key}").click, lambda: True))
-            quiet()
-        report(title, times[:-1], 100, 100)
-    bench.load(scene(seed, page="compare", compare__preset="all"))
-    report("Brush, six panels on Compare, 300 points", bench.stroke(bench.page.panels[0].plane, 40), 50)
+    cases = in_each_world(lambda: bench.stroke(bench.page.panels[0].plane, 40), page="compare", compare__preset="all")
+    report("Brush, six panels on Compare, 300 points", cases, 50)
     bench.load(scene(seed, page="regression"))
-    report("Brush on Regression", bench.stroke(bench.page.findChildren(type(page.plane))[0]), 16, 33)
+    report("Brush on Regression", [bench.stroke(bench.page.single.plane)], 16, 33)
     bench.load(scene(seed, page="bounds", bounds__experiment="pac", bounds__trials=5000))
-    report("5,000 PAC trials", bench.paced([bench.find("new_trials").click] * 8, lambda: not workers().running), 100)
+    report("5,000 PAC trials", [bench.paced([bench.find("new_trials").click] * 8, lambda: not workers().running)], 100)
     bench.window.close()
 
 
