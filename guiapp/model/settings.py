@@ -41,7 +41,8 @@ class Setting:
             raise ValueError(f"{name} must be {kind} {reach}, not {value!r}")
 
     def _admits(self, value: object) -> bool:
-        if isinstance(value, bool) or not isinstance(value, Integral if isinstance(self.step, int) else Real):
+        kinds = (int, Integral) if isinstance(self.step, int) else (float, int, Real)  # the abstract ones are slow
+        if isinstance(value, bool) or not isinstance(value, kinds):
             return False
         return self.low <= value <= (2**63 if self.open_ended else self.high)  # type: ignore[operator]
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from guiapp.model.arrays import Floats, Ints
 
@@ -43,15 +44,19 @@ class Terrain:
         return np.stack([self._weights * (1 - share), self._weights * share])
 
     @cached_property
-    def _summed(self) -> Floats:
-        """(2, CELLS + 1, CELLS + 1): the masses below and to the left of each grid node."""
-        table = np.zeros((2, CELLS + 1, CELLS + 1))
-        np.cumsum(self.masses.cumsum(axis=2), axis=1, out=table[:, 1:, 1:])
+    def _summed(self) -> NDArray[np.complex128]:
+        """(CELLS + 1, CELLS + 1): the masses below and to the left of each grid node.
+
+        The − mass is the real part and the + mass the imaginary one, so that one look-up fetches both.
+        """
+        table = np.zeros((CELLS + 1, CELLS + 1), dtype=np.complex128)
+        table.real[1:, 1:], table.imag[1:, 1:] = self.masses.cumsum(axis=2).cumsum(axis=1)
         return table
 
     def below(self, u: Floats, v: Floats) -> Floats:
         """(2, ...): the masses below and to the left of any points of the square."""
-        return Bilinear(CELLS + 1, u * CELLS, v * CELLS)(self._summed)
+        both = Bilinear(CELLS + 1, u * CELLS, v * CELLS)(self._summed)
+        return np.array([both.real, both.imag])
 
     def blocks(self, k: int) -> Floats:
         """(2, k, k): the masses of a k × k grid."""
@@ -113,16 +118,15 @@ class Terrain:
 
 
 class Bilinear:
-    """Reads (..., lines, lines) tables at fractional positions inside them."""
+    """Reads (lines, lines) tables at fractional positions inside them."""
 
     def __init__(self, lines: int, column: Floats, row: Floats) -> None:
         i, j = np.minimum(row.astype(np.intp), lines - 2), np.minimum(column.astype(np.intp), lines - 2)
         self._up, self._across, corner = row - i, column - j, i * lines + j
         self._corners = [corner + offset for offset in (0, 1, lines, lines + 1)]
 
-    def __call__(self, table: Floats) -> Floats:
-        flat = table.reshape(*table.shape[:-2], -1)
-        a, b, c, d = (flat.take(corner, axis=-1) for corner in self._corners)
+    def __call__(self, table: NDArray) -> NDArray:
+        a, b, c, d = map(table.take, self._corners)
         lower = a + (b - a) * self._across
         return lower + (c + (d - c) * self._across - lower) * self._up
 

@@ -137,8 +137,10 @@ class Points:
         """Follow a world's sample that had `old_count` points. What was painted, moved or erased stays so."""
         kept = self.without(self.origins >= len(y))
         sampled = kept.origins != PAINTED
-        places, labels = kept.X.copy(), kept.y.copy()
-        places[sampled], labels[sampled] = X[kept.origins[sampled]], y[kept.origins[sampled]]
+        places, labels, origins = kept.X.copy(), kept.y.copy(), kept.origins[sampled]
+        labels[sampled] = y.take(origins)
+        for axis in (0, 1):  # numpy is slow to pick rows of two
+            places[:, axis][sampled] = X[:, axis].take(origins)
         fresh = np.arange(old_count, len(y))
         return type(self)(places, labels, kept.tickets, kept.origins, kept.last_ticket).added(
             X[fresh], y[fresh], origins=fresh

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy, QSlider, QWidge
 
 from guiapp.model.settings import Setting, settings_of
 from guiapp.session.document import Document
-from guiapp.session.paths import get, setting_at
+from guiapp.session.paths import reader, setting_at
 from guiapp.session.phrases import number
 from guiapp.ui.theme import theme
 from guiapp.ui.widgets import Button, Line, More, Readout, Segments, column, describe, row
@@ -37,14 +37,14 @@ class Watch(QObject):
         self, owner: QObject, workspace: Workspace, what: str | Callable[[Document], Any], show: Callable[[Any], object]
     ) -> None:
         super().__init__(owner)
-        self._what, self._show = what, show
+        self._read, self._show = reader(what) if isinstance(what, str) else what, show
         self._value: Any = self
         workspace.changed.connect(self._follow)
         self._follow(workspace.document)
 
     def _follow(self, document: Document) -> None:
         try:
-            value = get(document, self._what) if isinstance(self._what, str) else self._what(document)
+            value = self._read(document)
         except LookupError:  # the setting of a learner that is no longer chosen
             return
         if value is not self._value and value != self._value:

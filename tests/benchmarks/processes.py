@@ -1,4 +1,4 @@
-"""Whole processes: start-up beside a bare pyqtgraph window, and a million rows through the command line."""
+"""Whole processes: start-up beside a bare pyqtgraph window, and a table of a million rows."""
 
 import os
 import subprocess
@@ -38,6 +38,19 @@ while not (window.page.result and window.page.plots.by_size.curve):
 window.repaint()
 os._exit(0)
 """
+OPENING = """
+import os, sys
+from guiapp.model import AxisTree
+from guiapp.ui.application import application, open_window
+from PySide6.QtCore import QEventLoop
+window = open_window()
+window.workspace.set("classify.learner", AxisTree(), "Learner")
+window.filing.open_path(sys.argv[1])
+while not (window.page.result and window.page.result.analysis.document.data.title):
+    application().processEvents(QEventLoop.WaitForMoreEvents)
+window.repaint()
+os._exit(0)
+"""
 
 
 def run(*arguments):
@@ -73,6 +86,7 @@ def processes(seed):
     row("Memory then", f"{memory:.0f} MB, {memory / bare_memory:.2f}×", "1.5×", verdict(memory <= 1.5 * bare_memory))
     with tempfile.TemporaryDirectory() as folder:
         write_table(path := Path(folder, "million.csv"), 1_000_000, seed)
-        taken, memory = run("-m", "guiapp", "fit", str(path))
-    result = f"{taken:.1f} s, {memory:.0f} MB"
-    row("`fit` on a noisy CSV of 1,000,000 rows", result, "10 s, 1 GB", verdict(taken <= 10 and memory <= 1000))
+        for title, arguments in (("The window", ("-c", OPENING)), ("`fit`", ("-m", "guiapp", "fit"))):
+            taken, memory = run(*arguments, str(path))
+            result, met = f"{taken:.1f} s, {memory:.0f} MB", taken <= 10 and memory <= 1000
+            row(f"{title}: a full tree on a noisy CSV of 1,000,000 rows", result, "10 s, 1 GB", verdict(met))

@@ -94,6 +94,9 @@ class Keeper(QObject):
     def follow(self) -> None:
         if not self.aside and self.workspace.history is not self.work.history:
             self.work = Work(self.workspace.history, self.workspace.document)
+        if not self.aside and self.workspace.history.in_gesture and self.window.isWindowModified():
+            self.autosaver.protect(self.work.document, self.work.name)  # the title can wait for the drag to end
+            return
         work, modified = self.work, self.work.modified
         # Qt shows a doubled [*] as text.
         name = (work.name.name if work.home else work.name.stem).replace("[*]", "[*][*]")

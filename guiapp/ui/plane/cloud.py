@@ -1,7 +1,7 @@
 """Marks for the labelled points and for a hypothesis."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -100,8 +100,12 @@ class Mistakes:
             Symbols(self.places, "square", "text", size + 4).paint(painter, projection)
 
 
-@lru_cache(maxsize=2)
 def true_boundary(world: World) -> Stamp:
+    return _boundary(replace(world, noise=0.0))
+
+
+@lru_cache(maxsize=2)
+def _boundary(world: World) -> Stamp:
     return Stamp([Lines(world.boundary(), "true", 1.8, "dotted")])
 
 
