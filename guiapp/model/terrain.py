@@ -37,11 +37,9 @@ class Terrain:
     @cached_property
     def masses(self) -> Floats:
         """(2, CELLS, CELLS): the probability of truth − and of truth + in each cell."""
-        field = _on_centres(self.field)
-        up, across = np.gradient(field)
-        # Field over slope is the distance to the boundary in cells, which gives the share on its + side.
-        share = np.clip(0.5 + field / (np.maximum(abs(up), abs(across)) + 1e-300), 0.0, 1.0)
-        return np.stack([self._weights * (1 - share), self._weights * share])
+        share = _positive_share(_on_centres(self.field))
+        masses = np.array([1 - share, share])
+        return np.multiply(masses, self._weights, out=masses)
 
     @cached_property
     def _summed(self) -> NDArray[np.complex128]:
@@ -50,8 +48,8 @@ class Terrain:
         The − mass is the real part and the + mass the imaginary one, so that one look-up fetches both.
         """
         table = np.zeros((CELLS + 1, CELLS + 1), dtype=np.complex128)
-        table.real[1:, 1:], table.imag[1:, 1:] = self.masses.cumsum(axis=2).cumsum(axis=1)
-        return table
+        table.real[1:, 1:], table.imag[1:, 1:] = self.masses
+        return table.cumsum(axis=1, out=table).cumsum(axis=0, out=table)
 
     def below(self, u: Floats, v: Floats) -> Floats:
         """(2, ...): the masses below and to the left of any points of the square."""
@@ -134,6 +132,12 @@ class Bilinear:
 @cache
 def _steps(count: int) -> Floats:
     return np.arange(float(count))
+
+
+def _positive_share(field: Floats) -> Floats:
+    """Of each cell. Field over slope is the distance to the boundary in cells, which gives the share on its + side."""
+    slope = np.maximum(abs(np.gradient(field, axis=0)), abs(np.gradient(field, axis=1)))
+    return np.clip(0.5 + field / (slope + 1e-300), 0.0, 1.0)
 
 
 def _on_centres(field: Field) -> Floats:

@@ -1,5 +1,6 @@
 """Computes off the interface thread, always working towards the newest request."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Generator
@@ -162,7 +163,7 @@ class Feed(QObject):
         self._last_began = 0.0
         self._overdue = QTimer(self, singleShot=True, interval=round(2000 * PATIENCE))
         self._overdue.timeout.connect(self.overdue)
-        self._last_took = BRIEF
+        self._last_took = math.inf
         self.small = False
         """The jobs have so little data that they are never long between checkpoints. Brief ones then run on the
         interface thread, which is sooner than waking another."""

@@ -174,12 +174,16 @@ class MainWindow(QMainWindow):
         if key not in self.pages:
             page = self.pages[key] = resolve_name(PAGES[key])(self.workspace)
             self.destroyed.connect(page.deleteLater)  # in case it has been set aside
+            self._take_in(page)
             page.sidebar.setVisible(self.companion is None)
             page.splitter.restoreState(self.preferences.splitters.get(key, b""))
-        if (page := self.pages[key]).parent() is None:
-            self._body.addWidget(page, 1)
-            remeasure(page)
+        elif (page := self.pages[key]).parent() is None:
+            self._take_in(page)
         page.show()
+
+    def _take_in(self, page: Page) -> None:
+        self._body.addWidget(page, 1)
+        remeasure(page)
 
     def _set_hidden_pages_aside(self) -> None:
         """Out of the window, they take on a new theme only when they are next shown."""

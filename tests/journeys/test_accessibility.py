@@ -16,7 +16,7 @@ from guiapp.session.paths import put
 from guiapp.ui.help.terms import terms_in
 from guiapp.ui.mishap import MishapDialog
 from guiapp.ui.preferences import load_preferences
-from guiapp.ui.theme import THEMES, apply_theme
+from guiapp.ui.theme import THEMES, apply_theme, theme
 from guiapp.ui.widgets import Line, in_reading_order
 from tests.journeys.user import settle
 
@@ -183,3 +183,22 @@ def test_an_unexpected_error_keeps_the_work_and_offers_details(user, home, monke
     assert dialog.isVisible() and user.document is painted and list(home.rglob("*.lab"))
     user.click(dialog.findChild(QWidget, "copy_details"))
     assert "ZeroDivisionError" in QApplication.clipboard().text()
+
+
+def test_a_hidden_page_takes_on_a_new_theme_and_keeps_its_tool_view_and_layout(user):
+    user.click("page=compare")
+    user.click("tool=erase")
+    plane = user.page.panels[0].plane
+    plane.zoom(2)
+    view = plane.view
+    user.click("page=regression")
+    user.page.splitter.setSizes([500, 500])
+    sizes = user.page.splitter.sizes()
+    user.click("page=classify")
+    apply_theme("dark")
+    user.click("page=compare")
+    assert user.page.window() is user.window and plane.view == view and user.find("tool=erase").isChecked()
+    table = user.page.table
+    assert table.grab().toImage().pixelColor(table.width() // 2, 3) == theme().colour("panel")
+    user.click("page=regression")
+    assert user.page.splitter.sizes() == sizes

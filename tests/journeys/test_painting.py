@@ -184,3 +184,25 @@ def test_a_second_button_during_a_stroke_changes_nothing(blank):
     blank.move(plane, (0.6, 100), held=LEFT)
     blank.release(plane, (0.6, 100))
     assert points(blank).y.all() and len(blank.window.workspace.history.done) == 1
+
+
+def plane_pixels(user):
+    image = user.page.plane.grab().toImage()
+    return np.frombuffer(image.constBits(), np.uint32).copy()
+
+
+@pytest.mark.parametrize("tool", ["brush", "erase"])
+@pytest.mark.parametrize("examples", [300, 8000])
+def test_the_plane_during_a_stroke_looks_as_it_does_when_painted_afresh(user, tool, examples):
+    plane = user.page.plane
+    user.slide("data.examples", examples)
+    user.click(f"tool={tool}")
+    before = plane_pixels(user)
+    user.drag(plane, (0.1, 20), release=False)
+    for colour in np.linspace(0.15, 0.9, 12):
+        user.move(plane, (colour, 20), held=LEFT)
+        during = plane_pixels(user)
+    user.release(plane, (0.9, 20))
+    after = plane_pixels(user)
+    # New points lie over old ones until the stroke ends, so a few pixels may differ.
+    assert np.count_nonzero(during != after) < 0.03 * np.count_nonzero(before != after)

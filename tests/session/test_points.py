@@ -94,3 +94,13 @@ def test_a_frame_has_an_area_and_holds_its_points(X):
     X = np.array(X, dtype=float)
     assert (frame_around(X).span > 0).all()
     assert frame_around(X).contains(X).all()
+
+
+def test_a_side_that_an_edit_leaves_alone_keeps_its_identity():
+    points = sample().points
+    training, validation = points.split(0.3)
+    pinned = points.added(np.array([[0.5, 100.0]]), True, PINNED)
+    assert pinned.split(0.3)[0] is training and len(pinned.split(0.3)[1]) == len(validation) + 1
+    erased = points.without(np.arange(len(points)) == np.argmin(points.held_out(0.3)))
+    assert erased.split(0.3)[1] is validation and len(erased.split(0.3)[0]) == len(training) - 1
+    assert np.array_equal(pinned.split(0.5)[0].X, pinned.X[~pinned.held_out(0.5)])

@@ -22,7 +22,7 @@ class _Regrower(Builder):
 
     def __init__(self, X: Floats, y: Bools, rules: Rules, stock: Stock | None) -> None:
         super().__init__(X[None], y[None], rules)
-        self.grafter = Grafter(X, y, rules, stock)
+        self.grafter = Grafter(self.X, self.y, rules, stock)
 
     def to_grow(self, choice: Choice, level: int, found: Bools | None) -> Bools:
         prints = self.grafter.prints(choice.members, choice.sizes, level)

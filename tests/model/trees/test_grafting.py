@@ -57,11 +57,13 @@ def test_refitting_copes_with_no_points_and_with_one_class(kind):
         assert outline(refit(X[rows], y[rows])) == outline(kind().fit(X[rows], y[rows]))
 
 
-def test_one_more_point_regrows_fewer_levels_than_the_tree_has():
-    X, y = world("disc", 0.15).sample(5020, seed=2)
-    refit, levels = AxisTree().refitter(), []
-    depth = refit(X[:5000], y[:5000]).depth
-    with watched(levels.append):
-        for m in range(5001, 5021):
-            refit(X[:m], y[:m])
-    assert len(levels) / 20 < 0.7 * depth
+@pytest.mark.parametrize(("kind", "m"), [(AxisTree, 5000), (ObliqueTree, 300)])
+def test_one_more_point_takes_far_fewer_rounds_than_a_fresh_fit(kind, m):
+    X, y = world("disc", 0.15).sample(m + 20, seed=2)
+    refit, rounds = kind().refitter(), {"fresh": [], "again": []}
+    refit(X[:m], y[:m])
+    for name, fit in (("fresh", kind().fit), ("again", refit)):
+        with watched(rounds[name].append):
+            for count in range(m + 1, m + 21):
+                fit(X[:count], y[:count])
+    assert len(rounds["again"]) < 0.7 * len(rounds["fresh"])

@@ -43,10 +43,10 @@ def test_matches_scikit_learn(criterion, min_leaf):
 
 
 @both
-def test_halving_large_levels_changes_nothing(learner, monkeypatch):
+def test_halving_large_levels_and_reordering_their_points_change_nothing(learner, monkeypatch):
     X, y = world("disc", 0.2).sample(400, 0)
     whole = learner.fit(X, y).tests()
-    monkeypatch.setattr(growing, "BATCH", 50)
+    monkeypatch.setattr(growing, "BATCH", 45)
     assert learner.fit(X, y).tests() == whole
 
 

@@ -1,0 +1,72 @@
+import threading
+
+import pytest
+from PySide6.QtCore import QObject
+
+from guiapp.model.progress import checkpoint
+from guiapp.ui import feed as feeds
+from guiapp.ui.feed import Feed
+from tests.journeys.user import settle
+
+
+@pytest.fixture
+def shown():
+    return []
+
+
+@pytest.fixture
+def feed(qapp, shown):
+    owner = QObject()
+    yield Feed(owner, shown.append)
+    settle()
+
+
+def is_in_place(_):
+    return threading.current_thread() is threading.main_thread()
+
+
+def test_only_small_jobs_that_follow_a_brief_one_run_on_the_interface_thread(feed, shown, monkeypatch):
+    monkeypatch.setattr(feeds, "BRIEF", 60)
+    for index, small in enumerate((False, True, False)):
+        feed.small = small
+        feed.request(is_in_place, index)
+        settle()
+    assert shown == [False, True, False]
+
+
+def test_a_job_that_proves_long_moves_to_a_worker(feed, shown, monkeypatch):
+    monkeypatch.setattr(feeds, "BRIEF", 60)
+    tries = []
+
+    def endless_in_place():
+        tries.append(is_in_place(None))
+        monkeypatch.setattr(feeds, "BRIEF", 0.001)
+        while tries[-1]:
+            checkpoint()
+        return "done"
+
+    feed.small = True
+    for job in (str, endless_in_place):
+        feed.request(job)
+        settle()
+    assert tries == [True, False] and shown == ["", "done"]
+
+
+def test_a_resting_feed_skips_to_the_newest_request_and_wakes_when_the_drag_ends(feed, shown):
+    feed.request(str, 0)
+    settle()
+    feed.rest = 600
+    for number in (1, 2, 3):
+        feed.request(str, number)
+    feed.rest = 0
+    feed.request(str, 4)
+    settle()
+    assert shown == ["0", "4"]
+
+
+def test_a_forgotten_request_is_never_shown(feed, shown):
+    feed.request(str, 1)
+    feed.forget()
+    feed.request(str, 2)
+    settle()
+    assert shown == ["2"]
