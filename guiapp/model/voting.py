@@ -6,6 +6,7 @@ locates the boundary well, and a large lead shows that no boundary is near.
 """
 
 from collections.abc import Iterator
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -159,3 +160,14 @@ class Electorate:
         )
         tied = plus_tied + minus_tied
         return 2 * (plus * tied + (k - plus - minus) * plus_tied) > k * tied
+
+
+_in_use: WeakValueDictionary[int, Electorate] = WeakValueDictionary()
+
+
+def electorate_of(X: Floats, y: Bools) -> Electorate:
+    """Fits to the same examples share one, as they do while k is dragged."""
+    known = _in_use.get(id(X))
+    if not (known and np.array_equal(known.X, X) and np.array_equal(known.y, y)):
+        known = _in_use[id(X)] = Electorate(X, y)
+    return known

@@ -119,9 +119,9 @@ def latency(seed):
     table("In the window", "Action", "Median", "95th percentile", "Slowest scene's median", "Target", "")
     page = bench.page
 
-    def in_each_world(measure, **changes):
+    def in_each_world(measure, worlds=CASES, **changes):
         cases = []
-        for name, noise in CASES:
+        for name, noise in worlds:
             bench.load(scene(seed, data__world_name=name, data__noise=noise, **changes))
             cases.append(measure())
         return cases
@@ -146,9 +146,10 @@ def latency(seed):
         report(f"Size slider, {kind.title.lower()}, 2,000 points", cases, 16, 33)
         stroke = partial(bench.stroke, page.plane, 12, lambda: fitted() and not page.plots.size_feed.busy)
         report(f"Size curve, {kind.title.lower()}, 2,000 points", in_each_world(stroke, **setting), 100)
-    for name in ("noise", "validation_share"):
-        cases = in_each_world(partial(bench.sweep, f"data.{name}"), data__examples=2000)
-        report(f"{name.replace('_', ' ').capitalize()} slider, tree, 2,000 points", cases, 16, 33)
+    for kind in LEARNERS.values():
+        sweep, setting = partial(bench.sweep, "data.noise"), {"data__examples": 2000, "classify__learner": kind()}
+        cases = in_each_world(sweep, CASES[::2], **setting)  # it passes through every noise anyway
+        report(f"Noise slider, {kind.title.lower()}, 2,000 points", cases, 16, 33)
     cases = in_each_world(lambda: bench.stroke(page.plane), data__examples=20_000, classify__learner=AxisTree())
     report("Brush, tree, 20,000 points", cases, 60)
 

@@ -75,6 +75,7 @@ class Builder:
         # By point: its own mix, and where it goes next (1 left, 2 right, 0 into a leaf).
         self.singles = self.scanner.mix(1, self.y)
         self.goes = np.zeros(len(self.y), dtype=np.uint8)
+        self.counting = np.arange(0)
         self.has_ties = False
         self.node_count = self.trees
         self.splits: list[Splits] = []
@@ -121,13 +122,13 @@ class Builder:
         ]
 
     def may_split(self, mixes: Ints, points: Ints, level: Ints | int) -> Bools:
-        rules, positives = self.rules, self.scanner.positives(mixes)
-        may = (positives * (points - positives)).astype(np.bool_)
+        rules, may = self.rules, self.scanner.is_mixed(mixes, points)
         if rules.max_depth is not None:
             may &= level < rules.max_depth
         if rules.min_leaf > 1:
             may &= points // 2 >= rules.min_leaf
         if rules.max_accuracy < 1:
+            positives = self.scanner.positives(mixes)
             may &= np.maximum(positives, points - positives) / np.maximum(points, 1) < rules.max_accuracy
         return may
 
@@ -146,7 +147,9 @@ class Builder:
         # Each node's points along its best feature, so that the left child's come first.
         sizes = scanner.points(sides)
         places = (at + sizes[:, 1] - np.add.accumulate(points)).repeat(points)
-        places += np.arange(1, len(places) + 1)
+        if len(places) > len(self.counting):
+            self.counting = np.arange(1, len(places) + 1)
+        places += self.counting[: len(places)]
         members = order.take(places)
         slanted, tests = NO_SLANTS
         if self.slanter:

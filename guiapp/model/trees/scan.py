@@ -14,7 +14,8 @@ Cost = Callable[[Ints, Ints], Floats]
 EQUAL = 1e-13
 """Gains closer than this differ only by rounding."""
 
-_BEFORE = np.array([-1])
+# numpy combines arrays with arrays sooner than with Python's numbers.
+_BEFORE, _INFINITY, _EQUAL = np.array([-1]), np.array(np.inf), np.array(EQUAL)
 
 _TABLE_BITS = 9
 """For samples of fewer than 2⁹ points, the cost of every possible mix is looked up."""
@@ -49,7 +50,7 @@ class Cuts(NamedTuple):
         """The first cheapest cut of each node, given the nodes' sizes and how many runs each has."""
         starts, stops = self.bounds[:-1:runs], self.bounds[runs::runs]
         enough = np.minimum.reduceat(self.cost, starts)
-        enough += EQUAL * points
+        enough += _EQUAL * points
         best = (self.cost <= enough.repeat(stops - starts)).nonzero()[0]
         return best.take(best.searchsorted(starts))
 
@@ -60,7 +61,6 @@ class Scanner:
     def __init__(self, criterion: str, min_leaf: int, most: int) -> None:
         self.min_leaf = min_leaf
         bits = max(most, 2).bit_length()
-        # numpy combines arrays with arrays sooner than with Python's integers.
         self._shift, self._one, self._low_bits = np.array(bits), np.array(1 << bits), np.array((1 << bits) - 1)
         self._cost = cost_of(criterion, most)
         self._table = _cost_by_mix(criterion, bits) if bits <= _TABLE_BITS else None
@@ -76,6 +76,12 @@ class Scanner:
 
     def cost(self, mix: Ints) -> Floats:
         return self._cost(self.points(mix), self.positives(mix)) if self._table is None else self._table.take(mix)
+
+    def is_mixed(self, mix: Ints, points: Ints) -> Bools:
+        if self._table is not None:
+            return self._table.take(mix).astype(np.bool_)
+        positives = self.positives(mix)
+        return (positives * (points - positives)).astype(np.bool_)
 
     def scan(self, singles: Ints, tied: Bools | None, runs: Ints) -> Cuts:
         """Score every cut that could be the best of its run.
@@ -113,7 +119,7 @@ class Scanner:
         if self.min_leaf > 1:
             total[self.points(np.minimum(left, right)) < self.min_leaf] = np.inf
         else:
-            total[_BEFORE + bounds[1:]] = np.inf
+            total.put(_BEFORE + bounds[1:], _INFINITY)
         return Cuts(at, sides, total, bounds)
 
 
