@@ -1,6 +1,5 @@
-"""Computes off the interface thread, always working towards the newest request."""
+"""Computes without holding up the window, always working towards the newest request."""
 
-import math
 import threading
 import time
 from collections.abc import Callable, Generator
@@ -17,7 +16,7 @@ PATIENCE = 0.4
 """Seconds that a superseded job may run. Abandoning all of them would freeze the plots during a drag."""
 
 BRIEF = 0.02
-"""Seconds. After a job as short as this, the next may be tried on the interface thread, for half as long again."""
+"""Seconds. After jobs as short as this, the next may be tried on the interface thread, for half as long again."""
 
 SMALL = 5000
 """The most points for which a feed's jobs count as `small`."""
@@ -41,6 +40,16 @@ class Run:
         """Cut short the rest before it begins."""
         self.started = min(self.started, time.monotonic())
         self._woken.set()
+
+    def attempt(self, clear: threading.Event) -> Future[Any] | None:
+        """`advance` on this thread. None if that takes too long, and a worker must start again."""
+        future: Future[Any] = Future()
+        try:
+            future.set_result(self.advance(clear))
+        except Exception as error:
+            future.set_exception(error)
+        self.in_place = False
+        return None if isinstance(future.exception(), Cancelled) else future
 
     def advance(self, clear: threading.Event) -> Any:
         if (rest := self.started - time.monotonic()) > 0:
@@ -93,17 +102,10 @@ class Workers(QObject):
         self._asked.emit(feed, run)
 
     def _submit(self, feed: "Feed", run: Run) -> None:
-        if run.in_place:
-            future: Future[Any] = Future()
-            try:
-                future.set_result(run.advance(self._clear))
-            except Exception as error:
-                future.set_exception(error)
-            run.in_place = False
-            if not isinstance(future.exception(), Cancelled):
-                self._receive(feed, future)
-                return
-        self._pool.submit(run.advance, self._clear).add_done_callback(partial(self._returned.emit, feed))
+        if run.in_place and (future := run.attempt(self._clear)):
+            self._receive(feed, future)
+        else:
+            self._pool.submit(run.advance, self._clear).add_done_callback(partial(self._returned.emit, feed))
 
     def _receive(self, feed: "Feed", future: Future[Any]) -> None:
         run = self.running.pop(feed)
@@ -163,7 +165,7 @@ class Feed(QObject):
         self._last_began = 0.0
         self._overdue = QTimer(self, singleShot=True, interval=round(2000 * PATIENCE))
         self._overdue.timeout.connect(self.overdue)
-        self._last_took = math.inf
+        self._usual = BRIEF
         self.small = False
         """The jobs have so little data that they are never long between checkpoints. Brief ones then run on the
         interface thread, which is sooner than waking another."""
@@ -214,7 +216,7 @@ class Feed(QObject):
         self._waiting = False
         if self._wanted:
             function, arguments = self._wanted
-            in_place = self.small and self._last_took < BRIEF
+            in_place = self.small and self._usual < BRIEF
             run = Run(partial(function, *arguments), self._slow, self._last_began + self.rest, in_place)
             workers().advance(self, run)
 
@@ -222,7 +224,8 @@ class Feed(QObject):
         error = future.exception()
         result = _END if error else future.result()
         more = run.stream is not None and result is not _END and not run.abandoned
-        self._last_took = time.monotonic() - run.started
+        # A long job is remembered for a few more, since one short job among long ones says little.
+        self._usual = max(min(time.monotonic() - run.started, 4 * BRIEF), 0.8 * self._usual)
         if not error:
             self._last_began = run.started
         if self._waiting:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -14,6 +14,9 @@ from guiapp.model.worlds import World
 from guiapp.session.classify.state import Test
 from guiapp.session.document import Document
 from guiapp.session.points import Examples
+
+Other = TypeVar("Other")
+Result = TypeVar("Result")
 
 
 class Errors(NamedTuple):
@@ -37,11 +40,26 @@ def measure(hypothesis: Hypothesis, training: Examples, validation: Examples, wo
         int(np.count_nonzero(some)) / len(some) if len(some) else None
         for some in (missed[: len(training)], missed[len(training) :])
     )
-    true = _true_error(world, hypothesis) if world else None
+    true = _true_error(hypothesis, world) if world else None
     return Measured(Errors(first, second, true), X.compress(missed, axis=0))
 
 
-_true_error = lru_cache(maxsize=1)(World.true_error)
+def remembering_last(work: Callable[[Hypothesis, Other], Result]) -> Callable[[Hypothesis, Other], Result]:
+    """A cache of one. The hypothesis is known by its identity, so that it need not be hashable."""
+    last: tuple[Hypothesis, Other, Result] | None = None
+
+    def recall(hypothesis: Hypothesis, other: Other) -> Result:
+        nonlocal last
+        if not ((known := last) and known[0] is hypothesis and known[1] == other):
+            known = last = hypothesis, other, work(hypothesis, other)
+        return known[2]
+
+    return recall
+
+
+@remembering_last
+def _true_error(hypothesis: Hypothesis, world: World) -> float:
+    return world.true_error(hypothesis)
 
 
 @lru_cache(maxsize=8)

@@ -1,6 +1,6 @@
 """The Classify page: data and learner on the left, the plane, and one activity with two plots on the right."""
 
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
@@ -13,6 +13,7 @@ from guiapp.model.trees import Tree, TreeLearner
 from guiapp.session.classify.analysis import Analysis, analyse
 from guiapp.session.classify.by_hand import SplitContest, SplitStudy
 from guiapp.session.classify.curves import step_curve
+from guiapp.session.classify.fitting import remembering_last
 from guiapp.session.classify.narration import node_text
 from guiapp.session.classify.state import ClassifyState, activities_for
 from guiapp.session.classify.stepping import GrowthStage, PruningStage
@@ -72,7 +73,7 @@ def tree_scene(analysis: Analysis) -> TreeScene | None:
     return TreeScene(tree, names)
 
 
-_shade = lru_cache(maxsize=1)(shade)  # a new validation point leaves the regions alone
+_shade = remembering_last(shade)  # a new validation point leaves the regions alone
 
 
 def _compute(document: Document, position: int, view: Rect) -> Result:
@@ -154,7 +155,8 @@ class ClassifyPage(Page):
         # Most fits are back within a frame, and then one repaint shows both the points and the regions.
         self.plane.repaints.hold(FRAME)
         self.middle.follow(document)
-        self._feed.small = len(document.data.points) <= SMALL
+        known = self.result and type(self.result.analysis.document.classify.learner) is type(state.learner)
+        self._feed.small = bool(known) and len(document.data.points) <= SMALL  # a new learner's pace is unknown
         self._feed.request(_compute, self.workspace.document, self.workspace.history.position, self.plane.view)
         self._arrange_for(state)
         self.plots.follow(document)
