@@ -150,6 +150,7 @@ class Line(Label):
 
     def __init__(self, text: str = "", kind: str = "", tone: str = "") -> None:
         super().__init__(text, kind, tone)
+        QLabel.setText(self, " ")  # for the height of a line
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def text(self) -> str:

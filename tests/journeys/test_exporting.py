@@ -41,6 +41,13 @@ def greys(image):
     return rows[:, : image.width()].astype(float)
 
 
+def test_an_edit_does_not_change_a_figure_that_waits_to_be_drawn(user):
+    figure = figure_of(user.page, "Plane")
+    before = image_of(figure, 1)
+    user.drag(user.page.plane, (0.1, 20), (0.9, 20))
+    assert image_of(figure, 1) == before != image_of(figure_of(user.page, "Plane"), 1)
+
+
 def test_a_figure_is_the_command_lines_whatever_the_theme_the_size_and_the_pointer(user, tmp_path):
     save_lab(tmp_path / "scene.lab", user.document)
     assert main(["fit", str(tmp_path / "scene.lab"), "--figure", str(tmp_path / "plain.png")]) == 0

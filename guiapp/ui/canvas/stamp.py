@@ -13,9 +13,12 @@ from guiapp.ui.theme import theme
 class Stamp:
     """Marks that are painted once, then copied at each repaint of any plane of that size. Exports still get vectors."""
 
-    def __init__(self, marks: Sequence[Mark]) -> None:
+    def __init__(self, marks: Sequence[Mark], earlier: "Stamp | None" = None) -> None:
+        """It takes over an `earlier` stamp's pictures, to paint `additions` on."""
         self.marks = marks
         self._pictures: dict[tuple[object, ...], tuple[QPixmap, Sequence[Mark]]] = {}
+        if earlier:
+            self._pictures, earlier._pictures = earlier._pictures, {}
 
     def paint(self, painter: QPainter, projection: Projection) -> None:
         if not on_screen(painter):
@@ -40,5 +43,5 @@ class Stamp:
         painter.drawPixmap(area.topLeft(), pixmap)
 
     def additions(self, shown: Sequence[Mark], projection: Projection) -> Sequence[Mark] | None:
-        """When `marks` has been replaced: what to paint over the old picture, or None to start afresh."""
+        """What to paint over a picture of those other marks to make it one of these, or None to start afresh."""
         return None

@@ -87,7 +87,7 @@ class PlanePanel(QFrame):
     def present(self, analysis: Analysis, shading: Shading) -> None:
         self._analysis = analysis
         if shading is not self._shading:
-            self._shading, self._regions.marks = shading, shading_marks(shading)
+            self._shading, self._regions = shading, Stamp(shading_marks(shading))
         data, detail = analysis.document.data, analysis.detail
         learned = len(data.training) and not (isinstance(detail, VersionStage) and detail.space.is_empty)
         for role, error in analysis.errors._asdict().items():
@@ -141,5 +141,5 @@ class PlanePanel(QFrame):
         if (shown, share, brushing) != self._clouded:  # most edits leave the points as they are
             self._clouded = shown, share, brushing
             held_out = shown.held_out(share) if isinstance(shown, Points) else np.zeros(len(shown), dtype=bool)
-            self._cloud.show(Cloud(shown.X, shown.y, held_out), brushing)
+            self._cloud = CloudStamp([Cloud(shown.X, shown.y, held_out)], self._cloud if brushing else None)
         self.plane.set_marks("points", [self._cloud], depth=4)

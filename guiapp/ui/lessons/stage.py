@@ -11,7 +11,7 @@ from guiapp.session.paths import get
 from guiapp.ui.plane.paint_bar import PaintBar
 from guiapp.ui.plane.tool import Pan
 from guiapp.ui.theme import theme
-from guiapp.ui.widgets import Label, Message
+from guiapp.ui.widgets import Label, Line, Message
 from guiapp.ui.window import MainWindow
 
 _TOOL_PATHS = (ASK, "classify.box", "classify.tests")
@@ -152,7 +152,8 @@ class Stage(QObject):
             return list(window.page.findChildren(Message))
         places = [place for place in (window.companion, window.page) if place]
         found = [widget for place in places for widget in place.findChildren(QWidget, name)]
-        return found or [widget for widget in window.page.findChildren(QWidget) if widget.accessibleName() == name]
+        found = found or [widget for widget in window.page.findChildren(QWidget) if widget.accessibleName() == name]
+        return sorted(found, key=lambda widget: isinstance(widget, Line))  # a control goes before its caption
 
     def _place(self) -> None:
         for overlay, name in self._overlays:

@@ -66,24 +66,16 @@ class Cloud:
 
 
 class CloudStamp(Stamp):
-    """The picture of a changing cloud. While a brush adds points, only those are painted."""
+    """Of one Cloud. If that only adds points to the earlier stamp's, only those are painted."""
 
     marks: Sequence[Cloud]
-    _brushing = False
-
-    def show(self, cloud: Cloud, brushing: bool) -> None:
-        self.marks, self._brushing = [cloud], brushing
 
     def additions(self, shown: Sequence[Mark], projection: Projection) -> Sequence[Mark] | None:
         (old,), (new,) = shown, self.marks
         assert isinstance(old, Cloud)
         count, columns = len(old.y), (new.X, new.y, new.held_out)
         kept = map(np.array_equal, (old.X, old.y, old.held_out), (column[:count] for column in columns))
-        if (
-            self._brushing
-            and all(kept)
-            and (size := _symbol_size(new.X, projection)) == _symbol_size(old.X, projection)
-        ):
+        if all(kept) and (size := _symbol_size(new.X, projection)) == _symbol_size(old.X, projection):
             return [Cloud(new.X[count:], new.y[count:], new.held_out[count:], size=size)]
         return None
 
