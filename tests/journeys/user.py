@@ -22,6 +22,8 @@ def settle(timeout=120):
         assert time.monotonic() < deadline, "background work did not finish"
         time.sleep(0.001)
         QApplication.processEvents()
+    for _ in range(8):  # a change of size climbs one parent a pass
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
     QApplication.processEvents()
 
 
