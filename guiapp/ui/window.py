@@ -123,6 +123,9 @@ class MainWindow(QMainWindow):
         shortcut(self, "Cancel the drag or the work under way, or leave full screen", ["Esc"], self._escape)
 
     def _choose_theme(self, name: str) -> None:
+        # Painting waits for the new sizes to settle, or it would be done twice.
+        self.setUpdatesEnabled(False)
+        QTimer.singleShot(20, self, partial(self.setUpdatesEnabled, True))
         apply_theme(name)
         self._fit_theme()
 

@@ -10,7 +10,6 @@ import numpy as np
 from PySide6.QtCore import QEvent, QTimer
 
 from guiapp.model.registry import LEARNERS
-from guiapp.ui.theme import apply_theme
 from tests.benchmarks.measure import ms, row, table, verdict
 from tests.benchmarks.processes import write_table
 from tests.benchmarks.window import Bench, fitted, pause, quiet, scene, wait_for
@@ -101,7 +100,9 @@ def actions(bench, folder, seed):
             *stroke(lambda: bench.page.single.plane),
         ],
         "The other pages": clicks("page=bias_variance", "page=bounds", "page=classify"),
-        "Change the theme": [partial(apply_theme, name) for name in ("dark", "projector", "light")],
+        "Change the theme": [
+            each.trigger for each in reversed(window.menus["View"].actions()) if "theme" in each.text()
+        ],
     }
 
 

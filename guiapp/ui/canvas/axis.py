@@ -111,6 +111,7 @@ class _AxisItem(pg.AxisItem):
     def __init__(self, side: str) -> None:
         super().__init__(side, pen=pg.mkPen(None), maxTickLength=0)
         self.autoSIPrefix = False
+        self.setStyle(tickAlpha=0)  # or a tick of no length would leave a dot
         self._style: tuple[Theme, int] | None = None
 
     def restyle(self, title: str, gap: int) -> None:

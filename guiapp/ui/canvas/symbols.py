@@ -24,8 +24,9 @@ def draw_symbol(painter: QPainter, x: float, y: float, shape: str, colour: str, 
     look = theme()
     half = size * (1 + look.weight) / 4
     centre, box = QPointF(x, y), QRectF(x - half, y - half, 2 * half, 2 * half)
-    painter.setPen(look.pen(colour, 1.1))
-    painter.setBrush(look.colour("panel"))
+    if shape not in ("dot", "halo", "+", "-"):  # each needless change of pen would be written to an export
+        painter.setPen(look.pen(colour, 1.1))
+        painter.setBrush(look.colour("panel"))
     if shape in ("dot", "halo"):
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(look.colour(colour, 0.75 if shape == "halo" else 1.0))
