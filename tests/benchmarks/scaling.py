@@ -4,6 +4,7 @@ import io
 import tempfile
 from contextlib import redirect_stderr, redirect_stdout
 from functools import partial
+from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
@@ -69,9 +70,12 @@ def lessons(folder, seed):
         return seconds(lambda: command("grade", class_folder))
 
     compare("`grade`, two lessons each (from 30 hand-ins)", grading, 30)
+    lesson_file = files("guiapp_resources") / "lessons" / "07-depth.toml"
     for key in shipped():
         dealt(key, "warm up")
     times = [seconds(partial(dealt, key, f"student {seed}")) for key in shipped()]
+    for arguments in (["lessons"], ["answers", f"student {seed}"], ["check-lesson", lesson_file]):
+        row(f"`{arguments[0]}`", ms(seconds(partial(command, *arguments))), "", "")
     row("Starting a lesson: median and slowest", f"{ms(np.median(times))}, {ms(max(times))}", "", "")
 
 
