@@ -13,7 +13,7 @@ from guiapp.model.settings import Setting
 from guiapp.model.worlds import WORLDS, World, painted_world, world
 from guiapp.session.brush import touched
 from guiapp.session.paths import State
-from guiapp.session.points import ASKED, PAINTED, Examples, Points
+from guiapp.session.points import ASKED, Examples, Points
 
 PAINTED_WORLD = "painted"
 TRUTH_CELLS = 128
@@ -123,9 +123,8 @@ class Dataset(State, frozen=True):
         if field == "seed":
             return changed.sampled()
         if field in ("examples", "noise", "truth"):
-            cleared = field == "examples" and (self.points.origins == PAINTED).all()
             X, y = source.sample(changed.examples, self.seed)
-            return changed.but(points=self.points.resampled(X, y, 0 if cleared else self.examples))
+            return changed.but(points=self.points.resampled(X, y, self.examples, refill=field == "examples"))
         return changed
 
     def sampled(self) -> Self:

@@ -133,8 +133,13 @@ class Points:
     def _changed(self, chosen: Bools, X: Floats, y: Bools) -> Self:
         return type(self)(X, y, self.tickets, np.where(chosen, PAINTED, self.origins), self.last_ticket)
 
-    def resampled(self, X: Floats, y: Bools, old_count: int) -> Self:
-        """Follow a world's sample that had `old_count` points. What was painted, moved or erased stays so."""
+    def resampled(self, X: Floats, y: Bools, old_count: int, refill: bool) -> Self:
+        """Follow a world's sample that had `old_count` points. What was painted, moved or erased stays so.
+
+        With `refill`, a plane that has none of the sample left gets all of it.
+        """
+        if refill and (self.origins == PAINTED).all():
+            old_count = 0
         kept = self.without(self.origins >= len(y))
         sampled = kept.origins != PAINTED
         places, labels, origins = kept.X.copy(), kept.y.copy(), kept.origins[sampled]

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from guiapp.model.worlds import WORLDS
@@ -104,5 +103,5 @@ def data_section(workspace: Workspace) -> QWidget:
 
 
 def points_summary(points: Points, share: float) -> str:
-    held = int(np.count_nonzero(points.held_out(share)))
-    return f"{len(points) - held:,} training and {held:,} validation (ringed) points"
+    training, validation = points.split(share)
+    return f"{len(training):,} training and {len(validation):,} validation (ringed) points"

@@ -78,7 +78,7 @@ def graphviz_file(analysis: Analysis) -> bytes:
         '    node [shape=box, style="rounded,filled", fillcolor=white, color="#586173", fontname=Helvetica];',
         '    edge [color="#586173", fontname=Helvetica, fontsize=11];',
     ]
-    rank = {node: rank for rank, node in enumerate(tree.nodes.tolist())}  # ids depend on how the tree came about
+    rank = {node: at for at, node in enumerate(tree.nodes.tolist())}  # ids depend on how the tree came about
     for node, at in rank.items():
         checkpoint(at / len(rank))
         negatives, positives = tree.counts[node].tolist()

@@ -16,7 +16,7 @@ from guiapp.model.regression import DEGREE, PolynomialRegression, as_pairs
 from guiapp.model.settings import Setting
 from guiapp.session.dataset import SEED, VALIDATION_SHARE, check_frame, frame_around
 from guiapp.session.paths import State
-from guiapp.session.points import MOST_POINTS, PAINTED, Points
+from guiapp.session.points import MOST_POINTS, Points
 
 NO_FUNCTION = "none"
 FUNCTION_CHOICES = tuple((name, f"Truth: {function.title}") for name, function in FUNCTIONS.items())
@@ -107,9 +107,8 @@ class RegressionState(State, frozen=True):
         if field == "seed":
             return changed.sampled()
         if field in ("examples", "noise", "spacing"):
-            cleared = field == "examples" and (self.points.origins == PAINTED).all()
             X, y = _sample(world, changed.examples, self.seed)
-            points = self.points.resampled(X, y, 0 if cleared else self.examples)
+            points = self.points.resampled(X, y, self.examples, refill=field == "examples")
             return changed.but(points=points, frame=frame_for(changed.noise))
         return changed
 

@@ -18,7 +18,7 @@ from guiapp.ui.canvas.canvas import Canvas
 from guiapp.ui.canvas.legend import Legend
 from guiapp.ui.canvas.marks import Lines, Mark, Picture, Projection
 from guiapp.ui.canvas.symbols import Symbols
-from guiapp.ui.plane.cloud import TRUTH_KEY, Cloud, class_keys, shading_marks, true_boundary
+from guiapp.ui.plane.cloud import TRUTH_KEY, Cloud, class_keys, fill_marks, shading_marks, true_boundary
 from guiapp.ui.theme import theme
 from guiapp.ui.widgets import Label, Line, column, describe, row
 
@@ -103,8 +103,8 @@ class MapViews(QWidget):
     def show_fits(self, fits: LatestFits | None) -> None:
         newest_first = fits.shadings[::-1] if fits else []
         for canvas, shading in zip_longest([self.last.canvas, *self.earlier], newest_first):
-            marks = shading_marks(shading) if shading else []
-            canvas.set_marks("fit", marks if canvas is self.last.canvas else marks[:3])  # edges would fill a thumbnail
+            marks_of = shading_marks if canvas is self.last.canvas else fill_marks  # edges would fill a thumbnail
+            canvas.set_marks("fit", marks_of(shading) if shading else [])
         self.last.canvas.set_marks("points", [Cloud(fits.X, fits.y, np.zeros_like(fits.y))] if fits else [], depth=1)
 
     def show_result(self, result: BiasVariance | None) -> None:

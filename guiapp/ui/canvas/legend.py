@@ -21,6 +21,7 @@ class Key(NamedTuple):
 
 
 ERROR_KEYS = {role: Key(role, role, style) for role, style in ERROR_STYLES.items()}
+BEST_KEY = Key("best by validation", "validation", "star")
 
 
 def _sample_width(key: Key) -> int:

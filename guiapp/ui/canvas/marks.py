@@ -127,9 +127,10 @@ class Wash:
     """Fills the whole plot."""
 
     colour: str
+    alpha: float = 1.0
 
     def paint(self, painter: QPainter, projection: Projection) -> None:
-        painter.fillRect(projection.area, theme().colour(self.colour))
+        painter.fillRect(projection.area, theme().colour(self.colour, self.alpha))
 
 
 @dataclass(frozen=True)

@@ -20,8 +20,8 @@ from guiapp.session.classify.stepping import GrowthStage, PruningStage
 from guiapp.session.document import Document
 from guiapp.session.points import Examples
 from guiapp.ui.canvas.chart import Chart, Series
-from guiapp.ui.canvas.legend import ERROR_KEYS, Key, Legend
-from guiapp.ui.canvas.marks import Area, Mark, Rule, Text
+from guiapp.ui.canvas.legend import BEST_KEY, ERROR_KEYS, Legend
+from guiapp.ui.canvas.marks import Mark, Rule, Text, Wash
 from guiapp.ui.canvas.symbols import Symbols
 from guiapp.ui.classify.why import show_angles
 from guiapp.ui.controls import Dropdown
@@ -30,7 +30,6 @@ from guiapp.ui.theme import follow_theme, theme
 from guiapp.ui.widgets import Line, boxed, column, row
 from guiapp.ui.workspace import Workspace
 
-BEST_KEY = Key("best by validation", "validation", "star")
 _NO_POINTS = "Paint some points to see this plot."
 
 
@@ -78,7 +77,7 @@ class ErrorChart(Chart):
     def fade(self) -> None:
         """The curves are out of date, and their successors are a while coming."""
         notice = Text(self.view.low + self.view.span / 2, "Fitting…", "muted")
-        self.set_marks("faded", [Area([], "panel", 0.8, outside=True), notice], depth=5)
+        self.set_marks("faded", [Wash("panel", 0.8), notice], depth=5)
 
     def mark(self, x: float | None) -> None:
         marks = [] if x is None or self.curve is None else [Rule(x, width=2)]

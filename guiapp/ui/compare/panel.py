@@ -2,7 +2,6 @@
 
 import threading
 
-import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QSizePolicy
@@ -14,7 +13,7 @@ from guiapp.session.compare.resampling import Resampled, Resampling
 from guiapp.session.compare.state import CELLS, FEWEST, LETTERS
 from guiapp.session.document import Document
 from guiapp.session.shading import Shading
-from guiapp.ui.canvas.marks import Area, Lines, Mark
+from guiapp.ui.canvas.marks import Area, Lines, Mark, Wash
 from guiapp.ui.canvas.stamp import Stamp
 from guiapp.ui.canvas.symbols import Symbols
 from guiapp.ui.compare.matrix import Matrix
@@ -29,8 +28,6 @@ from guiapp.ui.workspace import Workspace
 PATIENCE = 50
 """Milliseconds that new points wait for the fits, so that one repaint can show them all."""
 
-_EVERYWHERE = np.empty((0, 2))
-"""An empty ring, whose outside is the whole plane."""
 _CROWD = 2000
 """More points than this bury the regions of a small plane."""
 _TURNS = threading.Semaphore(2)
@@ -120,7 +117,7 @@ class LearnerPanel(QFrame):
             else "No training points: lower the validation share."
         )
         self.plane.set_message("" if len(data.training) else empty)
-        self.plane.set_marks("blank", [] if len(data.training) else [Area([_EVERYWHERE], "inset", outside=True)], -1)
+        self.plane.set_marks("blank", [] if len(data.training) else [Wash("inset")], -1)
         self.title.setChecked(state.selected == self.index)
         self.remove.setVisible(len(state.entries) > FEWEST)
         self.feed.request(_picture_in_turn, trial(document, self.index), self.plane.view)
@@ -141,7 +138,7 @@ class LearnerPanel(QFrame):
         if question == self._resampling and resampled in (None, self.resampled):
             return
         self._resampling, self.resampled = question, resampled
-        marks: list[Mark] = [Area([_EVERYWHERE], "panel", 0.62, outside=True)] if question else []
+        marks: list[Mark] = [Wash("panel", 0.62)] if question else []
         if resampled:
             alpha = min(1.0, 2.3 / len(resampled.boundaries) ** 0.5)
             # Qt draws lines of up to one pixel many times faster than thicker ones.

@@ -101,11 +101,13 @@ def _boundary(world: World) -> Stamp:
     return Stamp([Lines(world.boundary(), "true", 1.8, "dotted")])
 
 
+def fill_marks(shading: Shading) -> list[Mark]:
+    return [Wash("negative_fill"), Tiles(shading.tiles, "positive_fill"), Area(shading.others, "positive_fill")]
+
+
 def shading_marks(shading: Shading) -> list[Mark]:
     return [
-        Wash("negative_fill"),
-        Tiles(shading.tiles, "positive_fill"),
-        Area(shading.others, "positive_fill"),
+        *fill_marks(shading),
         Lines(shading.rings, "muted", closed=True) if shading.cuts is None else Lines(shading.cuts, "faint"),
         # A box around a single point has no outline to draw.
         *(Symbols(ring[:1], "handle", "positive", 18) for ring in shading.rings[:1] if (ring == ring[0]).all()),

@@ -10,7 +10,7 @@ from guiapp.session.regression.fit import RegressionAnalysis, analyse, error_ran
 from guiapp.session.regression.state import SIDE_BY_SIDE
 from guiapp.ui.canvas.canvas import Canvas
 from guiapp.ui.canvas.chart import Chart, Series
-from guiapp.ui.canvas.legend import ERROR_KEYS, Key, Legend
+from guiapp.ui.canvas.legend import BEST_KEY, ERROR_KEYS, Legend
 from guiapp.ui.canvas.marks import Rule
 from guiapp.ui.canvas.symbols import Symbols
 from guiapp.ui.data_controls import points_summary
@@ -24,7 +24,6 @@ from guiapp.ui.regression.sidebar import sidebar
 from guiapp.ui.widgets import Label, Message, boxed, column, panel, row
 from guiapp.ui.workspace import Workspace
 
-_BEST_KEY = Key("best by validation", "validation", "star")
 _SYMBOLS = {
     r"\varepsilon_t": "The training error: the mean of the squared residuals.",
     "m": "m: the number of training points.",
@@ -111,7 +110,7 @@ class RegressionPage(Page):
         stars = []
         if (best := analysis.best_degree("validation")) is not None:
             stars = [Symbols(np.array([[best, analysis.errors["validation"][best]]]), "star", "validation", 15)]
-            self.chart.keys = [*self.chart.keys[:2], _BEST_KEY, *self.chart.keys[2:]]
+            self.chart.keys = [*self.chart.keys[:2], BEST_KEY, *self.chart.keys[2:]]
         self.chart.set_marks("best", stars, depth=3)
         self._chart_legend.set_keys(self.chart.keys)
         self.message.say(*verdict(analysis))

@@ -75,7 +75,6 @@ class TreeDrawing:
 
     def __init__(self, scene: TreeScene, layout: Layout, folded: Ints) -> None:
         self.scene, self.layout, self.folded = scene, layout, folded
-        self._folded = set(folded.tolist())
         self.index = np.full(len(scene.tree.grown), -1)
         """By node id: its place in the layout's arrays, or −1."""
         self.index[layout.nodes] = np.arange(len(layout.nodes))
@@ -178,7 +177,7 @@ class TreeDrawing:
     def _paint_test(self, painter: QPainter, node: int, box: QRectF, words: QRectF) -> None:
         look, tree = theme(), self.scene.tree
         role = "positive" if tree.label[node] else "negative"
-        cut, folded = tree.reachable[node] and not tree.split[node], node in self._folded
+        cut, folded = tree.reachable[node] and not tree.split[node], node in self.folded
         painter.setPen(look.pen("faint", 1 / look.weight))
         painter.setBrush(look.colour(f"{role}_fill" if cut else "accent_fill" if folded else "panel"))
         painter.drawRoundedRect(box, 3, 3)
