@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 _COARSEST, _FINEST = 17, 513
 """Grid lines a side."""
 
+_LONG = 400
+"""Crossings of the grid's level lines, past which the last refinement takes a large part of a frame."""
+
 _BATCH = 1 << 15
 
 
@@ -38,9 +41,11 @@ class LeadMap:
         self._refine(2.0)
         self._refine(1.0)
 
-    def rings(self) -> list[Floats]:
-        """Where + wins at the first k."""
-        fine = copy(self)._refine(0.7)._refine(None)
+    def rings(self, draft: bool = False) -> list[Floats]:
+        """Where + wins at the first k. A `draft` traces a long boundary in steps of twice the length."""
+        fine = copy(self)._refine(0.7)
+        if not (draft and np.count_nonzero(np.diff(fine.leads[0] > 0)) > _LONG):
+            fine._refine(None)
         # Where votes are shared out the lead is flat, and only a finer grid can place the boundary.
         if np.count_nonzero(abs(fine.leads) == self._voters.scaling.blur) > 0.002 * fine.leads.size:
             fine._refine(None)

@@ -45,8 +45,8 @@ class NeighbourVote(Hypothesis):
     def size(self) -> tuple[str, int]:
         return "Stored points", len(self.voters.y)
 
-    def regions(self, view: Rect) -> list[Floats]:
-        return self._map(view).rings()
+    def regions(self, view: Rect, draft: bool = False) -> list[Floats]:
+        return self._map(view).rings(draft)
 
     def disagreement(self, world: "World") -> float:
         return float(self._map(world.plane).disagreements(world)[0])

@@ -50,11 +50,19 @@ class World:
 
     def samples(self, repeats: int, m: int, seed: int = 0) -> tuple[Floats, Bools]:
         """(repeats, m, 2) points and (repeats, m) labels. More repeats add to the same samples."""
+        X, truth, luck = self.draws(repeats, m, seed)
+        return X, self.labels(truth, luck)
+
+    def draws(self, repeats: int, m: int, seed: int) -> tuple[Floats, Bools, Floats]:
+        """What `samples` are made of, whatever the noise: the points, their true labels and each one's luck."""
         for name, value in (("repeats", repeats), ("m", m), ("seed", seed)):
             as_whole(value, name, 0)
         draws = np.random.default_rng(seed).random((repeats, m, 3))
         X = self._from_unit(self.terrain.place(draws[..., :2]))
-        return X, self.truth(X.reshape(-1, 2)).reshape(repeats, m) ^ (draws[..., 2] < self.noise)
+        return X, self.truth(X.reshape(-1, 2)).reshape(repeats, m), draws[..., 2]
+
+    def labels(self, truth: Bools, luck: Floats) -> Bools:
+        return truth ^ (luck < self.noise)
 
     def boundary(self) -> list[Floats]:
         """The true boundary as (k, 2) polylines."""

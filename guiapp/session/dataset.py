@@ -1,5 +1,6 @@
 """The labelled points that Classify and Compare work on, and where they came from."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated, Any, NamedTuple, Self
 
@@ -123,7 +124,8 @@ class Dataset(State, frozen=True):
         if field == "seed":
             return changed.sampled()
         if field in ("examples", "noise", "truth"):
-            X, y = source.sample(changed.examples, self.seed)
+            X, truth, luck = _draws(replace(source, noise=0.0), changed.examples, self.seed)
+            X, y = X[0], source.labels(truth[0], luck[0])
             return changed.but(points=self.points.resampled(X, y, self.examples, refill=field == "examples"))
         return changed
 
@@ -151,6 +153,12 @@ class Dataset(State, frozen=True):
         cells = np.stack(np.meshgrid(centres, centres), axis=-1).reshape(-1, 2) * FRUIT_PLANE.span + FRUIT_PLANE.low
         truth = np.where(touched(cells, start, end, radius), positive, _truth_cells(self.truth).ravel())
         return self.changing("truth", np.packbits(truth).tobytes())
+
+
+@lru_cache(maxsize=1)
+def _draws(source: World, m: int, seed: int) -> tuple[Floats, Bools, Floats]:
+    """Dragging the noise flips labels of the same sample."""
+    return source.draws(1, m, seed)
 
 
 def _truth_cells(truth: bytes) -> Bools:

@@ -26,8 +26,11 @@ class Shading:
     """The rest of the rings."""
 
 
-def shade(hypothesis: Hypothesis, view: Rect) -> Shading:
-    """Its view is a little wider than this one, so that outlines do not show along the edges."""
+def shade(hypothesis: Hypothesis, view: Rect, draft: bool = False) -> Shading:
+    """Its view is a little wider than this one, so that outlines do not show along the edges.
+
+    A `draft`, for the middle of a drag, may trace the neighbours' boundary less finely.
+    """
     (left, bottom), (right, top) = (view.low - view.span * 0.01).tolist(), (view.high + view.span * 0.01).tolist()
     wider = Rect(left, right, bottom, top)
     # In the home view, a tree and the neighbours share work with their true error, if asked for just that view.
@@ -35,7 +38,7 @@ def shade(hypothesis: Hypothesis, view: Rect) -> Shading:
         rings = hypothesis.regions(view)
         return Shading(wider, rings, hypothesis.cuts(view), *_tiled(rings))
     rings = (
-        _pushed_out(hypothesis.regions(view), view, wider)
+        _pushed_out(hypothesis.regions(view, draft), view, wider)
         if isinstance(hypothesis, NeighbourVote)
         else hypothesis.regions(wider)
     )

@@ -101,6 +101,12 @@ class Workers(QObject):
         self._note_change()
         self._asked.emit(feed, run)
 
+    def make_way(self) -> None:
+        """Pause the slow jobs until the event in hand has been dealt with and painted."""
+        if self.running:
+            self._clear.clear()
+            self._after_painting.start()
+
     def _submit(self, feed: "Feed", run: Run) -> None:
         if run.in_place and (future := run.attempt(self._clear)):
             self._receive(feed, future)

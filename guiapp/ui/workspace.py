@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from guiapp.session.document import Document
 from guiapp.session.history import History
 from guiapp.session.paths import get, put
+from guiapp.ui.feed import workers
 
 
 class Workspace(QObject):
@@ -34,6 +35,7 @@ class Workspace(QObject):
 
     def set(self, path: str, value: Any, label: str, merge: bool = False) -> None:
         """Change one value. The label names the edit in the Undo menu."""
+        workers().make_way()
         self.edit(put(self.document, path, value), label, merge)
 
     def edit(self, document: Document, label: str, merge: bool = False) -> None:

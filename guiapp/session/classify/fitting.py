@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, TypeVarTuple
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from guiapp.session.classify.state import Test
 from guiapp.session.document import Document
 from guiapp.session.points import Examples
 
-Other = TypeVar("Other")
+Others = TypeVarTuple("Others")
 Result = TypeVar("Result")
 
 
@@ -44,14 +44,14 @@ def measure(hypothesis: Hypothesis, training: Examples, validation: Examples, wo
     return Measured(Errors(first, second, true), X.compress(missed, axis=0))
 
 
-def remembering_last(work: Callable[[Hypothesis, Other], Result]) -> Callable[[Hypothesis, Other], Result]:
+def remembering_last(work: Callable[[Hypothesis, *Others], Result]) -> Callable[[Hypothesis, *Others], Result]:
     """A cache of one. The hypothesis is known by its identity, so that it need not be hashable."""
-    last: tuple[Hypothesis, Other, Result] | None = None
+    last: tuple[Hypothesis, tuple[*Others], Result] | None = None
 
-    def recall(hypothesis: Hypothesis, other: Other) -> Result:
+    def recall(hypothesis: Hypothesis, *others: *Others) -> Result:
         nonlocal last
-        if not ((known := last) and known[0] is hypothesis and known[1] == other):
-            known = last = hypothesis, other, work(hypothesis, other)
+        if not ((known := last) and known[0] is hypothesis and known[1] == others):
+            known = last = hypothesis, others, work(hypothesis, *others)
         return known[2]
 
     return recall

@@ -82,12 +82,18 @@ def unsmoothed(painter: QPainter, wanted: bool = True) -> Iterator[None]:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
-def path_of(lines: Sequence[Floats] | Floats, projection: Projection, grain: float = 0) -> QPainterPath:
+def path_of(
+    lines: Sequence[Floats] | Floats, projection: Projection, grain: float = 0, closed: bool = False
+) -> QPainterPath:
     """One path through many (k, 2) polylines. With a `grain`, in pixels, corners that crowd closer are left out."""
     lengths = np.fromiter(map(len, lines), dtype=np.intp, count=len(lines))
     if not lengths.sum():
         return QPainterPath()
     pixels = projection.pixels(np.concatenate(list(lines)))
+    if closed:  # each line gains a last corner, which is its first again
+        lengths = lengths[lengths > 0]
+        ends, corners = lengths.cumsum(), np.arange(len(pixels))
+        pixels, lengths = pixels.take(np.insert(corners, ends, ends - lengths), axis=0), lengths + 1
     joined = np.isfinite(pixels[:, 0] + pixels[:, 1])
     finite = joined.all()
     joined[:-1] &= joined[1:]
@@ -198,12 +204,16 @@ class Lines:
     style: str = "solid"
     alpha: float = 1.0
     closed: bool = False
+    fill: str = ""
+    """The colour within closed lines, by the even-odd rule."""
 
     def paint(self, painter: QPainter, projection: Projection) -> None:
-        pen = theme().pen(self.colour, self.width, self.style, self.alpha)
-        lines = [np.concatenate([line, line[:1]]) for line in self.lines] if self.closed else self.lines
-        pieces = isinstance(lines, np.ndarray) and lines.shape[1] == 2
-        path = QPainterPath() if pieces else path_of(lines, projection, pen.widthF() * on_screen(painter))
+        lines, pen = self.lines, theme().pen(self.colour, self.width, self.style, self.alpha)
+        pieces = not self.closed and isinstance(lines, np.ndarray) and lines.shape[1] == 2
+        path = QPainterPath() if pieces else path_of(lines, projection, pen.widthF() * on_screen(painter), self.closed)
+        if self.fill:
+            with unsmoothed(painter):
+                painter.fillPath(path, theme().colour(self.fill))
         if (
             (len(lines) if pieces else path.elementCount()) > (600 if pieces else 2500)
             and self.style == "solid"

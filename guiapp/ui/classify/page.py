@@ -76,12 +76,12 @@ def tree_scene(analysis: Analysis) -> TreeScene | None:
 _shade = remembering_last(shade)  # a new validation point leaves the regions alone
 
 
-def _compute(document: Document, position: int, view: Rect) -> Result:
+def _compute(document: Document, position: int, view: Rect, dragging: bool) -> Result:
     analysis = analyse(document)
     scene = tree_scene(analysis)
     if scene and len(document.data.points) > _MANY:
         scene.samples()
-    return Result(analysis, position, _shade(analysis.hypothesis, view), step_curve(analysis), scene)
+    return Result(analysis, position, _shade(analysis.hypothesis, view, dragging), step_curve(analysis), scene)
 
 
 def _activity_kind(state: ClassifyState) -> type[Activity]:
@@ -157,10 +157,11 @@ class ClassifyPage(Page):
         self.middle.follow(document)
         known = self.result and type(self.result.analysis.document.classify.learner) is type(state.learner)
         self._feed.small = bool(known) and len(document.data.points) <= SMALL  # a new learner's pace is unknown
-        self._feed.request(_compute, self.workspace.document, self.workspace.history.position, self.plane.view)
+        history = self.workspace.history
+        self._feed.request(_compute, self.workspace.document, history.position, self.plane.view, history.in_gesture)
         self._arrange_for(state)
         self.plots.follow(document)
-        if not self.workspace.history.in_gesture:  # during one it comes with the fit, so the screen changes once
+        if not history.in_gesture:  # during one it comes with the fit, so the screen changes once
             self._summarise()
 
     def _summarise(self) -> None:

@@ -106,9 +106,9 @@ def fill_marks(shading: Shading) -> list[Mark]:
 
 
 def shading_marks(shading: Shading) -> list[Mark]:
+    outlined: list[Mark] = [Wash("negative_fill"), Lines(shading.rings, "muted", closed=True, fill="positive_fill")]
     return [
-        *fill_marks(shading),
-        Lines(shading.rings, "muted", closed=True) if shading.cuts is None else Lines(shading.cuts, "faint"),
+        *(outlined if shading.cuts is None else [*fill_marks(shading), Lines(shading.cuts, "faint")]),
         # A box around a single point has no outline to draw.
         *(Symbols(ring[:1], "handle", "positive", 18) for ring in shading.rings[:1] if (ring == ring[0]).all()),
     ]

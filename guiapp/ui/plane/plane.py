@@ -11,6 +11,7 @@ from guiapp.model.geometry import Rect
 from guiapp.ui.canvas.canvas import Canvas
 from guiapp.ui.canvas.marks import Mark, Projection, Rule
 from guiapp.ui.controls import claims_moving_key
+from guiapp.ui.feed import workers
 from guiapp.ui.plane.tool import Pan, Pointer, Tool
 from guiapp.ui.theme import theme
 
@@ -120,6 +121,7 @@ class Plane(Canvas):
 
     def _move(self, pixel: QPointF) -> None:
         if self._holding:
+            workers().make_way()
             self._holding[0].drag(self._pointer(pixel, self._holding[2]))
         elif self.area.contains(pixel):
             pointer = self._pointer(pixel)
