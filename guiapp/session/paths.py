@@ -3,7 +3,6 @@
 Controls, lesson scenes and command-line options all change the document this way.
 """
 
-from collections.abc import Callable
 from typing import Any, TypeVar
 
 from guiapp.model.settings import Setting, Settings, settings_of
@@ -28,21 +27,6 @@ def get(record: Any, path: str) -> Any:
         else:
             raise LookupError(f"there is no {name!r} in {path!r}")
     return record
-
-
-def reader(path: str) -> Callable[[Any], Any]:
-    """`get` at one path, for a caller that asks after every edit. It looks only when the first field has changed."""
-    first, _, rest = path.partition(".")
-    last: tuple[Any, Any] | None = None
-
-    def read(record: Any) -> Any:
-        nonlocal last
-        part = getattr(record, first)
-        if last is None or last[0] is not part:
-            last = part, get(part, rest)
-        return last[1]
-
-    return read
 
 
 def put(record: Record, path: str, value: Any) -> Record:

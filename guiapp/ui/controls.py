@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
@@ -11,7 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy, QSlider, QWidge
 
 from guiapp.model.settings import Setting, settings_of
 from guiapp.session.document import Document
-from guiapp.session.paths import reader, setting_at
+from guiapp.session.paths import get, setting_at
 from guiapp.session.phrases import number
 from guiapp.ui.theme import theme
 from guiapp.ui.widgets import Button, Line, More, Readout, Segments, column, describe, row
@@ -37,9 +38,9 @@ class Watch(QObject):
         self, owner: QObject, workspace: Workspace, what: str | Callable[[Document], Any], show: Callable[[Any], object]
     ) -> None:
         super().__init__(owner)
-        self._read, self._show = reader(what) if isinstance(what, str) else what, show
+        self._read, self._show = partial(get, path=what) if isinstance(what, str) else what, show
         self._value: Any = self
-        workspace.changed.connect(self._follow)
+        (workspace.part_with(what) if isinstance(what, str) else workspace).changed.connect(self._follow)
         self._follow(workspace.document)
 
     def _follow(self, document: Document) -> None:

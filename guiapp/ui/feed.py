@@ -15,7 +15,7 @@ from guiapp.model.progress import Cancelled, watched
 PATIENCE = 0.4
 """Seconds that a superseded job may run. Abandoning all of them would freeze the plots during a drag."""
 
-BRIEF = 0.02
+BRIEF = 0.033
 """Seconds. After jobs as short as this, the next may be tried on the interface thread, for half as long again."""
 
 SMALL = 5000
@@ -186,6 +186,13 @@ class Feed(QObject):
     @property
     def busy(self) -> bool:
         return self in workers().running
+
+    def serves(self, owner: QObject) -> bool:
+        """Whether it is among the owner's descendants."""
+        ancestor = self.parent() if isValid(self) else None
+        while ancestor is not None and ancestor is not owner:
+            ancestor = ancestor.parent()
+        return ancestor is owner
 
     def request(self, function: Callable[..., Any], *arguments: Any) -> None:
         """Compute `function(*arguments)`, unless that is what was last asked for. It must not touch Qt."""

@@ -4,13 +4,13 @@ from functools import cache
 from importlib.resources import files
 
 import msgspec
-from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtGui import QIcon, QPainter, QPixmap
 
 from guiapp.ui.theme import Theme
 
 _SVG = (
     '<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{0}" viewBox="0 0 16 16"><path d="{1}" fill="none" '
-    'stroke="{2}" stroke-width="1.5" stroke-linecap="round" stroke-linejoin="round"/></svg>'
+    'stroke="black" stroke-width="1.5" stroke-linecap="round" stroke-linejoin="round"/></svg>'
 )
 
 
@@ -22,13 +22,17 @@ def _paths() -> dict[str, str]:
 @cache
 def icon(name: str, look: Theme) -> QIcon:
     made = QIcon()
-    for role, mode, state in (
-        ("text", QIcon.Mode.Normal, QIcon.State.Off),
-        ("panel", QIcon.Mode.Normal, QIcon.State.On),
-        ("faint", QIcon.Mode.Disabled, QIcon.State.Off),
-    ):
-        for ratio in (1, 2):
-            pixmap = QPixmap()
-            pixmap.loadFromData(_SVG.format(look.scaled(16) * ratio, _paths()[name], look.colours[role]).encode())
+    for ratio in (1, 2):
+        shape = QPixmap()
+        shape.loadFromData(_SVG.format(look.scaled(16) * ratio, _paths()[name]).encode(), "SVG")
+        for role, mode, state in (
+            ("text", QIcon.Mode.Normal, QIcon.State.Off),
+            ("panel", QIcon.Mode.Normal, QIcon.State.On),
+            ("faint", QIcon.Mode.Disabled, QIcon.State.Off),
+        ):
+            pixmap = shape.copy()
+            with QPainter(pixmap) as painter:
+                painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
+                painter.fillRect(pixmap.rect(), look.colour(role))
             made.addPixmap(pixmap, mode, state)
     return made

@@ -37,7 +37,7 @@ class StatusBar(QStatusBar):
         workspace.changed.connect(self.resume.hide)
 
     def _feeds(self) -> list[Feed]:
-        return [feed for feed in self.window().findChildren(Feed) if feed.busy]
+        return [feed for feed in workers().running if feed.serves(self.window())]
 
     def stop_work(self) -> None:
         feeds = self._feeds()

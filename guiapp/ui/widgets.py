@@ -168,7 +168,8 @@ class Line(Label):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         text = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
-        self.setToolTip("" if text == self._text else f"<qt>{html.escape(self._text)}</qt>")
+        if (tip := "" if text == self._text else f"<qt>{html.escape(self._text)}</qt>") != self.toolTip():
+            self.setToolTip(tip)
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), text)
 

@@ -5,8 +5,8 @@ from functools import partial
 from itertools import pairwise
 from pkgutil import resolve_name
 
-from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QKeySequence, QResizeEvent
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
+from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QEnterEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QMenuBar, QWidget
 
 from guiapp.session.document import PAGE, Document
@@ -20,7 +20,7 @@ from guiapp.ui.theme import THEMES, Styler, apply_theme, fit_theme, follow_theme
 from guiapp.ui.widgets import STRETCH, Button, Segments, boxed, in_reading_order, remeasure, row, shortcut
 from guiapp.ui.workspace import Workspace
 
-# Each page is imported and built when it is first shown.
+# Each page is imported and built when it is first wanted.
 PAGES = {
     "classify": "guiapp.ui.classify.page:ClassifyPage",
     "compare": "guiapp.ui.compare.page:ComparePage",
@@ -28,6 +28,22 @@ PAGES = {
     "bias_variance": "guiapp.ui.bias_variance.page:BiasVariancePage",
     "bounds": "guiapp.ui.bounds.page:BoundsPage",
 }
+
+
+class _Tab(Button):
+    """Has its page built once the pointer rests on it, so that most of that is done before the click."""
+
+    def __init__(self, title: str, tip: str, name: str, prepare: Callable[[], object]) -> None:
+        super().__init__(title, tip, name=name)
+        self._resting = QTimer(self, singleShot=True, interval=40)
+        self._resting.timeout.connect(prepare)
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        if self.isEnabled():
+            self._resting.start()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._resting.stop()
 
 
 def _tab_stops(parent: QWidget) -> list[QWidget]:
@@ -50,8 +66,8 @@ class MainWindow(QMainWindow):
 
         self.menu_bar = QMenuBar()
         self.menus = {name: self.menu_bar.addMenu(f"&{name}") for name in ("File", "Edit", "View", "Lessons", "Help")}
-        tabs = {
-            key: Button(title, f"Go to the {title} page. (Ctrl+{index})", name=f"page={key}")
+        tabs: dict[str, Button] = {
+            key: _Tab(title, f"Go to the {title} page. (Ctrl+{index})", f"page={key}", partial(self._built_page, key))
             for index, (key, title) in enumerate(PAGE.choices, 1)
         }
         self.tabs = Segments(tabs)
@@ -125,9 +141,16 @@ class MainWindow(QMainWindow):
     def _choose_theme(self, name: str) -> None:
         # Painting waits for the new sizes to settle, or it would be done twice.
         self.setUpdatesEnabled(False)
-        QTimer.singleShot(20, self, partial(self.setUpdatesEnabled, True))
-        apply_theme(name)
-        self._fit_theme()
+        # Each step is slow, so the window answers between them.
+        self._set_hidden_pages_aside()
+        QTimer.singleShot(1, self, partial(self._put_on_theme, name))
+
+    def _put_on_theme(self, name: str) -> None:
+        try:
+            apply_theme(name)
+            self._fit_theme()
+        finally:
+            QTimer.singleShot(5, self, partial(self.setUpdatesEnabled, True))
 
     def _fit_theme(self) -> None:
         fit_theme(self.width(), self.height())
@@ -174,6 +197,9 @@ class MainWindow(QMainWindow):
         for other, page in self.pages.items():
             if other != key:
                 page.hide()
+        self._built_page(key).show()
+
+    def _built_page(self, key: str) -> Page:
         if key not in self.pages:
             page = self.pages[key] = resolve_name(PAGES[key])(self.workspace)
             self.destroyed.connect(page.deleteLater)  # in case it has been set aside
@@ -182,9 +208,10 @@ class MainWindow(QMainWindow):
             page.splitter.restoreState(self.preferences.splitters.get(key, b""))
         elif (page := self.pages[key]).parent() is None:
             self._take_in(page)
-        page.show()
+        return page
 
     def _take_in(self, page: Page) -> None:
+        page.hide()  # or the layout would show it
         self._body.addWidget(page, 1)
         remeasure(page)
 

@@ -10,6 +10,23 @@ from guiapp.session.paths import get, put
 from guiapp.ui.feed import workers
 
 
+class Part(QObject):
+    """One field of the document. Most controls follow only one, and need not hear of every edit."""
+
+    changed = Signal(object)
+    """The new Document."""
+
+    def __init__(self, workspace: "Workspace", field: str) -> None:
+        super().__init__(workspace)
+        self._field, self._value = field, workspace.get(field)
+        workspace.changed.connect(self._follow)
+
+    def _follow(self, document: Document) -> None:
+        if (value := getattr(document, self._field)) is not self._value:
+            self._value = value
+            self.changed.emit(document)
+
+
 class Workspace(QObject):
     changed = Signal(object)
     """The new Document. Also sent when only the undo history has changed."""
@@ -25,6 +42,7 @@ class Workspace(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.history = History(document)
+        self._parts: dict[str, Part] = {}
 
     @property
     def document(self) -> Document:
@@ -32,6 +50,12 @@ class Workspace(QObject):
 
     def get(self, path: str) -> Any:
         return get(self.document, path)
+
+    def part_with(self, path: str) -> Part:
+        field = path.partition(".")[0]
+        if field not in self._parts:
+            self._parts[field] = Part(self, field)
+        return self._parts[field]
 
     def set(self, path: str, value: Any, label: str, merge: bool = False) -> None:
         """Change one value. The label names the edit in the Undo menu."""
