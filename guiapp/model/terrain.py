@@ -94,15 +94,11 @@ class Terrain:
         if self.density is None:
             return even
         rows, columns = self._quantiles
-        # Taken from the bottom up, each look-up starts where the last one ended.
-        order = even[..., 1].argsort(axis=None)
-        across, up = even.reshape(-1, 2).take(order, axis=0).T
-        v = np.interp(up, rows, _steps(len(rows)))
+        across, up = even.reshape(-1, 2).T
+        v = _place_in(rows, up)
         row = np.minimum(np.floor(v), CELLS - 1)
-        u = np.interp(across + row, columns, _steps(len(columns))) - row * CELLS
-        placed = np.empty((len(order), 2))
-        placed[order, 0], placed[order, 1] = u / CELLS, v / CELLS
-        return placed.reshape(even.shape)
+        u = _place_in(columns, across + row) - row * CELLS
+        return np.stack([u / CELLS, v / CELLS], axis=1).reshape(even.shape)
 
     @cached_property
     def boundary(self) -> list[Floats]:
@@ -127,6 +123,15 @@ class Bilinear:
         a, b, c, d = map(table.take, self._corners)
         lower = a + (b - a) * self._across
         return lower + (c + (d - c) * self._across - lower) * self._up
+
+
+def _place_in(table: Floats, values: Floats) -> Floats:
+    """The fractional index of each value, in a table that rises from zero."""
+    # Taken roughly in order, each look-up starts where the last one ended. Keys of 16 bits sort in linear time.
+    order = (values * (65_000 / table[-1])).astype(np.uint16).argsort(kind="stable")
+    places = np.empty(len(values))
+    places[order] = np.interp(values[order], table, _steps(len(table)))
+    return places
 
 
 @cache

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from guiapp.model.arrays import Floats, Ints
 from guiapp.model.geometry import Rect
@@ -51,16 +52,7 @@ class Partition:
     @cached_property
     def boxes(self) -> Floats:
         """(nodes, 4): left, right, bottom, top, possibly infinite. For axis-parallel trees."""
-        nodes = self.nodes
-        left, limit = nodes.left[nodes.inner], nodes.tests.limit[nodes.inner]
-        column = 2 * (nodes.tests.weights[nodes.inner, 1] != 0)
-        # With the lower edges negated, every edge is the least along the path from the root.
-        edges = np.full((len(nodes), 4), np.inf)
-        edges[left, column + 1], edges[left + 1, column] = limit, -limit
-        boxes = nodes.down_paths(np.minimum, edges) * [-1, 1, -1, 1]
-        # A hand-made test can lie outside its node's box, which leaves one side with no area.
-        np.maximum(boxes[:, ::2], boxes[:, 1::2], out=boxes[:, 1::2])
-        return boxes
+        return boxes_between(self.nodes, self.nodes.tests.limit[self.nodes.inner], np.inf)
 
     def cells(self, view: Rect) -> Cells:
         known = self._cells
@@ -94,6 +86,18 @@ class Partition:
         cuts[ids, :, feature] = threshold[:, None]
         cuts[~(visible & crosses & nodes.is_inner)] = np.nan
         return Cells(corners, 4 * ids, 4 * visible, cuts)
+
+
+def boxes_between(nodes: Nodes, cuts: NDArray, far: float) -> NDArray:
+    """(nodes, 4): each node's box, given where each inner node cuts its feature. An open side is at ±`far`."""
+    left, column = nodes.left[nodes.inner], 2 * (nodes.tests.weights[nodes.inner, 1] != 0)
+    # With the lower edges negated, every edge is the least along the path from the root.
+    edges = np.full((len(nodes), 4), far, dtype=cuts.dtype)
+    edges[left, column + 1], edges[left + 1, column] = cuts, -cuts
+    boxes = nodes.down_paths(np.minimum, edges) * np.array([-1, 1, -1, 1], dtype=cuts.dtype)
+    # A hand-made test can lie outside its node's box, which leaves one side with no area.
+    np.maximum(boxes[:, ::2], boxes[:, 1::2], out=boxes[:, 1::2])
+    return boxes
 
 
 @np.errstate(over="ignore", invalid="ignore")

@@ -1,13 +1,14 @@
 """What a batch of trees says at each depth."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from guiapp.model.arrays import Floats, Ints
 from guiapp.model.learner import Tally
 from guiapp.model.progress import checkpoint
-from guiapp.model.trees.cells import Partition
+from guiapp.model.trees.cells import boxes_between
 from guiapp.model.trees.nodes import Nodes
 from guiapp.model.trees.scan import project
 from guiapp.model.trees.stages import change_by_split, depths_within
@@ -24,9 +25,9 @@ def tally_forest(forest: Nodes, trees: int, probes: Floats, sizes: Sequence[int 
     change = forest.label.astype(np.intp) - (forest.label[forest.parent] & (forest.parent >= 0))
     change[stage == len(depths)] = 0
 
-    (xs, column), (ys, row) = (np.unique(values, return_inverse=True) for values in probes.T)
+    xs, ys, places = _grid_through(np.asarray(probes, dtype=np.float64).tobytes())
     if forest.is_axis_parallel and len(xs) * len(ys) * len(depths) < 30 * trees * len(probes):
-        changes = _paint(forest, change, stage, len(depths), xs, ys, row * (len(xs) + 1) + column)
+        changes = _paint(forest, change, stage, len(depths), xs, ys, places)
     else:
         changes = _route(forest, change, depths, trees, probes)
 
@@ -36,20 +37,31 @@ def tally_forest(forest: Nodes, trees: int, probes: Floats, sizes: Sequence[int 
     return Tally(changes.cumsum(axis=0)[back], mistakes[depths[back]])
 
 
+@lru_cache(maxsize=1)
+def _grid_through(probes: bytes) -> tuple[Floats, Floats, Ints]:
+    """The probes' distinct xs and ys, and each one's place in that grid. A study asks of the same probes throughout."""
+    (xs, column), (ys, row) = (np.unique(each, return_inverse=True) for each in np.frombuffer(probes).reshape(-1, 2).T)
+    return xs, ys, row * (len(xs) + 1) + column
+
+
 def _paint(forest: Nodes, change: Ints, stage: Ints, stages: int, xs: Floats, ys: Floats, places: Ints) -> Floats:
     """For probes on the grid xs × ys: mark the corners of each node's box, and sum along both axes."""
     ids = change.nonzero()[0]
-    boxes = Partition(forest).boxes[ids]
-    columns, rows = xs.searchsorted(boxes[:, :2], side="right"), ys.searchsorted(boxes[:, 2:], side="right")
-    # (boxes, 2, 2): each corner's place in the flattened grid, and its sign.
-    corners = rows[:, :, None] * (len(xs) + 1) + columns[:, None, :]
-    signs = (change[ids, None, None] * [[1, -1], [-1, 1]]).astype(np.int32)
+    limits, second = forest.tests.limit[forest.inner], forest.tests.weights[forest.inner, 1] != 0
+    cuts = np.empty(len(limits), dtype=np.int32)
+    for lines, among in ((xs, ~second), (ys, second)):
+        cuts[among] = lines.searchsorted(limits[among], side="right")
+    boxes = boxes_between(forest, cuts, len(xs) + len(ys)).take(ids, axis=0).T.astype(np.intp, order="C")
+    columns, rows = boxes[:2].clip(0, len(xs)), boxes[2:].clip(0, len(ys))
+    # (4, boxes): each corner's place in the flattened grid, and its sign.
+    corners = (rows[:, None] * (len(xs) + 1) + columns).reshape(4, -1)
+    signs = (change[ids] * np.array([[1], [-1], [-1], [1]])).astype(np.int32)
     changes = np.empty((stages, len(places)))
     for index in range(stages):
         checkpoint()
         now = stage[ids] == index
         grid = np.zeros((len(ys) + 1, len(xs) + 1), dtype=np.int32)
-        np.add.at(grid.ravel(), corners[now].ravel(), signs[now].ravel())
+        np.add.at(grid.ravel(), corners.compress(now, axis=1).ravel(), signs.compress(now, axis=1).ravel())
         changes[index] = grid.cumsum(axis=1, out=grid).cumsum(axis=0, out=grid).take(places)
     return changes
 
