@@ -13,6 +13,7 @@ PARTS = {
     "fitting": "fitting:against_peers",
     "oblique": "fitting:oblique_quality",
     "processes": "processes:processes",
+    "opening": "window:opening",
     "latency": "window:latency",
     "stalls": "stalls:stalls",
     "endurance": "window:endurance",

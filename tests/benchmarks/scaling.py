@@ -8,6 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
+from sklearn.tree import DecisionTreeClassifier
 
 from guiapp.cli.main import main
 from guiapp.files.records import encode
@@ -120,6 +121,7 @@ def scaling(seed):
 
     sizes = [awkward_examples(m, seed) for m in (1000, 10_000)]
     table("Fitting awkward data, at 1,000 / 10,000 points", "Learner", *sizes[0])
-    for kind in LEARNERS.values():
+    peer = {"scikit-learn's tree": partial(DecisionTreeClassifier, criterion="entropy")}
+    for title, kind in ({kind.title: kind for kind in LEARNERS.values()} | peer).items():
         times = ([seconds(lambda: kind().fit(*examples[name])) for examples in sizes] for name in sizes[0])  # noqa: B023
-        row(kind.title, *(" / ".join(map(ms, pair)) for pair in times))
+        row(title, *(" / ".join(map(ms, pair)) for pair in times))

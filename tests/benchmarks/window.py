@@ -3,6 +3,7 @@
 import gc
 import time
 from functools import partial
+from itertools import product
 
 import numpy as np
 import psutil
@@ -10,6 +11,7 @@ from PySide6.QtCore import QEvent, QEventLoop, QPointF, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from guiapp.model.registry import LEARNERS
+from guiapp.model.settings import settings_of
 from guiapp.model.trees import AxisTree, ObliqueTree
 from guiapp.session.document import PAGE, first_scene
 from guiapp.session.paths import put
@@ -19,6 +21,9 @@ from tests.benchmarks.measure import CASES, ms, row, seconds, table, verdict
 from tests.journeys.user import LEFT, User, pixel_of, send_mouse
 
 FRAME = 1 / 60
+AIMING = 0.15
+"""Seconds from the pointer's reaching a button to the end of the click."""
+COLUMNS = "Action", "Median", "95th percentile", "Slowest scene's median", "Target", ""
 
 
 def scene(seed, **changes):
@@ -99,9 +104,28 @@ class Bench(User):
         places = plane.view.low + plane.view.span * (0.5 + 0.35 * np.column_stack([np.cos(turns), np.sin(turns)]))
         return self.dragged(plane, [pixel_of(plane, place) for place in places], shown)
 
-    def sweep(self, name):
-        track = self.find(name).track
-        stops = [*range(track.maximum() + 1), *range(track.maximum() - 1, -1, -1)]
+    def point_at(self, name):
+        """The button, once the pointer has been on it for as long as it is before a quick click."""
+        button = self.find(name)
+        self.enter(button)
+        pause(AIMING)
+        return button
+
+    def tour(self, pointing=False):
+        """The time of a change to each of the other pages. With `pointing`, a click that is kept waiting counts."""
+        times = []
+        for key, _ in PAGE.choices[::-1]:
+            reach = self.point_at if pointing else self.find
+            times.append(timed(lambda: reach(f"page={key}").click(), lambda: True) - pointing * AIMING)  # noqa: B023
+            quiet()
+        return times[:-1]
+
+    def sweep(self, name, least=None, most=None):
+        """Up a slider a stop at a time, and back."""
+        slider = self.find(name)
+        track, first, last = slider.track, *(slider.stops.index(end) if end else None for end in (least, most))
+        stops = list(range(track.maximum() + 1))[first : last and last + 1]
+        stops += stops[-2::-1]
         return self.dragged(track, [QPointF(7 + stop / track.maximum() * (track.width() - 14), 8) for stop in stops])
 
 
@@ -114,9 +138,18 @@ def report(title, cases, median_target, tail_target=None):
     row(title, ms(middle), ms(tail), slowest, target, verdict(met))
 
 
+def opening(seed):
+    """In a process of its own, since a page is imported only once."""
+    bench = Bench()
+    bench.load(scene(seed))
+    table("Opening the pages", *COLUMNS)
+    report("A page's first opening, by mouse", [bench.tour(pointing=True)], 100, 100)
+    bench.window.close()
+
+
 def latency(seed):
     bench = Bench()
-    table("In the window", "Action", "Median", "95th percentile", "Slowest scene's median", "Target", "")
+    table("In the window", *COLUMNS)
     page = bench.page
 
     def in_each_world(measure, worlds=CASES, **changes):
@@ -127,12 +160,8 @@ def latency(seed):
         return cases
 
     # These come first, so that every later row pays for having all five pages open.
-    for title in ("A page's first opening", "Changing page"):
-        times = []
-        for key, _ in PAGE.choices[::-1]:
-            times.append(timed(bench.find(f"page={key}").click, lambda: True))
-            quiet()
-        report(title, [times[:-1]], 100, 100)
+    report("A page's first opening, by keyboard", [bench.tour()], 100, 100)
+    report("Changing page", [bench.tour()], 100, 100)
 
     brushes = [(kind, m) for kind in LEARNERS.values() for m in (300, 2000)]
     # An oblique tree is slowest just below the size at which it starts to choose where to try slants.
@@ -143,13 +172,21 @@ def latency(seed):
     for kind in (kind for kind in LEARNERS.values() if kind.size_setting):
         setting = {"data__examples": 2000, "classify__learner": kind()}
         cases = in_each_world(partial(bench.sweep, f"classify.learner.{kind.size_setting}"), **setting)
-        report(f"Size slider, {kind.title.lower()}, 2,000 points", cases, 16, 33)
+        report(f"Size slider, {kind.title.lower()}", cases, 16, 33)
         stroke = partial(bench.stroke, page.plane, 12, lambda: fitted() and not page.plots.size_feed.busy)
-        report(f"Size curve, {kind.title.lower()}, 2,000 points", in_each_world(stroke, **setting), 100)
-    for kind in LEARNERS.values():
-        sweep, setting = partial(bench.sweep, "data.noise"), {"data__examples": 2000, "classify__learner": kind()}
-        cases = in_each_world(sweep, CASES[::2], **setting)  # it passes through every noise anyway
-        report(f"Noise slider, {kind.title.lower()}, 2,000 points", cases, 16, 33)
+        report(f"Size curve, {kind.title.lower()}", in_each_world(stroke, **setting), 100)
+    for title, worlds, *sweep in (
+        ("Noise slider", CASES[::2], "data.noise"),  # it passes through every noise anyway
+        ("Validation slider", CASES, "data.validation_share"),
+        ("Examples slider", CASES, "data.examples", 300, 2000),
+    ):
+        for kind in LEARNERS.values():
+            cases = in_each_world(partial(bench.sweep, *sweep), worlds, data__examples=2000, classify__learner=kind())
+            report(f"{title}, {kind.title.lower()}", cases, 16, 33)
+    for kind, name in product((AxisTree, ObliqueTree), ("min_leaf", "max_accuracy")):
+        sweep = partial(bench.sweep, f"classify.learner.{name}")
+        cases = in_each_world(sweep, data__examples=2000, classify__learner=kind())
+        report(f"{settings_of(kind)[name].label} slider, {kind.title.lower()}", cases, 16, 33)
     cases = in_each_world(lambda: bench.stroke(page.plane), data__examples=20_000, classify__learner=AxisTree())
     report("Brush, tree, 20,000 points", cases, 60)
 

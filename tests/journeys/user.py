@@ -4,7 +4,7 @@ import time
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QKeySequence, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QEnterEvent, QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QLabel, QWidget
 
@@ -73,6 +73,11 @@ class User:
         place = QPoint(8, widget.height() // 2) if isinstance(widget, QCheckBox) else widget.rect().center()
         QTest.mouseClick(widget, LEFT, pos=place)
         settle()
+
+    def enter(self, widget):
+        """Bring the pointer onto a widget."""
+        centre = QPointF(widget.rect().center())
+        QApplication.sendEvent(widget, QEnterEvent(centre, centre, widget.mapToGlobal(centre)))
 
     def unfold(self):
         """Open every More."""
