@@ -16,9 +16,9 @@ from guiapp.lessons.library import shipped
 from guiapp.model import world
 from guiapp.model.registry import LEARNERS
 from guiapp.ui.feed import workers
+from tests.benchmarks.bench import Bench, scene, timed
 from tests.benchmarks.measure import ms, row, seconds, table
 from tests.benchmarks.processes import write_table
-from tests.benchmarks.window import Bench, scene, timed
 from tests.lessons.solved import dealt, solved
 
 USUAL = 300

@@ -10,9 +10,9 @@ import numpy as np
 from PySide6.QtCore import QEvent, QTimer
 
 from guiapp.model.registry import LEARNERS
+from tests.benchmarks.bench import Bench, fitted, pause, quiet, scene, wait_for
 from tests.benchmarks.measure import ms, row, table, verdict
 from tests.benchmarks.processes import write_table
-from tests.benchmarks.window import Bench, fitted, pause, quiet, scene, wait_for
 from tests.journeys.user import pixel_of, send_mouse
 
 POINTS = 100_000

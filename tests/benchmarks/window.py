@@ -1,132 +1,31 @@
 """From a mouse event to the picture on screen, in the whole window."""
 
-import gc
 import time
+from collections import defaultdict
 from functools import partial
 from itertools import product
 
 import numpy as np
 import psutil
-from PySide6.QtCore import QEvent, QEventLoop, QPointF, Qt, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QEvent
 
 from guiapp.model.registry import LEARNERS
 from guiapp.model.settings import settings_of
 from guiapp.model.trees import AxisTree, ObliqueTree
-from guiapp.session.document import PAGE, first_scene
-from guiapp.session.paths import put
-from guiapp.ui.application import open_window
+from guiapp.session.document import PAGE
 from guiapp.ui.feed import workers
-from tests.benchmarks.measure import CASES, ms, row, seconds, table, verdict
-from tests.journeys.user import LEFT, User, pixel_of, send_mouse
+from tests.benchmarks.bench import Bench, fitted, pause, quiet, scene, timed
+from tests.benchmarks.measure import CASES, ms, row, table, verdict
+from tests.journeys.user import pixel_of, send_mouse
 
-FRAME = 1 / 60
-AIMING = 0.15
-"""Seconds from the pointer's reaching a button to the end of the click."""
 COLUMNS = "Action", "Median", "95th percentile", "Slowest scene's median", "Target", ""
+IN_A_FRAME = 16, 33
 
-
-def scene(seed, **changes):
-    document = put(first_scene(), "data.seed", seed)
-    for path, value in changes.items():
-        document = put(document, path.replace("__", "."), value)
-    return document
-
-
-def wait_for(shown):
-    """Run the event loop, asleep whenever it is idle, until this holds and has been painted."""
-    while not shown():
-        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-    QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-    QApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
-
-
-def pause(time_to_wait):
-    loop = QEventLoop()
-    timer = QTimer(timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(loop.quit)
-    timer.start(int(time_to_wait * 1000))
-    loop.exec()
-
-
-def quiet():
-    wait_for(lambda: not workers().running)
-
-
-def fitted():
-    """Everything but the slow curves."""
-    return all(run.slow for run in workers().running.values())
-
-
-def timed(act, shown=fitted):
-    start = time.perf_counter()
-    act()
-    wait_for(shown)
-    return time.perf_counter() - start
-
-
-class Bench(User):
-    def __init__(self):
-        super().__init__(open_window())
-        self.window.close_guards.clear()
-        self.window.resize(1366, 740)
-        pause(0.3)
-        gc.freeze()
-
-    def load(self, document):
-        self.window.workspace.load(document)
-        pause(0.05)
-        quiet()
-
-    def paced(self, acts, shown=fitted):
-        """The time of each act, given no more than one a frame. The slow curves run meanwhile, as they do in use."""
-        times, late = [], 0.0
-        for act in acts:
-            taken = timed(act, shown)
-            times.append(late + taken)
-            # If the window is still painting something else when the next event is due, that counts against it.
-            spare = max(FRAME - taken, 0)
-            late = max(seconds(partial(pause, spare)) - spare, 0)
-        return times
-
-    def dragged(self, widget, pixels, shown=fitted):
-        send_mouse(widget, QEvent.Type.MouseButtonPress, pixels[0], LEFT, LEFT)
-        moves = (
-            lambda pixel=pixel: send_mouse(widget, QEvent.Type.MouseMove, pixel, held=LEFT) for pixel in pixels[1:]
-        )
-        times = self.paced(moves, shown)
-        send_mouse(widget, QEvent.Type.MouseButtonRelease, pixels[-1], LEFT)
-        return times
-
-    def stroke(self, plane, moves=60, shown=fitted):
-        """Round a circle, far enough each move to paint at least one point."""
-        turns = np.arange(moves + 1) * 11 / (0.35 * min(plane.area.width(), plane.area.height()))
-        places = plane.view.low + plane.view.span * (0.5 + 0.35 * np.column_stack([np.cos(turns), np.sin(turns)]))
-        return self.dragged(plane, [pixel_of(plane, place) for place in places], shown)
-
-    def point_at(self, name):
-        """The button, once the pointer has been on it for as long as it is before a quick click."""
-        button = self.find(name)
-        self.enter(button)
-        pause(AIMING)
-        return button
-
-    def tour(self, pointing=False):
-        """The time of a change to each of the other pages. With `pointing`, a click that is kept waiting counts."""
-        times = []
-        for key, _ in PAGE.choices[::-1]:
-            reach = self.point_at if pointing else self.find
-            times.append(timed(lambda: reach(f"page={key}").click(), lambda: True) - pointing * AIMING)  # noqa: B023
-            quiet()
-        return times[:-1]
-
-    def sweep(self, name, least=None, most=None):
-        """Up a slider a stop at a time, and back."""
-        slider = self.find(name)
-        track, first, last = slider.track, *(slider.stops.index(end) if end else None for end in (least, most))
-        stops = list(range(track.maximum() + 1))[first : last and last + 1]
-        stops += stops[-2::-1]
-        return self.dragged(track, [QPointF(7 + stop / track.maximum() * (track.width() - 14), 8) for stop in stops])
+DATA_SLIDERS = {
+    "Noise": ["data.noise"],
+    "Validation": ["data.validation_share"],
+    "Examples": ["data.examples", 300, 2000],
+}
 
 
 def report(title, cases, median_target, tail_target=None):
@@ -147,48 +46,54 @@ def opening(seed):
     bench.window.close()
 
 
+def drags(bench):
+    """Each one's title, target, changes to the scene, and what gives its times."""
+    page = bench.page
+
+    def with_learner(kind, m=2000):
+        return {"data__examples": m, "classify__learner": kind()}
+
+    def sweep(setting):
+        return partial(bench.sweep, f"classify.learner.{setting}")
+
+    brush = partial(bench.stroke, page.plane)
+    for kind in LEARNERS.values():
+        # An oblique tree is slowest just below the size at which it starts to choose where to try slants.
+        for m in (300, 1400, 2000) if kind is ObliqueTree else (300, 2000):
+            yield f"Brush, {kind.title.lower()}, {m:,} points", IN_A_FRAME, with_learner(kind, m - 60), brush
+    yield "Brush, tree, 20,000 points", [60], with_learner(AxisTree, 20_000), brush
+    panels = {"page": "compare", "compare__preset": "all"}
+    yield "Brush, six panels on Compare, 300 points", [50], panels, lambda: bench.stroke(bench.page.panels[0].plane, 40)
+    for kind in (kind for kind in LEARNERS.values() if kind.size_setting):
+        yield f"Size slider, {kind.title.lower()}", IN_A_FRAME, with_learner(kind), sweep(kind.size_setting)
+        curve = partial(brush, 12, lambda: fitted() and not page.plots.size_feed.busy)
+        yield f"Size curve, {kind.title.lower()}", [100], with_learner(kind), curve
+    for name, kind in product(("min_leaf", "max_accuracy"), (AxisTree, ObliqueTree)):
+        yield (
+            f"{settings_of(kind)[name].label} slider, {kind.title.lower()}",
+            IN_A_FRAME,
+            with_learner(kind),
+            sweep(name),
+        )
+    for (name, slider), kind in product(DATA_SLIDERS.items(), LEARNERS.values()):
+        yield f"{name} slider, {kind.title.lower()}", IN_A_FRAME, with_learner(kind), partial(bench.sweep, *slider)
+
+
 def latency(seed):
     bench = Bench()
     table("In the window", *COLUMNS)
     page = bench.page
-
-    def in_each_world(measure, worlds=CASES, **changes):
-        cases = []
-        for name, noise in worlds:
-            bench.load(scene(seed, data__world_name=name, data__noise=noise, **changes))
-            cases.append(measure())
-        return cases
-
     # These come first, so that every later row pays for having all five pages open.
     report("A page's first opening, by keyboard", [bench.tour()], 100, 100)
     report("Changing page", [bench.tour()], 100, 100)
 
-    brushes = [(kind, m) for kind in LEARNERS.values() for m in (300, 2000)]
-    # An oblique tree is slowest just below the size at which it starts to choose where to try slants.
-    brushes.insert(brushes.index((ObliqueTree, 2000)), (ObliqueTree, 1400))
-    for kind, m in brushes:
-        cases = in_each_world(lambda: bench.stroke(page.plane), data__examples=m - 60, classify__learner=kind())
-        report(f"Brush, {kind.title.lower()}, {m:,} points", cases, 16, 33)
-    for kind in (kind for kind in LEARNERS.values() if kind.size_setting):
-        setting = {"data__examples": 2000, "classify__learner": kind()}
-        cases = in_each_world(partial(bench.sweep, f"classify.learner.{kind.size_setting}"), **setting)
-        report(f"Size slider, {kind.title.lower()}", cases, 16, 33)
-        stroke = partial(bench.stroke, page.plane, 12, lambda: fitted() and not page.plots.size_feed.busy)
-        report(f"Size curve, {kind.title.lower()}", in_each_world(stroke, **setting), 100)
-    for title, worlds, *sweep in (
-        ("Noise slider", CASES[::2], "data.noise"),  # it passes through every noise anyway
-        ("Validation slider", CASES, "data.validation_share"),
-        ("Examples slider", CASES, "data.examples", 300, 2000),
-    ):
-        for kind in LEARNERS.values():
-            cases = in_each_world(partial(bench.sweep, *sweep), worlds, data__examples=2000, classify__learner=kind())
-            report(f"{title}, {kind.title.lower()}", cases, 16, 33)
-    for kind, name in product((AxisTree, ObliqueTree), ("min_leaf", "max_accuracy")):
-        sweep = partial(bench.sweep, f"classify.learner.{name}")
-        cases = in_each_world(sweep, data__examples=2000, classify__learner=kind())
-        report(f"{settings_of(kind)[name].label} slider, {kind.title.lower()}", cases, 16, 33)
-    cases = in_each_world(lambda: bench.stroke(page.plane), data__examples=20_000, classify__learner=AxisTree())
-    report("Brush, tree, 20,000 points", cases, 60)
+    # A scene at a time, so that a slow minute of the machine's is shared among the rows.
+    rows, times = list(drags(bench)), defaultdict(list)
+    for (name, noise), (title, _, changes, measure) in product(CASES, rows):
+        bench.load(scene(seed, data__world_name=name, data__noise=noise, **changes))
+        times[title].append(measure())
+    for title, target, _, _ in rows:
+        report(title, times[title], *target)
 
     for activity in ("prune", "grow"):
         bench.load(scene(seed, data__examples=3200, classify__learner=AxisTree(), classify__activity=activity))
@@ -201,8 +106,6 @@ def latency(seed):
     acts = (lambda at=at: send_mouse(at[0], QEvent.Type.MouseMove, at[1]) for at in hovers)
     report(f"A hover, {leaves} leaves", [bench.paced(acts)], 16)
 
-    cases = in_each_world(lambda: bench.stroke(bench.page.panels[0].plane, 40), page="compare", compare__preset="all")
-    report("Brush, six panels on Compare, 300 points", cases, 50)
     bench.load(scene(seed, page="regression"))
     report("Brush on Regression", [bench.stroke(bench.page.single.plane)], 16, 33)
     bench.load(scene(seed, page="bounds", bounds__experiment="pac", bounds__trials=5000))

@@ -64,6 +64,12 @@ def test_a_resting_feed_skips_to_the_newest_request_and_wakes_when_the_drag_ends
     assert shown == ["0", "4"]
 
 
+def test_a_feed_serves_its_owners_and_no_others(qapp):
+    window, other = QObject(), QObject()
+    feed = Feed(page := QObject(window), print)
+    assert [feed.serves(owner) for owner in (page, window, other)] == [True, True, False]
+
+
 def test_a_forgotten_request_is_never_shown(feed, shown):
     feed.request(str, 1)
     feed.forget()

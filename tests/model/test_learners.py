@@ -12,6 +12,7 @@ from guiapp.model.polynomial import Polynomial
 from guiapp.model.progress import Cancelled, watched
 from guiapp.model.registry import LEARNERS, AnyLearner
 from guiapp.model.worlds import world
+from tests.model.rings import filled
 
 EXACT = [Box(), Polynomial(1), Polynomial(12), NearestNeighbours(1), NaiveBayes()]
 ALL = [*EXACT, Polynomial(3), NearestNeighbours(4), NearestNeighbours(5)]
@@ -19,17 +20,6 @@ ALL = [*EXACT, Polynomial(3), NearestNeighbours(4), NearestNeighbours(5)]
 
 def each(learners):
     return pytest.mark.parametrize("learner", learners, ids=repr)
-
-
-def filled(rings, points):
-    """The even-odd rule, by counting crossings to the right."""
-    crossings = np.zeros(len(points), dtype=int)
-    x, y = points.T[:, :, None]
-    for ring in rings:
-        (x0, y0), (x1, y1) = ring.T, np.roll(ring, -1, axis=0).T
-        spans = (y0 > y) != (y1 > y)
-        crossings += (spans & (x < x0 + (y - y0) / np.where(y0 == y1, 1, y1 - y0) * (x1 - x0))).sum(axis=1)
-    return crossings % 2 == 1
 
 
 def exported(h, points):

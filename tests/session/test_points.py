@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from guiapp.model import world
 from guiapp.session import brush
 from guiapp.session.dataset import Dataset, frame_around
 from guiapp.session.paths import put
@@ -104,3 +105,12 @@ def test_a_side_that_an_edit_leaves_alone_keeps_its_identity():
     erased = points.without(np.arange(len(points)) == np.argmin(points.held_out(0.3)))
     assert erased.split(0.3)[1] is validation and len(erased.split(0.3)[0]) == len(training) - 1
     assert np.array_equal(pinned.split(0.5)[0].X, pinned.X[~pinned.held_out(0.5)])
+
+
+@pytest.mark.parametrize("name", ["disc", "moons"])
+def test_any_order_of_noise_and_seed_gives_the_worlds_own_sample(name):
+    data = Dataset(world_name=name).sampled()
+    for field, value in (("noise", 0.3), ("noise", 0.0), ("seed", 4), ("noise", 0.1), ("examples", 50), ("noise", 0.4)):
+        data = data.changing(field, value)
+        X, y = world(name, data.noise).sample(data.examples, data.seed)
+        assert np.array_equal(data.points.X, X) and np.array_equal(data.points.y, y)
