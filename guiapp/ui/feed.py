@@ -1,80 +1,20 @@
 """Computes without holding up the window, always working towards the newest request."""
 
-import threading
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache, partial
+from threading import Event
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
-from guiapp.model.progress import Cancelled, watched
-
-PATIENCE = 0.4
-"""Seconds that a superseded job may run. Abandoning all of them would freeze the plots during a drag."""
-
-BRIEF = 0.033
-"""Seconds. After jobs as short as this, the next may be tried on the interface thread, for half as long again."""
+from guiapp.model.progress import Cancelled
+from guiapp.ui.run import BRIEF, END, PATIENCE, Run
 
 SMALL = 5000
 """The most points for which a feed's jobs count as `small`."""
-
-_END = object()
-
-
-class Run:
-    """One job under way. A job that returns a generator is advanced one result at a time."""
-
-    def __init__(self, job: Callable[[], Any], slow: bool, not_before: float, in_place: bool) -> None:
-        self.job, self.slow, self.in_place = job, slow, in_place
-        self.started = max(time.monotonic(), not_before)
-        self.done: float | None = None
-        self.begun = self.superseded = self.abandoned = False
-        self.stream: Generator[Any] | None = None
-        self._waited = 0.0
-        self._woken = threading.Event()
-
-    def wake(self) -> None:
-        """Cut short the rest before it begins."""
-        self.started = min(self.started, time.monotonic())
-        self._woken.set()
-
-    def attempt(self, clear: threading.Event) -> Future[Any] | None:
-        """`advance` on this thread. None if that takes too long, and a worker must start again."""
-        future: Future[Any] = Future()
-        try:
-            future.set_result(self.advance(clear))
-        except Exception as error:
-            future.set_exception(error)
-        self.in_place = False
-        return None if isinstance(future.exception(), Cancelled) else future
-
-    def advance(self, clear: threading.Event) -> Any:
-        if (rest := self.started - time.monotonic()) > 0:
-            self._woken.wait(rest)
-        with watched(partial(self._watch, clear)):
-            self._watch(clear, None)
-            if self.stream is None:
-                self.begun = True
-                result = self.job()
-                if not isinstance(result, Generator):
-                    return result
-                self.stream = result
-            return next(self.stream, _END)
-
-    def _watch(self, clear: threading.Event, done: float | None) -> None:
-        now = time.monotonic()
-        worked = now - self.started - self._waited
-        if self.abandoned or (self.superseded and worked > PATIENCE) or (self.in_place and worked > 1.5 * BRIEF):
-            raise Cancelled
-        if done is not None:
-            self.done = done
-        # A slow job gives way, but never for so long that an endless drag would starve it.
-        if self.slow and not clear.is_set() and self._waited < 0.05 + 9 * worked:
-            clear.wait(0.05)
-            self._waited += time.monotonic() - now
 
 
 class Workers(QObject):
@@ -88,8 +28,8 @@ class Workers(QObject):
         super().__init__()
         self.running: dict[Feed, Run] = {}
         self._pool = ThreadPoolExecutor(max_workers=32, thread_name_prefix="feed")
-        # Set while no quick job runs. Slow jobs wait for it, so that they do not hold up the picture.
-        self._clear = threading.Event()
+        self.clear = Event()
+        """Set while no quick job runs. Slow jobs wait for it, so that they do not hold up the picture."""
         self._after_painting = QTimer(self, singleShot=True, interval=1)
         self._after_painting.timeout.connect(self._let_slow_jobs_run)
         # A job starts once the event that asked for it is over. Two threads taking turns would slow each other.
@@ -104,14 +44,14 @@ class Workers(QObject):
     def make_way(self) -> None:
         """Pause the slow jobs until the event in hand has been dealt with and painted."""
         if self.running:
-            self._clear.clear()
+            self.clear.clear()
             self._after_painting.start()
 
     def _submit(self, feed: "Feed", run: Run) -> None:
-        if run.in_place and (future := run.attempt(self._clear)):
+        if run.in_place and (future := run.attempt()):
             self._receive(feed, future)
         else:
-            self._pool.submit(run.advance, self._clear).add_done_callback(partial(self._returned.emit, feed))
+            self._pool.submit(run.advance).add_done_callback(partial(self._returned.emit, feed))
 
     def _receive(self, feed: "Feed", future: Future[Any]) -> None:
         run = self.running.pop(feed)
@@ -123,8 +63,8 @@ class Workers(QObject):
 
     def _note_change(self) -> None:
         if not self._only_slow():
-            self._clear.clear()
-        elif not self._clear.is_set():
+            self.clear.clear()
+        elif not self.clear.is_set():
             self._after_painting.start()
         self.busy_changed.emit()
 
@@ -133,7 +73,7 @@ class Workers(QObject):
 
     def _let_slow_jobs_run(self) -> None:
         if self._only_slow():
-            self._clear.set()
+            self.clear.set()
 
 
 @cache
@@ -165,18 +105,41 @@ class Feed(QObject):
         """A `slow` feed gives way to the others. `doing` names its work beside the progress bar."""
         super().__init__(parent)
         self.doing = doing
-        self._show, self._slow, self._failed = show, slow, failed
+        self._show, self._failed = show, failed
         self._wanted: tuple[Callable[..., Any], tuple[Any, ...]] | None = None
         self._waiting = False
         self._last_began = 0.0
-        self._overdue = QTimer(self, singleShot=True, interval=round(2000 * PATIENCE))
+        self._overdue = QTimer(self, singleShot=True)
         self._overdue.timeout.connect(self.overdue)
         self._usual = BRIEF
         self.small = False
         """The jobs have so little data that they are never long between checkpoints. Brief ones then run on the
         interface thread, which is sooner than waking another."""
-        self.rest = 0.0
-        """The fewest seconds between the starts of jobs. It spares a drag results that nobody could read so fast."""
+        self._gates = [workers().clear] if slow else []
+        self._idle = Event()
+        self._idle.set()
+        self._rest = 0.0
+
+    @property
+    def _allowance(self) -> int:
+        """Milliseconds without a result before one is overdue. A resting feed is expected to be slow."""
+        return round(1000 * (2 * PATIENCE + 4 * self._rest))
+
+    def pace(self, rest: float) -> None:
+        """Start jobs at least this many seconds apart. It spares a drag results that nobody could read so fast.
+
+        Going back to 0 ends the drag: the newest request then waits for nothing.
+        """
+        ending, self._rest = self._rest and not rest, rest
+        if ending and (run := workers().running.get(self)):
+            if self._overdue.isActive():
+                self._overdue.start(self._allowance)
+            run.abandoned |= run.superseded
+            run.wake()
+
+    def give_way_to(self, other: "Feed | None") -> None:
+        """Have this slow feed wait for another as well, from its next checkpoint on."""
+        self._gates[:-1] = [other._idle] if other else []
 
     @property
     def resumable(self) -> bool:
@@ -200,7 +163,7 @@ class Feed(QObject):
             return
         self._wanted = function, arguments
         if not self._overdue.isActive():
-            self._overdue.start()
+            self._overdue.start(self._allowance)
         if not (run := workers().running.get(self)):
             self._start()
             return
@@ -208,7 +171,7 @@ class Feed(QObject):
         run.job, run.in_place = partial(function, *arguments), run.in_place and self.small
         if run.begun or run.abandoned:
             run.superseded = self._waiting = True
-        elif not self.rest:
+        elif not self._rest:
             run.wake()
 
     def forget(self) -> None:
@@ -230,13 +193,13 @@ class Feed(QObject):
         if self._wanted:
             function, arguments = self._wanted
             in_place = self.small and self._usual < BRIEF
-            run = Run(partial(function, *arguments), self._slow, self._last_began + self.rest, in_place)
+            run = Run(partial(function, *arguments), self._gates, self._idle, self._last_began + self._rest, in_place)
             workers().advance(self, run)
 
     def receive(self, run: Run, future: Future[Any]) -> None:
         error = future.exception()
-        result = _END if error else future.result()
-        more = run.stream is not None and result is not _END and not run.abandoned
+        result = END if error else future.result()
+        more = run.stream is not None and result is not END and not run.abandoned
         # A long job is remembered for a few more, since one short job among long ones says little.
         self._usual = max(min(time.monotonic() - run.started, 4 * BRIEF), 0.8 * self._usual)
         if not error:
@@ -254,7 +217,7 @@ class Feed(QObject):
             self._wanted = self._wanted if self.busy else None
             self._failed(error)
             return
-        if result is not _END:
+        if result is not END:
             self._show(result)
         if not self.busy:
             self.finished.emit()

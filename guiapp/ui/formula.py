@@ -130,7 +130,8 @@ class Formula(QWidget):
 
     def show_latex(self, *pieces: str, dragging: bool = False) -> None:
         """Each piece is cached, so keep the symbols and the changing numbers in separate pieces."""
-        self.sources, self._feed.rest = pieces, dragging * GLANCE / 1000
+        self.sources = pieces
+        self._feed.pace(dragging * GLANCE / 1000)
         self._request()
 
     def explained(self) -> list[tuple[str, QRectF]]:

@@ -14,7 +14,7 @@ from guiapp.model.settings import settings_of
 from guiapp.model.trees import AxisTree, ObliqueTree
 from guiapp.session.document import PAGE
 from guiapp.ui.feed import workers
-from tests.benchmarks.bench import Bench, fitted, pause, quiet, scene, timed
+from tests.benchmarks.bench import FRAME, Bench, fitted, pause, quiet, scene, timed
 from tests.benchmarks.measure import CASES, ms, row, table, verdict
 from tests.journeys.user import pixel_of, send_mouse
 
@@ -56,6 +56,16 @@ def drags(bench):
     def sweep(setting):
         return partial(bench.sweep, f"classify.learner.{setting}")
 
+    def curve_after(moves):
+        """From a stroke's last move, with the release a frame later, to the curve for all its points."""
+        last = max(brush(moves)[-1], FRAME)
+        taken = timed(lambda: None, lambda: fitted() and not page.plots.size_feed.busy)
+        quiet()
+        return last + taken
+
+    def curve():
+        return [curve_after(moves) for moves in (9, 14, 20, 27)]
+
     brush = partial(bench.stroke, page.plane)
     for kind in LEARNERS.values():
         # An oblique tree is slowest just below the size at which it starts to choose where to try slants.
@@ -66,8 +76,7 @@ def drags(bench):
     yield "Brush, six panels on Compare, 300 points", [50], panels, lambda: bench.stroke(bench.page.panels[0].plane, 40)
     for kind in (kind for kind in LEARNERS.values() if kind.size_setting):
         yield f"Size slider, {kind.title.lower()}", IN_A_FRAME, with_learner(kind), sweep(kind.size_setting)
-        curve = partial(brush, 12, lambda: fitted() and not page.plots.size_feed.busy)
-        yield f"Size curve, {kind.title.lower()}", [100], with_learner(kind), curve
+        yield f"Size curve, {kind.title.lower()}", [100], with_learner(kind, 1900), curve
     for name, kind in product(("min_leaf", "max_accuracy"), (AxisTree, ObliqueTree)):
         yield (
             f"{settings_of(kind)[name].label} slider, {kind.title.lower()}",

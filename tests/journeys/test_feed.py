@@ -5,6 +5,7 @@ from PySide6.QtCore import QObject
 
 from guiapp.model.progress import checkpoint
 from guiapp.ui import feed as feeds
+from guiapp.ui import run as runs
 from guiapp.ui.feed import Feed
 from tests.journeys.user import settle
 
@@ -26,7 +27,8 @@ def is_in_place(_):
 
 
 def test_only_small_jobs_that_follow_a_brief_one_run_on_the_interface_thread(feed, shown, monkeypatch):
-    monkeypatch.setattr(feeds, "BRIEF", 60)
+    for module in (feeds, runs):
+        monkeypatch.setattr(module, "BRIEF", 60)
     for index, small in enumerate((False, True, False)):
         feed.small = small
         feed.request(is_in_place, index)
@@ -40,7 +42,7 @@ def test_a_job_that_proves_long_moves_to_a_worker(feed, shown, monkeypatch):
 
     def endless_in_place():
         tries.append(is_in_place(None))
-        monkeypatch.setattr(feeds, "BRIEF", 0.001)
+        monkeypatch.setattr(runs, "BRIEF", 0.001)
         while tries[-1]:
             checkpoint()
         return "done"
@@ -55,13 +57,43 @@ def test_a_job_that_proves_long_moves_to_a_worker(feed, shown, monkeypatch):
 def test_a_resting_feed_skips_to_the_newest_request_and_wakes_when_the_drag_ends(feed, shown):
     feed.request(str, 0)
     settle()
-    feed.rest = 600
+    feed.pace(600)
     for number in (1, 2, 3):
         feed.request(str, number)
-    feed.rest = 0
-    feed.request(str, 4)
+    feed.pace(0)
     settle()
-    assert shown == ["0", "4"]
+    assert shown == ["0", "3"]
+
+
+def test_the_end_of_a_drag_abandons_a_job_that_is_out_of_date(feed, shown, qtbot, monkeypatch):
+    monkeypatch.setattr(runs, "PATIENCE", 600)
+    begun = threading.Event()
+
+    def endless():
+        begun.set()
+        while True:
+            checkpoint()
+
+    feed.pace(0.001)
+    feed.request(endless)
+    qtbot.waitUntil(begun.is_set)
+    feed.request(str, 1)
+    feed.pace(0)
+    settle()
+    assert shown == ["1"]
+
+
+def test_a_feed_that_gives_way_to_another_is_delayed_but_not_starved(qapp, shown, qtbot):
+    owner, begun, finish = QObject(), threading.Event(), threading.Event()
+    first, second = (Feed(owner, shown.append, slow=True) for _ in range(2))
+    second.give_way_to(first)
+    first.request(lambda: begun.set() or finish.wait())
+    qtbot.waitUntil(begun.is_set)
+    second.request(str, "second")
+    qtbot.waitUntil(lambda: bool(shown))
+    finish.set()
+    settle()
+    assert shown == ["second", True]
 
 
 def test_a_feed_serves_its_owners_and_no_others(qapp):

@@ -36,7 +36,7 @@ class FitActivity(Activity):
             self._rules_feed.forget()
             self.rules.clear()
         else:
-            self._rules_feed.rest = 0.2 * self.workspace.history.in_gesture
+            self._rules_feed.pace(0.2 * self.workspace.history.in_gesture)
             self._rules_feed.request(hypothesis.rules, data.features)
         if not len(data.training):
             advice = "There are no training points. Paint some, or lower the validation share."

@@ -25,7 +25,7 @@ from guiapp.ui.canvas.marks import Mark, Rule, Text, Wash
 from guiapp.ui.canvas.symbols import Symbols
 from guiapp.ui.classify.why import show_angles
 from guiapp.ui.controls import Dropdown
-from guiapp.ui.feed import Feed
+from guiapp.ui.feed import SMALL, Feed
 from guiapp.ui.theme import follow_theme, theme
 from guiapp.ui.widgets import Line, boxed, column, row
 from guiapp.ui.workspace import Workspace
@@ -144,7 +144,10 @@ class ErrorPlots(QFrame):
         self._size_box.setVisible(bool(state.learner.size_setting))
         self._size_title.setText(f"Error by {state.learner.size_name}".upper())
         dragging = self._workspace.history.in_gesture
-        self.size_feed.rest, self._example_feed.rest = (0.05, 0.4) if dragging else (0, 0)
+        self.size_feed.pace(0.05 * dragging)
+        self._example_feed.pace(0.4 * dragging)
+        # Only large fits gain from running side by side. During a drag the size curve would never leave a turn.
+        self._example_feed.give_way_to(None if dragging or len(document.data.points) > SMALL else self.size_feed)
         self.size_feed.request(_size_result, *size_question(document))
         if state.second_plot == "examples" and not angles:
             self._example_feed.request(by_examples, *example_question(document))
