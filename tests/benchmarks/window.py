@@ -71,6 +71,9 @@ def drags(bench):
         # An oblique tree is slowest just below the size at which it starts to choose where to try slants.
         for m in (300, 1400, 2000) if kind is ObliqueTree else (300, 2000):
             yield f"Brush, {kind.title.lower()}, {m:,} points", IN_A_FRAME, with_learner(kind, m - 60), brush
+    for kind, activity in product((AxisTree, ObliqueTree), ("why", "prune")):
+        changes = with_learner(kind, 1940) | {"classify__activity": activity}
+        yield f"Brush in {activity}, {kind.title.lower()}", IN_A_FRAME, changes, brush
     yield "Brush, tree, 20,000 points", [60], with_learner(AxisTree, 20_000), brush
     panels = {"page": "compare", "compare__preset": "all"}
     yield "Brush, six panels on Compare, 300 points", [50], panels, lambda: bench.stroke(bench.page.panels[0].plane, 40)

@@ -100,6 +100,16 @@ def test_why_this_split_shows_the_curves_and_the_arithmetic(new_user):
     assert len(user.find("angle_plot").series[0].x) > 8
 
 
+def test_gain_by_angle_draws_no_line_through_angles_that_were_not_tried(user):
+    user.slide("data.examples", 2000)
+    user.click("learner=oblique")
+    user.click("classify.activity=why")
+    chart = user.find("angle_plot")
+    assert [series.x.tolist() for series in chart.series] == [[0], [90]] and chart.marks("note")
+    user.slide("data.examples", 300)
+    assert len(chart.series) == 1 and not chart.marks("note")
+
+
 def test_the_version_space_shrinks_and_then_shows_what_emptied_it(user):
     user.click("learner=box")
     user.click("classify.activity=versions")

@@ -205,7 +205,7 @@ class ClassifyPage(Page):
         self.result = result
         analysis = result.analysis
         if self.workspace.history.in_gesture:
-            for view in (self.diagram, self.plots.by_size, self.plots.second):
+            for view in (self.diagram, self.plots.by_size, self.plots.second, self.plots.angles):
                 view.repaints.hold(GLANCE)
         self.middle.present(analysis, result.shading)
         self.plots.present(analysis, result.position, result.steps)

@@ -16,6 +16,8 @@ from guiapp.ui.classify.activity import Activity, spotlight
 from guiapp.ui.widgets import Label, Line, boxed, column
 
 _MOST_CUTS = 1200
+_JAGGED = 500
+"""With more cuts than this a thick curve would be a blur, and slow to paint."""
 
 
 class WhyActivity(Activity):
@@ -51,7 +53,7 @@ class WhyActivity(Activity):
             self.title.setText(f"The {impurity} at {tree.test_text(node, names)}")
         for labels, texts in zip(self.rows, rows, strict=True):
             for label, text in zip(labels, texts, strict=True):
-                label.setText(text)
+                label.setText(text.replace("= ", "=\u00a0"))
         most = max(0.01, *(float(curve.gains.max(initial=0)) for curve in found.features)) * 1.6
         strips = [_strip(found, axis, names[axis], self.plane.view, most) for axis in (0, 1)]
         self.plane.set_strips(strips, most)
@@ -70,7 +72,7 @@ def _strip(found: SplitExplanation, axis: int, name: str, view: Rect, most: floa
     places = np.column_stack([curve.thresholds, np.where(curve.allowed, curve.gains, np.nan)])[:, order]
     corner = (most / 2, view.top) if axis else (view.left, most)
     marks: list[Mark] = [
-        Lines([places[stride]], "accent", 1.5),
+        Lines([places[stride]], "accent", 1.5 if len(places) <= _JAGGED else 1),
         Text(corner, "gain" if axis else f"gain by {name}", "muted", (1 - axis, 1)),
     ]
     if len(places) <= 40:
@@ -90,11 +92,21 @@ def show_angles(chart: Chart, found: SplitExplanation) -> None:
     """For an oblique tree: the best gain in each direction that was tried."""
     if not (found.angles and found.winner and found.arithmetic):
         chart.set_marks("winner", [])
+        chart.set_marks("note", [])
         chart.show_series([], message="This node has no split.")
         return
     degrees, gains = found.angles
-    view = Rect(-90, 90, 0, max(float(gains.max(initial=0)), 0.01) * 1.2)
-    chart.show_series([Series(Key("gain", "accent"), degrees, gains)], view)
+    # In steps, so that the axis seldom moves under the brush.
+    top = next((top for top in (0.02, 0.05, 0.1, 0.2, 0.5) if top >= 1.1 * gains.max()), 1.1)
+    key, view = Key("gain", "accent"), Rect(-100, 100, 0, top)
+    if len(degrees) > 2:
+        chart.show_series([Series(key, degrees, gains)], view)
+    else:  # a line would claim gains for the angles between
+        dots = [Series(key, degrees[at : at + 1], gains[at : at + 1]) for at in range(len(degrees))]
+        chart.show_series(dots, view)
+        chart.keys = [key._replace(look="dot")]
+    note = Text((0, 0), "No slant was tried here.", "muted", (0, -1))
+    chart.set_marks("note", [note] * (len(degrees) <= 2))
     chart.set_marks(
         "winner", [Symbols(np.array([[found.winner.degrees, found.arithmetic.gain]]), "star", "text", 15)], 2
     )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QLinearGradient, QMouseEvent, QPainter, QWheelEvent
 
 from guiapp.model.arrays import Floats
@@ -80,9 +80,11 @@ class Plane(Canvas):
         """Plots from 0 to `most` in the margins, lined up with the plane: one mark above it and one beside it."""
         self.strips, self._strip_height = strips, most
         inset = (theme().scaled(50), theme().scaled(56)) if strips else (0, 0)
-        if strips or inset != self.inset:
+        if inset != self.inset:
             self.inset = inset
             self.lay_out()
+        elif strips:  # the axes are slow to paint, and stay as they are
+            self.viewport().update(QRect(int(self.area.left()), 0, self.width(), int(self.area.bottom())))
 
     def copy_margins(self, other: "Plane") -> None:
         self.set_frame(other.view, (other.across.title, other.up.title), other._fruit)
