@@ -1,3 +1,3 @@
 """Overfit Lab: why machines can learn, and why they overfit."""
 
-__version__ = "1.0.1"
+__version__ = "1.0.2"
