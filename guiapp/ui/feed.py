@@ -132,7 +132,7 @@ class Feed(QObject):
         """
         ending, self._rest = self._rest and not rest, rest
         if ending and (run := workers().running.get(self)):
-            if self._overdue.isActive():
+            if self._overdue.remainingTime() > self._allowance:
                 self._overdue.start(self._allowance)
             run.abandoned |= run.superseded
             run.wake()

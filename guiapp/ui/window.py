@@ -5,7 +5,7 @@ from functools import partial
 from itertools import pairwise
 from pkgutil import resolve_name
 
-from PySide6.QtCore import QEvent, QSize, Qt, QTimer
+from PySide6.QtCore import QCoreApplication, QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QEnterEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QMenuBar, QWidget
 
@@ -150,7 +150,11 @@ class MainWindow(QMainWindow):
             apply_theme(name)
             self._fit_theme()
         finally:
-            QTimer.singleShot(5, self, partial(self.setUpdatesEnabled, True))
+            QTimer.singleShot(5, self, self._paint_again)
+
+    def _paint_again(self) -> None:
+        self.setUpdatesEnabled(True)
+        self.repaint()  # Qt ignores an update if one was dropped while they were off
 
     def _fit_theme(self) -> None:
         fit_theme(self.width(), self.height())
@@ -180,6 +184,10 @@ class MainWindow(QMainWindow):
         next((stop for stop in stops if isinstance(stop, Plane)), stops[0]).setFocus(Qt.FocusReason.TabFocusReason)
 
     def _toggle_full_screen(self) -> None:
+        if self.isFullScreen() and not self.isMaximized():  # or the large type would keep the window too wide
+            fit_theme(*self.normalGeometry().size().toTuple())
+            for _ in range(8):  # a change of size climbs one parent a pass
+                QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def _escape(self) -> None:

@@ -100,7 +100,17 @@ def test_the_best_of_many_needs_ln_h(user):
     user.click("next_trial")
     assert "TRIAL 2" in user.text()
     user.slide("bounds.hypotheses", 1)
-    assert "too few chances" in said(user)
+    assert "too few chances" in said(user) and "Try more hypotheses" in said(user)
+    for name, value in (("hypotheses", 10_000), ("true_error", 0.95), ("trials", 100), ("m", 5000), ("delta", 0.01)):
+        user.slide(f"bounds.{name}", value)
+    assert "too few chances" in said(user) and "nearer 50" in said(user)
+
+
+def test_a_bound_too_small_for_a_float_is_not_called_zero(user):
+    turn_to(user, "hoeffding")
+    for name, value in (("trials", 100), ("m", 5000), ("gap", 0.3)):
+        user.slide(f"bounds.{name}", value)
+    assert "Hoeffding allows < 0.001" in said(user)
 
 
 def test_pac_gives_m_and_keeps_its_promise(user):

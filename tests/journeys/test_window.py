@@ -1,8 +1,10 @@
-"""Pages are built when they are first wanted."""
+"""Building pages and changing themes, which the window does in steps."""
 
 import pytest
+from PySide6.QtCore import QEvent, QObject
 
 from guiapp.ui.feed import workers
+from guiapp.ui.theme import theme
 from guiapp.ui.widgets import in_reading_order
 
 
@@ -38,3 +40,18 @@ def test_a_page_that_is_built_but_never_shown_keeps_its_remembered_layout(new_us
     user = new_user()
     user.click("page=regression")
     assert user.page.splitter.sizes() == pytest.approx(sizes, abs=8)
+
+
+def test_a_new_theme_reaches_the_screen_though_a_repaint_was_pending(user, qtbot):
+    painted = []
+
+    class Spy(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Paint:
+                painted.append(theme().name)
+            return False
+
+    user.window.installEventFilter(Spy(user.window))
+    user.window.update()  # as when the menu closes
+    next(action for action in user.window.menus["View"].actions() if "Dark" in action.text()).trigger()
+    qtbot.waitUntil(lambda: "dark" in painted)

@@ -81,6 +81,9 @@ class MeansRun:
 
 Run = SurvivalRun | LearningRun | MeansRun
 
+TINY = 1e-300
+"""Stands for a bound that is too small for a float, since no bound is ever zero."""
+
 
 def runs(state: BoundsState) -> Iterator[Run]:
     """Ever fuller results. The last has every trial, and is the same however the work was divided."""
@@ -188,7 +191,7 @@ def _means_runs(state: BoundsState) -> Iterator[MeansRun]:
     # Far enough to show ε, and for the bound to fall below one trial in all of them.
     reach = max(1.1 * state.gap, bounds.agnostic(0, state.m, 0, 1 / state.trials))
     gaps = np.arange(math.ceil(1000 * min(reach, 1)) + 1) / 1000
-    allowed = np.array([bounds.hoeffding(gap, state.m) for gap in gaps])
+    allowed = np.maximum([bounds.hoeffding(gap, state.m) for gap in gaps], TINY)
     for values in _so_far(means.run(state.trials), state.trials):
         yield MeansRun(
             state,

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from guiapp.model.notation import raised
 from guiapp.session.bounds.answers import Solution, TreeCounts
-from guiapp.session.bounds.runs import LearningRun, MeansRun, Run, SurvivalRun
+from guiapp.session.bounds.runs import TINY, LearningRun, MeansRun, Run, SurvivalRun
+from guiapp.session.bounds.state import MOST_HYPOTHESES
 from guiapp.session.phrases import counted, number, percent
 
 
@@ -117,7 +118,7 @@ def _learning(run: LearningRun) -> Verdict:
 
 
 def _hoeffding(run: MeansRun) -> Verdict:
-    measured, allowed = run.histogram.failure_rate, run.allowed_at_gap
+    measured, allowed = run.histogram.failure_rate, max(run.allowed_at_gap, TINY)
     body = (
         f"The training error fell {chance(run.state.gap)} or more below the true error in "
         f"{_out_of(run.histogram.failures, run.done)}. {_against(measured, allowed, 'Hoeffding')}"
@@ -141,7 +142,8 @@ def _best(run: MeansRun) -> Verdict:
         return Verdict("The bound is vacuous", found + "A gap of 100\u00a0% or more says nothing: raise m.", figures)
     if run.past_single > state.delta:
         return Verdict("Without ln|H| the bound fails", found + "The winner was lucky, not good.", figures)
-    return Verdict("Luck has too few chances to break either bound", found + "Try more hypotheses.", figures)
+    advice = "Try more hypotheses." if state.hypotheses < MOST_HYPOTHESES else "Try a true error nearer 50\u00a0%."
+    return Verdict("Luck has too few chances to break either bound", found + advice, figures)
 
 
 def _solution(solution: Solution) -> Verdict:

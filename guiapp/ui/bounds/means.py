@@ -15,7 +15,7 @@ from guiapp.ui.bounds.trial import choose_trial, trial_buttons
 from guiapp.ui.bounds.view import BOUND_KEY, TRIAL_KEY, ExperimentView, Plot, log_chart, stacked
 from guiapp.ui.canvas.chart import Series
 from guiapp.ui.canvas.legend import Key
-from guiapp.ui.canvas.marks import Rule, Text
+from guiapp.ui.canvas.marks import Mark, Rule, Text
 from guiapp.ui.feed import Feed
 from guiapp.ui.widgets import Label, panel
 from guiapp.ui.workspace import Workspace
@@ -95,12 +95,14 @@ class BestView(ExperimentView):
 
     def _show(self, run: MeansRun) -> None:
         self.run, histogram = run, run.histogram
-        self.histogram.show_histogram(
-            histogram,
-            Rule(run.single_limit, style="dotted"),
-            Text((run.single_limit, 2), f"without ln|H|\n{percent(run.single_limit)}", side=(-1, 1)),
-            Rule(histogram.limit, f"with ln|H|\n{percent(histogram.limit)}", style="dash-dot"),
-        )
+        marks: list[Mark] = [Rule(histogram.limit, f"either bound\n{percent(histogram.limit)}", style="dash-dot")]
+        if run.state.hypotheses > 1:
+            marks = [
+                Rule(run.single_limit, style="dotted"),
+                Text((run.single_limit, 2), f"without ln|H|\n{percent(run.single_limit)}", side=(-1, 1)),
+                Rule(histogram.limit, f"with ln|H|\n{percent(histogram.limit)}", style="dash-dot"),
+            ]
+        self.histogram.show_histogram(histogram, *marks)
         self._trials.set_heading(self.progress(run))
         self.formula.show_latex(*means_formula(run))
         self.say(verdict(run))

@@ -51,6 +51,7 @@ class ErrorChart(Chart):
             self.across.log = False
             self.set_titles(name, "")
             self.set_marks("best", [])
+            self.mark(None)
             self.show_series([], Rect(0, 10, 0, 0.5), empty)
             return
         x = curve.complexity.astype(float)

@@ -1,6 +1,7 @@
 """Why this split? The gain of every cut that a node could have made, and the winner's arithmetic."""
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout
 
 from guiapp.model.geometry import Rect
@@ -28,11 +29,12 @@ class WhyActivity(Activity):
         self.rows = [(Label(kind="small"), Label(kind="small", wrap=True)) for _ in range(4)]
         grid = QGridLayout()
         grid.setContentsMargins(8, 6, 8, 6)
-        grid.setVerticalSpacing(1)
+        grid.setVerticalSpacing(3)
         grid.setColumnStretch(1, 1)
         grid.addWidget(self.title, 0, 0, 1, 2)
         for index, (points, working) in enumerate(self.rows, 1):
-            grid.addWidget(points, index, 0)
+            grid.addWidget(points, index, 0, Qt.AlignmentFlag.AlignTop)
+            working.setAlignment(Qt.AlignmentFlag.AlignTop)
             grid.addWidget(working, index, 1)
         self.setLayout(column(boxed(grid, "inset")))
 
@@ -105,7 +107,8 @@ def show_angles(chart: Chart, found: SplitExplanation) -> None:
         dots = [Series(key, degrees[at : at + 1], gains[at : at + 1]) for at in range(len(degrees))]
         chart.show_series(dots, view)
         chart.keys = [key._replace(look="dot")]
-    note = Text((0, 0), "No slant was tried here.", "muted", (0, -1))
+    chart.keys = [*chart.keys, Key("chosen", "text", "star")]
+    note = Text((view.left, top / 2), "No slant\nwas tried\nhere.", "muted", (1, 0))
     chart.set_marks("note", [note] * (len(degrees) <= 2))
     chart.set_marks(
         "winner", [Symbols(np.array([[found.winner.degrees, found.arithmetic.gain]]), "star", "text", 15)], 2

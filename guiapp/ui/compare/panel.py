@@ -43,7 +43,10 @@ def _picture_in_turn(trial: Trial, view: Rect) -> tuple[Outcome, Shading]:
 def _over_a_crowd(shading: Shading) -> list[Mark]:
     """The regions again, as a wash over the points."""
     washes = [Area(shading.rings, "negative_fill", 0.7, outside=True), Area(shading.rings, "positive_fill", 0.7)]
-    return [*washes, Lines(shading.rings, closed=True) if shading.cuts is None else Lines(shading.cuts, "muted")]
+    if shading.cuts is None:
+        return [*washes, Lines(shading.rings, closed=True)]
+    # Thousands of cuts in full ink would black out the plane.
+    return [*washes, Lines(shading.cuts, "muted", alpha=(300 / max(len(shading.cuts), 300)) ** 0.5)]
 
 
 class Title(Button):
