@@ -103,7 +103,7 @@ class Study:
         if total * self.m > MOST_EXAMPLES:
             raise ValueError(f"{total:,} training sets of {self.m:,} are more than {MOST_EXAMPLES:,} examples in all")
         X, y = self.world.samples(total, self.m, self.seed)
-        points, _ = _places(self.world, self.grid)
+        points, _ = _places(self.world.noiseless, self.grid)
         tally = self.learner.tally(X[self.repeats :], y[self.repeats :], points, self.sizes)
         return replace(
             self,
@@ -123,7 +123,7 @@ class Study:
             raise ValueError("add a training set first")
         world = self.world
         at_probes, at_cells = np.split(np.divide(self._votes, self.repeats), [PROBES], axis=1)
-        truth = _places(world, self.grid)[1]
+        truth = _places(world.noiseless, self.grid)[1]
         bias2 = ((at_probes - truth[:PROBES]) ** 2).mean(axis=1)
         variance = (at_probes * (1 - at_probes)).mean(axis=1)
         vote_map = at_cells.reshape(-1, self.grid, self.grid)

@@ -1,7 +1,6 @@
 """The leads of the nearest neighbours over a whole view, from few look-ups."""
 
 from copy import copy
-from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Self
 
@@ -56,7 +55,7 @@ class LeadMap:
         # More examples make smaller islands, which take more probes to measure.
         count = 1 << min(max((8 * len(self._voters.y)).bit_length(), 14), 17)
         mistakes = np.zeros(len(self._ks))
-        for X, reading, truth in _probes(replace(world, noise=0.0), count, len(self._up)):
+        for X, reading, truth in _probes(world.noiseless, count, len(self._up)):
             says, doubtful = np.empty((2, len(self._ks), len(X)), dtype=np.bool_)
             for row, limit in enumerate(self._limits(1.0)):  # a k at a time, to stay in the cache
                 checkpoint()

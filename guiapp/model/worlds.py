@@ -1,6 +1,6 @@
 """A world: a distribution of fruit, a ground truth and label noise. Only a world gives a true error."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from numbers import Real
 from typing import ClassVar, TypeVar
@@ -38,6 +38,11 @@ class World:
     @property
     def title(self) -> str:
         return self.terrain.title
+
+    @property
+    def noiseless(self) -> "World":
+        """A cache key for whatever the noise does not change."""
+        return replace(self, noise=0.0)
 
     def truth(self, X: ArrayLike) -> Bools:
         """The labels before noise."""

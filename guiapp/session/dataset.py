@@ -1,6 +1,5 @@
 """The labelled points that Classify and Compare work on, and where they came from."""
 
-from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated, Any, NamedTuple, Self
 
@@ -124,7 +123,7 @@ class Dataset(State, frozen=True):
         if field == "seed":
             return changed.sampled()
         if field in ("examples", "noise", "truth"):
-            X, truth, luck = _draws(replace(source, noise=0.0), changed.examples, self.seed)
+            X, truth, luck = _draws(source.noiseless, changed.examples, self.seed)
             X, y = X[0], source.labels(truth[0], luck[0])
             return changed.but(points=self.points.resampled(X, y, self.examples, refill=field == "examples"))
         return changed

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import pairwise
 from pkgutil import resolve_name
 
-from PySide6.QtCore import QCoreApplication, QEvent, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QEnterEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QMenuBar, QWidget
 
@@ -186,8 +186,8 @@ class MainWindow(QMainWindow):
     def _toggle_full_screen(self) -> None:
         if self.isFullScreen() and not self.isMaximized():  # or the large type would keep the window too wide
             fit_theme(*self.normalGeometry().size().toTuple())
-            for _ in range(8):  # a change of size climbs one parent a pass
-                QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+            remeasure(self)
+            self.layout().activate()  # type: ignore[union-attr]
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def _escape(self) -> None:

@@ -105,9 +105,13 @@ def test_gain_by_angle_draws_no_line_through_angles_that_were_not_tried(user):
     user.click("learner=oblique")
     user.click("classify.activity=why")
     chart = user.find("angle_plot")
-    assert [series.x.tolist() for series in chart.series] == [[0], [90]] and chart.marks("note")
+
+    def says_so():
+        return any("No slant" in getattr(mark, "text", "") for mark in chart.marks("winner"))
+
+    assert [series.x.tolist() for series in chart.series] == [[0], [90]] and says_so()
     user.slide("data.examples", 300)
-    assert len(chart.series) == 1 and not chart.marks("note")
+    assert len(chart.series) == 1 and not says_so()
 
 
 def test_the_version_space_shrinks_and_then_shows_what_emptied_it(user):

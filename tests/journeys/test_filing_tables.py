@@ -43,6 +43,12 @@ def test_a_clear_table_opens_at_once_tells_what_was_skipped_and_can_be_undone(us
     user.click("close")
     user.click("undo")
     assert user.document == before and not user.modified and not user.sees("table_details")
+    user.click("page=classify")
+    assert not user.sees("table_details")
+    user.click("redo")
+    assert user.sees("table_details")
+    user.click("page=bounds")
+    assert not user.sees("table_details")
 
 
 def test_saving_after_opening_a_table_keeps_the_earlier_session(user, table, tmp_path):

@@ -142,7 +142,9 @@ def _best(run: MeansRun) -> Verdict:
         return Verdict("The bound is vacuous", found + "A gap of 100\u00a0% or more says nothing: raise m.", figures)
     if run.past_single > state.delta:
         return Verdict("Without ln|H| the bound fails", found + "The winner was lucky, not good.", figures)
-    advice = "Try more hypotheses." if state.hypotheses < MOST_HYPOTHESES else "Try a true error nearer 50\u00a0%."
+    advice = "Try more hypotheses."
+    if state.hypotheses >= MOST_HYPOTHESES:
+        advice = "Try a true error nearer 50\u00a0%, or more examples."
     return Verdict("Luck has too few chances to break either bound", found + advice, figures)
 
 

@@ -15,7 +15,7 @@ from guiapp.ui.bounds.trial import choose_trial, trial_buttons
 from guiapp.ui.bounds.view import BOUND_KEY, TRIAL_KEY, ExperimentView, Plot, log_chart, stacked
 from guiapp.ui.canvas.chart import Series
 from guiapp.ui.canvas.legend import Key
-from guiapp.ui.canvas.marks import Mark, Rule, Text
+from guiapp.ui.canvas.marks import Rule, Text
 from guiapp.ui.feed import Feed
 from guiapp.ui.widgets import Label, panel
 from guiapp.ui.workspace import Workspace
@@ -95,14 +95,16 @@ class BestView(ExperimentView):
 
     def _show(self, run: MeansRun) -> None:
         self.run, histogram = run, run.histogram
-        marks: list[Mark] = [Rule(histogram.limit, f"either bound\n{percent(histogram.limit)}", style="dash-dot")]
-        if run.state.hypotheses > 1:
-            marks = [
-                Rule(run.single_limit, style="dotted"),
-                Text((run.single_limit, 2), f"without ln|H|\n{percent(run.single_limit)}", side=(-1, 1)),
-                Rule(histogram.limit, f"with ln|H|\n{percent(histogram.limit)}", style="dash-dot"),
-            ]
-        self.histogram.show_histogram(histogram, *marks)
+        self.histogram.show_histogram(
+            histogram,
+            Rule(run.single_limit, style="dotted"),
+            Text((run.single_limit, 2), f"without ln|H|\n{percent(run.single_limit)}", side=(-1, 1)),
+            Rule(histogram.limit, style="dash-dot"),
+        )
+        # Lower than the other label, since the two lines may be close or the same.
+        view = self.histogram.view
+        label = Text((histogram.limit, 0.85 * view.top), f"with ln|H|\n{percent(histogram.limit)}", side=(1, 1))
+        self.histogram.set_marks("label", [label] if histogram.limit <= view.right else [], depth=1)
         self._trials.set_heading(self.progress(run))
         self.formula.show_latex(*means_formula(run))
         self.say(verdict(run))

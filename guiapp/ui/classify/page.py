@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from guiapp.model.arrays import Floats
 from guiapp.model.curves import ErrorCurve
 from guiapp.model.geometry import Rect
+from guiapp.model.neighbours import NeighbourVote
 from guiapp.model.trees import Tree, TreeLearner
 from guiapp.session.classify.analysis import Analysis, analyse
 from guiapp.session.classify.by_hand import SplitContest, SplitStudy
@@ -81,7 +82,8 @@ def _compute(document: Document, position: int, view: Rect, dragging: bool) -> R
     scene = tree_scene(analysis)
     if scene and len(document.data.points) > _MANY:
         scene.samples()
-    return Result(analysis, position, _shade(analysis.hypothesis, view, dragging), step_curve(analysis), scene)
+    draft = dragging and isinstance(analysis.hypothesis, NeighbourVote)  # the others need no shading again on release
+    return Result(analysis, position, _shade(analysis.hypothesis, view, draft), step_curve(analysis), scene)
 
 
 def _activity_kind(state: ClassifyState) -> type[Activity]:

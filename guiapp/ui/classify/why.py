@@ -94,22 +94,18 @@ def show_angles(chart: Chart, found: SplitExplanation) -> None:
     """For an oblique tree: the best gain in each direction that was tried."""
     if not (found.angles and found.winner and found.arithmetic):
         chart.set_marks("winner", [])
-        chart.set_marks("note", [])
         chart.show_series([], message="This node has no split.")
         return
     degrees, gains = found.angles
     # In steps, so that the axis seldom moves under the brush.
     top = next((top for top in (0.02, 0.05, 0.1, 0.2, 0.5) if top >= 1.1 * gains.max()), 1.1)
     key, view = Key("gain", "accent"), Rect(-100, 100, 0, top)
-    if len(degrees) > 2:
-        chart.show_series([Series(key, degrees, gains)], view)
-    else:  # a line would claim gains for the angles between
-        dots = [Series(key, degrees[at : at + 1], gains[at : at + 1]) for at in range(len(degrees))]
-        chart.show_series(dots, view)
-        chart.keys = [key._replace(look="dot")]
-    chart.keys = [*chart.keys, Key("chosen", "text", "star")]
-    note = Text((view.left, top / 2), "No slant\nwas tried\nhere.", "muted", (1, 0))
-    chart.set_marks("note", [note] * (len(degrees) <= 2))
-    chart.set_marks(
-        "winner", [Symbols(np.array([[found.winner.degrees, found.arithmetic.gain]]), "star", "text", 15)], 2
-    )
+    marks: list[Mark] = [Symbols(np.array([[found.winner.degrees, found.arithmetic.gain]]), "star", "text", 15)]
+    series = [Series(key, degrees, gains)]
+    if len(degrees) <= 2:  # a line would claim gains for the angles between
+        series = [Series(key, degrees[[at]], gains[[at]]) for at in range(len(degrees))]
+        key = key._replace(look="dot")
+        marks.append(Text((view.left, top / 2), "No slant\nwas tried\nhere.", "muted", (1, 0)))
+    chart.show_series(series, view)
+    chart.keys = [key, Key("chosen", "text", "star")]
+    chart.set_marks("winner", marks, 2)

@@ -33,6 +33,10 @@ def _files_in(mime: QMimeData | None) -> list[Path]:
     return [Path(url.toLocalFile()) for url in mime.urls() if url.isLocalFile()] if mime else []
 
 
+def _remarks_on_show(document: Document) -> tuple[str, ...]:
+    return () if document.page in ("bias_variance", "bounds") else data_on_show(document).remarks
+
+
 class Filing(QObject):
     leaving = Signal()
     """Something is about to be opened, so the lesson that set the work aside must end."""
@@ -52,7 +56,7 @@ class Filing(QObject):
             "Table details", "What was skipped or set aside.", self.show_details, kind="link", name="table_details"
         )
         window.status.addPermanentWidget(self._details_link)
-        Watch(self._details_link, self.workspace, lambda document: data_on_show(document).remarks, self._show_remarks)
+        Watch(self._details_link, self.workspace, _remarks_on_show, self._show_remarks)
         window.setAcceptDrops(True)
         window.installEventFilter(self)
 

@@ -1,7 +1,7 @@
 """Marks for the labelled points and for a hypothesis."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -93,7 +93,7 @@ class Mistakes:
 
 
 def true_boundary(world: World) -> Stamp:
-    return _boundary(replace(world, noise=0.0))
+    return _boundary(world.noiseless)
 
 
 @lru_cache(maxsize=2)
@@ -106,9 +106,11 @@ def fill_marks(shading: Shading) -> list[Mark]:
 
 
 def shading_marks(shading: Shading) -> list[Mark]:
-    outlined: list[Mark] = [Wash("negative_fill"), Lines(shading.rings, "muted", closed=True, fill="positive_fill")]
+    if shading.cuts is not None:
+        return [*fill_marks(shading), Lines(shading.cuts, "faint")]
     return [
-        *(outlined if shading.cuts is None else [*fill_marks(shading), Lines(shading.cuts, "faint")]),
+        Wash("negative_fill"),
+        Lines(shading.rings, "muted", closed=True, fill="positive_fill"),
         # A box around a single point has no outline to draw.
         *(Symbols(ring[:1], "handle", "positive", 18) for ring in shading.rings[:1] if (ring == ring[0]).all()),
     ]
