@@ -191,7 +191,7 @@ def learner_file(trial: Trial) -> None:
 def hand_in(trial: Trial) -> None:
     """Exports one from a student's progress on two whole lessons, and grades it on both programs."""
     shutil.copy(ROOT / "tests/lessons/solved.py", trial.folder)
-    progress = "from guiapp.lessons.progress import save_progress; from solved import solved"
+    progress = "from guiapp.lessons.work.progress import save_progress; from solved import solved"
     trial.python.run("-c", f"{progress}; save_progress(solved({STUDENT!r}, *{LESSONS}))")
     with trial.download.window() as window:
         window.keys("alt+l", "e")

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 from PySide6.QtCore import QBuffer
 
-from guiapp.lessons.scenes import applied
+from guiapp.lessons.definition.scenes import applied
 from guiapp.session.document import first_scene
 from guiapp.ui.application import open_window
 from tests.journeys.user import LEFT, RIGHT, User, settle

@@ -12,7 +12,7 @@ settings.load_profile("quick")
 @pytest.fixture
 def fixed_lessons(monkeypatch):
     """Ships the lessons of 1.0.2, which never change, so that tests of the machinery outlast any rewriting."""
-    from guiapp.lessons import library
+    from guiapp.lessons.catalogue import library
 
     monkeypatch.setattr(library, "FOLDER", library.FOLDER / "1.0.2")
     library.shipped.cache_clear()

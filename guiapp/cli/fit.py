@@ -13,17 +13,17 @@ from guiapp.cli.option_names import OUTPUTS, REGRESSION, flag
 from guiapp.cli.regression import load_regression
 from guiapp.cli.system import obstacle
 from guiapp.cli.terminal import progress
-from guiapp.files.atomic import write_atomically
 from guiapp.files.exports import hypotheses, numbers, regression
 from guiapp.files.exports.summary import aligned, figures, summary_text, with_notes
-from guiapp.files.lab import save_lab
+from guiapp.files.formats.lab import save_lab
 from guiapp.files.problems import quoted
+from guiapp.files.storage.atomic import write_atomically
 from guiapp.session.classify.analysis import analyse
 from guiapp.session.classify.stepping import fully_pruned
+from guiapp.session.data.sealing import opening, with_looks
 from guiapp.session.document import Document
 from guiapp.session.paths import put
-from guiapp.session.phrases import one_line
-from guiapp.session.sealing import opening, with_looks
+from guiapp.session.text.phrases import one_line
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 

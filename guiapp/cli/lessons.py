@@ -45,7 +45,7 @@ def add_commands(subparsers: Any) -> None:
 
 
 def _list(arguments: argparse.Namespace) -> int:
-    from guiapp.lessons.library import library
+    from guiapp.lessons.catalogue.library import library
 
     lessons = library(arguments.lessons).values()
     if arguments.json:
@@ -60,7 +60,7 @@ def _list(arguments: argparse.Namespace) -> int:
 
 
 def _grade(arguments: argparse.Namespace) -> int:
-    from guiapp.lessons.library import library
+    from guiapp.lessons.catalogue.library import library
     from guiapp.lessons.marking import saving
     from guiapp.lessons.marking.grades import grade
     from guiapp.lessons.marking.matching import Outcome, fill
@@ -133,9 +133,9 @@ def _print_list(heading: str, lines: list[str]) -> None:
 
 
 def _answers(arguments: argparse.Namespace) -> int:
-    from guiapp.lessons.library import library
-    from guiapp.lessons.student_seeds import assign, student_key
-    from guiapp.lessons.wording import answer_lines
+    from guiapp.lessons.catalogue.library import library
+    from guiapp.lessons.exercises.student_seeds import assign, student_key
+    from guiapp.lessons.exercises.wording import answer_lines
 
     lessons = library(arguments.lessons)
     if not student_key(arguments.student):
@@ -150,8 +150,8 @@ def _answers(arguments: argparse.Namespace) -> int:
 
 
 def _check(arguments: argparse.Namespace) -> int:
-    from guiapp.lessons.library import load_lesson
-    from guiapp.lessons.student_seeds import assign
+    from guiapp.lessons.catalogue.library import load_lesson
+    from guiapp.lessons.exercises.student_seeds import assign
 
     if not 1 <= arguments.students <= 10_000:
         raise ValueError("--students must be from 1 to 10,000.")

@@ -8,8 +8,8 @@ from typing import cast
 
 from guiapp.cli.doubts import examples, question, read_as_asked
 from guiapp.cli.option_names import TABLE_OPTIONS, flag, learner_settings, reader
-from guiapp.files.lab import is_lab, load_lab
-from guiapp.files.opening import dataset_of, names_of, with_test, with_validation
+from guiapp.files.formats.lab import is_lab, load_lab
+from guiapp.files.importing.opening import dataset_of, names_of, with_test, with_validation
 from guiapp.files.problems import FileProblem, Unclear, quoted
 from guiapp.files.tables import Labelled, matching
 from guiapp.model.core.learner import Learner
@@ -18,11 +18,11 @@ from guiapp.model.learners.trees import AxisTree
 from guiapp.model.settings import settings_of
 from guiapp.session.choosing.state import FOLDS
 from guiapp.session.classify.state import ClassifyState
-from guiapp.session.dataset import SEED, VALIDATION_SHARE
+from guiapp.session.data.dataset import SEED, VALIDATION_SHARE
+from guiapp.session.data.points import PINNED
+from guiapp.session.data.sealing import TEST_SHARE
 from guiapp.session.document import Document
 from guiapp.session.paths import get, put
-from guiapp.session.points import PINNED
-from guiapp.session.sealing import TEST_SHARE
 
 
 def check_options(arguments: Namespace) -> None:
@@ -65,7 +65,7 @@ def load(arguments: Namespace) -> Document:
 
 def _named_learner(state: ClassifyState, model: str | None) -> Learner:
     if model and model.lower().endswith(".py"):
-        from guiapp.files.learner_files import picked_learner
+        from guiapp.files.importing.learner_files import picked_learner
 
         return picked_learner(Path(model), state.learner, *state.shelved)
     learner = state.learner_called(model) if model else state.learner

@@ -54,7 +54,7 @@ def reader(setting: Setting) -> Callable[[str], object]:
             return None
         if setting.choices:
             return text
-        from guiapp.session.typed_numbers import typed_value
+        from guiapp.session.text.typed_numbers import typed_value
 
         if isinstance(setting.step, int):
             with suppress(ValueError):

@@ -6,8 +6,8 @@ from pathlib import Path
 from guiapp.cli.doubts import question, read_as_asked
 from guiapp.cli.loading import second_file, with_shares
 from guiapp.cli.option_names import flag, learner_settings, reader
-from guiapp.files.lab import is_lab, load_lab
-from guiapp.files.opening import regression_of, regression_with_test, regression_with_validation
+from guiapp.files.formats.lab import is_lab, load_lab
+from guiapp.files.importing.opening import regression_of, regression_with_test, regression_with_validation
 from guiapp.files.problems import FileProblem, Unclear, quoted
 from guiapp.files.tables import Pair, numeric_pair
 from guiapp.model.learners.regression import PolynomialRegression

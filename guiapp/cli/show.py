@@ -11,9 +11,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from guiapp.cli.system import obstacle
-from guiapp.files.opening import dataset_of
+from guiapp.files.importing.opening import dataset_of
 from guiapp.files.tables import Choice, csv_text, labelled, read_text
-from guiapp.session.dataset import Dataset
+from guiapp.session.data.dataset import Dataset
 from guiapp.session.document import Document, first_scene
 from guiapp.session.paths import put
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from guiapp.cli.option_names import REGRESSION
 from guiapp.cli.terminal import progress
-from guiapp.files.lab import is_lab
+from guiapp.files.formats.lab import is_lab
 from guiapp.files.problems import listed, quoted
 from guiapp.session.document import PAGES, Document
 from guiapp.ui.features.export.animation import animation_script, degree_animation, pruning_animation, size_animation

@@ -2,16 +2,16 @@
 
 from typing import NamedTuple
 
-from guiapp.lessons import coding
-from guiapp.lessons.closing import random_draw
-from guiapp.lessons.evidence import record
-from guiapp.lessons.exercise import Exercise, Verdict
-from guiapp.lessons.grading import mark
-from guiapp.lessons.hand_in import Evidence, HandIn, LessonWork, StepWork, edition
-from guiapp.lessons.lesson import Changes, Lesson
-from guiapp.lessons.markup import joined
-from guiapp.lessons.student_seeds import assign_seed, seeds_of
-from guiapp.lessons.wording import Wording, explanation, wording, work_text
+from guiapp.lessons.definition.lesson import Changes, Lesson
+from guiapp.lessons.definition.markup import joined
+from guiapp.lessons.exercises import coding
+from guiapp.lessons.exercises.exercise import Exercise, Verdict
+from guiapp.lessons.exercises.student_seeds import assign_seed, seeds_of
+from guiapp.lessons.exercises.wording import Wording, explanation, wording, work_text
+from guiapp.lessons.work.closing import random_draw
+from guiapp.lessons.work.evidence import record
+from guiapp.lessons.work.grading import mark
+from guiapp.lessons.work.hand_in import Evidence, HandIn, LessonWork, StepWork, edition
 from guiapp.model.outside.process import CodeFailed
 from guiapp.session.document import Document
 

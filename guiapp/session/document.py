@@ -12,7 +12,7 @@ from guiapp.session.bounds.state import BoundsState
 from guiapp.session.capacity.state import CapacityState
 from guiapp.session.classify.state import ClassifyState
 from guiapp.session.compare.state import CompareState
-from guiapp.session.dataset import Dataset
+from guiapp.session.data.dataset import Dataset
 from guiapp.session.paths import State
 from guiapp.session.regression.state import RegressionState
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from guiapp.session.data.points import Examples, Points
 from guiapp.session.document import Document
-from guiapp.session.points import Examples, Points
 
 SHARE, COUNT, NUMBER, SHAPE = "share", "count", "number", "shape"
 """A share is shown as a percentage. A shape is no number, and serves only in solutions."""

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from guiapp.cli.main import main
-from guiapp.files.lab import save_lab
+from guiapp.files.formats.lab import save_lab
 from guiapp.model import world
 from guiapp.session.document import first_scene
 

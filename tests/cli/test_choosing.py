@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from guiapp.cli.main import main
-from guiapp.files.lab import load_lab
+from guiapp.files.formats.lab import load_lab
 from guiapp.model import AxisTree, PolynomialRegression, cross_validation_curve, world
 from guiapp.model.worlds.functions import CurveWorld
 

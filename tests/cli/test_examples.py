@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from guiapp.cli import main
-from guiapp.lessons.hand_in import save_hand_in
+from guiapp.lessons.work.hand_in import save_hand_in
 from guiapp.model import world
 from tests.lessons.solved import OWN_LESSON, solved
 from tests.test_manual import PAGES

@@ -7,8 +7,8 @@ import pytest
 from PIL import Image
 
 from guiapp.cli.main import main
-from guiapp.files.lab import load_lab
-from guiapp.files.opening import (
+from guiapp.files.formats.lab import load_lab
+from guiapp.files.importing.opening import (
     dataset_of,
     regression_of,
     regression_with_test,

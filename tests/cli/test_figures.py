@@ -9,10 +9,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from guiapp.files.lab import save_lab
+from guiapp.files.formats.lab import save_lab
 from guiapp.session.document import first_scene
 from guiapp.session.paths import put
-from guiapp.session.phrases import percent
+from guiapp.session.text.phrases import percent
 
 
 def words(svg):

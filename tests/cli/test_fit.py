@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 
 from guiapp import __version__
-from guiapp.files.lab import load_lab, save_lab
+from guiapp.files.formats.lab import load_lab, save_lab
 from guiapp.model import AxisTree, prune
 from guiapp.model.core.registry import LEARNERS
 from guiapp.session.classify.analysis import analyse

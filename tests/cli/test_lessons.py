@@ -5,10 +5,10 @@ import sys
 import pytest
 
 from guiapp.cli.main import main
-from guiapp.lessons.hand_in import HandIn, save_hand_in
-from guiapp.lessons.library import load_lesson, shipped
+from guiapp.lessons.catalogue.library import load_lesson, shipped
+from guiapp.lessons.exercises.student_seeds import assign
 from guiapp.lessons.marking.corrections import Corrections
-from guiapp.lessons.student_seeds import assign
+from guiapp.lessons.work.hand_in import HandIn, save_hand_in
 from tests.lessons.archives import CANVAS, download, work
 from tests.lessons.solved import OWN_LESSON, dealt, solved, solved_lesson
 

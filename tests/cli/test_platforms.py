@@ -12,9 +12,9 @@ import pytest
 
 from guiapp.cli.system import too_old
 from guiapp.cli.terminal import complain, print_anything, progress
-from guiapp.files.atomic import write_atomically
 from guiapp.files.notices import notices, packages
 from guiapp.files.problems import FileProblem
+from guiapp.files.storage.atomic import write_atomically
 
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]

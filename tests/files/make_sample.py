@@ -4,14 +4,14 @@ from pathlib import Path
 
 import numpy as np
 
-from guiapp.files.lab import VERSION, save_lab
-from guiapp.files.opening import dataset_of
+from guiapp.files.formats.lab import VERSION, save_lab
+from guiapp.files.importing.opening import dataset_of
 from guiapp.files.tables import Choice, labelled, read_text
 from guiapp.model.geometry import Rect
 from guiapp.session.classify import state as classify
+from guiapp.session.data.points import PINNED
 from guiapp.session.document import Document
 from guiapp.session.paths import put
-from guiapp.session.points import PINNED
 
 SPLITS = ["train", "validation", "test"] * 2 + ["train"] * 3
 TABLE = "width,height,mass,ripe,split\n" + "".join(

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from guiapp.files.atomic import write_atomically
 from guiapp.files.problems import FileProblem
+from guiapp.files.storage.atomic import write_atomically
 from guiapp.model.progress import Cancelled, watched
 
 

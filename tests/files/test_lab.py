@@ -9,18 +9,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from guiapp.files import lab, records
-from guiapp.files.lab import VERSION, is_lab, load_lab, save_lab
-from guiapp.files.opening import with_axes
+from guiapp.files.formats import lab, records
+from guiapp.files.formats.lab import VERSION, is_lab, load_lab, save_lab
+from guiapp.files.formats.records import decode, encode
+from guiapp.files.importing.opening import with_axes
 from guiapp.files.problems import FileProblem
-from guiapp.files.records import decode, encode
 from guiapp.model.core.registry import LEARNERS
 from guiapp.model.geometry import Rect
 from guiapp.model.settings import settings_of
-from guiapp.session.dataset import ClassNames, Dataset
+from guiapp.session.data.dataset import ClassNames, Dataset
+from guiapp.session.data.points import MOST_POINTS, Points
 from guiapp.session.document import Document, first_scene
 from guiapp.session.paths import put
-from guiapp.session.points import MOST_POINTS, Points
 from tests.files.make_sample import sample_document
 
 HERE = Path(__file__).parent

@@ -2,13 +2,13 @@ import re
 
 import pytest
 
-from guiapp.files import opening
-from guiapp.files.examples import EXAMPLES
-from guiapp.files.opening import dataset_of, example_dataset, names_of, with_validation
+from guiapp.files.formats.records import decode, encode
+from guiapp.files.importing import opening
+from guiapp.files.importing.examples import EXAMPLES
+from guiapp.files.importing.opening import dataset_of, example_dataset, names_of, with_validation
 from guiapp.files.problems import FileProblem
-from guiapp.files.records import decode, encode
 from guiapp.files.tables import labelled, matching, read_text
-from guiapp.session.dataset import Dataset
+from guiapp.session.data.dataset import Dataset
 
 FIRST = "width,height,ripe\n" + "".join(f"{i}.5,{i * i},{'yes' if i % 2 else 'no'}\n" for i in range(10))
 

@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 
 from guiapp.cli.main import main
-from guiapp.files.examples import EXAMPLES
 from guiapp.files.exports.numbers import points_file
-from guiapp.files.lab import load_lab
-from guiapp.files.opening import dataset_of, example_dataset, is_as_read, with_axes, with_validation
+from guiapp.files.formats.lab import load_lab
+from guiapp.files.formats.records import decode, encode
+from guiapp.files.importing.examples import EXAMPLES
+from guiapp.files.importing.opening import dataset_of, example_dataset, is_as_read, with_axes, with_validation
 from guiapp.files.problems import FileProblem
-from guiapp.files.records import decode, encode
 from guiapp.files.tables import CSV_ENCODING, Choice, labelled, matching, read_text
-from guiapp.lessons.authoring import scene_of
-from guiapp.lessons.scenes import applied
-from guiapp.session.dataset import Dataset
+from guiapp.lessons.catalogue.authoring import scene_of
+from guiapp.lessons.definition.scenes import applied
+from guiapp.session.data.dataset import Dataset
 from guiapp.session.document import Document
 
 SPLITS = [("train", "validation", "test"), ("train", "train", "test")]

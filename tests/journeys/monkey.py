@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QSlider,
 )
 
-from guiapp.files.lab import load_lab, save_lab
+from guiapp.files.formats.lab import load_lab, save_lab
 from guiapp.model.core.registry import LEARNERS
 from guiapp.session.document import first_scene
 from guiapp.ui.jobs.runner import workers

@@ -6,7 +6,7 @@ from guiapp.session.bias_variance.runs import decompose
 from guiapp.session.bias_variance.state import BiasVarianceState, ClassifierScene
 from guiapp.session.document import Document
 from guiapp.session.paths import put
-from guiapp.session.phrases import number, percent
+from guiapp.session.text.phrases import number, percent
 from tests.journeys.user import settle
 
 

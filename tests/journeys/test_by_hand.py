@@ -5,7 +5,7 @@ from sklearn.metrics import mutual_info_score
 from guiapp.model.geometry import Rect
 from guiapp.model.theory.version_space import version_space
 from guiapp.model.worlds.world import TRUE_BOX
-from guiapp.session.phrases import percent
+from guiapp.session.text.phrases import percent
 from tests.journeys.test_learners import table
 
 

@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import Qt
 
-from guiapp.files.lab import load_lab, save_lab
-from guiapp.lessons.grading import mark
-from guiapp.lessons.library import load_lesson
-from guiapp.lessons.progress import load_progress
-from guiapp.lessons.student_seeds import assign
+from guiapp.files.formats.lab import load_lab, save_lab
+from guiapp.lessons.catalogue.library import load_lesson
+from guiapp.lessons.exercises.student_seeds import assign
+from guiapp.lessons.work.grading import mark
+from guiapp.lessons.work.progress import load_progress
 from guiapp.model import NaiveBayes, NearestNeighbours
 from guiapp.model.core.learner import CannotFit
 from guiapp.session.capacity.state import EXPERIMENTS, CapacityState

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from guiapp.cli.main import main
-from guiapp.files.lab import load_lab, save_lab
-from guiapp.files.opening import example_dataset
+from guiapp.files.formats.lab import load_lab, save_lab
+from guiapp.files.importing.opening import example_dataset
 from guiapp.model import AxisTree
 from guiapp.model.core.registry import LEARNERS
 from guiapp.session.document import Document, first_scene
 from guiapp.session.paths import put
-from guiapp.session.phrases import percent
+from guiapp.session.text.phrases import percent
 from guiapp.ui.features.lessons.controls import lesson_control
 from tests.journeys.user import settle
 

@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QApplication, QPushButton
 
 from guiapp.model.learners.polynomial.learner import Polynomial
 from guiapp.session.compare.outcomes import cross_validate, folding, outcomes
-from guiapp.session.dataset import ClassNames, Dataset
+from guiapp.session.data.dataset import ClassNames, Dataset
 from guiapp.session.document import first_scene
 from guiapp.session.paths import put
-from guiapp.session.phrases import percent
+from guiapp.session.text.phrases import percent
 from guiapp.ui.theme import THEMES, apply_theme
 from tests.journeys.user import LEFT, RIGHT, pixel_of, send_mouse, settle
 

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from guiapp.files.lab import load_lab, save_lab
+from guiapp.files.formats.lab import load_lab, save_lab
 from guiapp.model import Boosting, NearestNeighbours, Network, SupportVectors
-from guiapp.session.choices import OPTIMISTIC
 from guiapp.session.compare.state import Entry
+from guiapp.session.data.choices import OPTIMISTIC
 from guiapp.session.document import first_scene
 from guiapp.session.paths import put
-from guiapp.session.phrases import percent
+from guiapp.session.text.phrases import percent
 from guiapp.ui.features.export.figures import figure_of
 from tests.journeys.user import settle
 

@@ -11,9 +11,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
 from guiapp.cli.views import drawn
-from guiapp.files.deck import Scene, load_deck, save_deck
+from guiapp.files.formats.deck import Scene, load_deck, save_deck
 from guiapp.files.problems import FileProblem
-from guiapp.lessons.decks import shipped_decks
+from guiapp.lessons.catalogue.decks import shipped_decks
 from guiapp.model.core.registry import learner_kind
 from guiapp.session.document import first_scene
 from guiapp.session.paths import put

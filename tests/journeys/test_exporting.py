@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from guiapp.cli.main import main
-from guiapp.files.lab import save_lab
+from guiapp.files.formats.lab import save_lab
 from guiapp.files.tables import Choice, labelled, read_table
 from guiapp.model.progress import checkpoint
 from guiapp.session.classify.analysis import analyse

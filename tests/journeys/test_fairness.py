@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QApplication, QWidget
 
-from guiapp.files.learner_files import picked_learner
+from guiapp.files.importing.learner_files import picked_learner
 from guiapp.model import Forest, Network, SupportVectors
 from guiapp.model.learners import support_vectors
 from guiapp.model.outside import learner_file

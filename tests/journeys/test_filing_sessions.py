@@ -8,12 +8,12 @@ import time
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from guiapp.files import lab
-from guiapp.files.autosave import autosaves
-from guiapp.files.lab import load_lab, save_lab
-from guiapp.files.opening import with_axes
-from guiapp.files.recent import note_recent, recent_files
-from guiapp.lessons.progress import load_progress, save_progress
+from guiapp.files.formats import lab
+from guiapp.files.formats.autosave import autosaves
+from guiapp.files.formats.lab import load_lab, save_lab
+from guiapp.files.importing.opening import with_axes
+from guiapp.files.storage.recent import note_recent, recent_files
+from guiapp.lessons.work.progress import load_progress, save_progress
 from guiapp.model.progress import checkpoint
 from guiapp.session.document import Document, first_scene
 from guiapp.session.paths import put
@@ -202,7 +202,7 @@ def test_an_open_windows_work_is_not_offered_to_another(user, new_user):
 
 TWO_WINDOWS = """
 from PySide6.QtCore import QTimer
-from guiapp.files.autosave import autosaves
+from guiapp.files.formats.autosave import autosaves
 from guiapp.ui.application import open_window
 from guiapp.ui.shell.qt import application
 

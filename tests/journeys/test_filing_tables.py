@@ -4,7 +4,7 @@ from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
-from guiapp.files.examples import EXAMPLES
+from guiapp.files.importing.examples import EXAMPLES
 from tests.journeys.filing_user import FilingUser
 from tests.journeys.user import LEFT, settle
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from guiapp.model.learners.trees import Forest, cost_complexity, prune
-from guiapp.session.phrases import number, percent
+from guiapp.session.text.phrases import number, percent
 
 
 def figure(user, name):

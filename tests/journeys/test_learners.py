@@ -4,9 +4,9 @@ from PySide6.QtCore import QPointF
 
 from guiapp.model.core.registry import LEARNERS
 from guiapp.session.classify.state import activities_for
-from guiapp.session.dataset import ClassNames, Dataset
+from guiapp.session.data.dataset import ClassNames, Dataset
 from guiapp.session.document import Document
-from guiapp.session.phrases import percent
+from guiapp.session.text.phrases import percent
 from guiapp.ui.theme import theme
 from tests.journeys.user import RIGHT, pixel_of
 

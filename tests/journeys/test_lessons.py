@@ -10,9 +10,9 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
-from guiapp.lessons.grading import mark
-from guiapp.lessons.library import shipped
-from guiapp.lessons.progress import load_progress
+from guiapp.lessons.catalogue.library import shipped
+from guiapp.lessons.work.grading import mark
+from guiapp.lessons.work.progress import load_progress
 from tests.journeys.user import settle
 from tests.lessons.student import Student
 

@@ -5,12 +5,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
-from guiapp.lessons.grading import mark
-from guiapp.lessons.hand_in import load_hand_in, save_hand_in
-from guiapp.lessons.library import load_lesson, shipped
-from guiapp.lessons.progress import load_progress, save_progress
-from guiapp.lessons.scenes import first_difference
-from guiapp.lessons.student_seeds import assign
+from guiapp.lessons.catalogue.library import load_lesson, shipped
+from guiapp.lessons.definition.scenes import first_difference
+from guiapp.lessons.exercises.student_seeds import assign
+from guiapp.lessons.work.grading import mark
+from guiapp.lessons.work.hand_in import load_hand_in, save_hand_in
+from guiapp.lessons.work.progress import load_progress, save_progress
 from guiapp.ui.theme import apply_theme
 from tests.journeys.user import settle
 from tests.lessons.solved import OWN_LESSON, dealt, reworded, solved, with_step

@@ -5,10 +5,10 @@ import shutil
 import pytest
 from PySide6.QtCore import QPoint
 
-from guiapp.lessons.grading import mark
-from guiapp.lessons.hand_in import load_hand_in, save_hand_in
-from guiapp.lessons.library import shipped
-from guiapp.lessons.progress import load_progress, progress_path
+from guiapp.lessons.catalogue.library import shipped
+from guiapp.lessons.work.grading import mark
+from guiapp.lessons.work.hand_in import load_hand_in, save_hand_in
+from guiapp.lessons.work.progress import load_progress, progress_path
 from tests.journeys.user import settle
 from tests.lessons.solved import SAMPLES, solved
 from tests.lessons.student import Student

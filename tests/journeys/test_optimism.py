@@ -1,4 +1,4 @@
-from guiapp.lessons.scenes import first_difference
+from guiapp.lessons.definition.scenes import first_difference
 from guiapp.session.document import Document
 from guiapp.session.paths import put
 from guiapp.ui.features.export.figures import figure_of

@@ -9,11 +9,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from guiapp.lessons.library import load_lesson
+from guiapp.lessons.catalogue.library import load_lesson
 from guiapp.model.outside import learner_file
 from guiapp.session.document import first_scene
 from guiapp.session.paths import put
-from guiapp.session.phrases import percent
+from guiapp.session.text.phrases import percent
 from guiapp.ui.features.learners import editor
 from tests.journeys.filing_user import FilingUser
 from tests.journeys.user import LEFT, pixel_of, send_mouse, settle

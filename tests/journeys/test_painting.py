@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from guiapp.model.geometry import FRUIT_PLANE
 from guiapp.model.worlds.world import WORLDS
 from guiapp.session.document import Document
-from guiapp.session.phrases import percent
+from guiapp.session.text.phrases import percent
 from tests.journeys.user import LEFT, MIDDLE, RIGHT, pixel_of, settle
 
 

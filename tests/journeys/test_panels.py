@@ -80,7 +80,7 @@ def test_the_node_of_the_step_is_large_however_deep(user):
 
 
 def test_each_box_of_g_can_be_picked_out(new_user):
-    from guiapp.lessons.decks import shipped_decks
+    from guiapp.lessons.catalogue.decks import shipped_decks
 
     user = new_user(shipped_decks()[0].built()[2].after(2))
     general, picked = user.page.result.analysis.detail.general, []

@@ -5,15 +5,15 @@ import pytest
 
 from guiapp.files.exports.hypotheses import regression_python_file
 from guiapp.files.exports.numbers import regression_points_file
-from guiapp.files.lab import load_lab, save_lab
+from guiapp.files.formats.lab import load_lab, save_lab
 from guiapp.model import NaiveBayes, Polynomial, Setting, bias_variance
 from guiapp.model.core.learner import CannotFit, Learner
 from guiapp.model.core.registry import LEARNERS
 from guiapp.session.bias_variance.state import BiasVarianceState, ClassifierScene
-from guiapp.session.choices import OPTIMISTIC
+from guiapp.session.data.choices import OPTIMISTIC
 from guiapp.session.document import Document, first_scene
 from guiapp.session.paths import put
-from guiapp.session.phrases import number, percent
+from guiapp.session.text.phrases import number, percent
 
 
 @pytest.mark.parametrize("penalty", ["ridge", "lasso"])

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTranslator
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtTest import QTest
 
-from guiapp.files import places
+from guiapp.files.storage import places
 from guiapp.ui.shell.preferences import Preferences, load_preferences, save_preferences
 from guiapp.ui.shell.qt import application
 from tests.journeys.user import settle

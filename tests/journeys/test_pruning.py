@@ -1,7 +1,7 @@
 import pytest
 
 from guiapp.model.learners.trees import prune
-from guiapp.session.phrases import percent
+from guiapp.session.text.phrases import percent
 
 
 def expected(user, **options):

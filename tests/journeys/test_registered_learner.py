@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from guiapp.cli.main import main
-from guiapp.files.lab import load_lab, save_lab
+from guiapp.files.formats.lab import load_lab, save_lab
 from guiapp.files.problems import FileProblem
 from guiapp.model import Setting, register
 from guiapp.model.core.registry import LEARNERS
-from guiapp.session.phrases import percent
+from guiapp.session.text.phrases import percent
 
 
 class NearestMean:

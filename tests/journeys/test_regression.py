@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from guiapp.files.lab import load_lab, save_lab
+from guiapp.files.formats.lab import load_lab, save_lab
 from guiapp.session.document import Document
-from guiapp.session.phrases import number
 from guiapp.session.regression.fit import analyse
+from guiapp.session.text.phrases import number
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from guiapp.files.opening import example_dataset
+from guiapp.files.importing.opening import example_dataset
 from guiapp.session.document import Document
 from tests.journeys.filing_user import FilingUser
 

@@ -4,7 +4,7 @@ import io
 import zipfile
 from functools import cache
 
-from guiapp.files.records import encode
+from guiapp.files.formats.records import encode
 from tests.lessons.solved import solved, with_step
 
 CANVAS = (

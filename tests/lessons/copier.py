@@ -9,11 +9,11 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 
-from guiapp.lessons.closing import needed
-from guiapp.lessons.conditions import shown
-from guiapp.lessons.exercise import Exercise
-from guiapp.lessons.student_seeds import seeds_of
-from guiapp.lessons.wording import wording
+from guiapp.lessons.definition.conditions import shown
+from guiapp.lessons.exercises.exercise import Exercise
+from guiapp.lessons.exercises.student_seeds import seeds_of
+from guiapp.lessons.exercises.wording import wording
+from guiapp.lessons.work.closing import needed
 from guiapp.session.paths import get, setting_at
 
 TRIES = 30

@@ -3,12 +3,12 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
-from guiapp.files.records import encode
-from guiapp.lessons.closing import after_try
-from guiapp.lessons.evidence import record
-from guiapp.lessons.hand_in import VERSION, Attempt, HandIn, LessonWork, StepWork, edition
-from guiapp.lessons.library import shipped
-from guiapp.lessons.student_seeds import assign
+from guiapp.files.formats.records import encode
+from guiapp.lessons.catalogue.library import shipped
+from guiapp.lessons.exercises.student_seeds import assign
+from guiapp.lessons.work.closing import after_try
+from guiapp.lessons.work.evidence import record
+from guiapp.lessons.work.hand_in import VERSION, Attempt, HandIn, LessonWork, StepWork, edition
 
 SAMPLES = Path(__file__).parent / "samples"
 WHEN = datetime(2027, 1, 1, tzinfo=UTC)

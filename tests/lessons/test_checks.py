@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from guiapp.lessons.conditions import amount
-from guiapp.lessons.lesson import present_id
-from guiapp.lessons.library import earlier_editions, shipped
-from guiapp.lessons.student_seeds import assign
+from guiapp.lessons.catalogue.library import earlier_editions, shipped
+from guiapp.lessons.definition.conditions import amount
+from guiapp.lessons.definition.lesson import present_id
+from guiapp.lessons.exercises.student_seeds import assign
 from guiapp.session.paths import put
 from tests.lessons.solved import dealt
 

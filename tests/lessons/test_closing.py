@@ -4,11 +4,11 @@ from collections import Counter
 
 import pytest
 
-from guiapp.lessons.closing import after_try, needed
-from guiapp.lessons.grading import mark
-from guiapp.lessons.hand_in import StepWork
-from guiapp.lessons.library import shipped
-from guiapp.lessons.merging import merged
+from guiapp.lessons.catalogue.library import shipped
+from guiapp.lessons.work.closing import after_try, needed
+from guiapp.lessons.work.grading import mark
+from guiapp.lessons.work.hand_in import StepWork
+from guiapp.lessons.work.merging import merged
 from tests.lessons.solved import attempt, dealt, solved, with_step
 
 

@@ -4,10 +4,10 @@ import os
 
 import pytest
 
-from guiapp.lessons import coding
-from guiapp.lessons.grading import mark
-from guiapp.lessons.library import shipped
-from guiapp.lessons.report import report
+from guiapp.lessons.catalogue.library import shipped
+from guiapp.lessons.exercises import coding
+from guiapp.lessons.work.grading import mark
+from guiapp.lessons.work.report import report
 from tests.lessons.solved import dealt, solved, with_step
 
 NAMES = [f"student {number}" for number in range(int(os.environ.get("LESSON_NAMES", 1)))]

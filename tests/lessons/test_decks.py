@@ -1,8 +1,8 @@
 import pytest
 
-from guiapp.files.deck import load_deck, save_deck
-from guiapp.lessons.conditions import Facts
-from guiapp.lessons.decks import shipped_decks
+from guiapp.files.formats.deck import load_deck, save_deck
+from guiapp.lessons.catalogue.decks import shipped_decks
+from guiapp.lessons.definition.conditions import Facts
 
 DECKS = pytest.mark.parametrize("written", shipped_decks(), ids=lambda deck: deck.title)
 

@@ -3,12 +3,12 @@
 import json
 import shutil
 
-from guiapp.lessons.hand_in import load_hand_in, save_hand_in
-from guiapp.lessons.library import shipped
+from guiapp.lessons.catalogue.library import shipped
 from guiapp.lessons.marking.grades import grade
 from guiapp.lessons.marking.saving import feedback_page
-from guiapp.lessons.merging import merged
-from guiapp.lessons.report import report
+from guiapp.lessons.work.hand_in import load_hand_in, save_hand_in
+from guiapp.lessons.work.merging import merged
+from guiapp.lessons.work.report import report
 from tests.lessons.solved import SAMPLES, solved
 
 OLD = SAMPLES / "version-1.handin"

@@ -6,15 +6,15 @@ import sys
 import pytest
 from msgspec.structs import replace
 
-from guiapp.lessons.evidence import difference, version_1_reference
-from guiapp.lessons.facts import FACTS
-from guiapp.lessons.grading import mark
-from guiapp.lessons.hand_in import load_hand_in, save_hand_in
+from guiapp.lessons.catalogue.library import parse, shipped
+from guiapp.lessons.definition.facts import FACTS
+from guiapp.lessons.exercises.student_seeds import assign
 from guiapp.lessons.lesson_run import begin
-from guiapp.lessons.library import parse, shipped
-from guiapp.lessons.merging import merged
-from guiapp.lessons.report import report
-from guiapp.lessons.student_seeds import assign
+from guiapp.lessons.work.evidence import difference, version_1_reference
+from guiapp.lessons.work.grading import mark
+from guiapp.lessons.work.hand_in import load_hand_in, save_hand_in
+from guiapp.lessons.work.merging import merged
+from guiapp.lessons.work.report import report
 from guiapp.session.facts import SHARE, Fact
 from guiapp.session.paths import put
 from tests.lessons.solved import OWN_LESSON, SAMPLES, solved, with_step
@@ -27,7 +27,7 @@ import sys
 import numpy as np
 np.random.default_rng = lambda seed: np.random.Generator(np.random.PCG64DXSM(seed))
 from guiapp.cli.main import main
-from guiapp.lessons import library
+from guiapp.lessons.catalogue import library
 library.FOLDER /= "1.0.2"
 main(["grade", sys.argv[1]])
 """

@@ -6,23 +6,23 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from guiapp.files.opening import example_dataset
+from guiapp.files.importing.opening import example_dataset
 from guiapp.files.problems import FileProblem
-from guiapp.lessons.authoring import save_step
-from guiapp.lessons.conditions import Facts
-from guiapp.lessons.facts import FACTS
-from guiapp.lessons.library import library, load_lesson
-from guiapp.lessons.scenes import applied, first_difference
-from guiapp.lessons.student_seeds import assign
+from guiapp.lessons.catalogue.authoring import save_step
+from guiapp.lessons.catalogue.library import library, load_lesson
+from guiapp.lessons.definition.conditions import Facts
+from guiapp.lessons.definition.facts import FACTS
+from guiapp.lessons.definition.scenes import applied, first_difference
+from guiapp.lessons.exercises.student_seeds import assign
 from guiapp.model import NearestNeighbours
 from guiapp.session.bounds.state import EXPERIMENTS
 from guiapp.session.capacity.state import EXPERIMENTS as CAPACITY
 from guiapp.session.classify.state import Test as Split
 from guiapp.session.classify.stepping import fully_pruned
+from guiapp.session.data.points import PINNED
 from guiapp.session.document import Document, first_scene
 from guiapp.session.facts import SHAPE
 from guiapp.session.paths import put
-from guiapp.session.points import PINNED
 from tests.lessons.solved import OWN_LESSON
 
 pytestmark = pytest.mark.usefixtures("fixed_lessons")
@@ -83,7 +83,7 @@ def test_a_mistake_is_placed(write, old, new, said):
     ],
 )
 def test_a_lesson_that_no_seed_can_save_is_refused(write, old, new, said, monkeypatch):
-    monkeypatch.setattr("guiapp.lessons.student_seeds.MOST_SEEDS", 5)
+    monkeypatch.setattr("guiapp.lessons.exercises.student_seeds.MOST_SEEDS", 5)
     with pytest.raises(FileProblem) as problem:
         assign(load_lesson(write(old, new)), "Ada", "mine.toml")
     assert STEP + said in str(problem.value)

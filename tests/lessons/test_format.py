@@ -5,13 +5,13 @@ import math
 import pytest
 
 from guiapp.files.problems import FileProblem
-from guiapp.lessons.exercise import Exercise
-from guiapp.lessons.file_checks import check_lesson
-from guiapp.lessons.formulas import evaluate
-from guiapp.lessons.library import parse
-from guiapp.lessons.markup import Text, as_html
-from guiapp.lessons.wording import wording
-from guiapp.session.typed_numbers import number_in
+from guiapp.lessons.catalogue.file_checks import check_lesson
+from guiapp.lessons.catalogue.library import parse
+from guiapp.lessons.definition.formulas import evaluate
+from guiapp.lessons.definition.markup import Text, as_html
+from guiapp.lessons.exercises.exercise import Exercise
+from guiapp.lessons.exercises.wording import wording
+from guiapp.session.text.typed_numbers import number_in
 
 
 def exercise(more="", head="format = 2", text="x", seed=1):

@@ -4,7 +4,7 @@ import io
 import pytest
 
 from guiapp.files.problems import FileProblem, Unclear
-from guiapp.lessons.library import shipped
+from guiapp.lessons.catalogue.library import shipped
 from guiapp.lessons.marking.gradebook import read_gradebook
 from guiapp.lessons.marking.grades import grade
 from guiapp.lessons.marking.matching import fill

@@ -7,14 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from guiapp.files.problems import FileProblem
-from guiapp.lessons.grading import mark
-from guiapp.lessons.hand_in import HandIn, load_hand_in, save_hand_in
+from guiapp.lessons.catalogue.library import shipped
 from guiapp.lessons.lesson_run import begin
-from guiapp.lessons.library import shipped
 from guiapp.lessons.marking.grades import grade
 from guiapp.lessons.marking.saving import save_marks
-from guiapp.lessons.progress import load_progress, progress_path, save_progress
-from guiapp.lessons.report import report
+from guiapp.lessons.work.grading import mark
+from guiapp.lessons.work.hand_in import HandIn, load_hand_in, save_hand_in
+from guiapp.lessons.work.progress import load_progress, progress_path, save_progress
+from guiapp.lessons.work.report import report
 from tests.lessons.solved import SAMPLES, dealt, solved, with_step
 
 pytestmark = pytest.mark.usefixtures("fixed_lessons")

@@ -5,13 +5,13 @@ import zipfile
 import pytest
 
 from guiapp.files.problems import FileProblem
-from guiapp.lessons.hand_in import save_hand_in
-from guiapp.lessons.library import shipped
+from guiapp.lessons.catalogue.library import shipped
 from guiapp.lessons.marking import saving, submissions
 from guiapp.lessons.marking.accounts import Account, account_in
 from guiapp.lessons.marking.corrections import Corrections
 from guiapp.lessons.marking.grades import grade
 from guiapp.lessons.marking.submissions import read_submissions
+from guiapp.lessons.work.hand_in import save_hand_in
 from tests.lessons.archives import download, work, zipped
 from tests.lessons.solved import SAMPLES, solved
 
@@ -154,6 +154,6 @@ def test_a_step_that_cannot_be_worded_keeps_the_students_text(tmp_path, monkeypa
     def fail(exercise):
         raise ValueError("no such scene")
 
-    monkeypatch.setattr("guiapp.lessons.report.wording", fail)
+    monkeypatch.setattr("guiapp.lessons.work.report.wording", fail)
     grades = grade(download(tmp_path, {"a.handin": work("Ada")}), shipped(), summarise=True)
     assert grades.answers(grades.questions[0])[0].summary.entries[-1].given == "Because."

@@ -5,13 +5,13 @@ from datetime import timedelta
 import pytest
 
 from guiapp.files.problems import FileProblem
-from guiapp.lessons.grading import mark
-from guiapp.lessons.hand_in import HandIn, StepWork, load_hand_in, save_hand_in
-from guiapp.lessons.library import shipped
+from guiapp.lessons.catalogue.library import shipped
+from guiapp.lessons.exercises.student_seeds import Assignment, exercises, seeds_of
 from guiapp.lessons.marking.grades import grade
-from guiapp.lessons.merging import merged
-from guiapp.lessons.report import export
-from guiapp.lessons.student_seeds import Assignment, exercises, seeds_of
+from guiapp.lessons.work.grading import mark
+from guiapp.lessons.work.hand_in import HandIn, StepWork, load_hand_in, save_hand_in
+from guiapp.lessons.work.merging import merged
+from guiapp.lessons.work.report import export
 from tests.lessons.solved import WHEN, dealt, reworded, solved, solved_lesson, with_step
 
 pytestmark = pytest.mark.usefixtures("fixed_lessons")

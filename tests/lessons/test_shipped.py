@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from guiapp.lessons.exercise import Exercise
-from guiapp.lessons.facts import FACTS
-from guiapp.lessons.library import FOLDER, load_lesson, parse, shipped, tracks
-from guiapp.lessons.student_seeds import MOST_SEEDS, assign
-from guiapp.lessons.wording import answer_lines
+from guiapp.lessons.catalogue.library import FOLDER, load_lesson, parse, shipped, tracks
+from guiapp.lessons.definition.facts import FACTS
+from guiapp.lessons.exercises.exercise import Exercise
+from guiapp.lessons.exercises.student_seeds import MOST_SEEDS, assign
+from guiapp.lessons.exercises.wording import answer_lines
 from tests.lessons.copier import pass_rates
 
 NAMES = [f"student {number}" for number in range(int(os.environ.get("LESSON_NAMES", 4)))]

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from guiapp.files.records import decode, encode
+from guiapp.files.formats.records import decode, encode
 from guiapp.model import Network, SupportVectors
 from guiapp.model.core.registry import LEARNERS, AnyLearner
 from guiapp.model.evaluation.curves import error_curve

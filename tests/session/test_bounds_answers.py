@@ -6,7 +6,7 @@ from guiapp.model.settings import settings_of
 from guiapp.session.bounds.answers import count_trees, solve
 from guiapp.session.bounds.state import BoundsState
 from guiapp.session.bounds.verdicts import verdict
-from guiapp.session.typed_numbers import typed_logarithm, typed_value
+from guiapp.session.text.typed_numbers import typed_logarithm, typed_value
 
 SETTINGS = settings_of(BoundsState)
 

@@ -4,7 +4,7 @@ from sklearn.metrics import confusion_matrix
 from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 
-from guiapp.files.records import decode, encode
+from guiapp.files.formats.records import decode, encode
 from guiapp.model.evaluation.errors import fold_numbers
 from guiapp.model.geometry import FRUIT_PLANE, Rect
 from guiapp.model.learners.box.learner import Box
@@ -18,7 +18,7 @@ from guiapp.session.compare.outcomes import cross_validate, folding, outcomes
 from guiapp.session.compare.resampling import Bootstrap, Fresh, boundary, resample
 from guiapp.session.compare.state import PRESETS, CompareState, Entry
 from guiapp.session.compare.table import Cell, leaders
-from guiapp.session.dataset import Dataset
+from guiapp.session.data.dataset import Dataset
 from guiapp.session.document import first_scene
 from guiapp.session.paths import put
 

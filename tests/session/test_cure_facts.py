@@ -2,8 +2,8 @@
 
 import pytest
 
-from guiapp.lessons.conditions import Facts
-from guiapp.lessons.scenes import applied, seeded
+from guiapp.lessons.definition.conditions import Facts
+from guiapp.lessons.definition.scenes import applied, seeded
 from guiapp.model import Forest
 
 pytestmark = pytest.mark.parametrize("seed", range(4))

@@ -4,7 +4,7 @@ import pytest
 from guiapp.files.exports import hypotheses
 from guiapp.files.exports.report import classify_report
 from guiapp.files.exports.summary import figures, size_and_errors_text, summary_text
-from guiapp.files.lab import load_lab, save_lab
+from guiapp.files.formats.lab import load_lab, save_lab
 from guiapp.model import AxisTree, NearestNeighbours, Polynomial
 from guiapp.session.classify.analysis import analyse
 from guiapp.session.classify.curves import by_size, size_question
@@ -13,9 +13,9 @@ from guiapp.session.classify.stepping import fully_pruned
 from guiapp.session.compare.outcomes import outcomes
 from guiapp.session.compare.state import Entry
 from guiapp.session.compare.table import footnote, is_optimistic
+from guiapp.session.data.points import Points
 from guiapp.session.document import first_scene
 from guiapp.session.paths import put
-from guiapp.session.points import Points
 from guiapp.session.regression import fit as regression
 from guiapp.session.regression.state import RegressionState
 

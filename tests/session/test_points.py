@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from guiapp.model import world
-from guiapp.session import brush
-from guiapp.session.dataset import Dataset, frame_around
+from guiapp.session.data import brush
+from guiapp.session.data.dataset import Dataset, frame_around
+from guiapp.session.data.points import PINNED, Points
 from guiapp.session.paths import put
-from guiapp.session.points import PINNED, Points
 
 
 def roles(data):

@@ -3,8 +3,8 @@ import re
 import numpy as np
 import pytest
 
+from guiapp.session.data.points import Points
 from guiapp.session.paths import put
-from guiapp.session.points import Points
 from guiapp.session.regression.fit import analyse, error_range, residual_reach, verdict
 from guiapp.session.regression.state import RegressionState
 

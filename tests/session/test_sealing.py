@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from guiapp.files.opening import example_dataset, is_as_read, with_axes
-from guiapp.session.dataset import frame_around
+from guiapp.files.importing.opening import example_dataset, is_as_read, with_axes
+from guiapp.session.data.dataset import frame_around
+from guiapp.session.data.points import Points
 from guiapp.session.document import first_scene
-from guiapp.session.points import Points
 from guiapp.session.regression.state import RegressionState
 
 SOURCES = [lambda: first_scene().data, lambda: example_dataset("penguins"), RegressionState]

@@ -5,14 +5,14 @@ import hashlib
 import numpy as np
 import pytest
 
-from guiapp.lessons.authoring import scene_of
-from guiapp.lessons.scenes import applied, seeded
+from guiapp.lessons.catalogue.authoring import scene_of
+from guiapp.lessons.definition.scenes import applied, seeded
 from guiapp.model.worlds.world import WORLDS
 from guiapp.session.compare import outcomes
-from guiapp.session.dataset import Dataset
+from guiapp.session.data.dataset import Dataset
+from guiapp.session.data.points import PAINTED
 from guiapp.session.document import Document, first_scene
 from guiapp.session.paths import get, put
-from guiapp.session.points import PAINTED
 from guiapp.session.regression.state import RegressionState
 
 SLIDERS = {"examples": [0, 1, 7, 40, 300], "noise": [0.0, 0.15, 0.5], "validation_share": [0.0, 0.3, 0.9]}

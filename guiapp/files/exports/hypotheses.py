@@ -9,9 +9,9 @@ from guiapp.files.problems import FileProblem
 from guiapp.model.progress import checkpoint
 from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.narration import sign
-from guiapp.session.phrases import one_line
 from guiapp.session.regression.fit import Fit
 from guiapp.session.regression.state import RegressionState
+from guiapp.session.text.phrases import one_line
 
 _FILLS = {True: "#fadfc0", False: "#e3dff7"}
 

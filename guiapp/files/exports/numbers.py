@@ -12,7 +12,7 @@ from guiapp.model.evaluation.choosing import CrossValidationCurve
 from guiapp.session.choosing.folds import curve_of
 from guiapp.session.classify.choosing import curve_on_show
 from guiapp.session.classify.curves import by_examples, by_size, example_question, size_question
-from guiapp.session.dataset import Dataset
+from guiapp.session.data.dataset import Dataset
 from guiapp.session.document import Document
 from guiapp.session.regression import fit as regression
 from guiapp.session.regression.state import RegressionState

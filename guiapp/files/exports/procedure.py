@@ -7,11 +7,11 @@ import numpy as np
 
 from guiapp.model.evaluation.choosing import CrossValidationCurve
 from guiapp.model.evaluation.judging import Judgement
-from guiapp.session.choices import SizeChoice
-from guiapp.session.dataset import Dataset
-from guiapp.session.phrases import counted, number, percent
+from guiapp.session.data.choices import SizeChoice
+from guiapp.session.data.dataset import Dataset
+from guiapp.session.data.sealing import Looks, judgement_text
 from guiapp.session.regression.state import RegressionState
-from guiapp.session.sealing import Looks, judgement_text
+from guiapp.session.text.phrases import counted, number, percent
 
 Rows = list[tuple[str, str]]
 """(label, value) pairs."""

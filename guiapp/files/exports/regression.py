@@ -13,10 +13,10 @@ from guiapp.files.exports.procedure import (
 )
 from guiapp.files.problems import FileProblem
 from guiapp.session.choosing.folds import curve_of
-from guiapp.session.phrases import number
+from guiapp.session.data.sealing import Looks
 from guiapp.session.regression.fit import Fit, analyse, folding, size_choices
 from guiapp.session.regression.state import RegressionState
-from guiapp.session.sealing import Looks
+from guiapp.session.text.phrases import number
 
 
 def fit_of(state: RegressionState) -> Fit:

@@ -13,7 +13,7 @@ from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.choosing import looks_of
 from guiapp.session.classify.fitting import pruning_of, whole_tree
 from guiapp.session.classify.stepping import PruningStage
-from guiapp.session.phrases import counted, percent
+from guiapp.session.text.phrases import counted, percent
 
 MOST_STEPS = 1000
 MOST_LEAVES = 500

@@ -8,9 +8,9 @@ from guiapp.model.settings import Setting, Settings, settings_of
 from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.choosing import curve_on_show, fold_on_show
 from guiapp.session.classify.fitting import Errors
+from guiapp.session.data.sealing import fairness_text
 from guiapp.session.document import Document
-from guiapp.session.phrases import one_line, percent
-from guiapp.session.sealing import fairness_text
+from guiapp.session.text.phrases import one_line, percent
 
 SHOWN_REMARKS = 8
 

@@ -8,7 +8,7 @@ from guiapp.files.tables.cells import LABEL_NAMES, folded, is_missing, is_text, 
 from guiapp.files.tables.column import Column
 from guiapp.files.tables.limits import MAX_CLASSES
 from guiapp.files.tables.table import Table
-from guiapp.session.phrases import counted
+from guiapp.session.text.phrases import counted
 
 FEW_CLASSES = 20
 _MARK_NAMES = {".": "point", ",": "comma"}

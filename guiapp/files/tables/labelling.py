@@ -18,8 +18,8 @@ from guiapp.files.tables.split import Role, row_roles
 from guiapp.files.tables.table import Table
 from guiapp.model.arrays import Bools, Floats, Ints
 from guiapp.model.progress import checkpoint, part
-from guiapp.session.dataset import set_aside
-from guiapp.session.phrases import counted
+from guiapp.session.data.dataset import set_aside
+from guiapp.session.text.phrases import counted
 
 
 class Skipped(NamedTuple):

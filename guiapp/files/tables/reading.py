@@ -6,8 +6,8 @@ from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
 
-from guiapp.files.disk import need_file, reading
 from guiapp.files.problems import FileProblem, Unclear, quoted
+from guiapp.files.storage.disk import need_file, reading
 from guiapp.files.tables import declared
 from guiapp.files.tables.delimited import delimited
 from guiapp.files.tables.limits import HEAD_ROWS, MAX_LINE_LENGTH, MAX_LINES, MAX_ROWS, check_size, too_many_rows

@@ -18,7 +18,7 @@ from guiapp.files.tables.source import Row, Source
 from guiapp.files.tables.split import SplitColumn, find_split, is_numbered_split
 from guiapp.files.tables.writing import LABEL_HEADER
 from guiapp.model.arrays import Ints
-from guiapp.session.phrases import counted
+from guiapp.session.text.phrases import counted
 
 PREVIEW_ROWS = 100
 _ROW_NUMBER_NAME = re.compile(

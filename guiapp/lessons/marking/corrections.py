@@ -7,12 +7,12 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, field
 
-from guiapp.files.atomic import write_atomically
-from guiapp.files.disk import reading
-from guiapp.files.envelope import Envelope
+from guiapp.files.formats.envelope import Envelope
+from guiapp.files.formats.records import decode, encode
 from guiapp.files.problems import FileProblem
-from guiapp.files.records import decode, encode
-from guiapp.lessons.hand_in import MOST_BYTES, Record
+from guiapp.files.storage.atomic import write_atomically
+from guiapp.files.storage.disk import reading
+from guiapp.lessons.work.hand_in import MOST_BYTES, Record
 
 FILE_NAME = "marking.json"
 LONGEST_COMMENT = 5000

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from guiapp.files.disk import read_bytes
 from guiapp.files.problems import FileProblem, Unclear, listed, quoted
+from guiapp.files.storage.disk import read_bytes
 from guiapp.files.tables.cells import guarded
 from guiapp.lessons.marking.accounts import System
 

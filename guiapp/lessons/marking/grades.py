@@ -8,20 +8,20 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from guiapp.files.problems import FileProblem, quoted
-from guiapp.lessons.evidence import version_1_reference
-from guiapp.lessons.grading import Marks, mark
-from guiapp.lessons.hand_in import HandIn, digest
-from guiapp.lessons.lesson import EARLIER, Lesson, Step, present_id
-from guiapp.lessons.library import earlier_editions, shipped, with_earlier
+from guiapp.lessons.catalogue.library import earlier_editions, shipped, with_earlier
+from guiapp.lessons.definition.lesson import EARLIER, Lesson, Step, present_id
+from guiapp.lessons.exercises.student_seeds import student_key
 from guiapp.lessons.marking.accounts import Account
 from guiapp.lessons.marking.corrections import Correction, Corrections, StepCorrection
 from guiapp.lessons.marking.submissions import Submission, read_submissions
-from guiapp.lessons.merging import merged, replaced_texts
-from guiapp.lessons.report import Entry, StepSummary, summaries
-from guiapp.lessons.student_seeds import student_key
+from guiapp.lessons.work.evidence import version_1_reference
+from guiapp.lessons.work.grading import Marks, mark
+from guiapp.lessons.work.hand_in import HandIn, digest
+from guiapp.lessons.work.merging import merged, replaced_texts
+from guiapp.lessons.work.report import Entry, StepSummary, summaries
 from guiapp.model.progress import part
 from guiapp.session.cache import Cache
-from guiapp.session.phrases import counted
+from guiapp.session.text.phrases import counted
 
 
 def rounded(marks: float) -> float:

@@ -8,10 +8,10 @@ from enum import Enum
 from typing import NamedTuple
 
 from guiapp.files.problems import listed, quoted
+from guiapp.lessons.exercises.student_seeds import student_key
 from guiapp.lessons.marking.gradebook import Gradebook, Row
 from guiapp.lessons.marking.grades import Grades, Student, rounded
-from guiapp.lessons.student_seeds import student_key
-from guiapp.session.phrases import counted
+from guiapp.session.text.phrases import counted
 
 
 class Outcome(Enum):

@@ -3,16 +3,16 @@
 import re
 from pathlib import Path
 
-from guiapp.files.atomic import write_atomically
 from guiapp.files.problems import FileProblem, cause_of, quoted
+from guiapp.files.storage.atomic import write_atomically
 from guiapp.files.tables.writing import CSV_ENCODING, csv_text
 from guiapp.files.templates import html_page
-from guiapp.lessons.hand_in import is_hand_in
+from guiapp.lessons.exercises.student_seeds import student_key
 from guiapp.lessons.marking.corrections import FILE_NAME
 from guiapp.lessons.marking.grades import Grades, Student, asked, questions_of, rounded
 from guiapp.lessons.marking.matching import Filling
 from guiapp.lessons.marking.submissions import ARCHIVE
-from guiapp.lessons.student_seeds import student_key
+from guiapp.lessons.work.hand_in import is_hand_in
 from guiapp.model.progress import part
 
 

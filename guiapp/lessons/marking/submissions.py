@@ -9,13 +9,13 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from guiapp.files.disk import need_file, reading
-from guiapp.files.envelope import START, Contents
-from guiapp.files.opening import storable
+from guiapp.files.formats.envelope import START, Contents
+from guiapp.files.importing.opening import storable
 from guiapp.files.problems import FileProblem, quoted
-from guiapp.lessons.hand_in import MOST_BYTES, SUFFIX, HandIn, is_hand_in, load_hand_in
+from guiapp.files.storage.disk import need_file, reading
 from guiapp.lessons.marking.accounts import Account, account_in
 from guiapp.lessons.marking.corrections import FILE_NAME
+from guiapp.lessons.work.hand_in import MOST_BYTES, SUFFIX, HandIn, is_hand_in, load_hand_in
 from guiapp.model.progress import checkpoint
 
 MOST_FILES = 20_000

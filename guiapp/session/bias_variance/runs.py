@@ -20,8 +20,8 @@ from guiapp.model.worlds.functions import CurveWorld
 from guiapp.model.worlds.world import World
 from guiapp.session.bias_variance.state import BiasVarianceState, ClassifierScene
 from guiapp.session.cache import cached
-from guiapp.session.phrases import counted
 from guiapp.session.shading import Shading, shade
+from guiapp.session.text.phrases import counted
 
 FITS_SHOWN = 7
 """How many of a classifier's latest fits are drawn."""

@@ -12,7 +12,7 @@ from guiapp.model.learners.trees import AxisTree
 from guiapp.model.settings import Setting, settings_of
 from guiapp.model.worlds.functions import CurveWorld
 from guiapp.model.worlds.world import WORLDS, World, world
-from guiapp.session.dataset import SEED, Dataset
+from guiapp.session.data.dataset import SEED, Dataset
 from guiapp.session.paths import State
 from guiapp.session.regression.state import FUNCTION_CHOICES, NOISE, SPACING, CurveSettings
 

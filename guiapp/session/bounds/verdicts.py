@@ -7,7 +7,7 @@ from guiapp.model.notation import raised
 from guiapp.session.bounds.answers import Solution, TreeCounts
 from guiapp.session.bounds.runs import TINY, LearningRun, MeansRun, Run, SurvivalRun
 from guiapp.session.bounds.state import MOST_DIMENSIONS, MOST_HYPOTHESES
-from guiapp.session.phrases import counted, number, percent
+from guiapp.session.text.phrases import counted, number, percent
 
 
 class Verdict(NamedTuple):

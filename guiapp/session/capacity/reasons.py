@@ -8,7 +8,7 @@ import numpy as np
 from guiapp.model.arrays import Floats, Ints
 from guiapp.model.geometry import Rect
 from guiapp.model.theory.shattering.conflicts import Conflict, balancing_weights, circle_through, on_one_line
-from guiapp.session.phrases import number
+from guiapp.session.text.phrases import number
 
 NAMES = "ABCDEFGHIJ"
 

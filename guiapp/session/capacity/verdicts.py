@@ -7,7 +7,7 @@ from guiapp.session.capacity.noise import NoiseFit
 from guiapp.session.capacity.shattering import Growth, Shattering, has_won
 from guiapp.session.capacity.state import SPACE, CapacityState
 from guiapp.session.capacity.trials import StripsRun, VcRun
-from guiapp.session.phrases import counted, number, percent
+from guiapp.session.text.phrases import counted, number, percent
 
 _PLURALS = dict(SPACE.choices)
 

@@ -14,7 +14,7 @@ from guiapp.model.evaluation.choosing_study import Study, choosing_study
 from guiapp.model.worlds.functions import CurveWorld
 from guiapp.model.worlds.world import World
 from guiapp.session.cache import cached
-from guiapp.session.points import Points
+from guiapp.session.data.points import Points
 
 MOST_FOLDS = 5000
 MOST_SECONDS = 300

@@ -8,10 +8,10 @@ from guiapp.model.arrays import Floats, Ints
 from guiapp.model.core.sweep import Size
 from guiapp.model.evaluation.choosing import Sized
 from guiapp.model.evaluation.choosing_study import Study
-from guiapp.session.choices import folds_name
 from guiapp.session.choosing.folds import Folds, StudyQuestion
-from guiapp.session.phrases import counted, number
-from guiapp.session.sealing import error_text
+from guiapp.session.data.choices import folds_name
+from guiapp.session.data.sealing import error_text
+from guiapp.session.text.phrases import counted, number
 
 
 def size_text(learner: Sized, size: Size) -> str:

@@ -11,16 +11,16 @@ from guiapp.model.evaluation.judging import Judgement
 from guiapp.model.learners.trees.nodes import Nodes
 from guiapp.model.learners.trees.wording import Wording
 from guiapp.session.cache import cached
-from guiapp.session.choices import SizeChoice
 from guiapp.session.classify.activities import ACTIVITIES
 from guiapp.session.classify.choosing import data_on_plane, fold_on_show, is_open, judged, looks_of, seen_test
 from guiapp.session.classify.fitting import Errors, measure
 from guiapp.session.classify.optimism import choices_behind, chosen_on_test_rows, validation_uses
 from guiapp.session.classify.stage import Stage
+from guiapp.session.data.choices import SizeChoice
+from guiapp.session.data.points import Examples, Points
+from guiapp.session.data.sealing import Looks
 from guiapp.session.document import Document
-from guiapp.session.phrases import one_line
-from guiapp.session.points import Examples, Points
-from guiapp.session.sealing import Looks
+from guiapp.session.text.phrases import one_line
 
 
 @dataclass(frozen=True, eq=False)

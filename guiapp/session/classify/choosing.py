@@ -9,11 +9,11 @@ from guiapp.session.cache import cached
 from guiapp.session.choosing.folds import Folding, curve_of, without_fold
 from guiapp.session.classify.optimism import choices_after_folds
 from guiapp.session.classify.state import is_one_run
-from guiapp.session.dataset import Dataset, widened
+from guiapp.session.data.dataset import Dataset, widened
+from guiapp.session.data.points import Points
+from guiapp.session.data.sealing import Looks, looks_at
 from guiapp.session.document import Document
 from guiapp.session.paths import put
-from guiapp.session.points import Points
-from guiapp.session.sealing import Looks, looks_at
 
 _SEALED = Points.none()
 

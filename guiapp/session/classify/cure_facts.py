@@ -9,8 +9,8 @@ from guiapp.model.arrays import Bools
 from guiapp.model.learners.support_vectors import COST, SupportVectors
 from guiapp.session.cache import cached
 from guiapp.session.classify.curves import by_size, size_question
+from guiapp.session.data.points import Examples
 from guiapp.session.facts import COUNT, NUMBER, SHARE, Fact
-from guiapp.session.points import Examples
 
 
 def _sizes_without_truth(reading: Any) -> Any:

@@ -12,8 +12,8 @@ from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.fitting import Errors
 from guiapp.session.classify.stage import Run
 from guiapp.session.classify.state import is_one_run
+from guiapp.session.data.points import Examples
 from guiapp.session.document import Document
-from guiapp.session.points import Examples
 
 Question = tuple[Learner, Examples, Examples, World | None]
 """All that a curve depends on. While it stays equal, there is nothing to recompute."""

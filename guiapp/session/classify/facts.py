@@ -17,8 +17,8 @@ from guiapp.session.classify.by_hand import split_contest
 from guiapp.session.classify.choosing import folding
 from guiapp.session.classify.curves import by_size, size_question
 from guiapp.session.classify.fitting import fitted
+from guiapp.session.data.points import Examples
 from guiapp.session.facts import COUNT, NUMBER, POINTS, SHAPE, SHARE, Fact, Reading
-from guiapp.session.points import Examples
 
 
 class PageReading(Reading):

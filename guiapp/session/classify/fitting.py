@@ -12,8 +12,8 @@ from guiapp.model.worlds.world import World
 from guiapp.session.cache import cached
 from guiapp.session.classify.stage import Stage, TreeStage
 from guiapp.session.classify.state import Test
+from guiapp.session.data.points import Examples
 from guiapp.session.document import Document
-from guiapp.session.points import Examples
 
 
 class Errors(NamedTuple):

@@ -17,10 +17,10 @@ from guiapp.session.cache import cached
 from guiapp.session.classify.fitting import fitted
 from guiapp.session.classify.run_remarks import NO_POINTS
 from guiapp.session.classify.stage import Diagram, Stage
+from guiapp.session.data.points import Examples
 from guiapp.session.document import Document
-from guiapp.session.phrases import counted, percent
-from guiapp.session.points import Examples
 from guiapp.session.shading import Shading, shade
+from guiapp.session.text.phrases import counted, percent
 
 
 class Member(NamedTuple):

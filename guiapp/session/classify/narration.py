@@ -5,7 +5,7 @@ from typing import NamedTuple
 from guiapp.model.learners.trees import Mix, PruningStep, SplitGain, Stop, Tree
 from guiapp.model.learners.trees.wording import Wording
 from guiapp.session.classify.stepping import GrowthStage, PruningStage
-from guiapp.session.phrases import counted
+from guiapp.session.text.phrases import counted
 
 
 class Remark(NamedTuple):

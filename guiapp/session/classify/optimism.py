@@ -3,8 +3,8 @@
 from guiapp.model.core.learner import Learner
 from guiapp.model.evaluation.curves import ErrorCurve
 from guiapp.model.settings import settings_of
-from guiapp.session.choices import Choices, Sample, SizeChoice, choice_of, used_test_rows, with_choice
 from guiapp.session.classify.stage import Stage
+from guiapp.session.data.choices import Choices, Sample, SizeChoice, choice_of, used_test_rows, with_choice
 from guiapp.session.document import Document
 
 

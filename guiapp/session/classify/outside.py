@@ -10,7 +10,7 @@ from guiapp.model.outside.starters import our_decisions, our_learner
 from guiapp.session.classify.fitting import fitted
 from guiapp.session.classify.stage import Stage
 from guiapp.session.document import Document
-from guiapp.session.phrases import counted
+from guiapp.session.text.phrases import counted
 
 _PLACES = 40
 """A check also looks at a grid of this many places each way."""

@@ -8,10 +8,10 @@ from guiapp.model.learners.polynomial.learner import Polynomial
 from guiapp.model.worlds.world import World
 from guiapp.session.classify.curves import Question, by_size, size_question
 from guiapp.session.classify.optimism import choices_after_pick
+from guiapp.session.data.points import Examples
 from guiapp.session.document import Document
 from guiapp.session.paths import put
-from guiapp.session.phrases import number, percent
-from guiapp.session.points import Examples
+from guiapp.session.text.phrases import number, percent
 
 
 class PenaltySweep(NamedTuple):

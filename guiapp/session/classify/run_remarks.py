@@ -4,7 +4,7 @@ from typing import Any
 
 from guiapp.model.core.hypothesis import Names
 from guiapp.session.classify.runs import BoostingStage, RunCurves, RunStage
-from guiapp.session.phrases import number, percent, shortened
+from guiapp.session.text.phrases import number, percent, shortened
 
 NO_POINTS = "There are no training points", "Paint some, or lower the validation share."
 _NO_BETTER = "No stump does better than a coin on these weights (ε = ½), so boosting stops."

@@ -17,8 +17,8 @@ from guiapp.session.cache import cached
 from guiapp.session.classify.fitting import fitted
 from guiapp.session.classify.optimism import size_was_chosen
 from guiapp.session.classify.stage import Stage
+from guiapp.session.data.points import Examples
 from guiapp.session.document import Document
-from guiapp.session.points import Examples
 
 Kind = TypeVar("Kind", bound=Stepwise)
 

@@ -7,7 +7,7 @@ from guiapp.model.core.hypothesis import Hypothesis
 from guiapp.model.core.learner import Learner
 from guiapp.model.evaluation.curves import Fits
 from guiapp.model.learners.trees import Tree
-from guiapp.session.points import Examples
+from guiapp.session.data.points import Examples
 
 
 class Run(Fits, Protocol):

@@ -9,11 +9,11 @@ from guiapp.model.core.registry import AnyLearner, learner_kind
 from guiapp.model.geometry import Rect
 from guiapp.model.learners.trees import AxisTree
 from guiapp.model.settings import Setting
-from guiapp.session.choices import Choices
 from guiapp.session.choosing.state import ChoosingState
 from guiapp.session.classify.activities import ACTIVITIES
+from guiapp.session.data.choices import Choices
+from guiapp.session.data.sealing import Looks
 from guiapp.session.paths import State
-from guiapp.session.sealing import Looks
 
 ACTIVITY = Setting(
     "Activity",

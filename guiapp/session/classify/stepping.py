@@ -8,7 +8,7 @@ from guiapp.model.learners.trees import Growth, GrowthStep, Pruning, PruningStep
 from guiapp.session.classify.fitting import growth_of, pruning_of, whole_tree
 from guiapp.session.classify.stage import Diagram, Steps, TreeStage
 from guiapp.session.document import Document
-from guiapp.session.phrases import counted
+from guiapp.session.text.phrases import counted
 
 
 @dataclass(frozen=True, eq=False)

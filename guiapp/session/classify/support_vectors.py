@@ -8,7 +8,7 @@ from guiapp.session.classify.fitting import fitted
 from guiapp.session.classify.run_remarks import NO_POINTS
 from guiapp.session.classify.stage import Stage
 from guiapp.session.document import Document
-from guiapp.session.phrases import counted, number
+from guiapp.session.text.phrases import counted, number
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,11 +7,11 @@ from guiapp.model.geometry import Rect
 from guiapp.model.learners.box.learner import BoxHypothesis
 from guiapp.model.theory.version_space import VersionSpace, version_space
 from guiapp.session.classify.stage import Stage
-from guiapp.session.dataset import Dataset
+from guiapp.session.data.dataset import Dataset
+from guiapp.session.data.points import Examples, Points
 from guiapp.session.document import Document
 from guiapp.session.paths import put
-from guiapp.session.phrases import counted
-from guiapp.session.points import Examples, Points
+from guiapp.session.text.phrases import counted
 
 _FIRST_DRAWS = 200
 

@@ -16,9 +16,9 @@ from guiapp.session.cache import cached
 from guiapp.session.classify.curves import by_step
 from guiapp.session.classify.fitting import Errors, measure, pruning_of, whole_tree
 from guiapp.session.classify.stage import Diagram, Steps, TreeStage
+from guiapp.session.data.points import Examples
 from guiapp.session.document import Document
-from guiapp.session.phrases import counted, number
-from guiapp.session.points import Examples
+from guiapp.session.text.phrases import counted, number
 
 
 class Rival(NamedTuple):

@@ -15,8 +15,8 @@ from guiapp.session.cache import cached
 from guiapp.session.classify.choosing import is_open, judged
 from guiapp.session.classify.fitting import Errors, fitted
 from guiapp.session.compare.state import CELLS, MOST, Entry
+from guiapp.session.data.points import Examples, Points
 from guiapp.session.document import Document
-from guiapp.session.points import Examples, Points
 from guiapp.session.shading import Shading, shade
 
 

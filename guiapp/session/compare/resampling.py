@@ -13,8 +13,8 @@ from guiapp.model.progress import part
 from guiapp.model.worlds.world import World
 from guiapp.session.compare.outcomes import train
 from guiapp.session.compare.state import Entry
+from guiapp.session.data.points import Examples
 from guiapp.session.document import Document
-from guiapp.session.points import Examples
 from guiapp.session.shading import shade
 
 _PROBES = 2000

@@ -18,7 +18,7 @@ from guiapp.model.core.learner import Learner
 from guiapp.model.core.registry import AnyLearner
 from guiapp.model.settings import Setting, settings_of
 from guiapp.session.paths import State
-from guiapp.session.phrases import percent
+from guiapp.session.text.phrases import percent
 
 FEWEST, MOST = 2, 6
 LETTERS = "ABCDEF"

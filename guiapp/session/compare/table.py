@@ -8,9 +8,9 @@ from guiapp.session.classify.choosing import is_open, looks_of
 from guiapp.session.classify.optimism import chosen_on_test_rows, size_was_chosen
 from guiapp.session.compare.outcomes import Outcome
 from guiapp.session.compare.resampling import Resampled
+from guiapp.session.data.sealing import Looks, fairness_text
 from guiapp.session.document import Document
-from guiapp.session.phrases import percent
-from guiapp.session.sealing import Looks, fairness_text
+from guiapp.session.text.phrases import percent
 
 PENDING = "…"
 

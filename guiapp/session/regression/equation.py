@@ -8,7 +8,7 @@ from guiapp.model.arrays import Floats
 from guiapp.model.geometry import Rect
 from guiapp.model.learners.regression import Curve
 from guiapp.model.notation import raised, rounded
-from guiapp.session.phrases import number
+from guiapp.session.text.phrases import number
 
 
 def equation(curve: Curve, data: Rect, others: Floats) -> str:

@@ -13,13 +13,13 @@ from guiapp.model.evaluation.judging import Judgement, judge_curve
 from guiapp.model.geometry import Rect
 from guiapp.model.learners.penalties import CoefficientPaths
 from guiapp.model.learners.regression import Curve, Curves, paths_of, strengths_for
-from guiapp.session.choices import Choices, Sample, SizeChoice, choice_of, used_test_rows, with_choice
 from guiapp.session.choosing.folds import Folding, without_fold
-from guiapp.session.phrases import counted, number
-from guiapp.session.points import PAINTED
+from guiapp.session.data.choices import Choices, Sample, SizeChoice, choice_of, used_test_rows, with_choice
+from guiapp.session.data.points import PAINTED
 from guiapp.session.ranges import log_range
 from guiapp.session.regression.equation import equation
 from guiapp.session.regression.state import RegressionState
+from guiapp.session.text.phrases import counted, number
 
 
 @dataclass(frozen=True, eq=False)

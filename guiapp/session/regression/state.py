@@ -15,12 +15,12 @@ from guiapp.model.geometry import Rect
 from guiapp.model.learners.regression import DEGREE, STRENGTH, PolynomialRegression, as_pairs
 from guiapp.model.settings import Setting
 from guiapp.model.worlds.functions import FUNCTIONS, CurveWorld
-from guiapp.session.choices import Choices
 from guiapp.session.choosing.state import ChoosingState
-from guiapp.session.dataset import SEED, VALIDATION_SHARE, SampledPoints, check_frame, frame_around
+from guiapp.session.data.choices import Choices
+from guiapp.session.data.dataset import SEED, VALIDATION_SHARE, SampledPoints, check_frame, frame_around
+from guiapp.session.data.points import MOST_POINTS, PINNED, Points
+from guiapp.session.data.sealing import TEST_SHARE, Looks, looks_at
 from guiapp.session.paths import State
-from guiapp.session.points import MOST_POINTS, PINNED, Points
-from guiapp.session.sealing import TEST_SHARE, Looks, looks_at
 
 NO_FUNCTION = "none"
 FUNCTION_CHOICES = tuple((name, f"Truth: {function.title}") for name, function in FUNCTIONS.items())

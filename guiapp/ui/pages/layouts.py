@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QMenu
 
-from guiapp.files.deck import Layout, TreeZoom
+from guiapp.files.formats.deck import Layout, TreeZoom
 from guiapp.ui.pages.page import Page
 from guiapp.ui.plots.plane.zooming import ZoomingCanvas
 from guiapp.ui.plots.tree.diagram import TreeDiagram

@@ -10,8 +10,8 @@ from guiapp.model.evaluation.choosing import Sized
 from guiapp.model.geometry import Rect
 from guiapp.session.choosing.folds import Folds
 from guiapp.session.choosing.wording import Way, mean_so_far, size_text
+from guiapp.session.data.sealing import error_text
 from guiapp.session.ranges import log_range
-from guiapp.session.sealing import error_text
 from guiapp.ui.plots.canvas.chart import Chart, Series
 from guiapp.ui.plots.canvas.legend import CROSS_KEY, Key
 from guiapp.ui.plots.canvas.marks import Lines, Mark, Rule, Text

@@ -4,7 +4,7 @@ import numpy as np
 
 from guiapp.model.geometry import Rect
 from guiapp.model.learners.penalties import CoefficientPaths
-from guiapp.session.phrases import number
+from guiapp.session.text.phrases import number
 from guiapp.ui.plots.canvas.chart import Chart, Series
 from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Lines, Mark, Rule

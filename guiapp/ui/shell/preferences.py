@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import msgspec
 
-from guiapp.files.places import home_folder, own_path
+from guiapp.files.storage.places import home_folder, own_path
 
 
 class Preferences(msgspec.Struct):

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from guiapp.files.problems import FileProblem, quoted
 from guiapp.session.document import Document
-from guiapp.session.phrases import counted
+from guiapp.session.text.phrases import counted
 from guiapp.ui.widgets.basic import Label
 from guiapp.ui.widgets.controls import Combo, Watch
 from guiapp.ui.widgets.dialogs import Role, ask_role, tell_problem
@@ -55,7 +55,7 @@ class AxisChooser(QWidget):
         self._show(_choices(self._workspace.document))
 
     def _switch(self, axes: tuple[int, int]) -> None:
-        from guiapp.files.opening import is_as_read, with_axes  # the table reader is slow to import
+        from guiapp.files.importing.opening import is_as_read, with_axes  # the table reader is slow to import
 
         document = self._workspace.document
         data = with_axes(document.data, axes)

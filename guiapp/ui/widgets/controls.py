@@ -14,8 +14,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSizePolicy, QSli
 from guiapp.model.settings import Setting, settings_of
 from guiapp.session.document import Document
 from guiapp.session.paths import get, put, setting_at
-from guiapp.session.phrases import number
-from guiapp.session.typed_numbers import typed_value
+from guiapp.session.text.phrases import number
+from guiapp.session.text.typed_numbers import typed_value
 from guiapp.ui.theme import theme
 from guiapp.ui.widgets.basic import Button, Line, More, Readout, Segments, column, describe, row
 from guiapp.ui.workspace import Workspace

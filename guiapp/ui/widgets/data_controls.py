@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QWidget
 
 from guiapp.model.worlds.world import WORLDS
-from guiapp.session.dataset import PAINTED_WORLD
+from guiapp.session.data.dataset import PAINTED_WORLD
+from guiapp.session.data.points import Points
 from guiapp.session.document import Document
 from guiapp.session.paths import get
-from guiapp.session.phrases import counted
-from guiapp.session.points import Points
+from guiapp.session.text.phrases import counted
 from guiapp.ui.widgets.axis_chooser import AxisChooser
 from guiapp.ui.widgets.basic import Button, More, boxed, column, row
 from guiapp.ui.widgets.controls import Check, Combo, Slider, Watch, shown_when

@@ -6,8 +6,8 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from guiapp.model.evaluation.judging import Judgement
-from guiapp.session.phrases import counted
-from guiapp.session.sealing import Looks, error_text, fairness_text, interval_text, looks_at, opening, with_looks
+from guiapp.session.data.sealing import Looks, error_text, fairness_text, interval_text, looks_at, opening, with_looks
+from guiapp.session.text.phrases import counted
 from guiapp.ui.widgets.basic import Button, Figure, Line, boxed, column, row
 from guiapp.ui.workspace import Workspace
 

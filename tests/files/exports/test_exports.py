@@ -12,7 +12,7 @@ from guiapp.model import AxisTree, PolynomialRegression, prune
 from guiapp.model.core.registry import LEARNERS
 from guiapp.session.classify.analysis import analyse
 from guiapp.session.classify.stepping import fully_pruned
-from guiapp.session.dataset import ClassNames
+from guiapp.session.data.dataset import ClassNames
 from guiapp.session.document import Document, first_scene
 from guiapp.session.paths import put
 from guiapp.session.regression.state import RegressionState

@@ -15,10 +15,10 @@ from guiapp.session.classify.analysis import analyse
 from guiapp.session.classify.narration import growth_remark, node_text, pruning_remark
 from guiapp.session.classify.state import ClassifyState
 from guiapp.session.classify.state import Test as Split
-from guiapp.session.dataset import Dataset
+from guiapp.session.data.dataset import Dataset
+from guiapp.session.data.sealing import opening
 from guiapp.session.document import Document, first_scene
 from guiapp.session.paths import put
-from guiapp.session.sealing import opening
 
 NAMES = ("colour", "weight")
 LEARNERS = [

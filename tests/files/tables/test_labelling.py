@@ -1,6 +1,6 @@
 import pytest
 
-from guiapp.files.examples import EXAMPLES
+from guiapp.files.importing.examples import EXAMPLES
 from guiapp.files.problems import FileProblem, Unclear
 from guiapp.files.tables import Choice, labelled, matching, numeric_pair, read_text, skipped_summary, suggest
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from scipy.io import savemat
 
-from guiapp.files.previewing import Origin, first_look
+from guiapp.files.importing.previewing import Origin, first_look
 from guiapp.files.problems import FileProblem, Unclear
 from guiapp.files.tables import Choice, labelled, matching, read_table, read_text, suggest
 

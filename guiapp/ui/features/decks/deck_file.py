@@ -6,10 +6,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, QTimer, Signal
 
-from guiapp.files.deck import SUFFIX, Deck, load_deck, save_deck
-from guiapp.files.places import make_private
+from guiapp.files.formats.deck import SUFFIX, Deck, load_deck, save_deck
 from guiapp.files.problems import FileProblem, quoted
-from guiapp.files.recent import note_recent
+from guiapp.files.storage.places import make_private
+from guiapp.files.storage.recent import note_recent
 from guiapp.ui.features.decks.unsaved import UnsavedCopy
 from guiapp.ui.features.files.autosaver import DELAY
 from guiapp.ui.features.files.reader import Reader

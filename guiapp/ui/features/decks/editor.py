@@ -7,7 +7,7 @@ from msgspec import structs
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QGridLayout
 
-from guiapp.files.deck import MOST_SCENES, Deck, Scene
+from guiapp.files.formats.deck import MOST_SCENES, Deck, Scene
 from guiapp.files.problems import quoted
 from guiapp.session.document import Document
 from guiapp.ui.features.decks.deck_file import DeckFile

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QAction
 
-from guiapp.files.deck import SUFFIX
+from guiapp.files.formats.deck import SUFFIX
 from guiapp.ui.features.decks.unsaved import abandoned_decks
 from guiapp.ui.features.files import Filing
 from guiapp.ui.shell.window import MainWindow
@@ -73,7 +73,7 @@ class Decks(QObject):
             self._recovery.setVisible(bool(abandoned_decks()))
 
     def _list_shipped(self) -> None:
-        from guiapp.lessons.decks import shipped_decks
+        from guiapp.lessons.catalogue.decks import shipped_decks
 
         self._shipped.clear()
         for deck in shipped_decks():

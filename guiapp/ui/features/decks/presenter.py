@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
-from guiapp.files.deck import Deck, Scene
+from guiapp.files.formats.deck import Deck, Scene
 from guiapp.session.paths import get, put, setting_at
 from guiapp.ui.features.decks.stage import Stage
 from guiapp.ui.pages.layouts import message_of, stepper_of

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from guiapp.files.deck import Layout, Scene
+from guiapp.files.formats.deck import Layout, Scene
 from guiapp.ui.features.files import Filing
 from guiapp.ui.jobs.runner import JobRunner, workers
 from guiapp.ui.pages.layouts import layout_of, restore_layout

@@ -8,8 +8,8 @@ from PySide6.QtCore import QBuffer, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QKeyEvent, QMouseEvent, QPixmap
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from guiapp.files.deck import LONGEST_CAPTION, LONGEST_TITLE, Scene
-from guiapp.session.phrases import one_line
+from guiapp.files.formats.deck import LONGEST_CAPTION, LONGEST_TITLE, Scene
+from guiapp.session.text.phrases import one_line
 from guiapp.ui.pages.layouts import sliders_of
 from guiapp.ui.pages.page import Page
 from guiapp.ui.theme import follow_theme, theme

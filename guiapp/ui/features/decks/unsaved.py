@@ -6,8 +6,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile
 
-from guiapp.files.deck import SUFFIX
-from guiapp.files.places import own_path
+from guiapp.files.formats.deck import SUFFIX
+from guiapp.files.storage.places import own_path
 
 _FOLDER = "unsaved-decks"
 

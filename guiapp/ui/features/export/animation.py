@@ -11,7 +11,7 @@ from PIL import Image
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QPainter
 
-from guiapp.files.deck import Layout
+from guiapp.files.formats.deck import Layout
 from guiapp.files.problems import FileProblem
 from guiapp.model.geometry import Rect
 from guiapp.model.learners.regression import DEGREE

@@ -10,7 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPicture
 
 from guiapp.model.progress import checkpoint, part
-from guiapp.session.phrases import one_line
+from guiapp.session.text.phrases import one_line
 from guiapp.ui.plots.canvas.legend import Key, legend_height, paint_legend
 from guiapp.ui.plots.canvas.marks import Mark, Projection
 from guiapp.ui.plots.tree.drawing import TreeDrawing, TreeScene, sizes_for

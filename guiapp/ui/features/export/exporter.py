@@ -9,9 +9,9 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QProgressDialog
 
-from guiapp.files.atomic import write_atomically
-from guiapp.files.deck import Deck
+from guiapp.files.formats.deck import Deck
 from guiapp.files.problems import FileProblem, quoted
+from guiapp.files.storage.atomic import write_atomically
 from guiapp.ui.features.export.animation import Animation, animation_script, animations_of
 from guiapp.ui.features.export.curves import curves_of, has_curves
 from guiapp.ui.features.export.figures import figure_of

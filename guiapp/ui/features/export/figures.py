@@ -16,8 +16,8 @@ from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.narration import pruning_remark
 from guiapp.session.classify.stepping import PruningStage
 from guiapp.session.compare.table import is_optimistic
-from guiapp.session.dataset import Dataset
-from guiapp.session.phrases import one_line
+from guiapp.session.data.dataset import Dataset
+from guiapp.session.text.phrases import one_line
 from guiapp.ui.features.export.drawings import Captioned, Diagram, Drawing, Grid, Plot, Recording, Table, Words, titled
 from guiapp.ui.pages.bounds.gallery import Sheet
 from guiapp.ui.pages.compare.panel import LearnerPanel

@@ -10,7 +10,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from guiapp import __version__
 from guiapp.model.progress import part
-from guiapp.session.phrases import one_line
+from guiapp.session.text.phrases import one_line
 from guiapp.ui.features.export.drawings import Drawing, paint_at
 from guiapp.ui.plots.canvas.marks import Mark, Projection
 from guiapp.ui.theme import theme, using_theme

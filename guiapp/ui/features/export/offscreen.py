@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
-from guiapp.files.deck import Layout
+from guiapp.files.formats.deck import Layout
 from guiapp.model.progress import checkpoint
 from guiapp.session.document import Document
 from guiapp.ui.jobs.runner import JobRunner, workers

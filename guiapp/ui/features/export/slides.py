@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QPainter
 
-from guiapp.files.deck import Deck
+from guiapp.files.formats.deck import Deck
 from guiapp.files.problems import FileProblem
 from guiapp.ui.features.export.drawings import Captioned, Diagram, Drawing, Grid, Words, paint_at, titled
 from guiapp.ui.features.export.figures import PLANE, figure_of, headline_numbers, is_blank, recorded

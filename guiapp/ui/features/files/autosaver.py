@@ -8,9 +8,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
-from guiapp.files.autosave import Autosave, autosaves
-from guiapp.files.places import make_private
+from guiapp.files.formats.autosave import Autosave, autosaves
 from guiapp.files.problems import FileProblem
+from guiapp.files.storage.places import make_private
 from guiapp.session.document import Document
 from guiapp.ui.jobs.runner import JobRunner
 

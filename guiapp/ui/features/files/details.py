@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from guiapp.files.problems import quoted
-from guiapp.session.dataset import Dataset
-from guiapp.session.phrases import counted
+from guiapp.session.data.dataset import Dataset
 from guiapp.session.regression.state import RegressionState
+from guiapp.session.text.phrases import counted
 from guiapp.ui.theme import theme
 from guiapp.ui.widgets.basic import STRETCH, Button, Label, Line, column, describe, panel, row
 

@@ -9,13 +9,13 @@ from PySide6.QtCore import QEvent, QMimeData, QObject, Qt, Signal
 from PySide6.QtGui import QAction, QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from guiapp.files.lab import SUFFIX, is_lab, load_lab
+from guiapp.files.formats.lab import SUFFIX, is_lab, load_lab
 from guiapp.files.problems import quoted
-from guiapp.files.recent import note_recent, recent_files, set_recent
-from guiapp.session.dataset import Dataset
+from guiapp.files.storage.recent import note_recent, recent_files, set_recent
+from guiapp.session.data.dataset import Dataset
 from guiapp.session.document import Document
 from guiapp.session.history import History
-from guiapp.session.phrases import counted
+from guiapp.session.text.phrases import counted
 from guiapp.ui.features.files.autosaver import AutosaveLock, abandoned
 from guiapp.ui.features.files.reader import Reader
 from guiapp.ui.features.files.save_state import SESSIONS, FileVersion, SaveState, Work, version_of
@@ -240,7 +240,7 @@ class Filing(QObject):
         clear.setEnabled(bool(paths))
 
     def _list_examples(self) -> None:
-        from guiapp.files.examples import EXAMPLES
+        from guiapp.files.importing.examples import EXAMPLES
 
         self._examples.clear()
         self._examples.setToolTipsVisible(True)

@@ -8,15 +8,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from guiapp.files.opening import credited, dataset_of, is_as_read, names_of, sealed_like, with_test, with_validation
-from guiapp.files.previewing import Origin, Preview, first_look
+from guiapp.files.importing.opening import (
+    credited,
+    dataset_of,
+    is_as_read,
+    names_of,
+    sealed_like,
+    with_test,
+    with_validation,
+)
+from guiapp.files.importing.previewing import Origin, Preview, first_look
 from guiapp.files.problems import FileProblem, quoted
-from guiapp.files.recent import note_recent
+from guiapp.files.storage.recent import note_recent
 from guiapp.files.tables import SUFFIXES, Labelled, skipped_summary
-from guiapp.session.dataset import Dataset, set_aside
+from guiapp.session.data.dataset import Dataset, set_aside
+from guiapp.session.data.points import PINNED
 from guiapp.session.paths import put
-from guiapp.session.phrases import counted
-from guiapp.session.points import PINNED
+from guiapp.session.text.phrases import counted
 from guiapp.ui.features.files.details import DetailsDialog
 from guiapp.ui.features.files.preview import PreviewDialog
 from guiapp.ui.features.files.reader import Reader

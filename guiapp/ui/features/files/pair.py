@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from guiapp.files.opening import regression_of, regression_with_test
-from guiapp.files.previewing import Origin, Preview, first_look_at_pair
+from guiapp.files.importing.opening import regression_of, regression_with_test
+from guiapp.files.importing.previewing import Origin, Preview, first_look_at_pair
 from guiapp.files.problems import FileProblem
 from guiapp.files.tables import SUFFIXES, Pair
 from guiapp.session.regression.state import RegressionState

@@ -7,11 +7,11 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QWidget
 
-from guiapp.files.previewing import Preview, choosing, completed, position_of, taking
+from guiapp.files.importing.previewing import Preview, choosing, completed, position_of, taking
 from guiapp.files.problems import Unclear, quoted
 from guiapp.files.tables import ENCODINGS, ColumnPair, Labelled, Pair, skipped_summary
-from guiapp.session.dataset import ClassNames, frame_around
-from guiapp.session.phrases import counted, shortened
+from guiapp.session.data.dataset import ClassNames, frame_around
+from guiapp.session.text.phrases import counted, shortened
 from guiapp.ui.features.files.best_pairs import BestPairs
 from guiapp.ui.features.files.rows import Rows
 from guiapp.ui.jobs.runner import JobRunner

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QCoreApplication, QEventLoop, QObject
 
-from guiapp.files.lab import SUFFIX, save_lab
+from guiapp.files.formats.lab import SUFFIX, save_lab
 from guiapp.files.problems import quoted
-from guiapp.files.recent import note_recent
+from guiapp.files.storage.recent import note_recent
 from guiapp.session.document import Document
 from guiapp.session.history import Entry, History
 from guiapp.ui.features.files.autosaver import AutosaveLock, Autosaver

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
-from guiapp.files.atomic import write_atomically
-from guiapp.files.learner_files import learner_key, picked_learner, read_source
+from guiapp.files.importing.learner_files import learner_key, picked_learner, read_source
 from guiapp.files.problems import FileProblem
+from guiapp.files.storage.atomic import write_atomically
 from guiapp.model.core.learner import Learner
 from guiapp.model.outside.learner_file import allow
 from guiapp.model.outside.starters import starter_of, starter_source

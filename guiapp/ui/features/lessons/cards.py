@@ -7,10 +7,10 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QButtonGroup, QLineEdit, QRadioButton, QScrollArea, QSizePolicy, QWidget
 
-from guiapp.lessons.closing import standing
-from guiapp.lessons.hand_in import LONGEST_ANSWER, StepWork
+from guiapp.lessons.definition.markup import Text, joined
 from guiapp.lessons.lesson_run import Opened
-from guiapp.lessons.markup import Text, joined
+from guiapp.lessons.work.closing import standing
+from guiapp.lessons.work.hand_in import LONGEST_ANSWER, StepWork
 from guiapp.ui.features.lessons.controls import lesson_control
 from guiapp.ui.widgets.basic import STRETCH, Button, Label, Part, boxed, column, row
 from guiapp.ui.workspace import Workspace

@@ -9,16 +9,16 @@ from pathlib import Path
 from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, QTimer, Signal
 
 from guiapp.files.problems import FileProblem
-from guiapp.lessons import progress
-from guiapp.lessons.bookmark import Bookmark, bookmark, set_bookmark
-from guiapp.lessons.grading import Marks, mark
-from guiapp.lessons.hand_in import SUFFIX, HandIn, LessonWork, load_hand_in
-from guiapp.lessons.lesson import Lesson
+from guiapp.lessons.catalogue.library import SUFFIX as LESSON_SUFFIX
+from guiapp.lessons.catalogue.library import load_lesson, shipped, track_of, with_earlier
+from guiapp.lessons.definition.lesson import Lesson
 from guiapp.lessons.lesson_run import begin, with_marks
-from guiapp.lessons.library import SUFFIX as LESSON_SUFFIX
-from guiapp.lessons.library import load_lesson, shipped, track_of, with_earlier
-from guiapp.lessons.merging import merged, replaced_texts
-from guiapp.session.phrases import counted
+from guiapp.lessons.work import progress
+from guiapp.lessons.work.bookmark import Bookmark, bookmark, set_bookmark
+from guiapp.lessons.work.grading import Marks, mark
+from guiapp.lessons.work.hand_in import SUFFIX, HandIn, LessonWork, load_hand_in
+from guiapp.lessons.work.merging import merged, replaced_texts
+from guiapp.session.text.phrases import counted
 from guiapp.ui.features.files import Filing
 from guiapp.ui.features.lessons.lesson_run import LessonRun
 from guiapp.ui.features.lessons.outcome_cards import FinishCard
@@ -198,7 +198,7 @@ class Classroom(QObject):
         )
 
     def export(self, student: str = "") -> None:
-        from guiapp.lessons.report import export
+        from guiapp.lessons.work.report import export
 
         self.save()
         student = student or (self.progress.student if self.progress else "")

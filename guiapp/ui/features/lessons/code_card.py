@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontDatabase, QKeyEvent, QShowEvent, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
-from guiapp.lessons.coding import CODE, LONGEST_CODE
-from guiapp.lessons.hand_in import StepWork
+from guiapp.lessons.exercises.coding import CODE, LONGEST_CODE
 from guiapp.lessons.lesson_run import Opened
+from guiapp.lessons.work.hand_in import StepWork
 from guiapp.ui.features.lessons.cards import Card, Paragraph, section
 from guiapp.ui.widgets.basic import STRETCH, Button, describe
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from guiapp.lessons.lesson import CARD
+from guiapp.lessons.definition.lesson import CARD
 from guiapp.model.core.learner import Learner
 from guiapp.session.paths import setting_at
 from guiapp.ui.widgets.basic import Button, boxed, column

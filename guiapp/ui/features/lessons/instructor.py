@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QDialog, QFileDialog
 from shiboken6 import isValid
 
 from guiapp.files.problems import quoted
-from guiapp.lessons.authoring import save_step
-from guiapp.lessons.library import SUFFIX
+from guiapp.lessons.catalogue.authoring import save_step
+from guiapp.lessons.catalogue.library import SUFFIX
 from guiapp.lessons.marking.grades import Grades, Question, Student, grade
 from guiapp.lessons.marking.submissions import ARCHIVE
 from guiapp.ui.features.lessons.classroom import LESSON_FILES, Classroom

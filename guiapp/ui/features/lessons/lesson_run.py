@@ -7,12 +7,12 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from guiapp.lessons.closing import after_try
-from guiapp.lessons.coding import CODE, learner_with
-from guiapp.lessons.hand_in import Attempt, LessonWork, StepWork
-from guiapp.lessons.lesson import Lesson
+from guiapp.lessons.definition.lesson import Lesson
+from guiapp.lessons.definition.scenes import ASK
+from guiapp.lessons.exercises.coding import CODE, learner_with
 from guiapp.lessons.lesson_run import Checked, Opened, check_step, open_step
-from guiapp.lessons.scenes import ASK
+from guiapp.lessons.work.closing import after_try
+from guiapp.lessons.work.hand_in import Attempt, LessonWork, StepWork
 from guiapp.model.outside.learner_file import allow
 from guiapp.session.document import Document
 from guiapp.session.paths import put

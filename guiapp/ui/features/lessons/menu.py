@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu
 
-from guiapp.lessons.bookmark import bookmark
+from guiapp.lessons.work.bookmark import bookmark
 from guiapp.ui.features.files import Filing
 from guiapp.ui.shell.window import MainWindow
 from guiapp.ui.widgets.basic import Button

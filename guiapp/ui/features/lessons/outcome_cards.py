@@ -5,11 +5,11 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit
 
-from guiapp.lessons.closing import standing
-from guiapp.lessons.hand_in import LONGEST_WORDS, LessonWork, StepWork
-from guiapp.lessons.lesson import Lesson
+from guiapp.lessons.definition.lesson import Lesson
+from guiapp.lessons.definition.markup import joined
 from guiapp.lessons.lesson_run import Checked, Opened
-from guiapp.lessons.markup import joined
+from guiapp.lessons.work.closing import standing
+from guiapp.lessons.work.hand_in import LONGEST_WORDS, LessonWork, StepWork
 from guiapp.ui.features.lessons.cards import Card, Paragraph, controls_of, section
 from guiapp.ui.features.lessons.code_card import CodeEditor, code_of
 from guiapp.ui.theme import theme

@@ -7,7 +7,7 @@ from string import Template
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
-from guiapp.lessons.lesson import Lesson
+from guiapp.lessons.definition.lesson import Lesson
 from guiapp.ui.features.lessons.cards import Card
 from guiapp.ui.theme import follow_theme, theme
 from guiapp.ui.widgets.basic import STRETCH, Button, Line, Segments, column, row, shortcut

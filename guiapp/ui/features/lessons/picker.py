@@ -8,11 +8,11 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from guiapp.files.problems import FileProblem
-from guiapp.lessons.hand_in import LONGEST_NAME, load_hand_in
-from guiapp.lessons.lesson import EARLIER, Lesson, Track
-from guiapp.lessons.library import track_of, with_earlier
-from guiapp.lessons.progress import progress_path
-from guiapp.lessons.student_seeds import student_key
+from guiapp.lessons.catalogue.library import track_of, with_earlier
+from guiapp.lessons.definition.lesson import EARLIER, Lesson, Track
+from guiapp.lessons.exercises.student_seeds import student_key
+from guiapp.lessons.work.hand_in import LONGEST_NAME, load_hand_in
+from guiapp.lessons.work.progress import progress_path
 from guiapp.ui.theme import theme
 from guiapp.ui.widgets.basic import STRETCH, Button, Label, column, describe, row
 

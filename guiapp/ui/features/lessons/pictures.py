@@ -6,8 +6,8 @@ from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtWidgets import QWidget
 
 from guiapp.files.problems import FileProblem
-from guiapp.lessons.hand_in import StepWork
-from guiapp.lessons.progress import save_picture
+from guiapp.lessons.work.hand_in import StepWork
+from guiapp.lessons.work.progress import save_picture
 
 _WIDEST = 1000
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QAction, QPainter, QPaintEvent, QRegion, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from guiapp.lessons.scenes import ASK, VIEW_ONLY, is_allowed
+from guiapp.lessons.definition.scenes import ASK, VIEW_ONLY, is_allowed
 from guiapp.session.paths import get
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.plots.canvas.legend import Legend

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QGridLayout, QScr
 from guiapp.files.problems import FileProblem, quoted
 from guiapp.lessons.marking import saving
 from guiapp.lessons.marking.grades import Grades
-from guiapp.session.phrases import counted
+from guiapp.session.text.phrases import counted
 from guiapp.ui.features.marking.answers import AnswersPage
 from guiapp.ui.features.marking.gradebook import CSV_TABLES, GradebookPage
 from guiapp.ui.features.marking.students import StudentsPage

@@ -5,8 +5,8 @@ import numpy as np
 from guiapp.model.arrays import Floats
 from guiapp.model.geometry import Rect
 from guiapp.session.bias_variance.runs import NO_LIMIT, Decomposition
-from guiapp.session.phrases import percent
 from guiapp.session.ranges import log_range
+from guiapp.session.text.phrases import percent
 from guiapp.ui.pages.bias_variance.keys import PART_KEYS
 from guiapp.ui.plots.canvas.chart import Chart, Series
 from guiapp.ui.plots.canvas.legend import Key

@@ -13,7 +13,7 @@ from guiapp.model.evaluation.bias_variance import BiasVariance
 from guiapp.model.geometry import FRUIT_PLANE
 from guiapp.model.worlds.world import World
 from guiapp.session.bias_variance.runs import FITS_SHOWN, LatestFits
-from guiapp.session.dataset import Dataset
+from guiapp.session.data.dataset import Dataset
 from guiapp.ui.plots.canvas.canvas import Canvas
 from guiapp.ui.plots.canvas.legend import Legend
 from guiapp.ui.plots.canvas.marks import Lines, Mark, Picture, Projection

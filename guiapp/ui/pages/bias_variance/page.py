@@ -6,7 +6,7 @@ from guiapp.model.evaluation.regression_bias_variance import CurveStudy
 from guiapp.session.bias_variance.runs import Decomposition, latest_fits, plan_of, run, verdict
 from guiapp.session.bias_variance.state import BiasVarianceState
 from guiapp.session.document import Document
-from guiapp.session.phrases import counted, number, percent
+from guiapp.session.text.phrases import counted, number, percent
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.bias_variance.by_size import SizeChart
 from guiapp.ui.pages.bias_variance.curves import CurveViews

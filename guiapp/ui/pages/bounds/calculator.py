@@ -11,8 +11,8 @@ from guiapp.session.bounds.answers import Solution, solve
 from guiapp.session.bounds.state import BoundsState
 from guiapp.session.bounds.verdicts import from_logarithm, verdict
 from guiapp.session.paths import setting_at
-from guiapp.session.phrases import number
-from guiapp.session.typed_numbers import typed_logarithm, typed_value
+from guiapp.session.text.phrases import number
+from guiapp.session.text.typed_numbers import typed_logarithm, typed_value
 from guiapp.ui.pages.bounds.formulas import solution_formula
 from guiapp.ui.pages.bounds.view import BOUND_KEY, ExperimentView, Plot, log_chart
 from guiapp.ui.plots.canvas.chart import Series

@@ -8,7 +8,7 @@ from guiapp.model.geometry import Rect
 from guiapp.session.bounds.answers import TreeCounts, count_trees
 from guiapp.session.bounds.state import BoundsState
 from guiapp.session.bounds.verdicts import verdict
-from guiapp.session.phrases import counted
+from guiapp.session.text.phrases import counted
 from guiapp.ui.pages.bounds.formulas import branches_formula, trees_formula
 from guiapp.ui.pages.bounds.gallery import Gallery
 from guiapp.ui.pages.bounds.view import ExperimentView, Plot, log_chart

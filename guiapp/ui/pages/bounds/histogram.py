@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from guiapp.model.geometry import Rect
 from guiapp.model.theory.experiments.histogram import Histogram
-from guiapp.session.phrases import counted, percent
+from guiapp.session.text.phrases import counted, percent
 from guiapp.ui.plots.canvas.canvas import Canvas
 from guiapp.ui.plots.canvas.marks import Bars, Mark, Rule, Text
 from guiapp.ui.plots.canvas.symbols import Symbols

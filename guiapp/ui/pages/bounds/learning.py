@@ -8,7 +8,7 @@ from guiapp.session.bounds.state import BoundsState
 from guiapp.session.bounds.sweeps import EXAMPLES, ErrorsByExamples, errors_by_examples
 from guiapp.session.bounds.trial import chosen_trial
 from guiapp.session.bounds.verdicts import verdict
-from guiapp.session.phrases import percent
+from guiapp.session.text.phrases import percent
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.bounds.formulas import learning_formula
 from guiapp.ui.pages.bounds.histogram import HistogramView

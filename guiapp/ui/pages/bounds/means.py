@@ -8,7 +8,7 @@ from guiapp.session.bounds.state import MOST_HYPOTHESES, BoundsState
 from guiapp.session.bounds.sweeps import GapsByHypotheses, gaps_by_hypotheses
 from guiapp.session.bounds.trial import Contest, chosen_contest
 from guiapp.session.bounds.verdicts import chance, verdict
-from guiapp.session.phrases import percent
+from guiapp.session.text.phrases import percent
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.bounds.formulas import means_formula
 from guiapp.ui.pages.bounds.histogram import HistogramView

@@ -8,8 +8,8 @@ import numpy as np
 from guiapp.model.arrays import Floats
 from guiapp.model.geometry import FRUIT_PLANE, Rect
 from guiapp.session.bounds.trial import Trial
-from guiapp.session.dataset import Dataset
-from guiapp.session.phrases import counted, percent
+from guiapp.session.data.dataset import Dataset
+from guiapp.session.text.phrases import counted, percent
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.bounds.view import Plot
 from guiapp.ui.plots.canvas.legend import Key

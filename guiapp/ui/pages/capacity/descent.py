@@ -6,7 +6,7 @@ from guiapp.model.geometry import Rect
 from guiapp.session.capacity.descent import LARGEST_NORM, SAMPLES, DescentCurves, DescentFit, descent_fit, fits_of
 from guiapp.session.capacity.state import MOST_TERMS, CapacityState
 from guiapp.session.capacity.verdicts import descent_verdict, reliable
-from guiapp.session.phrases import counted
+from guiapp.session.text.phrases import counted
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.bounds.view import Plot, log_chart, stacked
 from guiapp.ui.pages.capacity.view import CapacityView

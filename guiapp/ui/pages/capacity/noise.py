@@ -8,8 +8,8 @@ from guiapp.model.geometry import FRUIT_PLANE, Rect
 from guiapp.session.capacity.noise import NoiseCurves, NoiseFit, Sample, at_any_size, noise_curves, noise_fit
 from guiapp.session.capacity.state import CapacityState
 from guiapp.session.capacity.verdicts import noise_verdict
-from guiapp.session.dataset import Dataset
-from guiapp.session.phrases import percent
+from guiapp.session.data.dataset import Dataset
+from guiapp.session.text.phrases import percent
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.bounds.view import Plot
 from guiapp.ui.pages.capacity.view import CapacityView

@@ -17,7 +17,7 @@ from guiapp.session.capacity.trials import (
     vc_trial,
 )
 from guiapp.session.capacity.verdicts import strips_verdict, vc_verdict
-from guiapp.session.phrases import percent
+from guiapp.session.text.phrases import percent
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.bounds.formulas import VC_GAP, gap_symbols
 from guiapp.ui.pages.bounds.histogram import HistogramView

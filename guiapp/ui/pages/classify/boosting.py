@@ -9,7 +9,7 @@ from guiapp.model.geometry import Rect
 from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.run_remarks import NO_POINTS, round_remark
 from guiapp.session.classify.runs import BoostingStage, boosting_curves, margin_shares
-from guiapp.session.phrases import number
+from guiapp.session.text.phrases import number
 from guiapp.ui.pages.classify.run import CORNER, RunActivity
 from guiapp.ui.plots.canvas.chart import Chart, Series
 from guiapp.ui.plots.canvas.legend import Key

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from guiapp.model.geometry import Rect
 from guiapp.session.classify.analysis import Analysis
-from guiapp.session.dataset import PAINTED_WORLD
+from guiapp.session.data.dataset import PAINTED_WORLD
 from guiapp.session.document import first_scene
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.classify.activity import Activity

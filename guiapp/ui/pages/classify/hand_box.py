@@ -5,7 +5,7 @@ import numpy as np
 from guiapp.model.geometry import Rect
 from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.by_hand import BoxContest
-from guiapp.session.phrases import counted
+from guiapp.session.text.phrases import counted
 from guiapp.ui.pages.classify.activity import OneToolActivity
 from guiapp.ui.plots.canvas.marks import Lines, Mark
 from guiapp.ui.plots.canvas.symbols import Symbols

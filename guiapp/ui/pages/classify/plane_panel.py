@@ -5,15 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtWidgets import QFrame, QMenu
 
-from guiapp.session.choices import OPTIMISTIC
 from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.choosing import fold_on_show, frame_on_show, seen_test
 from guiapp.session.classify.stepping import PruningStage
 from guiapp.session.classify.versions import VersionStage
+from guiapp.session.data.choices import OPTIMISTIC
+from guiapp.session.data.points import Examples, Points
 from guiapp.session.document import Document
-from guiapp.session.phrases import percent
-from guiapp.session.points import Examples, Points
 from guiapp.session.shading import Confidence, Shading
+from guiapp.session.text.phrases import percent
 from guiapp.ui.pages.classify.confidence import CONFIDENCE_KEY, confidence_marks
 from guiapp.ui.pages.classify.versions import TONE_KEYS
 from guiapp.ui.plots.canvas.legend import FOLD_KEY, TEST_KEY, Key, Legend

@@ -7,7 +7,7 @@ from guiapp.model.arrays import Floats
 from guiapp.model.geometry import Rect
 from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.versions import VersionStage, guessing_game, with_a_true_box
-from guiapp.session.phrases import counted, percent
+from guiapp.session.text.phrases import counted, percent
 from guiapp.ui.pages.classify.activity import OneToolActivity
 from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Area, Lines, Mark, Text

@@ -7,7 +7,7 @@ from guiapp.model.learners.trees.learners import ALPHA
 from guiapp.model.settings import Setting
 from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.weakest_links import LinksStage, PathErrors
-from guiapp.session.phrases import counted, percent
+from guiapp.session.text.phrases import counted, percent
 from guiapp.ui.pages.classify.activity import Activity
 from guiapp.ui.pages.classify.plots import ErrorChart
 from guiapp.ui.plots.canvas.legend import Key

@@ -10,7 +10,7 @@ from guiapp.session.compare.outcomes import cross_validate, folding
 from guiapp.session.compare.resampling import resample, resampling
 from guiapp.session.compare.table import COLUMNS, NOT_FITTED, PENDING, Cell, footnote, table_row
 from guiapp.session.document import Document
-from guiapp.session.phrases import number, shortened
+from guiapp.session.text.phrases import number, shortened
 from guiapp.ui.pages.compare.backlog import Backlog
 from guiapp.ui.pages.compare.overlays import Shrinking
 from guiapp.ui.pages.compare.panel import PATIENCE, LearnerPanel

@@ -5,11 +5,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from guiapp.session.choices import OPTIMISTIC
-from guiapp.session.dataset import widened
-from guiapp.session.phrases import number
+from guiapp.session.data.choices import OPTIMISTIC
+from guiapp.session.data.dataset import widened
 from guiapp.session.regression.fit import Fit, on_show, trace
 from guiapp.session.regression.state import RegressionState
+from guiapp.session.text.phrases import number
 from guiapp.ui.pages.regression.marks import FIT_KEY, TRAINING_KEY, TRUTH_KEY, VALIDATION_KEY, dots, truth_line
 from guiapp.ui.plots.canvas.legend import FOLD_KEY, TEST_KEY
 from guiapp.ui.plots.canvas.marks import Lines

@@ -9,7 +9,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 
 from guiapp.model.arrays import Floats
 from guiapp.model.geometry import Rect
-from guiapp.session.phrases import number, percent
+from guiapp.session.text.phrases import number, percent
 from guiapp.ui.plots.canvas.canvas import Canvas
 from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Lines, Mark, Rule, Text

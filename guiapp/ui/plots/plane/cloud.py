@@ -10,10 +10,10 @@ from PySide6.QtGui import QPainter
 from guiapp.model.arrays import Bools, Floats
 from guiapp.model.core.hypothesis import Overlay
 from guiapp.model.worlds.world import World
-from guiapp.session.dataset import ClassNames
-from guiapp.session.phrases import shortened
-from guiapp.session.points import Points
+from guiapp.session.data.dataset import ClassNames
+from guiapp.session.data.points import Points
 from guiapp.session.shading import Shading
+from guiapp.session.text.phrases import shortened
 from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Area, Lines, Mark, Projection, Tiles, Wash
 from guiapp.ui.plots.canvas.pixmap_cache import CachedPixmap

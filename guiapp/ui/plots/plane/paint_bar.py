@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QSlider, QWidget
 
 from guiapp.model.arrays import Floats
-from guiapp.session.dataset import PAINTED_WORLD, ClassNames
-from guiapp.session.phrases import counted, shortened
+from guiapp.session.data.dataset import PAINTED_WORLD, ClassNames
+from guiapp.session.text.phrases import counted, shortened
 from guiapp.ui.plots.canvas.symbols import Symbols
 from guiapp.ui.plots.plane.painting import Brush, Easel, Eraser, Pen, TruthBrush
 from guiapp.ui.plots.plane.plane import Plane

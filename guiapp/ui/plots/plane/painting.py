@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from guiapp.model.arrays import Floats
-from guiapp.session import brush
-from guiapp.session.points import MOST_POINTS, PINNED, Points
+from guiapp.session.data import brush
+from guiapp.session.data.points import MOST_POINTS, PINNED, Points
 from guiapp.ui.plots.canvas.marks import Circle
 from guiapp.ui.plots.plane.tool import Pointer, Tool
 from guiapp.ui.workspace import Workspace

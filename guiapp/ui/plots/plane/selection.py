@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 
 from guiapp.model.arrays import Bools, Floats
 from guiapp.model.geometry import Rect
-from guiapp.session import brush
-from guiapp.session.points import Points
+from guiapp.session.data import brush
+from guiapp.session.data.points import Points
 from guiapp.ui.plots.canvas.marks import Lines
 from guiapp.ui.plots.plane.painting import Easel
 from guiapp.ui.plots.plane.tool import Pointer, Tool

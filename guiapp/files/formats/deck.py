@@ -1,0 +1,94 @@
+"""The .deck file: the scenes of a lecture as versioned JSON. docs/presenting.md describes it."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct, field
+
+from guiapp.files.formats.envelope import Envelope
+from guiapp.files.formats.lab import MOST_BYTES
+from guiapp.files.formats.records import encode, rehearse
+from guiapp.files.problems import FileProblem, quoted
+from guiapp.files.storage.atomic import write_atomically
+from guiapp.model.geometry import Rect
+from guiapp.session.document import Document
+from guiapp.session.paths import put, setting_at
+
+SUFFIX = ".deck"
+MOST_SCENES, LONGEST_TITLE, LONGEST_CAPTION = 200, 80, 300
+_ENVELOPE = Envelope("deck", SUFFIX, "overfit-lab-deck", 1)
+
+Share = Annotated[float, Meta(ge=0, le=1)]
+
+
+class Record(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    pass
+
+
+class TreeZoom(Record, frozen=True, kw_only=True):
+    zoom: Annotated[float, Meta(ge=1, le=1e6)] = 1.0
+    corner: tuple[Share, Share] = (0.0, 0.0)
+    """The top left of what is in view, as shares of the whole diagram."""
+    folded: tuple[str, ...] = ()
+
+
+class Layout(Record, frozen=True, kw_only=True):
+    """What a page shows that is no part of the document. Panels go by their names in the View menu."""
+
+    panels: Annotated[tuple[str, ...], Meta(max_length=2)] = ()
+    """Those that fill the window. None means the whole page."""
+    shares: tuple[tuple[Share, ...], ...] = ()
+    """How each of the page's splitters divides its room."""
+    zooms: dict[str, Rect] = field(default_factory=dict)
+    trees: dict[str, TreeZoom] = field(default_factory=dict)
+    layers_off: tuple[str, ...] = ()
+    picks: dict[str, Annotated[int, Meta(ge=0, le=10**6)]] = field(default_factory=dict)
+
+
+class Scene(Record, frozen=True, kw_only=True):
+    title: Annotated[str, Meta(max_length=LONGEST_TITLE)] = ""
+    caption: Annotated[str, Meta(max_length=LONGEST_CAPTION)] = ""
+    document: Document
+    layout: Layout = field(default_factory=Layout)
+    vary: str = ""
+    """The path of a setting that Page Down takes through `values`. With none, it works the page's stepper."""
+    values: Annotated[tuple[Any, ...], Meta(max_length=1000)] = ()
+    still: bool = False
+    """Page Down goes straight on to the next scene."""
+    thumbnail: bytes = b""
+    """A PNG."""
+
+    def __post_init__(self) -> None:
+        try:
+            for value in self.values:
+                setting_at(self.document, self.vary).check(self.vary, value)
+        except LookupError:
+            raise ValueError(f"there is no setting {self.vary[:80]!r} to vary") from None
+
+    def after(self, steps: int) -> Document:
+        """The document after that many of `values`."""
+        return put(self.document, self.vary, self.values[steps - 1]) if steps else self.document
+
+
+Deck = tuple[Scene, ...]
+
+
+class _Deck(Record, frozen=True, kw_only=True):
+    format: str
+    version: int
+    scenes: Annotated[Deck, Meta(max_length=MOST_SCENES)]
+
+
+def save_deck(path: Path, deck: Deck) -> None:
+    saved = _Deck(format=_ENVELOPE.format, version=_ENVELOPE.version, scenes=deck)
+    try:
+        rehearse(saved, "the deck")  # a file that would not open must never replace one that does
+        if len(data := encode(saved) + b"\n") > MOST_BYTES:
+            raise FileProblem(f"it would be larger than {MOST_BYTES // 10**6} MB")
+    except (FileProblem, UnicodeError) as error:
+        raise FileProblem(f"{quoted(path.name)} cannot be saved: {str(error).rstrip('.')}.") from None
+    write_atomically(path, data)
+
+
+def load_deck(path: Path) -> Deck:
+    return _ENVELOPE.load(path, _Deck, MOST_BYTES).scenes

@@ -1,0 +1,67 @@
+"""What sessions and hand-ins share: a JSON object that starts by naming its format and version."""
+
+from codecs import BOM_UTF8
+from contextlib import suppress
+from pathlib import Path, PurePath
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta, Struct
+
+from guiapp.files.formats.records import Value, decode
+from guiapp.files.problems import FileProblem, quoted
+from guiapp.files.storage.disk import read_bytes
+from guiapp.model.progress import checkpoint
+
+START = 64
+
+
+class _Header(Struct):
+    format: str = ""
+    version: Annotated[int, Meta(ge=1)] = 1
+
+
+class Contents(NamedTuple):
+    """A file that has already been read, such as one from an archive."""
+
+    name: str
+    data: bytes
+
+
+def _start_of(file: Path | Contents) -> bytes:
+    if isinstance(file, Contents):
+        return file.data[:START]
+    with suppress(OSError):
+        if file.is_file():
+            with file.open("rb") as opened:
+                return opened.read(START)
+    return b""
+
+
+class Envelope(NamedTuple):
+    noun: str
+    suffix: str
+    format: str
+    version: int
+    """The newest that this program reads."""
+
+    def matches(self, file: Path | Contents) -> bool:
+        """By its name or, since mail programs rename files, by its first `START` bytes."""
+        if PurePath(file.name).suffix.lower() == self.suffix:
+            return True
+        return _start_of(file).startswith(b'{"format":"%b",' % self.format.encode())
+
+    def load(self, file: Path | Contents, record: type[Value], most_bytes: int) -> Value:
+        data = file.data if isinstance(file, Contents) else read_bytes(file, most_bytes)
+        name, data = quoted(file.name), data.removeprefix(BOM_UTF8).lstrip()
+        if not data:
+            raise FileProblem(f"{name} is empty.")
+        header = decode(data, _Header, name) if data.startswith(b"{") else _Header()
+        if header.format != self.format:
+            raise FileProblem(f"{name} is not an Overfit Lab {self.noun}.")
+        if header.version > self.version:
+            raise FileProblem(
+                f"{name} was saved by a newer Overfit Lab (format {header.version}; "
+                f"this one reads format {self.version}). Update Overfit Lab to open it."
+            )
+        checkpoint()
+        return decode(data, record, name)

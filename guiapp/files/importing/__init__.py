@@ -1,0 +1,1 @@
+"""This package brings a user's tables and learner files into the document."""

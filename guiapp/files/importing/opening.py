@@ -1,0 +1,257 @@
+"""From a table's examples to the document's data, the same in the window and on the command line."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from hashlib import blake2b
+from typing import Any
+
+import numpy as np
+
+from guiapp.files.importing.examples import EXAMPLES
+from guiapp.files.problems import FileProblem, quoted
+from guiapp.files.tables import Labelled, Pair, Skipped
+from guiapp.model.arrays import Bools, Floats
+from guiapp.model.learners.regression import as_pairs
+from guiapp.model.progress import checkpoint
+from guiapp.session.data.columns import Columns
+from guiapp.session.data.dataset import ClassNames, Dataset, frame_around, set_aside, widened
+from guiapp.session.data.points import MOST_POINTS, PINNED, Points
+from guiapp.session.regression.state import RegressionState
+from guiapp.session.text.phrases import counted
+
+MOST_REASONS = 1000
+"""Skipped rows past this many are listed by line number alone."""
+_SOURCE = "Source: "
+_LONG_RUN = 10
+
+
+def storable(text: str) -> str:
+    """A file's name may hold bytes that are not text, which JSON cannot keep."""
+    return text.encode(errors="replace").decode()
+
+
+def _skipped_heading(count: int) -> str:
+    return f"Skipped {counted(count, 'row')}:"
+
+
+def remarks_on(notes: Sequence[str], skipped: Sequence[Skipped]) -> tuple[str, ...]:
+    """The reader's notes, then the count of the skipped rows and a line for each."""
+    remarks = [*notes, _skipped_heading(len(skipped))] if skipped else [*notes]
+    remarks += [f"Line {line}: {reason}." for line, reason in skipped[:MOST_REASONS]]
+    for start in range(MOST_REASONS, len(skipped), 100):
+        checkpoint()
+        remarks.append(f"Also lines {', '.join(str(line) for line, _ in skipped[start : start + 100])}.")
+    return tuple(map(storable, remarks))
+
+
+def table_source(read: Labelled | Pair) -> str:
+    """Names a table's test set by what the table holds, whatever its name and whichever of its columns are in use."""
+    if read.digest:
+        return read.digest
+    values = read.X if isinstance(read, Labelled) else read.x
+    return blake2b(values.tobytes() + read.y.tobytes(), digest_size=12).hexdigest()
+
+
+def _set_aside(labelled: Labelled) -> tuple[Labelled, Points]:
+    """The rows that may train or validate, with a note on the others, and the rows that the table marks as test."""
+    X, y, roles, test = labelled.X, labelled.y, labelled.roles, labelled.test
+    if test is None or not test.any():
+        return labelled, Points.none()
+    if test.all():
+        raise FileProblem("The table marks every row as test, and test rows never train or validate.")
+    rest = replace(
+        labelled,
+        X=X[~test],
+        y=y[~test],
+        roles=None if roles is None else roles[~test],
+        test=None,
+        notes=(*labelled.notes, f"{set_aside(int(test.sum()))}. No fit and no choice uses a test row."),
+    )
+    return rest, Points.none().added(X[test], y[test], 0.0)
+
+
+def dataset_of(labelled: Labelled, title: str, share: float = 0.3, seed: int = 0) -> Dataset:
+    """A table that gives its rows' roles keeps them, whatever the share."""
+    rest, test = _set_aside(labelled)
+    data = Dataset.of_table(
+        rest.X,
+        rest.y,
+        share if rest.roles is None else 0.0,
+        seed,
+        rest.roles,
+        test=test,
+        title=storable(title) or "Table",
+        remarks=remarks_on(rest.notes, rest.skipped),
+        skipped=len(rest.skipped),
+        test_source=table_source(labelled),
+        features=rest.names,
+        classes=ClassNames(*rest.class_names),
+    )
+    if not (table := labelled.columns):
+        return data
+    unlabelled = len(labelled.y) + len(labelled.skipped) - len(table.y)
+    notes = remarks_on(labelled.notes, ())
+    columns = Columns.of(
+        table.names, table.values, table.y, table.roles, table.test, unlabelled, notes, data.test_source
+    )
+    return data.but(columns=columns, axes=table.axes)
+
+
+def with_axes(dataset: Dataset, axes: tuple[int, int]) -> Dataset:
+    """The table as if opened with these two of its `columns`, and split by the same shares and seeds."""
+    columns = dataset.columns
+    assert columns
+    X, y, roles, test = columns.rows(axes)
+    names = columns.names[axes[0]], columns.names[axes[1]]
+    if not len(y):
+        raise FileProblem(f"No row has a number in both {quoted(names[0])} and {quoted(names[1])}.")
+    rows = Labelled(X, y, names, dataset.classes, roles, notes=columns.notes, test=test)
+    data = dataset_of(rows, dataset.title, seed=dataset.shuffles)
+    # A validation file, which is left behind, had put the share at zero.
+    if roles is not None or not (dataset.points.tickets == PINNED).any():
+        data = data.but(validation_share=dataset.validation_share)
+    remarks = [*(remark for remark in dataset.remarks[:1] if remark.startswith(_SOURCE)), *data.remarks]
+    reasons = {
+        f"no number for {quoted(names[0])} or {quoted(names[1])}": len(columns.positive) - len(y),
+        "no usable class or role": columns.unlabelled,
+    }
+    if skipped := sum(reasons.values()):
+        remarks.append(_skipped_heading(skipped))
+        remarks += [f"{counted(count, 'row')} with {reason}." for reason, count in reasons.items() if count]
+    source = columns.source or dataset.test_source
+    data = data.but(columns=columns, axes=axes, remarks=tuple(remarks), skipped=skipped, test_source=source)
+    return sealed_like(data, dataset)
+
+
+def sealed_like(dataset: Dataset, earlier: Dataset) -> Dataset:
+    """The same table under other columns keeps the same rows as its test set."""
+    return dataset if dataset.test_is_given else dataset.but(test_seed=earlier.test_seed).sealed(earlier.test_share)
+
+
+def is_as_read(dataset: Dataset) -> bool:
+    """Whether the points are just the rows of its `columns`, so that switching an axis loses nothing."""
+    assert dataset.columns
+    X, y, _, test = dataset.columns.rows(dataset.axes)
+    whole, test = dataset.whole(), np.zeros(len(y), dtype=bool) if test is None else test
+    same = np.array_equal(X[~test], whole.points.X) and np.array_equal(y[~test], whole.points.y)
+    return same and np.array_equal(X[test], whole.test.X)
+
+
+def with_validation(dataset: Dataset, labelled: Labelled, title: str = "") -> Dataset:
+    """With a second file's rows as the only validation points. Read them with `tables.matching`."""
+    name = quoted(storable(title)) if title else "a second file"
+    if not len(labelled.y):
+        raise FileProblem("The validation file has no rows.")
+    if labelled.test is not None and labelled.test.any():
+        dataset = dataset.with_test_share(0.0)
+    earlier = dataset.points.tickets == PINNED
+    kept = dataset.points.without(earlier)
+    # Its test rows are pinned too, so that the next validation file replaces them.
+    kept_test = dataset.test.without(dataset.test.tickets == PINNED)
+    if len(kept) + len(kept_test) + len(labelled.y) > MOST_POINTS:
+        raise FileProblem(f"Together the files have more than {MOST_POINTS:,} rows, which is the limit.")
+    labelled, test = _set_aside(labelled)
+    _check_validation_rows(labelled.X, kept_test)
+    points = kept.added(labelled.X, labelled.y, PINNED)
+    remarks = [f"Validation: {counted(len(labelled.y), 'point')} from {name}."]
+    if earlier.any():
+        remarks.append(f"They replace the {counted(int(earlier.sum()), 'validation point')} given before.")
+    return dataset.but(
+        points=points,
+        test=kept_test.added(test.X, test.y, PINNED),
+        validation_share=0.0,
+        skipped=dataset.skipped + len(labelled.skipped),
+        frame=dataset.frame if dataset.frame.contains(labelled.X).all() else frame_around(points.X),
+        remarks=(*dataset.remarks, *remarks, *remarks_on(labelled.notes, labelled.skipped)),
+    )
+
+
+def _are_copies(X: Floats, known: Floats) -> bool:
+    """Where features have few values, fresh rows repeat old ones by chance. Mostly distinct rows do not, and nor does
+    a long run of rows in the same order."""
+    if len(X) >= _LONG_RUN and any(np.array_equal(X, run) for run in (known[: len(X)], known[-len(X) :])):
+        return True
+    old, new = np.unique(known @ [1, 1j]), X @ [1, 1j]
+    return len(X) > 0 and len(old) > 0.9 * len(known) and bool(np.isin(new, old).all())
+
+
+def _check_validation_rows(X: Floats, test: Points) -> None:
+    if _are_copies(test.X, X) or _are_copies(X, test.X):
+        raise FileProblem("The validation file repeats the test rows, so the test could not be fair.")
+
+
+def _test_file_fields(
+    earlier: Dataset | RegressionState, X: Floats, y: Bools, read: Labelled | Pair, title: str
+) -> dict[str, Any]:
+    """Every row of a test file is a test row, whatever role it gives them."""
+    if not len(y):
+        raise FileProblem("The test file has no rows.")
+    if len(earlier.points) + len(y) > MOST_POINTS:
+        raise FileProblem(f"Together the files have more than {MOST_POINTS:,} rows, which is the limit.")
+    # A file with a split of its own has given some test rows already.
+    others = X[~np.isin(X @ [1, 1j], earlier.test.X @ [1, 1j])]
+    if _are_copies(X, earlier.points.X) or (
+        len(X) > len(others) >= _LONG_RUN and _are_copies(others, earlier.points.X)
+    ):
+        where = "the open table" + " or the validation file" * bool((earlier.points.tickets == PINNED).any())
+        raise FileProblem(f"Every row of the test file is also in {where}, so it cannot give a fair test.")
+    remarks = [f"Test: {counted(len(y), 'point')} from {quoted(storable(title))}."]
+    if len(earlier.test):
+        remarks.append(f"They replace the {counted(len(earlier.test), 'test point')} given before.")
+    return {
+        "test": Points.none().added(X, y, 0.0),
+        "test_source": table_source(read),
+        "skipped": earlier.skipped + len(read.skipped),
+        "remarks": (*earlier.remarks, *remarks, *remarks_on(read.notes, read.skipped)),
+    }
+
+
+def with_test(dataset: Dataset, labelled: Labelled, title: str) -> Dataset:
+    """With a second file's rows as the only test points. Read them with `tables.matching`."""
+    dataset = dataset.with_test_share(0.0)
+    return dataset.but(**_test_file_fields(dataset, labelled.X, labelled.y, labelled, title))
+
+
+def regression_of(state: RegressionState, pair: Pair, title: str) -> RegressionState:
+    """With two columns of a table as the points, or ValueError."""
+    remarks = remarks_on(pair.notes, pair.skipped)
+    state = state.with_columns(pair.x, pair.y, pair.names, storable(title), remarks, pair.roles, pair.test)
+    return state.but(skipped=len(pair.skipped), test_source=table_source(pair))
+
+
+def regression_with_validation(state: RegressionState, pair: Pair, title: str) -> RegressionState:
+    """With a second file's rows as the only validation points, or ValueError."""
+    if pair.test is not None and pair.test.any():
+        raise FileProblem("The validation file marks some rows as test. Give them in a test file.")
+    kept, X = state.points.without(state.points.tickets == PINNED), np.column_stack(as_pairs(pair.x, pair.y))
+    if len(kept) + len(X) > MOST_POINTS:
+        raise FileProblem(f"Together the files have more than {MOST_POINTS:,} rows, which is the limit.")
+    _check_validation_rows(X, state.test)
+    remark = f"Validation: {counted(len(X), 'point')} from {quoted(storable(title))}."
+    return state.but(
+        points=kept.added(X, False, PINNED),
+        validation_share=0.0,
+        frame=widened(state.frame, X),
+        skipped=state.skipped + len(pair.skipped),
+        remarks=(*state.remarks, remark, *remarks_on(pair.notes, pair.skipped)),
+    )
+
+
+def regression_with_test(state: RegressionState, pair: Pair, title: str) -> RegressionState:
+    """With a second file's rows as the only test points, or ValueError."""
+    state, X = state.with_test_share(0.0), np.column_stack(as_pairs(pair.x, pair.y))
+    return state.but(**_test_file_fields(state, X, np.zeros(len(X), dtype=bool), pair, title))
+
+
+def names_of(dataset: Dataset) -> Labelled:
+    """What `tables.matching` needs of a first file, for data whose file is no longer at hand."""
+    return Labelled(np.empty((0, 2)), np.empty(0, bool), dataset.features, dataset.classes, classes=dataset.classes)
+
+
+def credited(dataset: Dataset, credit: str) -> Dataset:
+    return dataset.but(remarks=(_SOURCE + credit, *dataset.remarks)) if credit else dataset
+
+
+def example_dataset(key: str, share: float = 0.3, seed: int = 0) -> Dataset:
+    example = EXAMPLES[key]
+    return credited(dataset_of(example.load(), example.title, share, seed), example.credit)

@@ -1,0 +1,1 @@
+"""This package reads and writes the disk safely, and knows the program's own folders."""

@@ -1,0 +1,1 @@
+"""This package reads and checks lesson files, and the decks that ship."""

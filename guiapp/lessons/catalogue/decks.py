@@ -1,0 +1,53 @@
+"""The decks that ship: TOML files in `resources/decks`, whose scenes are written as those of lessons are."""
+
+from functools import cache
+from importlib.resources import files
+
+import msgspec
+from msgspec import field
+
+from guiapp.files.formats.deck import Deck, Layout, Record, Scene
+from guiapp.lessons.definition.lesson import Changes
+from guiapp.lessons.definition.scenes import NONE, applied, flattened, seeded
+
+
+class WrittenScene(Record, frozen=True, kw_only=True):
+    title: str
+    caption: str
+    set: Changes = field(default_factory=dict)
+    """Applied after the deck's own."""
+    layout: Layout = field(default_factory=Layout)
+    vary: str = ""
+    values: tuple[int | float | str, ...] = ()
+    still: bool = False
+    claims: tuple[str, ...] = ()
+    """What the caption says of the scene's last step, as conditions of a lesson. The tests check them."""
+
+
+class WrittenDeck(Record, frozen=True, kw_only=True):
+    title: str
+    seed: int = 0
+    set: Changes = field(default_factory=dict)
+    scene: tuple[WrittenScene, ...]
+
+    def built(self) -> Deck:
+        start = applied(seeded(self.seed), flattened(self.set))
+        return tuple(
+            Scene(
+                title=each.title,
+                caption=each.caption,
+                document=applied(start, flattened(each.set)),
+                layout=each.layout,
+                vary=each.vary,
+                values=tuple(None if value == NONE else value for value in each.values),
+                still=each.still,
+            )
+            for each in self.scene
+        )
+
+
+@cache
+def shipped_decks() -> list[WrittenDeck]:
+    """In the order of their files' names."""
+    entries = sorted((files("guiapp_resources") / "decks").iterdir(), key=lambda entry: entry.name)
+    return [msgspec.toml.decode(each.read_bytes(), type=WrittenDeck) for each in entries if each.name.endswith(".toml")]

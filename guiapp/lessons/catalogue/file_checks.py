@@ -1,0 +1,185 @@
+"""Finds the mistakes in a lesson that do not depend on the seed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from guiapp.files.problems import FileProblem, quoted
+from guiapp.lessons.definition.conditions import CHOSEN, QUOTE, START, Amount, Facts, amount, clauses, condition
+from guiapp.lessons.definition.formulas import evaluate
+from guiapp.lessons.definition.lesson import CARD, Fault, Lesson, Question, Step
+from guiapp.lessons.definition.scenes import ASK, applied, flattened, is_allowed
+from guiapp.lessons.exercises.exercise import Exercise
+from guiapp.lessons.exercises.student_seeds import exercises, where
+from guiapp.model.core.learner import Learner
+from guiapp.session.document import Document
+from guiapp.session.facts import SHAPE
+from guiapp.session.paths import get, setting_at
+
+MOST_SEARCHED = 200
+
+
+def check_lesson(lesson: Lesson, file_name: str) -> None:
+    for index, exercise in enumerate(exercises(lesson, 0)):
+        try:
+            if exercise.step.id in (step.id for step in lesson.steps[:index]):
+                raise Fault("id", "an earlier step has the same one")
+            _check_step(exercise)
+        except Fault as fault:
+            raise FileProblem(f"{quoted(file_name)}, {where(lesson, index)}, {fault}.".replace("?.", "?")) from None
+
+
+@contextmanager
+def _field(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, LookupError) as error:
+        raise Fault(name, error) from None
+
+
+def _check_step(exercise: Exercise) -> None:
+    _check_order_of_numbers(exercise)
+    step, scene = exercise.step, exercise.scene
+    if not (step.task or step.question):
+        raise Fault("try", "a step needs a `try`, a `question` or both")
+    with _field("vary"):
+        for path, values in (flattened(exercise.lesson.vary) | flattened(step.vary)).items():
+            for value in values[:MOST_SEARCHED]:
+                applied(scene, exercise.with_numbers({path: value}, scene))
+    with _field("cases"):
+        for case in step.cases:
+            applied(scene, exercise.with_numbers(case, scene))
+    with _field("reveal"):
+        exercise.revealed(scene)
+    _check_closing(step)
+    if step.code and (step.free or step.question or step.closing or not step.task or scene.page != "classify"):
+        raise Fault("code", "it needs a `try` on the Classify page, and no `controls`, `uses`, `question` or `closing`")
+    with _field("what_if"):
+        for name, changes in step.what_if.items():
+            if name == START or name in Document.__struct_fields__:
+                raise ValueError(f"the name `{name}` is taken")
+            applied(scene, exercise.with_numbers(changes, scene))
+    _check_controls(step, scene)
+    facts = exercise.facts({})
+    with _field("numbers"):
+        for number in exercise.numbers.values():
+            if number.formula:
+                evaluate(number.formula, lambda name: _need_number(facts, Amount(name)))
+    for name, text in texts(step):
+        with _field(name):
+            for quote in QUOTE.findall(text):
+                _need_number(facts, Amount(quote))
+    conditions = [("claims", claim) for claim in step.claims]
+    if step.predict and step.predict.answer > len(step.predict.choices):
+        raise Fault("predict.answer", f"there are only {len(step.predict.choices)} choices")
+    if step.task:
+        conditions += [(f"try.goals.{at}.need", goal.need) for at, goal in enumerate(step.task.goals, 1)]
+        if not step.code:
+            _check_solution(step, scene, facts)
+    if question := step.question:
+        _check_question(question, facts)
+        rights = enumerate((choice.right for choice in question.choices), 1)
+        conditions += [(f"question.choices.{at}.right", right) for at, right in rights if isinstance(right, str)]
+        conditions += [("question.choices.accept", choice.accept) for choice in question.choices if choice.accept]
+    for name, text in ((name, clause) for name, whole in conditions for clause in clauses(whole)):
+        with _field(name):
+            if chosen := CHOSEN.fullmatch(text):
+                applied(scene, {chosen[1]: chosen[3]})
+                continue
+            for side in condition(text)[::2]:
+                _need_number(facts, side)
+
+
+def _check_order_of_numbers(exercise: Exercise) -> None:
+    """A formula may use only the numbers above it, so none can depend on itself."""
+    numbers = exercise.numbers
+    for at, (name, number) in enumerate(numbers.items()):
+        used: list[str] = []
+        with _field(f"numbers.{name}"):
+            if not (name.isascii() and name.isidentifier()):
+                raise ValueError("a name has only letters, digits and _")
+            evaluate(number.formula or "0", used.append)
+            if later := [each for each in list(numbers)[at:] if each in used]:
+                raise ValueError(f"it uses `{later[0]}`, which must come before it")
+
+
+def _check_closing(step: Step) -> None:
+    if not step.closing:
+        if step.shows or step.in_a_row:
+            raise Fault("shows" if step.shows else "in_a_row", "it needs `closing = true`")
+    elif step.predict:
+        raise Fault("predict", "a closing question has no prediction")
+    elif step.question and any(isinstance(choice.right, bool) for choice in step.question.choices):
+        raise Fault("question.choices", "in a closing question, every choice needs a condition for `right`")
+
+
+def _need_number(facts: Facts, what: Amount) -> None:
+    if what.name and facts.kind(what.name) == SHAPE:
+        raise ValueError(f"`{what.name}` is not a number, so it serves only in a solution")
+
+
+def _check_controls(step: Step, scene: Document) -> None:
+    with _field("controls"):
+        for path in step.controls:
+            if path in (CARD, "data.world_name") or isinstance(get(scene, path), bool | Learner):
+                continue
+            try:
+                setting_at(scene, path)
+            except LookupError:
+                raise ValueError(f"`{path}` has no control; if it is changed on the page, list it in `uses`") from None
+    with _field("uses"):
+        for path in step.uses:
+            if path != ASK:
+                get(scene, path)
+
+
+def _check_solution(step: Step, scene: Document, facts: Facts) -> None:
+    assert step.task
+    solution, search, tried = flattened(step.task.solution), step.task.search, 1
+    with _field("try.solution"):
+        if not (solution or search):
+            raise ValueError("it is missing; give a `solution`, a `search` or both")
+        for path in (*solution, *search):
+            if not is_allowed(path, step.free):
+                raise ValueError(f"it sets `{path}`, which is not among the step's `controls` or `uses`")
+        for path, value in solution.items():
+            if isinstance(value, str) and (quote := QUOTE.fullmatch(value)):
+                facts.kind(quote[1])
+            else:
+                scene = applied(scene, {path: value})
+    with _field("try.search"):
+        for path, values in search.items():
+            if not 0 < (tried := tried * len(values)) <= MOST_SEARCHED:
+                raise ValueError(f"it must try from 1 to {MOST_SEARCHED} combinations")
+            for value in values:
+                applied(scene, {path: value})
+
+
+def _check_question(question: Question, facts: Facts) -> None:
+    if bool(question.choices) == (question.answer is not None):
+        raise Fault("question", "give either `choices` or a numeric `answer`")
+    if question.choices:
+        rights = [choice.right for choice in question.choices]
+        if len(rights) < 2 or not any(rights) or rights.count(True) > 1:
+            raise Fault("question.choices", "give two or more, and mark exactly one with `right = true`")
+        return
+    for name, wanted in [("answer", question.answer), *(("slips", slip.answer) for slip in question.slips)]:
+        with _field(f"question.{name}"):
+            _need_number(facts, amount(wanted))
+
+
+def texts(step: Step) -> Iterator[tuple[str, str]]:
+    """Every text that may quote a fact, with its field."""
+    yield "text", step.text
+    yield from (("hints", hint) for hint in step.hints)
+    if predict := step.predict:
+        yield "predict.ask", predict.ask
+        yield from (("predict.choices", choice) for choice in predict.choices)
+    if task := step.task:
+        yield "try.text", task.text
+        yield from ((f"try.goals.{at}.hint", goal.hint) for at, goal in enumerate(task.goals, 1))
+    if question := step.question:
+        yield from (("question.ask", question.ask), ("question.hint", question.hint))
+        yield from (("question.choices", text) for choice in question.choices for text in (choice.text, choice.hint))
+        yield from (("question.slips", slip.hint) for slip in question.slips)
+    if explain := step.explain:
+        yield from (("explain.ask", explain.ask), ("explain.text", explain.text))

@@ -1,0 +1,1 @@
+"""This package defines what a lesson file can say: steps, scenes, conditions and markup."""

@@ -1,0 +1,264 @@
+"""Turns Changes into documents, and documents back into Changes."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from typing import Any, Literal, get_args
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+
+from guiapp.lessons.definition.lesson import Changes
+from guiapp.model.arrays import Floats
+from guiapp.model.core.learner import Learner
+from guiapp.model.core.registry import learner_kind, saved_learner
+from guiapp.session.data.dataset import Dataset
+from guiapp.session.data.points import ASKED, PINNED, Examples, Points
+from guiapp.session.document import PAGES, Document
+from guiapp.session.paths import get, put
+
+MOST_PLACED = 5000
+"""Points in one list of a scene or a hand-in."""
+NONE = "none"
+"""TOML has no null."""
+ASK = "data.ask"
+_LARGEST = 1e100
+_TRAINING = 0.99
+"""A ticket above every validation share."""
+VIEW_ONLY = {"page", "classify.shelved", "classify.node", "classify.second_plot", "bounds.trial"}
+VIEW_ONLY |= {"capacity.trial", "capacity.labelling"}
+VIEW_ONLY |= {"compare.selected", "compare.counted", "compare.lit", "regression.residuals"}
+VIEW_ONLY |= {"classify.choices", "regression.choices", "classify.looks", "regression.looks"}
+_FILE_ONLY = {"data.test", "data.columns", "data.axes", "regression.test"}
+_FILE_ONLY |= {"data.skipped", "data.test_source", "regression.skipped", "regression.test_source"}
+"""What a table holds beyond the points on show. A scene neither sets nor records it."""
+_POINT_KEYS = {f"{owner}.{key}" for owner in ("data", "regression") for key in ("training", "validation", "add")}
+
+
+def flattened(table: Changes, prefix: str = "") -> Changes:
+    """TOML reads `data.noise = 0` as a table within a table."""
+    flat: Changes = {}
+    for key, value in table.items():
+        flat |= flattened(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
+    return flat
+
+
+@lru_cache(maxsize=2)
+def seeded(seed: int) -> Document:
+    """The blank document that every scene starts from."""
+    blank = _blank()
+    return blank.but(
+        data=blank.data.but(seed=seed, shuffles=seed),
+        regression=blank.regression.but(seed=seed, shuffles=seed).sampled(),
+        bias_variance=blank.bias_variance.but(seed=seed),
+        bounds=blank.bounds.but(seed=seed),
+        capacity=blank.capacity.but(seed=seed),
+    )
+
+
+@cache
+def _blank() -> Document:
+    return Document(data=Dataset())
+
+
+def applied(document: Document, changes: Changes) -> Document:
+    """ValueError names the path that is at fault."""
+    for path, value in changes.items():
+        try:
+            document = _applied(document, path, value)
+        except (ValueError, LookupError, OverflowError) as error:
+            cause = str(error).rstrip(".")
+            raise ValueError(f"`{path[:80]}`: {cause[:1].lower()}{cause[1:200]}") from None
+    return document
+
+
+def _applied(document: Document, path: str, value: Any) -> Document:
+    owner, _, name = path.rpartition(".")
+    if path in _POINT_KEYS:
+        return put(document, f"{owner}.points", _placed(get(document, owner), name, value))
+    if path == ASK:
+        data = document.data
+        for place in _places(value):
+            data = data.asking(place)
+        return put(document, "data", data)
+    if path == "data.example":
+        return put(document, "data", _example(msgspec.convert(value, str), document.data))
+    if ".".join(path.split(".")[:2]) in _FILE_ONLY:
+        raise ValueError("a lesson cannot set this")
+    record = get(document, owner)
+    if name == "model" and isinstance(record, Learner):
+        return document if value == record.key() else put(document, owner, learner_kind(value)())
+    if not isinstance(record, Struct) or name not in (kinds := _kinds(record.__class__)):
+        raise LookupError(f"there is no such path; `{owner}` has {', '.join(getattr(record, '__struct_fields__', ()))}")
+    if isinstance(getattr(record, name), Struct | Points):
+        raise ValueError("name one of its fields" + ", such as `model`" * isinstance(getattr(record, name), Learner))
+    if value == NONE and _admits_none(kinds[name]):
+        value = None
+    else:
+        value = msgspec.convert(value, kinds[name], dec_hook=lambda kind, saved: saved_learner(saved))
+    if isinstance(value, tuple):
+        _need_sane(value)
+    document = put(document, path, value)
+    if path in ("data.examples", "regression.examples") and get(document, owner).world:
+        document = put(document, owner, get(document, owner).sampled())  # so that the split is exactly the share
+    return document
+
+
+def _need_sane(values: tuple[Any, ...]) -> None:
+    """The document's own checks stop at the edge of a tuple, such as a box or a list of splits."""
+    if len(values) > MOST_PLACED:
+        raise ValueError(f"there are {len(values):,} entries, and the limit in a lesson is {MOST_PLACED:,}")
+    for value in values:
+        if isinstance(value, tuple):
+            _need_sane(value)
+        elif isinstance(value, float) and not abs(value) < _LARGEST:
+            raise ValueError(f"every number must be smaller than {_LARGEST:g}")
+
+
+@cache
+def _kinds(record: type[Struct]) -> dict[str, Any]:
+    return {field.name: field.type for field in msgspec.structs.fields(record)}
+
+
+def _admits_none(kind: Any) -> bool:
+    return kind is type(None) or any(map(_admits_none, get_args(kind)))
+
+
+def _example(key: str, data: Dataset) -> Dataset:
+    """Split as the scene's data is: not by class unless the lesson asks, because hand-ins are marked on this split."""
+    split = {name: getattr(data, name) for name in ("validation_share", "shuffles", "stratified")}
+    return _table(key).but(**split).reshuffled()
+
+
+@lru_cache(maxsize=4)
+def _table(key: str) -> Dataset:
+    from guiapp.files.importing.examples import EXAMPLES  # the table reader is slow to import
+    from guiapp.files.importing.opening import example_dataset
+
+    if key not in EXAMPLES:
+        raise ValueError(f"choose from {', '.join(EXAMPLES)}")
+    return example_dataset(key)
+
+
+def _places(rows: Any) -> Floats:
+    X = np.array(msgspec.convert(rows, list[tuple[float, float]]), dtype=np.float64).reshape(-1, 2)
+    if len(X) > MOST_PLACED:
+        raise ValueError(f"there are {len(X):,} points, and the limit in a lesson is {MOST_PLACED:,}")
+    if not (np.abs(X) < _LARGEST).all():
+        raise ValueError(f"every number must be smaller than {_LARGEST:g}")
+    return X
+
+
+def _placed(owner: Any, key: str, rows: Any) -> Points:
+    """With these rows as its training points, as its validation points, or as more training points."""
+    points: Points = owner.points
+    if isinstance(owner, Dataset):
+        rows = msgspec.convert(rows, list[tuple[float, float, Literal["+", "-", "−"]]])
+        X, y = _places([row[:2] for row in rows]), np.array([row[2] == "+" for row in rows], dtype=bool)
+    else:
+        X, y = _places(rows), np.zeros(len(rows), dtype=bool)
+    if key != "add":
+        points = points.without(points.held_out(owner.validation_share) == (key == "validation"))
+    return points.added(X, y, PINNED if key == "validation" else _TRAINING)
+
+
+def plain(value: Any) -> Any:
+    """As TOML and JSON can both hold it."""
+
+    def tidied(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: tidied(each) for key, each in value.items() if each is not None}
+        return [tidied(each) for each in value] if isinstance(value, list | tuple) else value
+
+    return NONE if value is None else tidied(msgspec.to_builtins(value, enc_hook=lambda number: number.item()))
+
+
+def _leaves(record: Any, path: str) -> Iterator[tuple[str, Any]]:
+    """Every value at or below a path, under the key that would set it. Points come after what resamples them."""
+    if path in _FILE_ONLY:
+        return
+    if not isinstance(record, Struct):
+        yield path, record
+        return
+    if isinstance(record, Learner):
+        yield f"{path}.model", record.key()
+    for name in sorted(record.__struct_fields__, key=lambda name: name == "points"):
+        yield from _leaves(getattr(record, name), f"{path}.{name}".lstrip("."))
+
+
+def _split(document: Document, path: str) -> tuple[Examples, Examples]:
+    owner = get(document, path.removesuffix(".points"))
+    training, validation = owner.points.split(owner.validation_share)
+    return training, validation
+
+
+def _agrees(document: Document, target: Document, path: str, value: Any) -> bool:
+    if isinstance(value, Points):
+        pairs = zip(_split(document, path), _split(target, path), strict=True)
+        return all(np.array_equal(ours.X, theirs.X) and np.array_equal(ours.y, theirs.y) for ours, theirs in pairs)
+    try:
+        ours = get(document, path.removesuffix(".model"))
+    except LookupError:
+        return False
+    return bool((ours.key() if isinstance(ours, Learner) else ours) == value)
+
+
+def _setting(target: Document, path: str, value: Any) -> Changes:
+    if not isinstance(value, Points):
+        return {path: plain(value)}
+    owner, changes = path.removesuffix(".points"), {}
+    for key, examples in zip(("training", "validation"), _split(target, path), strict=True):
+        rows = examples.X.tolist()
+        signed = [[*row, "+" if positive else "-"] for row, positive in zip(rows, examples.y.tolist(), strict=True)]
+        changes[f"{owner}.{key}"] = signed if owner == "data" else rows
+    return changes
+
+
+def page_paths(page: str) -> tuple[str, ...]:
+    """The parts of the document that a page shows."""
+    return ("data", "truth_hidden", page) if PAGES[page].points == "data" else (page,)
+
+
+def changes_between(start: Document, target: Document, paths: Sequence[str]) -> Changes:
+    """What to set, at or below these paths, to get from one document to the other."""
+    wanted: list[tuple[str, Any]] = []
+    for path in sorted(paths, key=lambda path: not path.startswith("data")):
+        if path == ASK:
+            points = target.data.points
+            if asked := points.X[points.tickets == ASKED][start.data.questions :].tolist():
+                wanted.append((ASK, asked))
+            continue
+        try:
+            wanted += [leaf for leaf in _leaves(get(target, path), path) if leaf[0] not in VIEW_ONLY]
+        except LookupError:  # the setting of a learner that is no longer chosen
+            continue
+    changes: Changes = {}
+    document = start
+    for _ in range(2):  # one change can undo another, as a new tree restarts the pruning
+        for path, value in wanted:
+            settled = ASK in changes if path == ASK else _agrees(document, target, path, value)
+            if not settled:
+                setting = {ASK: value} if path == ASK else _setting(target, path, value)
+                try:
+                    document = applied(document, setting)
+                except ValueError:
+                    if isinstance(value, Points):
+                        raise
+                    continue  # it belongs to something that may not change, which `first_difference` will find
+                changes = {key: old for key, old in changes.items() if key not in setting} | setting
+    return changes
+
+
+def first_difference(document: Document, target: Document) -> str | None:
+    """A path at which what the document's page would show of the two differs."""
+    for part in page_paths(document.page):
+        for path, value in _leaves(get(target, part), part):
+            if path not in VIEW_ONLY and not _agrees(document, target, path, value):
+                return path
+    return None
+
+
+def is_allowed(key: str, free: Sequence[str]) -> bool:
+    """Whether a key of some Changes sets only what these paths leave free."""
+    path = f"{key.partition('.')[0]}.points" if key in _POINT_KEYS else key
+    return any(path == each or path.startswith(f"{each}.") for each in free)

@@ -1,0 +1,1 @@
+"""This package turns a lesson's steps into one student's exercises."""

@@ -1,0 +1,328 @@
+"""One step as it was assigned to one student: its scene, its checks and its solution."""
+
+import hashlib
+import itertools
+import math
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from guiapp.lessons.definition.conditions import ANY_NUMBER, QUOTE, Facts, amount, shown
+from guiapp.lessons.definition.lesson import Changes, Fault, Lesson, Number, Question, Step
+from guiapp.lessons.definition.markup import joined
+from guiapp.lessons.definition.numbers import numbers_of, picked
+from guiapp.lessons.definition.scenes import (
+    applied,
+    changes_between,
+    first_difference,
+    flattened,
+    is_allowed,
+    plain,
+    seeded,
+)
+from guiapp.lessons.exercises import coding
+from guiapp.model.progress import checkpoint
+from guiapp.model.settings import Setting
+from guiapp.session.document import Document
+from guiapp.session.facts import COUNT, NUMBER, SHARE
+from guiapp.session.paths import setting_at
+from guiapp.session.text.typed_numbers import number_in, typed_value
+
+_ANY_COUNT = Setting("Answer", "", -1e18, 1e18)
+MOST_DRAWS = 400
+_NAMES = {"model": "learner", "tests": "splits", "toggled": "tree by clicking a node", "entries": "panels"}
+
+
+class Verdict(NamedTuple):
+    passed: bool
+    hint: str = ""
+    is_try: bool = True
+    """False if there was nothing to judge, as with a box left empty."""
+
+
+class Solution(NamedTuple):
+    changes: Changes
+    answer: str
+    """What to type, or the number of the choice from 1."""
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    lesson: Lesson
+    step: Step
+    seed: int
+    draw: int = 0
+    """Any but 0 gives other data, which is still this student's own."""
+
+    @cached_property
+    def _data_seed(self) -> int:
+        if not self.draw:
+            return self.seed
+        return int.from_bytes(hashlib.sha256(f"{self.seed} {self.step.id} {self.draw}".encode()).digest()[:4]) >> 1
+
+    @cached_property
+    def numbers(self) -> dict[str, Number]:
+        try:
+            return numbers_of(self.step, self._data_seed)
+        except ValueError as error:
+            raise Fault("numbers", error) from None
+
+    @property
+    def _case(self) -> Changes:
+        return picked(self.step.cases, self._data_seed, "cases") if self.step.cases else {}
+
+    @cached_property
+    def scene(self) -> Document:
+        document, lesson, step = seeded(self._data_seed), self.lesson, self.step
+        for owner, field, changes in (
+            (lesson, "scene", lesson.scene),
+            (lesson, "vary", self._varied(lesson.vary)),
+            (step, "scene", step.scene),
+            (step, "vary", self._varied(step.vary)),
+            (step, "cases", self._case),
+        ):
+            try:
+                document = applied(document, self.with_numbers(changes, document))
+            except ValueError as error:
+                raise Fault(field, f"{error} (in the lesson's own `{field}`)" if owner is lesson else error) from None
+        return document
+
+    def with_numbers(self, changes: Changes, document: Document) -> Changes:
+        """With the step's own number in the place of each "{name}"."""
+        facts, filled = Facts(document, document, {}, self.numbers), flattened(changes)
+        for path, value in filled.items():
+            if isinstance(value, str) and (quote := QUOTE.fullmatch(value)) and quote[1] in self.numbers:
+                filled[path] = facts.value(quote[1])
+        return filled
+
+    def _varied(self, table: Changes) -> Changes:
+        chosen = {}
+        for path, values in flattened(table).items():
+            if not (isinstance(values, list) and values):
+                raise Fault("vary", f"`{path}` needs a list of values to choose from")
+            chosen[path] = picked(values, self._data_seed, path)
+        return chosen
+
+    def facts(self, changes: Changes) -> Facts:
+        what_if = {name: self.with_numbers(each, self.scene) for name, each in self.step.what_if.items()}
+        numbers = self.numbers
+        if self.step.code:
+            ours = self._our_code[coding.OUTPUTS]
+            counts = {"places": len(ours), "disagreements": coding.disagreements(changes.get(coding.OUTPUTS), ours)}
+            numbers = numbers | {name: Number(values=(count,), kind="count") for name, count in counts.items()}
+        return Facts(self.state(changes), self.scene, what_if, numbers, marked_up=self.lesson.format > 1)
+
+    @cached_property
+    def _our_code(self) -> Changes:
+        assert self.step.code
+        try:
+            return coding.solution(self.step.code, self.scene)
+        except ValueError as error:
+            raise Fault("code", error) from None
+
+    def revealed(self, document: Document) -> Document:
+        """As the step is shown once it is solved."""
+        usual = {"truth_hidden": False, "regression.truth_hidden": False} if self.lesson.format > 1 else {}
+        return applied(document, usual if self.step.reveal is None else flattened(self.step.reveal))
+
+    def fresh(self, start: int, answered: Sequence[int] = ()) -> tuple["Exercise", Solution]:
+        """On the first draw from `start` that works. Over all starts, each choice is the right one equally often."""
+        choices = self.step.question.choices if self.step.question else ()
+        wanted = str(start % len(choices) + 1) if self.step.closing and choices else None
+        fault: ValueError = Fault("question.choices", f"choice {wanted} was not right in any of {MOST_DRAWS} draws")
+        # The case of a draw that was just answered must not come again. For a choice, that would rule one out.
+        used = [replace(self, draw=draw)._case for draw in answered] if not choices else []
+        used = used if len(used) < len(self.step.cases) else []
+        solvable = False
+        for count in range(MOST_DRAWS):
+            checkpoint()
+            exercise = replace(self, draw=start * MOST_DRAWS + count)
+            if exercise._case in used:
+                continue
+            try:
+                solution = exercise.solve()
+            except ValueError as error:
+                last = error
+                continue
+            if wanted in (None, solution.answer):
+                return exercise, solution
+            solvable = True
+        raise fault if solvable else last
+
+    def state(self, changes: Changes) -> Document:
+        """The scene with a student's work. ValueError if that changes anything that the step does not allow."""
+        if self.step.code:  # the code is never part of a state, so nothing that reads a state can run it
+            changes = {key: value for key, value in changes.items() if key not in (coding.CODE, coding.OUTPUTS)}
+        if barred := [key for key in changes if not is_allowed(key, self.step.free)]:
+            raise ValueError(f"it changes `{barred[0][:80]}`, which is not among the step's controls or uses")
+        return applied(self.scene, changes)
+
+    def work_in(self, document: Document) -> Changes:
+        """What the student has changed, of all that they may."""
+        return changes_between(self.scene, document, self.step.free)
+
+    def check_live(self, document: Document, answer: str) -> tuple[Changes, Verdict]:
+        """The work to save, and the verdict that grading will give on it."""
+        try:
+            changes = self.work_in(document)
+        except ValueError:
+            return {}, Verdict(False, "That is more points than a lesson can keep. Press Reset scene.", is_try=False)
+        if strayed := first_difference(self.state(changes), document):
+            what = self._title_of(strayed)
+            hint = f"You have changed {what}, which this step keeps fixed. Undo that, or press Reset scene."
+            return changes, Verdict(False, hint, is_try=False)
+        verdict, question = self.check(changes, answer), self.step.question
+        if verdict.passed or self.step.closing or not question or question.choices or self.step.uses:
+            return changes, verdict
+        return self._wherever_the_controls_are(question, answer) or (changes, verdict)
+
+    def _wherever_the_controls_are(self, question: Question, answer: str) -> tuple[Changes, Verdict] | None:
+        """A student who has found the right number may have moved a slider since."""
+        with suppress(ValueError):
+            solved = self._solved_task()
+            if self.check(solved, answer).passed:
+                if solved and _judge_number(question, self.facts({}), answer).passed:  # it shows nothing of the task
+                    return {}, Verdict(False, joined("That number is right. Now do the task:", self._task), False)
+                return solved, Verdict(True)
+        return None
+
+    @property
+    def _task(self) -> str:
+        return self.facts({}).fill(self.step.task.text) if self.step.task else ""
+
+    def further_hint(self, changes: Changes, wrong_tries: int) -> str:
+        """From the second wrong try on, and then more with each."""
+        hints = self.step.hints[: max(wrong_tries - 1, 0)]
+        return self.facts(changes).fill(hints[-1]) if hints else ""
+
+    def _title_of(self, path: str) -> str:
+        try:
+            return f"“{setting_at(self.scene, path).label}”"
+        except LookupError:
+            name = path.rpartition(".")[2]
+            return "the " + _NAMES.get(name, name.replace("_", " "))
+
+    def check(self, changes: Changes, answer: str) -> Verdict:
+        return self.verdict(self.facts(changes), answer)
+
+    def verdict(self, facts: Facts, answer: str) -> Verdict:
+        if hint := self._unmet(facts):
+            return Verdict(False, hint)
+        question = self.step.question
+        if question is None:
+            return Verdict(True)
+        return _judge_choice(question, facts, answer) if question.choices else _judge_number(question, facts, answer)
+
+    def _unmet(self, facts: Facts) -> str:
+        goals = self.step.task.goals if self.step.task else ()
+        return next((facts.fill(goal.hint) or "Not yet." for goal in goals if not facts.holds(goal.need)), "")
+
+    @property
+    def in_percent(self) -> bool:
+        """Whether the question's number is typed as a percentage."""
+        question = self.step.question
+        return question is not None and not question.choices and _kind(question, self.facts({})) == SHARE
+
+    def solve(self) -> Solution:
+        """The declared solution, or a Fault if the student could not be sure of one or the text would be untrue."""
+        step, changes = self.step, self._solved_task()
+        facts = self.facts(changes)
+        for claim in step.claims:
+            if not facts.holds(claim):
+                raise Fault("claims", f"“{claim}” is false")
+        question = step.question
+        if question is None:
+            return Solution(changes, "")
+        if question.choices:
+            right = [str(at) for at in range(1, len(question.choices) + 1) if _is_right(question, at, facts)]
+            if len(right) != 1:
+                raise Fault("question.choices", f"{len(right)} choices are right, and exactly one must be")
+            return Solution(changes, right[0])
+        value, kind = facts.measure(amount(question.answer)), _kind(question, facts)
+        if value is None or not math.isfinite(value):
+            raise Fault("question.answer", f"“{question.answer}” has no value in this scene")
+        for typed in (shown(value, kind).replace(",", ""), f"{value * (100 if kind == SHARE else 1):.10g}"):
+            if _judge_number(question, facts, typed).passed:
+                return Solution(changes, typed)
+        raise Fault("question.within", "no typed number comes that close")
+
+    def _solved_task(self) -> Changes:
+        task = self.step.task
+        if task is None:
+            return {}
+        if not self._unmet(self.facts({})):
+            raise Fault("try.goals", "the untouched scene already meets them")
+        if self.step.code:
+            return self._our_code
+        changes: Changes = {}
+        try:
+            for path, value in flattened(task.solution).items():
+                quote = QUOTE.fullmatch(value) if isinstance(value, str) else None
+                found: Any = self.facts(changes).value(quote[1]) if quote else value
+                changes[path] = plain(found)
+            for values in itertools.product(*task.search.values()):
+                attempt = changes | dict(zip(task.search, values, strict=True))
+                if not (hint := self._unmet(self.facts(attempt))):
+                    return attempt
+        except ValueError as error:
+            raise Fault("try.solution", error) from None
+        raise Fault("try.search" if task.search else "try.solution", f"it does not meet the goals: “{hint}”")
+
+
+def _is_right(question: Question, number: int, facts: Facts) -> bool:
+    right = question.choices[number - 1].right
+    return facts.holds(right) if isinstance(right, str) else right
+
+
+def _judge_choice(question: Question, facts: Facts, answer: str) -> Verdict:
+    if answer not in map(str, range(1, len(question.choices) + 1)):
+        return Verdict(False, "Now choose an answer.", is_try=False)
+    accept = question.choices[int(answer) - 1].accept
+    if _is_right(question, int(answer), facts) or (accept and facts.holds(accept)):
+        return Verdict(True)
+    return Verdict(False, facts.fill(question.choices[int(answer) - 1].hint or question.hint or "Not that one."))
+
+
+def _kind(question: Question, facts: Facts) -> str:
+    wanted = amount(question.answer)
+    if not wanted.name:
+        return SHARE if wanted.is_share else COUNT if wanted.offset % 1 == 0 else NUMBER
+    kind = facts.kind(wanted.name)
+    return NUMBER if kind == COUNT and (wanted.factor % 1 or wanted.offset % 1) else kind
+
+
+def _judge_number(question: Question, facts: Facts, answer: str) -> Verdict:
+    kind, text = _kind(question, facts), number_in(answer)
+    if not text:
+        return Verdict(False, "Now type your answer in the box.", is_try=False)
+    wanted = (facts.measure(amount(question.answer)) or 0) * (100 if kind == SHARE else 1)
+    if abs(wanted) >= 1000 and re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):  # no decimal of that form comes near
+        text = text.replace(",", "")
+    try:
+        typed = typed_value(
+            text.removesuffix("%") if kind == SHARE else text, _ANY_COUNT if kind == COUNT else ANY_NUMBER
+        )
+    except ValueError as error:
+        example = {SHARE: "a percentage, such as 12.5", COUNT: "a whole number", NUMBER: "a number, such as 0.25"}
+        could_be_thousands = re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}\s*%?", text)
+        return Verdict(False, str(error) if could_be_thousands else f"Type {example[kind]}.", is_try=False)
+
+    def matches(given: float, wanted: Any) -> bool:
+        value = facts.measure(amount(wanted))
+        if value is None or not math.isfinite(value):
+            return False
+        within = (
+            {SHARE: 0.55, COUNT: 0, NUMBER: 0.03 * abs(value)}[kind] if question.within is None else question.within
+        )
+        return abs(given - value * (100 if kind == SHARE else 1)) <= within + 1e-9
+
+    if matches(typed, question.answer):
+        return Verdict(True)
+    if kind == SHARE and 0 < typed < 1 and "%" not in text and matches(100 * typed, question.answer):
+        return Verdict(True)  # 0.25 is 25 %
+    if slip := next((slip for slip in question.slips if matches(typed, slip.answer)), None):
+        return Verdict(False, facts.fill(slip.hint))
+    return Verdict(False, joined(f"That is too {'high' if typed > wanted else 'low'}.", facts.fill(question.hint)))

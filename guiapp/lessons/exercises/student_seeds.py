@@ -1,0 +1,80 @@
+"""Gives each student their own data: the first of their seeds for which the whole lesson is true and solvable."""
+
+import hashlib
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from guiapp.files.problems import FileProblem, quoted
+from guiapp.lessons.definition.lesson import Fault, Lesson, present_id
+from guiapp.lessons.exercises.exercise import Exercise, Solution
+from guiapp.model.progress import checkpoint
+
+MOST_SEEDS = 200
+
+
+def student_key(name: str) -> str:
+    """The same however the name is spaced, capitalised or composed."""
+    visible = "".join(letter for letter in name if unicodedata.category(letter) not in ("Cf", "Cs"))
+    return " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
+
+
+def seeds_of(student: str, lesson_id: str) -> Iterator[int]:
+    key, lesson_id = student_key(student), present_id(lesson_id)
+    for attempt in range(MOST_SEEDS):
+        yield int.from_bytes(hashlib.sha256(f"{key}\n{lesson_id}\n{attempt}".encode()).digest()[:4]) >> 1
+
+
+def exercises(lesson: Lesson, seed: int) -> list[Exercise]:
+    return [Exercise(lesson, step, seed) for step in lesson.steps]
+
+
+@dataclass(frozen=True)
+class Assignment:
+    seed: int
+    exercises: list[Exercise]
+    solutions: list[Solution]
+    passed_over: Counter[str]
+    """Why earlier seeds would not do, as "step …, field …"."""
+
+
+def where(lesson: Lesson, index: int) -> str:
+    return f"step {index + 1} ({quoted(lesson.steps[index].id)})"
+
+
+def assign(lesson: Lesson, student: str, file_name: str = "") -> Assignment:
+    """A closing question has new data at every try, so what is given for it is one example."""
+    assigned = assign_seed(lesson, student, file_name)
+    for index, exercise in enumerate(assigned.exercises):
+        if exercise.step.closing:
+            try:
+                assigned.exercises[index], assigned.solutions[index] = exercise.fresh(1 + assigned.seed % 1000)
+            except ValueError as error:
+                raise FileProblem(f"{quoted(file_name or lesson.title)}, {where(lesson, index)}, {error}.") from None
+    return assigned
+
+
+def assign_seed(lesson: Lesson, student: str, file_name: str = "") -> Assignment:
+    """It leaves closing questions unsolved."""
+    passed_over: Counter[str] = Counter()
+    causes: dict[str, str] = {}
+    for seed in seeds_of(student, lesson.id):
+        assigned, solutions = exercises(lesson, seed), []
+        try:
+            for exercise in assigned:
+                checkpoint()
+                solutions.append(Solution({}, "") if exercise.step.closing else exercise.solve())
+        except ValueError as error:
+            fault = error if isinstance(error, Fault) else Fault("scene", error)
+            place = f"{where(lesson, len(solutions))}, field `{fault.field}`"
+            place += f": {fault.cause}" * (fault.field == "claims")
+            passed_over[place] += 1
+            causes[place] = "" if fault.field == "claims" else f": {fault.cause}"
+        else:
+            return Assignment(seed, assigned, solutions, passed_over)
+    place, count = passed_over.most_common(1)[0]
+    raise FileProblem(
+        f"{quoted(file_name or lesson.title)}, {place}{causes[place]}. "
+        f"That was so for {count} of {MOST_SEEDS} seeds, and no seed gave a lesson that works."
+    )

@@ -1,0 +1,1 @@
+"""This package keeps, merges and grades one student's work."""

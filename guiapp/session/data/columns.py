@@ -1,0 +1,67 @@
+"""A table's numeric columns, kept so that either axis can be switched without the file."""
+
+from typing import Annotated, Self
+
+import numpy as np
+from msgspec import Meta, Struct
+
+from guiapp.model.arrays import Bools, Floats
+from guiapp.session.data.points import MOST_POINTS
+
+_DOUBLE = np.dtype("<f8")
+
+
+class Columns(Struct, frozen=True, forbid_unknown_fields=True):
+    """It holds the test rows too, so no analysis may read it. Arrays are bytes, which save compactly."""
+
+    names: tuple[str, ...]
+    values: bytes
+    """One column after another, with NaN where a cell is not a number."""
+    positive: bytes
+    validation: bytes | None
+    """None if the table leaves that to the share."""
+    test: bytes | None
+    unlabelled: Annotated[int, Meta(ge=0)] = 0
+    """How many more rows the table has, which no choice of columns can use."""
+    notes: tuple[str, ...] = ()
+    source: str = ""
+    """Names the table's test set."""
+
+    def __post_init__(self) -> None:
+        rows = len(self.positive)
+        if rows > MOST_POINTS:
+            raise ValueError(f"there are more than {MOST_POINTS:,} rows, which is the limit")
+        masks_fit = all(mask is None or len(mask) == rows for mask in (self.validation, self.test))
+        if not masks_fit or len(self.values) != rows * len(self.names) * _DOUBLE.itemsize:
+            raise ValueError("the table's columns differ in length")
+
+    @classmethod
+    def of(
+        cls,
+        names: tuple[str, ...],
+        values: Floats,
+        y: Bools,
+        validation: Bools | None,
+        test: Bools | None,
+        unlabelled: int,
+        notes: tuple[str, ...],
+        source: str = "",
+    ) -> Self:
+        """`values` is (rows, columns)."""
+        packed = values.astype(_DOUBLE, copy=False).tobytes(order="F")
+        held, sealed = (None if mask is None else mask.tobytes() for mask in (validation, test))
+        return cls(names, packed, y.tobytes(), held, sealed, unlabelled, notes, source)
+
+    def _plane(self, axes: tuple[int, int]) -> Floats:
+        values = np.frombuffer(self.values, dtype=_DOUBLE).reshape(len(self.names), len(self.positive))
+        return np.column_stack([values[axis] for axis in axes])
+
+    def usable(self, axes: tuple[int, int]) -> Bools:
+        """Which rows have a number in both of these columns."""
+        return np.logical_and(*np.isfinite(self._plane(axes)).T)
+
+    def rows(self, axes: tuple[int, int]) -> tuple[Floats, Bools, Bools | None, Bools | None]:
+        """X, y and the validation and test masks of the usable rows."""
+        usable, masks = self.usable(axes), (self.validation, self.test)
+        validation, test = (None if mask is None else np.frombuffer(mask, np.uint8)[usable] != 0 for mask in masks)
+        return self._plane(axes)[usable], np.frombuffer(self.positive, np.uint8)[usable] != 0, validation, test

@@ -1,0 +1,275 @@
+"""The labelled points that Classify and Compare work on, and where they came from."""
+
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self
+
+import numpy as np
+from msgspec import Meta, field
+
+from guiapp.model.arrays import Bools, Floats, Ints
+from guiapp.model.core.hypothesis import Names
+from guiapp.model.geometry import FRUIT_PLANE, Rect
+from guiapp.model.settings import Setting
+from guiapp.model.worlds.world import WORLDS, World, painted_world, world
+from guiapp.session.data.brush import touched
+from guiapp.session.data.columns import Columns
+from guiapp.session.data.points import ASKED, Examples, Points
+from guiapp.session.data.sealing import TEST_SHARE, painted_source, parted, rejoined
+from guiapp.session.paths import State
+from guiapp.session.text.phrases import counted
+
+PAINTED_WORLD = "painted"
+TRUTH_CELLS = 128
+"""A painted truth is a grid of this many cells each way."""
+FRUIT_FEATURES = ("colour", "weight")
+
+VALIDATION_SHARE = Setting(
+    "Validation share", "The share of the points that is held out of training.", 0, 0.95, 0.01, percent=True
+)
+SEED = Setting("Seed", "The same seed always gives the same sample.", 0, 99, open_ended=True, rare=True)
+
+
+class ClassNames(NamedTuple):
+    positive: str
+    negative: str
+
+
+def frame_around(X: Floats) -> Rect:
+    """A view of these points with a margin, which has an area even if they do not."""
+    if not len(X):
+        return FRUIT_PLANE
+    tight = Rect.around(np.clip(X, -1e300, 1e300))
+    margin = np.where(tight.span > 0, tight.span * 0.06, np.where(tight.low == 0, 1, np.abs(tight.low) * 0.1))
+    margin = np.maximum(margin, np.maximum(np.abs(tight.low) * 1e-13, 1e-290))
+    (left, bottom), (right, top) = (tight.low - margin).tolist(), (tight.high + margin).tolist()
+    return Rect(left, right, bottom, top)
+
+
+def widened(frame: Rect, X: Floats) -> Rect:
+    """The frame, or a larger one that also shows these points."""
+    if frame.contains(X).all():
+        return frame
+    return Rect.around(np.concatenate([frame.corners(), frame_around(X).corners()]))
+
+
+def check_frame(frame: Rect) -> None:
+    if not all(0 < span < np.inf for span in frame.span):
+        raise ValueError("the frame must have a finite width and height above zero")
+
+
+def set_aside(count: int) -> str:
+    return f"{counted(count, 'test row')} {'is' if count == 1 else 'are'} set aside"
+
+
+class SampledPoints:
+    """The training, validation and test points of a State, which may follow a world. The State has the fields."""
+
+    __slots__ = ()
+    stratified = False
+
+    if TYPE_CHECKING:
+        points: Points
+        test: Points
+        frame: Rect
+        title: str
+        test_source: str
+        test_share: float
+        validation_share: float
+        test_seed: int
+        shuffles: int
+        examples: int
+
+        @property
+        def world(self) -> object: ...
+        def but(self, **changes: object) -> Self: ...
+
+    @property
+    def training(self) -> Examples:
+        return self.points.split(self.validation_share)[0]
+
+    @property
+    def validation(self) -> Examples:
+        return self.points.split(self.validation_share)[1]
+
+    @property
+    def held_out(self) -> Bools:
+        return self.points.held_out(self.validation_share)
+
+    @property
+    def test_is_given(self) -> bool:
+        """By a file, so that there is no share to set."""
+        return len(self.test) > 0 and not self.test_share
+
+    def changing(self, field: str, value: Any) -> Self:
+        changed = super().changing(field, value)  # type: ignore[misc]
+        if field == "test_share":
+            return self.with_test_share(value)
+        if field == "test_seed":
+            return self.whole().but(test_seed=value).sealed(self.test_share)
+        if field in ("shuffles", "stratified"):
+            return changed.reshuffled()
+        if field in ("world_name", "function") or (field == "seed" and self.world):
+            return changed.sampled()
+        if field in ("examples", "noise", "truth", "spacing") and self.world:
+            whole = changed.whole()
+            points = whole.points.resampled(*changed._drawn(), self.shuffles, self.examples, field == "examples")
+            return whole.but(points=points).sealed(self.test_share, split_afresh=field == "examples")
+        return changed
+
+    def _rows(self, count: int) -> Ints | None:
+        """Each point's number for drawing the test set. None numbers them in order."""
+        return None
+
+    def whole(self) -> Self:
+        """With the points that the test share drew back among the others."""
+        if not self.test_share:
+            return self
+        points = rejoined(self.points, self.test, self.test_seed, self._rows(len(self.points) + len(self.test)))
+        return self.but(points=points, test=Points.none(), test_share=0.0)
+
+    def sealed(self, share: float, split_afresh: bool = True) -> Self:
+        """The opposite of `whole`. The rest are split and framed as if the test points had never been there."""
+        if not share:
+            return self
+        points, test = parted(self.points, share, self.test_seed, self._rows(len(self.points)))
+        source = self.test_source or ("" if self.world else painted_source(self.points))
+        data = self.but(points=points, test=test, test_share=share, test_source=source)
+        return data._split_and_framed() if split_afresh else data
+
+    def _split_and_framed(self) -> Self:
+        frame = frame_around(self.points.X) if self.title and len(self.points) else self.frame
+        return self.reshuffled().but(frame=frame)
+
+    def with_test_share(self, share: float) -> Self:
+        if self.test_is_given and share:
+            raise ValueError("the test points come from a file, so there is no test share to set")
+        if self.test_share:
+            return self.whole().sealed(share) if share else self.whole()._split_and_framed()
+        return self.but(test_seed=self.shuffles).sealed(share)
+
+    def cleared(self) -> Self:
+        source = self.test_source * bool(self.title)
+        return self.but(points=Points.none(), test=Points.none(), test_share=0.0, test_source=source)
+
+    def all_training(self) -> Self:
+        return self.but(points=self.points.unpinned(self.shuffles, self.stratified), validation_share=0.0)
+
+    def reshuffled(self) -> Self:
+        return self.but(points=self.points.reshuffled(self.shuffles, self.stratified))
+
+
+class Dataset(SampledPoints, State, frozen=True):
+    points: Points = field(default_factory=Points.none)
+    test: Points = field(default_factory=Points.none)
+    """The test points. They stand apart from `points`, which is all that is drawn or analysed."""
+    validation_share: Annotated[float, VALIDATION_SHARE] = 0.3
+    shuffles: Annotated[int, SEED] = 0
+    """The seed of the latest split."""
+    stratified: bool = False
+    """Whether a split keeps each class in proportion, as a table's does. A world's must not follow its noisy labels."""
+
+    world_name: str | None = None
+    examples: Annotated[int, Setting("Examples", "How many points to draw from the world.", 0, 100_000, log=True)] = 300
+    noise: Annotated[
+        float, Setting("Label noise", "The chance that a sampled label is flipped.", 0, 0.5, 0.01, percent=True)
+    ] = 0.15
+    seed: Annotated[int, SEED] = 0
+    truth: bytes = b""
+    """The painted world's + cells, one bit each, by rows from the bottom left."""
+
+    title: str = ""
+    """The name of the table, if the points came from one."""
+    remarks: tuple[str, ...] = ()
+    """What was skipped or set aside when the table was read, and whom to credit."""
+    features: Names = FRUIT_FEATURES
+    classes: ClassNames = ClassNames("Sweet", "Not sweet")
+    frame: Rect = FRUIT_PLANE
+    """The view that shows the data."""
+    columns: Columns | None = None
+    """The table's numeric columns, if it has more than two."""
+    axes: tuple[int, int] = (0, 1)
+    """Which of them the features are."""
+    skipped: Annotated[int, Meta(ge=0)] = 0
+    """How many of the table's rows could not be used."""
+
+    test_share: Annotated[float, TEST_SHARE] = 0.0
+    """Above 0, it drew the test points. At 0, any that there are came from a file."""
+    test_seed: Annotated[int, SEED] = 0
+    """That of the split when the share was first raised. Reshuffling must not bring a test point into training."""
+    test_source: str = ""
+    """Names the test set, unless it is a world's."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.world_name not in (None, PAINTED_WORLD, *WORLDS):
+            raise ValueError(f"there is no world called {self.world_name!r}; choose from {', '.join(WORLDS)}")
+        if len(self.truth) not in (0, TRUTH_CELLS**2 // 8):
+            raise ValueError(f"a painted truth has {TRUTH_CELLS}×{TRUTH_CELLS} cells")
+        if self.columns and not all(0 <= axis < len(self.columns.names) for axis in self.axes):
+            raise ValueError("an axis is not one of the table's columns")
+        check_frame(self.frame)
+
+    @classmethod
+    def of_table(
+        cls, X: Floats, y: Bools, share: float = 0.3, seed: int = 0, pinned: Bools | None = None, **labels: Any
+    ) -> Self:
+        """`pinned` marks rows that are validation points; `labels` are other fields, such as title and features."""
+        points = Points.dealt(X, y, seed, pinned, stratified=True)
+        return cls(points, validation_share=share, shuffles=seed, stratified=True, frame=frame_around(X), **labels)
+
+    @property
+    def is_fruit(self) -> bool:
+        return not self.title
+
+    @property
+    def axis_labels(self) -> Names:
+        return ("colour (green → red)", "weight (g)") if self.is_fruit else self.features
+
+    @property
+    def world(self) -> World | None:
+        if self.world_name == PAINTED_WORLD:
+            return painted_world(_truth_cells(self.truth), self.noise)
+        return world(self.world_name, self.noise) if self.world_name else None
+
+    @property
+    def test_name(self) -> str:
+        """What the looks at the test set are kept under."""
+        return self.test_source or f"{self.world_name} {self.seed}"
+
+    def _rows(self, count: int) -> Ints | None:
+        """Each point's row in the table, so that the same rows are the test set under any two columns."""
+        rows = np.flatnonzero(self.columns.usable(self.axes)) if self.columns else None
+        return rows if rows is not None and len(rows) == count else None
+
+    def _drawn(self) -> tuple[Floats, Bools]:
+        assert self.world
+        return self.world.sample(self.examples, self.seed)
+
+    def sampled(self) -> Self:
+        """The fruit plane, with a fresh sample of the world or, if there is no world, blank."""
+        kept = ("validation_share", "shuffles", "world_name", "examples", "noise", "seed", "truth", "test_seed")
+        blank = type(self)(**{name: getattr(self, name) for name in kept})
+        if self.world is None:
+            return blank
+        points = Points.dealt(*self._drawn(), self.shuffles, sampled=True)
+        return blank.but(points=points).sealed(self.test_share)
+
+    @property
+    def questions(self) -> int:
+        return int((self.points.tickets == ASKED).sum())
+
+    def asking(self, place: Floats) -> Self:
+        """With one more training point, labelled by the world's truth."""
+        if (source := self.world) is None:
+            return self
+        return self.but(points=self.points.added(place[None], source.truth(place[None]), ASKED))
+
+    def painting_truth(self, start: Floats, end: Floats, radius: Floats, positive: bool) -> Self:
+        """After a stroke of the brush on the painted world's truth."""
+        cells = FRUIT_PLANE.centres(TRUTH_CELLS)
+        truth = np.where(touched(cells, start, end, radius), positive, _truth_cells(self.truth).ravel())
+        return self.changing("truth", np.packbits(truth).tobytes())
+
+
+def _truth_cells(truth: bytes) -> Bools:
+    bits = np.frombuffer(truth or bytes(TRUTH_CELLS**2 // 8), dtype=np.uint8)
+    return np.unpackbits(bits).astype(bool).reshape(TRUTH_CELLS, TRUTH_CELLS)
