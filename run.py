@@ -21,7 +21,7 @@ PIP_INSTALL = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
 
 
 def install_debian_packages(window: bool) -> None:
-    """Qt's libraries, and venv itself, which Debian packages apart from Python."""
+    """Install Qt's libraries, and venv itself, which Debian packages apart from Python."""
     from guiapp.cli.system import install_command, missing_debian_packages
 
     missing = missing_debian_packages(window)
@@ -36,7 +36,7 @@ def install_debian_packages(window: bool) -> None:
 
 
 def install_project(extra: str) -> None:
-    """Once, and again whenever pyproject.toml changes."""
+    """Install the project once, and again whenever pyproject.toml changes."""
     stamp, wanted = VENV / f"installed{extra}", (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
     if stamp.exists() and stamp.read_bytes() == wanted:
         return
@@ -47,7 +47,7 @@ def install_project(extra: str) -> None:
 
 
 def bundle() -> int:
-    """In an environment of its own, so that nothing else that is installed ends up in the download."""
+    """Build the download in an environment of its own, so that no other installed package ends up in it."""
     venv = ROOT / "build" / "venv"
     shutil.rmtree(ROOT / "build" / "lib", ignore_errors=True)  # setuptools would keep modules that are gone
     subprocess.run([sys.executable, "-m", "venv", str(venv)], check=True)

@@ -31,7 +31,7 @@ def draw_icon(path: Path) -> None:
 
 
 def pack(folder: Path) -> Path:
-    """In the format that the system opens with a double click, and that keeps its links and permissions."""
+    """Pack the folder in the format that this system opens with a double click, keeping links and permissions."""
     machine = platform.machine().lower().replace("amd64", "x86_64")
     stem = ROOT / "dist" / f"overfit-lab-{__version__}-{SYSTEM}-{machine}"
     stem.parent.mkdir(exist_ok=True)

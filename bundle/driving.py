@@ -29,7 +29,7 @@ def xdotool(*arguments: object) -> str:
 
 
 def windows(title: str) -> list[str]:
-    """Those whose title matches a regular expression."""
+    """Return the windows whose title matches a regular expression."""
     return xdotool("search", "--onlyvisible", "--name", title).split()
 
 
@@ -44,7 +44,7 @@ class Window:
             xdotool("key", key)
 
     def enter(self, text: str) -> None:
-        """In place of what the focused field holds, then Enter."""
+        """Replace what the focused field holds with this text, and press Enter."""
         self.keys("End", "shift+Home")
         xdotool("type", "--delay", 30, text)
         self.keys("Return")
@@ -62,7 +62,7 @@ class Program:
     environment: dict[str, str]
 
     def run(self, *arguments: str, may_fail: bool = False) -> str:
-        """What it prints; or, if it may fail and does, what it complains of."""
+        """Run the program and return its output, or its error message if it may fail and does."""
         done = subprocess.run(
             [*self.command, *arguments], cwd=self.folder, env=self.environment, input=b"", capture_output=True
         )
@@ -73,7 +73,7 @@ class Program:
 
     @contextmanager
     def window(self, *arguments: str, title: str = "") -> Iterator[Window]:
-        """It is killed afterwards, as by a crash. No error may have been printed."""
+        """Open the window, kill it afterwards as a crash would, and check that it printed no error."""
         assert sys.platform == "linux", "Windows are worked through X11."
         assert not windows("Overfit Lab$"), "Close Overfit Lab on this display first."
         process = subprocess.Popen(

@@ -1,4 +1,4 @@
-"""The script that a download's program runs."""
+"""A download's program runs this script."""
 
 import os
 import runpy

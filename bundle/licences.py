@@ -65,7 +65,7 @@ def _from_debian(unclaimed: set[Path]) -> Iterable[str]:
 
 
 def all_notices(sources: list[Path]) -> str:
-    """The program's own notices, then those of Python and of whatever else these files come from."""
+    """Return the program's own notices, then those of Python and of whatever else these files come from."""
     unclaimed = {path.resolve() for path in sources}
     parts = [notices(), _python(), *_from_wheels(unclaimed), *_from_conda(unclaimed)]
     unclaimed = {path for path in unclaimed if path.suffix != ".py" or not path.is_relative_to(PYTHON)}

@@ -1,4 +1,4 @@
-"""The setting of one step of the try-out."""
+"""Each step of the try-out gets its own folder and programs from here."""
 
 import json
 import os
@@ -31,7 +31,7 @@ window.close()
 
 
 class Trial:
-    """A fresh folder with a table in it, and the programs that run there."""
+    """A trial is a fresh folder with a table in it, and the programs that run there."""
 
     def __init__(self, unpacked: Path, folder: Path) -> None:
         self.folder, self.unpacked = folder, unpacked
@@ -42,7 +42,7 @@ class Trial:
 
         for_windows = (unpacked / "overfit-lab.exe").exists()
         self.under_wine = for_windows and sys.platform == "linux"
-        wine = [shutil.which("wine") or "wine"] * self.under_wine
+        wine = [shutil.which("wine") or "wine"] if self.under_wine else []
         full = os.environ | {"OVERFIT_LAB_HOME": "home"}
         bare = {name: value for name, value in full.items() if not name.startswith(("PYTHON", "QT_", "WINEPATH"))}
         if not self.under_wine:  # Wine has a path of its own, with no Python on it
@@ -56,15 +56,16 @@ class Trial:
             self.download = program(unpacked / "overfit-lab.com", unpacked / "overfit-lab.exe", bare)
         else:
             scripts = ROOT / "build/venv/bin"
-            path = unpacked / ("Overfit Lab.app/Contents/MacOS" * (sys.platform == "darwin")) / "overfit-lab"
+            programs = unpacked / "Overfit Lab.app/Contents/MacOS" if sys.platform == "darwin" else unpacked
+            path = programs / "overfit-lab"
             self.download = program(path, path, bare)
-        end = ".exe" * for_windows
+        end = ".exe" if for_windows else ""
         self.installed = program(scripts / f"overfit-lab{end}", scripts / f"overfit-lab-window{end}", full)
         self.python = program(scripts / f"python{end}", scripts, full)
 
     @contextmanager
     def scaled(self, percent: int) -> Iterator[None]:
-        """Under Wine this is the display's own scaling, as a laptop has it."""
+        """Scale the window. Under Wine this sets the display's own scaling, as a laptop has it."""
 
         def scale(percent: int) -> None:
             if self.under_wine:
@@ -93,5 +94,5 @@ class Trial:
         wait_for(f"{name} to be saved", lambda: path.read_bytes() != before)
 
     def tabs_to(self, name: str) -> list[str]:
-        """The keys that reach the control with this object name in the first window. The installed program counts."""
+        """Return the keys that reach the named control in the first window of the installed program."""
         return ["Tab"] * int(self.python.run("-c", _TABS, name))

@@ -86,7 +86,7 @@ def outside_models(trial: Trial) -> None:
 
 @step
 def pages(trial: Trial) -> None:
-    """Takes a picture of every page, at 100 % and at 150 %, for a person to look at."""
+    """Take a picture of every page, at 100 % and at 150 %, for a person to look at."""
     count = int(trial.python.run("-c", "from guiapp.session.document import PAGES; print(len(PAGES))"))
     for scale in (100, 150):
         with trial.scaled(scale), trial.download.window() as window:
@@ -100,7 +100,7 @@ def pages(trial: Trial) -> None:
 
 @step
 def table(trial: Trial) -> None:
-    """Opens one as if it were dropped on the icon, is killed, recovers the work and saves it."""
+    """Open a table as if it were dropped on the icon, kill the window, recover the work and save it."""
     with trial.download.window(TABLE, title="chte") as window:
         window.picture(PICTURES / "table.png")
         wait_for("an autosave", lambda: list(trial.folder.glob("home/autosave/**/*.lab")))
@@ -115,7 +115,10 @@ def table(trial: Trial) -> None:
 
 @step
 def workbook(trial: Trial) -> None:
-    """Another process reads it. Under Wine, the window starts with no streams, as after a double click."""
+    """Open a workbook, which another process reads.
+
+    Under Wine, the window starts with no streams, as after a double click.
+    """
     _write_workbook(trial.folder / "book.ods")
     if trial.under_wine:
         trial.download.window_command[1:1] = ["start", "/unix"]
@@ -125,7 +128,7 @@ def workbook(trial: Trial) -> None:
 
 @step
 def pruning(trial: Trial) -> None:
-    """Steps back to the whole tree in the window, and then prunes it."""
+    """Step back to the whole tree in the window, and then prune it."""
     pruned = json.loads(trial.installed.run("fit", TABLE, "--prune", "--save", "tree.lab", "--json"))
     with trial.download.window("tree.lab", title="tree.lab") as window:
         time.sleep(3)
@@ -138,7 +141,7 @@ def pruning(trial: Trial) -> None:
 
 @step
 def animation(trial: Trial) -> None:
-    """Exports the first one that the first window offers."""
+    """Export the first animation that the first window offers."""
     path = trial.folder / "run.gif"
     with trial.download.window() as window:
         time.sleep(3)
@@ -153,7 +156,7 @@ def animation(trial: Trial) -> None:
 
 @step
 def deck(trial: Trial) -> None:
-    """Opens a ready-made one, saves it, and presents its first scene."""
+    """Open a ready-made deck, save it, and present its first scene."""
     with trial.download.window() as window:
         window.keys("alt+v", "Up", "Right", "r", "Return")
         window.picture(PICTURES / "deck.png", after=8)
@@ -166,7 +169,7 @@ def deck(trial: Trial) -> None:
 
 @step
 def learner_file(trial: Trial) -> None:
-    """Opens one in the window and edits it. Each version leaves a file behind when it is asked for labels."""
+    """Open a learner file and edit it. Each version leaves a file behind when it is asked for labels."""
 
     def write(version: int) -> None:
         source = (
@@ -189,7 +192,7 @@ def learner_file(trial: Trial) -> None:
 
 @step
 def hand_in(trial: Trial) -> None:
-    """Exports one from a student's progress on two whole lessons, and grades it on both programs."""
+    """Export a hand-in from a student's progress on two whole lessons, and grade it on both programs."""
     shutil.copy(ROOT / "tests/lessons/solved.py", trial.folder)
     progress = "from guiapp.lessons.work.progress import save_progress; from solved import solved"
     trial.python.run("-c", f"{progress}; save_progress(solved({STUDENT!r}, *{LESSONS}))")
@@ -209,7 +212,7 @@ def hand_in(trial: Trial) -> None:
 
 @step
 def start_up(trial: Trial) -> None:
-    """From the command to the window on screen. The two programs take turns, so that they share any other load."""
+    """Time the start of both programs. They take turns, so that they share any other load."""
 
     def seconds(program: Program) -> float:
         start = time.perf_counter()
@@ -224,7 +227,7 @@ def start_up(trial: Trial) -> None:
 
 @step
 def wayland(trial: Trial) -> None:
-    """Under a headless compositor, the window must send it a picture."""
+    """Check that the window sends a picture to a headless Wayland compositor."""
     if trial.under_wine:
         return print("  not for Wine")
     wayland = {"XDG_RUNTIME_DIR": str(trial.folder), "WAYLAND_DISPLAY": "wayland-trial"}

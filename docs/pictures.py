@@ -25,7 +25,7 @@ def picture(window) -> Image.Image:
 
 
 def story(user):
-    """Acts, and yields how many milliseconds to dwell on each moment."""
+    """Act out the tour, and yield how many milliseconds to dwell on each moment."""
     plane, chart = user.page.plane, user.page.plots.by_size
     yield 1200
     user.drag(chart, (12, 0.3), release=False)
@@ -58,7 +58,7 @@ PAGES = {
     "forests": {"classify.learner.model": "forest"},
     "choosing": {"classify.activity": "choose"},
 }
-"""The changes to the first scene that give each guide its picture."""
+"""These changes to the first scene give each guide its picture."""
 
 OVERVIEW = "classify", "cures", "bias-variance", "capacity"
 

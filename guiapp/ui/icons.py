@@ -1,4 +1,4 @@
-"""The buttons' icons, in the theme's colours. An icon font would add a tenth to the start-up time and memory."""
+"""The buttons' icons are drawn in the theme's colours. An icon font would slow the start and take more memory."""
 
 from functools import cache
 from importlib.resources import files

@@ -1,4 +1,4 @@
-"""Colours, type and line weights. Views name a colour by its role and look it up when they paint."""
+"""A theme holds the colours, type and line weights. Views name a colour by its role and look it up when they paint."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -18,9 +18,9 @@ class Theme:
     name: str
     colours: dict[str, str]
     type_size: int = 12
-    """In pixels."""
+    """The height of ordinary type is this many pixels."""
     weight: float = 1.0
-    """Scales lines and symbols."""
+    """Lines and symbols are scaled by this factor."""
 
     # These are asked for many times a frame, so each is made once and handed out as a copy.
 
@@ -34,7 +34,7 @@ class Theme:
         return QFont(_font(round(self.type_size * scale), bold))
 
     def scaled(self, pixels: float) -> int:
-        """A length that was chosen to suit 12-pixel type."""
+        """Scale a length that was chosen for 12-pixel type to this theme's type."""
         return round(pixels * self.type_size / 12)
 
 
@@ -126,39 +126,39 @@ THEMES = {
 }
 
 ERROR_STYLES = {"training": "solid", "validation": "dashed", "true": "dotted"}
-"""The three errors, by colour role, with the line that each is always drawn in."""
+"""Each of the three errors is always drawn in this style of line."""
 
 
-class _Choice(QObject):
+class _CurrentTheme(QObject):
     changed = Signal()
     current = THEMES["light"]
 
 
 @cache
-def _choice() -> _Choice:
-    return _Choice()
+def _current_theme() -> _CurrentTheme:
+    return _CurrentTheme()
 
 
-_borrowed: ContextVar[Theme | None] = ContextVar("theme", default=None)
+_override: ContextVar[Theme | None] = ContextVar("theme", default=None)
 
 
 def theme() -> Theme:
-    return _borrowed.get() or _choice().current
+    return _override.get() or _current_theme().current
 
 
 @contextmanager
 def using_theme(wanted: str | Theme) -> Iterator[None]:
     """Paint in another theme on this thread, while the window keeps its own."""
-    token = _borrowed.set(THEMES[wanted] if isinstance(wanted, str) else wanted)
+    token = _override.set(THEMES[wanted] if isinstance(wanted, str) else wanted)
     try:
         yield
     finally:
-        _borrowed.reset(token)
+        _override.reset(token)
 
 
 def follow_theme(restyle: Callable[[], None]) -> None:
     """Call a widget's method now, and again whenever the theme changes."""
-    _choice().changed.connect(restyle)
+    _current_theme().changed.connect(restyle)
     restyle()
 
 
@@ -179,7 +179,7 @@ def fit_theme(width: int, height: int, roomy: bool = False) -> None:
 
 
 def apply_theme(wanted: str | Theme) -> None:
-    chosen = _choice().current = THEMES[wanted] if isinstance(wanted, str) else wanted
+    chosen = _current_theme().current = THEMES[wanted] if isinstance(wanted, str) else wanted
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     role = QPalette.ColorRole
@@ -197,7 +197,7 @@ def apply_theme(wanted: str | Theme) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, each, chosen.colour("faint"))
     application.setPalette(palette)
     application.setFont(chosen.font())
-    _choice().changed.emit()
+    _current_theme().changed.emit()
 
 
 @cache
@@ -213,7 +213,7 @@ def _style_sheet(look: Theme) -> str:
 
 
 class Styler(QObject):
-    """Keeps a top-level widget, and all within it, in the theme.
+    """A styler keeps a top-level widget, and all within it, in the theme.
 
     A style sheet on the application would do the same, but nearly doubles the time that a page takes to build.
     """
