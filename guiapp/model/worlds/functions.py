@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from guiapp.model.arrays import Floats
+from guiapp.model.streams import Stream
 
 
 class Function(NamedTuple):
@@ -51,8 +52,14 @@ class CurveWorld:
 
     def sample(self, m: int, seed: int = 0, index: int = 0) -> tuple[Floats, Floats]:
         """Training set number `index` of a seed. A larger m adds to the same draws, and more noise stretches them."""
-        x = np.linspace(-1, 1, m) if self.even else np.random.default_rng([seed, index, 2]).uniform(-1, 1, m)
-        return x, self.truth(x) + self.noise * np.random.default_rng([seed, index, 3]).standard_normal(m)
+        x = np.linspace(-1, 1, m) if self.even else Stream.CURVE_PLACES.generator(seed, index).uniform(-1, 1, m)
+        return x, self.truth(x) + self.noise * Stream.CURVE_NOISE.generator(seed, index).standard_normal(m)
+
+    def test_sample(self, m: int, seed: int = 0) -> tuple[Floats, Floats]:
+        """Draw m examples that are independent of every `sample`. Their x is never evenly spaced."""
+        places, noise = Stream.CURVE_TEST_POINTS.generator(seed).spawn(2)
+        x = places.uniform(-1, 1, m)
+        return x, self.truth(x) + self.noise * noise.standard_normal(m)
 
     def true_errors(self, curves: Callable[[Floats], Floats]) -> Floats:
         """(..., degrees): the mean squared error of these curves over the whole world, noise included."""

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from guiapp.model.arrays import Bools, Floats, Ints, as_points, as_whole
 from guiapp.model.geometry import FRUIT_PLANE, Rect
+from guiapp.model.streams import Stream
 from guiapp.model.worlds.black_box import LabelGrid, predicted, read_labels
 from guiapp.model.worlds.catalogue import WORLDS, Painting
 from guiapp.model.worlds.distribution import CELLS, Distribution
@@ -65,9 +66,16 @@ class World:
 
     def samples(self, repeats: int, m: int, seed: int = 0) -> tuple[Floats, Bools]:
         """(repeats, m, 2) points and (repeats, m) labels. More repeats add to the same samples."""
-        for name, value in (("repeats", repeats), ("m", m), ("seed", seed)):
-            as_whole(value, name, 0)
-        draws = np.random.default_rng(seed).random((repeats, m, 3))
+        return self._draw(Stream.WORLD_SAMPLE.generator(seed), repeats, m)
+
+    def test_sample(self, m: int, seed: int = 0) -> tuple[Floats, Bools]:
+        """Draw m examples that are independent of every `sample`, even of one with the same seed."""
+        X, y = self._draw(Stream.WORLD_TEST_POINTS.generator(seed), 1, m)
+        return X[0], y[0]
+
+    def _draw(self, rng: np.random.Generator, repeats: int, m: int) -> tuple[Floats, Bools]:
+        # Each example takes three numbers: two place it, and the third decides whether its label is flipped.
+        draws = rng.random((as_whole(repeats, "repeats", 0), as_whole(m, "m", 0), 3))
         X = self._from_unit(self.distribution.place(draws[..., :2]))
         return X, self.truth(X.reshape(-1, 2)).reshape(repeats, m) ^ (draws[..., 2] < self.noise)
 
