@@ -37,8 +37,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # A Linux download needs at least the glibc of the system that built it, so that system is an old one.
-        os: [windows-latest, macos-latest, ubuntu-22.04]
+        os: [windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
@@ -46,9 +45,6 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - name: Install Qt's libraries
-        if: runner.os == 'Linux'
-        run: sudo bash -c 'source .ci/common && need'
       - run: python run.py bundle
       - name: Try the download's command line
         run: python bundle/try_out.py dist/* commands
@@ -59,8 +55,38 @@ jobs:
           compression-level: 0
           if-no-files-found: error
 
+  download-linux:
+    if: github.ref_type == 'tag'
+    runs-on: ubuntu-latest
+    # A Linux download needs at least the glibc of the system that built it, so it is built in an old one.
+    container: ubuntu:22.04
+    timeout-minutes: 45
+    defaults:
+      run:
+        shell: bash -leo pipefail {0} # A login shell finds micromamba's Python.
+    steps:
+      - name: Install the tools that the image lacks
+        run: apt-get -qq update && apt-get -qq install -y --no-install-recommends binutils ca-certificates git
+        env:
+          DEBIAN_FRONTEND: noninteractive
+      - uses: actions/checkout@v5
+      # setup-python would take the runner's own Python, which needs a newer glibc.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          environment-name: build
+          create-args: python=3.12 pip
+      - run: python run.py bundle
+      - name: Try the download's command line
+        run: python bundle/try_out.py dist/* commands
+      - uses: actions/upload-artifact@v5
+        with:
+          name: download-Linux
+          path: dist/*
+          compression-level: 0
+          if-no-files-found: error
+
   release:
-    needs: [test, download]
+    needs: [test, download, download-linux]
     runs-on: ubuntu-latest
     permissions:
       contents: write
