@@ -9,7 +9,7 @@ from dataclasses import asdict
 
 from guiapp.cli.option_names import flag
 from guiapp.files.problems import FileProblem, Unclear, printable, quoted
-from guiapp.files.tables import Choice, Labelled, Table, labelled, read_table, settled
+from guiapp.files.tables import Choice, Labelled, RepeatedName, Table, labelled, read_table, settled
 from guiapp.model.progress import part
 
 
@@ -18,7 +18,7 @@ def read_as_asked(path: os.PathLike[str], arguments: Namespace) -> Table:
 
 
 def examples(arguments: Namespace) -> Labelled:
-    """Those of the table, or else a FileProblem that asks every open question."""
+    """Return the examples in the table, or raise a FileProblem that asks every open question."""
     answered = Namespace(**vars(arguments))
     choice = Choice(arguments.x, arguments.y, arguments.label, arguments.positive, arguments.decimal)
     with part(0, 2):
@@ -40,13 +40,17 @@ def examples(arguments: Namespace) -> Labelled:
     for topic, answer in asdict(guess).items():
         if answer != getattr(choice, topic):
             setattr(answered, topic, _column_word(table, answer) if topic in ("x", "y", "label") else answer)
-    paired = any(doubt.topic in ("x", "y") for doubt in more)
+    if any(doubt.topic in ("x", "y") and not isinstance(doubt, RepeatedName) for doubt in more):
+        advice = (
+            "This command guesses each answer, with the columns that separate the classes best. Check it, and run it:"
+        )
+    else:
+        advice = "This command guesses each answer. Check it, and run it:"
     both = arguments.x is arguments.y is None
     lines = [
         f"{quoted(arguments.file.name)} can be read in more than one way.",
         *(f"- {question(doubt, both)}" for doubt in (*doubts, *more)),
-        f"This command guesses each answer{', with the columns that separate the classes best' * paired}. "
-        "Check it, and run it:",
+        advice,
         command(answered),
     ]
     raise FileProblem("\n".join(lines))
@@ -58,7 +62,7 @@ def question(doubt: Unclear, both_axes: bool = False) -> str:
 
 
 def _table(arguments: Namespace) -> tuple[Table, list[Unclear]]:
-    """A sheet or an encoding that does not fit the file becomes a doubt, and is taken out of `arguments`."""
+    """Read the table. A sheet or an encoding that does not fit becomes a doubt, and is taken out of `arguments`."""
     try:
         return read_as_asked(arguments.file, arguments), []
     except Unclear as doubt:
@@ -75,7 +79,7 @@ def _reading_guesses(table: Table, doubts: Sequence[Unclear]) -> dict[str, str |
 
 
 def _column_word(table: Table, wanted: str | int) -> str:
-    """Its name, or its position where the name is shared, hard to paste, or would change with the encoding."""
+    """Return a column's name, or its position if the name is shared, hard to paste or depends on the encoding."""
     column = table.column(wanted)
     name, position = column.name, str(column.position)
     awkward = not name.isprintable() or len(name) > 60 or (table.encoding_unsure and not name.isascii())
@@ -83,15 +87,19 @@ def _column_word(table: Table, wanted: str | int) -> str:
 
 
 def command(arguments: Namespace) -> str:
-    """The `fit` command that gives these arguments, quoted for the system's shell."""
+    """Return the `fit` command that gives these arguments, quoted for the system's shell."""
     path = str(arguments.file)
     words = ["overfit-lab", "fit", _quoted(os.path.join(os.curdir, path) if path.startswith("-") else path)]  # noqa: PTH118
     for name, value in vars(arguments).items():
         if name in ("run", "file") or value is None or value is False:
             continue
         for each in value if isinstance(value, list) else [value]:
-            text = "" if each is True else f"{'=' if str(each).startswith('-') else ' '}{_quoted(str(each))}"
-            words.append(flag(name) + text)
+            if each is True:
+                words.append(flag(name))
+            elif str(each).startswith("-"):  # After a space, it would be taken for an option.
+                words.append(f"{flag(name)}={_quoted(str(each))}")
+            else:
+                words += [flag(name), _quoted(str(each))]
     return " ".join(words)
 
 

@@ -22,8 +22,8 @@ Where those three are in doubt, `read_table` gives its best guess and `table.dou
 refuses such a table. A dialog, which shows the guesses, goes on with `table.as_read()`.
 """
 
-from guiapp.files.tables.choosing import Choice, suggest
 from guiapp.files.tables.column import Column
+from guiapp.files.tables.column_choice import Choice, suggest
 from guiapp.files.tables.labelling import (
     Labelled,
     Pair,
@@ -35,7 +35,7 @@ from guiapp.files.tables.labelling import (
 )
 from guiapp.files.tables.reading import ENCODINGS, SUFFIXES, read_table, read_text
 from guiapp.files.tables.suggesting import ColumnPair, settled, suggested_pairs
-from guiapp.files.tables.table import Table
+from guiapp.files.tables.table import RepeatedName, Table
 from guiapp.files.tables.writing import CSV_ENCODING, csv_text, points_csv
 
 __all__ = [
@@ -47,6 +47,7 @@ __all__ = [
     "ColumnPair",
     "Labelled",
     "Pair",
+    "RepeatedName",
     "Skipped",
     "Table",
     "csv_text",

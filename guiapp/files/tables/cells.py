@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from decimal import Decimal
 
 MISSING = frozenset(
     {"", "?", "na", "n/a", "n.a.", "nan", "null", "<na>", "<null>"}
@@ -40,7 +41,10 @@ _ACCOUNTANTS_MINUS = re.compile(r"\((\d[^()]*)\)|(\d.*)-")
 
 
 def number(cell: str, decimal: str = ".") -> float:
-    """The finite number in a cell, or NaN. `decimal` matters only for the likes of 1,234 and 1.234."""
+    """Return the finite number in a cell, or NaN. As in a spreadsheet, 46.5% is 0.465.
+
+    `decimal` matters only for the likes of 1,234 and 1.234.
+    """
     if decimal == "." and "_" not in cell:
         try:
             value = float(cell)
@@ -50,9 +54,13 @@ def number(cell: str, decimal: str = ".") -> float:
     text = cell.translate(_PLAIN).strip()
     if negative := _ACCOUNTANTS_MINUS.fullmatch(text):
         text = "-" + (negative[1] or negative[2])
+    is_per_cent = text.endswith("%")
+    text = text.removesuffix("%").rstrip()
     for mark in (decimal, "," if decimal == "." else "."):
         if _NUMBERS[mark].fullmatch(text):
             value = float(text.translate(_TO_FLOAT[mark]))
+            if is_per_cent:
+                value = float(Decimal(repr(value)) / 100)  # Dividing the float would change the last digit.
             return value if math.isfinite(value) else math.nan
     return math.nan
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +33,7 @@ def _cell_pattern(body: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![^\0])\s*[-+−(]?{body}")
 
 
-_END = r"[-)]?\s*(?![^\0])"
+_END = r"(?:\s?[%％])?[-)]?\s*(?![^\0])"
 _AMBIGUOUS = {mark: _cell_pattern(rf"[1-9]\d{{0,2}}[{mark}]\d{{3}}{_END}") for mark in ".,"}
 # A cell that is a number with this decimal mark and not with the other, and a quick test that must pass first.
 _PROOF = {
@@ -85,6 +86,10 @@ class Column:
     @cached_property
     def numeric(self) -> bool:
         return bool(self.present) and 2 * sum(map(is_number, self.present)) >= len(self.present)
+
+    @cached_property
+    def mostly_empty(self) -> bool:
+        return 2 * sum(map(is_missing, self.sample)) > len(self.sample)
 
     @cached_property
     def holds_dates(self) -> bool:
@@ -147,6 +152,18 @@ class Column:
                 return row + block.count(JOINER, 0, found.start()), found[0].strip()
             row += block.count(JOINER) + 1
         return None
+
+    def first_without_per_cent(self) -> tuple[int, str] | None:
+        """Return the row and text of the first number that lacks the per cent sign of others. Zero needs none."""
+        if not any("%" in block for block in self.blocks):
+            return None
+        has_sign, without = False, None
+        for row, cell in enumerate(chain.from_iterable(self.cells())):
+            if "%" in cell:
+                has_sign = has_sign or is_number(cell)
+            elif without is None and is_number(cell) and number(cell) != 0:
+                without = row, cell.strip()
+        return without if has_sign else None
 
     def numbers(self, decimal: str = ".") -> Floats:
         """(rows,): the cells as numbers, NaN where there is none."""

@@ -11,8 +11,8 @@ import numpy as np
 
 from guiapp.files.problems import FileProblem, Unclear, listed, quoted
 from guiapp.files.tables.cells import class_key, is_missing, usual_pair
-from guiapp.files.tables.choosing import Choice, choose_columns, choose_decimal, choose_features, choose_positive
 from guiapp.files.tables.column import Column
+from guiapp.files.tables.column_choice import Choice, choose_columns, choose_decimal, choose_features, choose_positive
 from guiapp.files.tables.limits import MAX_KEPT_CELLS
 from guiapp.files.tables.split import Role, row_roles
 from guiapp.files.tables.table import Table
@@ -87,6 +87,16 @@ def _need_clear_reading(table: Table, label: Column | None = None) -> None:
         raise doubts[0]
 
 
+def _refuse_mixed_per_cents(table: Table, column: Column) -> None:
+    """Raise Unclear if a column has both 46% and 52, since the second could mean 0.52 or 52."""
+    if found := column.first_without_per_cent():
+        row, text = found
+        raise Unclear(
+            f"On line {table.lines[row]:,}, {quoted(text)} has no per cent sign, but other numbers in "
+            f"{quoted(column.name)} have one. Write them all in the same way."
+        )
+
+
 class _Rows:
     """Keeps track of which rows are usable, and why the others are not."""
 
@@ -114,6 +124,7 @@ class _Rows:
         values = []
         for index, column in enumerate(columns):
             with part(index, 2):
+                _refuse_mixed_per_cents(self.table, column)
                 mark, note = choose_decimal(self.table, column, decimal)
                 values.append(column.numbers(mark))
                 self.drop(np.isnan(values[-1]), column, "not a finite number")
@@ -226,7 +237,8 @@ def _switchable(table: Table, axes: tuple[Column, Column], label: Column, decima
     others = others[: max(MAX_KEPT_CELLS // max(table.row_count, 1) - 2, 0)]
     numbers = {}
     for index, column in enumerate(sorted({*axes, *others}, key=lambda column: column.position)):
-        with part(index, len(others) + 2), suppress(Unclear):  # a doubtful decimal mark needs the user's answer
+        with part(index, len(others) + 2), suppress(Unclear):  # Doubtful numbers cannot be switched to.
+            _refuse_mixed_per_cents(table, column)
             numbers[column] = column.numbers(choose_decimal(table, column, decimal)[0])
     return numbers if len(numbers) > 2 else {}
 

@@ -28,6 +28,8 @@ SUFFIXES = (
 )  # fmt: skip
 _DETECTED_BYTES = 32_000_000  # as much as chardet can examine without stalling the window
 _SURE = 0.02  # chardet's confidence is about 0.01 when it has nothing to go on
+_USUAL_ENCODING = "windows-1252"  # Excel writes it in Western Europe and the Americas.
+_NOT_IN_USUAL_ENCODING = b"\x81\x8d\x8f\x90\x9d"
 
 
 def read_table(
@@ -81,6 +83,8 @@ def _from_bytes(data: bytes, encoding: str | None, header: bool | None) -> Table
         encoding, unsure = found["encoding"], found["confidence"] < _SURE
     if encoding is None:
         raise FileProblem("The file is neither text nor a workbook.")
+    if unsure and not any(byte in data for byte in _NOT_IN_USUAL_ENCODING):
+        encoding = _USUAL_ENCODING
     lines = chain.from_iterable(_line_batches(data, encoding))
     head = list(islice(lines, 2 * HEAD_ROWS))
     if not any(map(str.strip, head)):

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from guiapp.files.problems import Unclear
-from guiapp.files.tables.choosing import Choice, suggest
+from guiapp.files.tables.column_choice import Choice, suggest
 from guiapp.files.tables.labelling import Labelled, labelled
-from guiapp.files.tables.table import Table
+from guiapp.files.tables.table import RepeatedName, Table
 from guiapp.model.evaluation.separation import best_pairs
 
 
@@ -18,7 +18,10 @@ class ColumnPair(NamedTuple):
 
 
 def suggested_pairs(data: Labelled, keep: int | None = None, most: int = 3) -> list[ColumnPair]:
-    """Those that separate the classes best. Rows that the table holds out have no say. `keep` is a position."""
+    """Return the pairs of columns that separate the classes best, judged on the rows that the table lets train.
+
+    `keep` is the position of a column that must be in each pair.
+    """
     columns = data.columns
     if columns is None:
         return []
@@ -32,12 +35,16 @@ def suggested_pairs(data: Labelled, keep: int | None = None, most: int = 3) -> l
 
 
 def settled(table: Table, choice: Choice) -> tuple[list[Unclear], Choice]:
-    """All that is unclear about `choice`, and a choice that works, in which each of those has a guessed answer."""
+    """Return all that is unclear about `choice`, and a choice that works, with a guessed answer to each doubt."""
     doubts: dict[str, Unclear] = {}
     choice, data = _answered(table, choice, doubts)
-    axes = [topic for topic in ("x", "y") if topic in doubts]
+    axes = [topic for topic in ("x", "y") if topic in doubts and not isinstance(doubts[topic], RepeatedName)]
     if axes:
-        kept = None if len(axes) == 2 else data.positions[axes == ["x"]]
+        kept = None
+        if axes == ["x"]:
+            kept = data.positions[1]
+        elif axes == ["y"]:
+            kept = data.positions[0]
         for pair in suggested_pairs(data, kept, most=1):
             best = [position for position in pair.positions if position != kept]
             choice, _ = _answered(table, replace(choice, **dict(zip(axes, best, strict=True))), doubts)  # type: ignore[arg-type]
@@ -45,9 +52,13 @@ def settled(table: Table, choice: Choice) -> tuple[list[Unclear], Choice]:
 
 
 def _answered(table: Table, choice: Choice, doubts: dict[str, Unclear]) -> tuple[Choice, Labelled]:
+    """Guess the answer to one doubt after another, until the table gives examples. Each is added to `doubts`."""
     while True:
         try:
             return choice, labelled(table, choice)
+        except RepeatedName as doubt:
+            choice = replace(choice, **{doubt.topic: _first_unused(table, choice, doubt.topic)})  # type: ignore[arg-type]
+            doubts[doubt.topic] = doubt
         except Unclear as doubt:
             if not hasattr(choice, doubt.topic):
                 raise
@@ -59,3 +70,10 @@ def _answered(table: Table, choice: Choice, doubts: dict[str, Unclear]) -> tuple
             topics = ("x", "y") if doubt.topic == "x" and choice.x is choice.y is None else (doubt.topic,)
             choice = replace(choice, **{topic: getattr(guess, topic) for topic in topics})
             doubts |= dict.fromkeys(topics, doubt)
+
+
+def _first_unused(table: Table, choice: Choice, topic: str) -> int:
+    """Return the position of the first column that has the name given for `topic`, and is not in use already."""
+    positions = [column.position for column in table.named(getattr(choice, topic))]
+    used = {str(choice.x), str(choice.y), str(choice.label)}
+    return next((position for position in positions if str(position) not in used), positions[0])

@@ -31,6 +31,10 @@ _COUNTED_FEATURES = {"x", "x1", "t", "time", "day", "week", "month", "year", "ag
 _TOTALS = {"total", "totals", "total:", "grand total", "sum"}
 
 
+class RepeatedName(Unclear):
+    """Several columns have the name that the user gave. The candidates are their positions."""
+
+
 @dataclass(eq=False)
 class Table:
     columns: tuple[Column, ...]
@@ -46,7 +50,7 @@ class Table:
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
     rival_sheets: tuple[str, ...] = ()  # the sheets that hold tables, when several do and none was asked for
-    encoding_unsure: bool = False  # it was detected, with little confidence
+    encoding_unsure: bool = False  # It could not be detected, so it is a guess.
     unclear_line: int | None = None  # of a row that was read as the header, but could be an example
 
     @property
@@ -89,7 +93,7 @@ class Table:
             if texts:
                 question = (
                     f"The encoding is unsure. As {self.encoding}, the file has {listed(texts, 4)}. "
-                    "If that looks wrong, choose another encoding: Western European files mostly use windows-1252."
+                    "If that looks wrong, choose another encoding, such as windows-1250, windows-1251 or gb18030."
                 )
                 found.append(Unclear(question, topic="encoding"))
         if self.unclear_line:
@@ -112,7 +116,7 @@ class Table:
         found = found or [column for column in self.columns if str(column.position) == str(wanted).strip()]
         if len(found) > 1:
             positions = [str(column.position) for column in found]
-            raise Unclear(f"Several columns are named {quoted(wanted)}, so give a position.", positions, topic)
+            raise RepeatedName(f"Several columns are named {quoted(wanted)}, so give a position.", positions, topic)
         if not found:
             raise Unclear(f"There is no column {quoted(wanted)}.", self.names, topic)
         return found[0]

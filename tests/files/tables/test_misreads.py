@@ -103,19 +103,40 @@ def test_names_are_not_taken_for_the_class(count):
     assert read(text, label="name", x=1, y=2, positive="car 1").y[1]
 
 
-@pytest.mark.parametrize("name", ["temp °C", "tamaño", "price £"])
+@pytest.mark.parametrize("name", ["temp °C", "tamaño", "price £", "Färbung Größe süß"])
 def test_an_unsure_encoding_is_asked_about(name, saved):
     path = saved((f"{name},b,label\n" + "1.5,7.2,0\n6.2,2.2,1\n" * 20).encode("cp1252"))
     table = read_table(path)
     with pytest.raises(Unclear, match="windows-1252") as caught:
         labelled(table)
-    assert caught.value.topic == "encoding" and table.names[0] in str(caught.value)
+    assert caught.value.topic == "encoding" and name in str(caught.value)
+    assert table.encoding == "windows-1252"
     assert labelled(read_table(path, encoding="windows-1252")).names == (name, "b")
 
 
 def test_an_unsure_encoding_is_no_matter_where_its_letters_are_not_used(saved):
     table = read_table(saved(("# at 20 °C\na,b,label\n" + "1.5,7.2,0\n6.2,2.2,1\n" * 20).encode("cp1252")))
     assert table.encoding_unsure and len(labelled(table).y) == len(matching(table, labelled(table)).y) == 40
+
+
+@pytest.mark.parametrize(
+    ("delimiter", "cells"),
+    [(",", ["46.5%", "-0.7%", "0"]), (";", ["46,5 %", "(0,7\u00a0%)", "0 %"]), ("\t", ["46,500%", "−0,7%", "0%"])],
+)
+def test_per_cents_are_the_numbers_that_a_workbook_holds(delimiter, cells):
+    rows = [["share", "b", "label"], *([cell, "3", label] for cell, label in zip(cells, "101", strict=True))]
+    data = read("\n".join(map(delimiter.join, rows)))
+    assert (data.X[:, 0].tolist(), data.skipped) == ([0.465, -0.007, 0], ())
+
+
+def test_a_number_without_the_per_cent_sign_of_its_column_is_not_guessed():
+    with pytest.raises(FileProblem, match="line 3, “52” has no per cent sign"):
+        read("a,b,label / 46%,1,0 / 52,2,1 / 7%,3,1")
+
+
+def test_a_comment_that_cannot_be_windows_1252_does_not_stop_the_reading(saved):
+    table = read_table(saved(("# 色\na,b,label\n" + "1.5,7.2,0\n6.2,2.2,1\n" * 20).encode("shift_jis")))
+    assert len(labelled(table).y) == 40
 
 
 def test_arff_follows_its_own_rules():

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from guiapp.files.tables import Choice, csv_text, labelled, read_text, settled, suggested_pairs
+from guiapp.files.tables import Choice, csv_text, labelled, read_text, settled, suggest, suggested_pairs
 from guiapp.model.evaluation.separation import best_pairs
 
 SHAPES = {
@@ -43,3 +43,27 @@ def test_held_out_rows_have_no_say(held_out):
     assert suggested_pairs(labelled(table, Choice("c", "d")))[0] == (("a", "b"), (1, 2))
     assert settled(table, Choice())[1] == Choice(1, 2)
     assert settled(table, Choice(y="a"))[1] == Choice(2, "a")
+
+
+@pytest.mark.parametrize("count", [200, 40])
+def test_a_column_that_is_filled_for_one_class_is_not_suggested(count):
+    """As on the Titanic, where only survivors have a boat."""
+    random = np.random.default_rng(0)
+    saved = np.arange(300) < count
+    rows = [[random.random() if each else None, *random.random(2), int(each)] for each in saved]
+    table = read_text(csv_text(["boat", "age", "fare", "label"], rows))
+    assert [pair.names for pair in suggested_pairs(labelled(table, Choice("age", "fare")))] == [("age", "fare")]
+    assert labelled(table, settled(table, Choice())[1]).skipped == ()
+
+
+def test_the_first_guess_passes_over_a_mostly_empty_column():
+    guess = suggest(read_text("boat,a,b,label\n1.5,1.5,2.5,1\n,2.5,3.5,0\n,3.5,1.5,0\n"))
+    assert (guess.x, guess.y) == ("a", "b")
+
+
+@pytest.mark.parametrize(("names", "positions"), [(("goals", "assists"), (1, 2)), (("goals", "goals"), (1, 3))])
+def test_a_repeated_name_is_guessed_among_the_columns_of_that_name(names, positions):
+    rows = [[*row, int(row[4] > 0.5)] for row in np.random.default_rng(0).random((80, 5))]
+    table = read_text(csv_text(["goals", "assists", "goals", "assists", "minutes", "label"], rows))
+    doubts, guess = settled(table, Choice(*names))
+    assert (guess.x, guess.y) == positions and [doubt.topic for doubt in doubts] == ["x", "y"]

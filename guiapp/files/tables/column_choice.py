@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from guiapp.files.problems import FileProblem, Unclear, quoted
-from guiapp.files.tables.cells import LABEL_NAMES, folded, is_missing, is_text, usual_pair
+from guiapp.files.tables.cells import LABEL_NAMES, folded, is_text, usual_pair
 from guiapp.files.tables.column import Column
 from guiapp.files.tables.limits import MAX_CLASSES
 from guiapp.files.tables.table import Table
@@ -123,7 +123,7 @@ def _label_candidates(table: Table, taken: dict[str, Column], positive: str | No
     named = [column for column in found if folded(column.name) in LABEL_NAMES]
     if len(named) == 1 or len(free) == 1:
         return named or found
-    coded = [column for column in free if column.numeric and column.classes and _holds_few_whole_numbers(column)]
+    coded = [column for column in free if column.numeric and _holds_few_whole_numbers(column)]
     found = [column for column in found if not column.numeric or column in coded]
     # Dates and names are the class only if the user says so.
     unasked = [column for column in found if positive is None or column.key_of(positive) not in column.class_by_key]
@@ -148,7 +148,7 @@ def _label_candidates(table: Table, taken: dict[str, Column], positive: str | No
         return sorted(found, key=lambda column: column in names)
     narrow([column for column in found if column not in names])
     # Remarks leave most rows empty, names and serial numbers differ in every row, and a constant says nothing.
-    narrow([column for column in found if 2 * sum(map(is_missing, column.sample)) <= len(column.sample)])
+    narrow([column for column in found if not column.mostly_empty])
     narrow([column for column in found if len(column.classes) < table.row_count or is_usual(column)])
     narrow([column for column in found if len(column.classes) > 1 or is_usual(column)])
     narrow([column for column in found if not column.numeric or len(column.classes) <= 2])
@@ -166,7 +166,7 @@ def _holds_names(column: Column) -> bool:
 
 
 def _holds_few_whole_numbers(column: Column) -> bool:
-    return len(column.classes) <= FEW_CLASSES and not any("." in key for key in column.class_by_key)
+    return 0 < len(column.classes) <= FEW_CLASSES and not any("." in key for key in column.class_by_key)
 
 
 def choose_positive(label: Column, present: list[str], positive: str | None) -> str:
@@ -235,7 +235,7 @@ def suggest(table: Table, choice: Choice = Choice()) -> Choice:
         taken["x"], taken["y"] = choose_features(table, taken)
     except FileProblem:
         numeric = [column for column in table.columns if column.numeric and column not in taken.values()]
-        numeric.sort(key=lambda column: (column.aside, bool(column.classes) and _holds_few_whole_numbers(column)))
+        numeric.sort(key=lambda column: (column.aside, column.mostly_empty, _holds_few_whole_numbers(column)))
         taken |= dict(zip([topic for topic in ("x", "y") if topic not in taken], numeric, strict=False))
     x, y, label = (table.reference(taken[topic]) if topic in taken else None for topic in ("x", "y", "label"))
     positive = _suggest_positive(taken["label"], choice.positive) if "label" in taken else None
