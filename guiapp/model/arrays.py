@@ -1,4 +1,4 @@
-"""Array types, and the checks that turn a caller's input into them."""
+"""This module has the array types, and the checks that turn a caller's input into them."""
 
 from contextlib import suppress
 from numbers import Integral
@@ -18,7 +18,7 @@ def as_whole(value: object, name: str, least: int) -> int:
 
 
 def as_numbers(values: ArrayLike, name: str) -> Floats:
-    """Finite floats of any shape, or ValueError."""
+    """Convert values of any shape to finite floats, or raise ValueError."""
     try:
         numbers = np.asarray(values, dtype=np.float64)
     except (TypeError, ValueError, OverflowError) as error:
@@ -29,7 +29,7 @@ def as_numbers(values: ArrayLike, name: str) -> Floats:
 
 
 def as_points(X: ArrayLike) -> Floats:
-    """An (m, 2) array of finite floats, or ValueError."""
+    """Convert points to an (m, 2) array of finite floats, or raise ValueError."""
     points = as_numbers(X, "X")
     if points.shape == (0,):
         return points.reshape(0, 2)
@@ -39,7 +39,7 @@ def as_points(X: ArrayLike) -> Floats:
 
 
 def as_labels(y: ArrayLike) -> Bools:
-    """Booleans from booleans, 0/1 or −1/+1, or ValueError."""
+    """Convert labels that are booleans, 0/1 or −1/+1 to booleans, or raise ValueError."""
     labels = np.asarray(y)
     if labels.ndim != 1:
         raise ValueError(f"y must have shape (m,), not {labels.shape}")
@@ -58,3 +58,17 @@ def as_examples(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Bools]:
     if len(points) != len(labels):
         raise ValueError(f"X has {len(points)} rows but y has {len(labels)} labels")
     return points, labels
+
+
+def as_samples(samples: ArrayLike, labels: ArrayLike) -> tuple[Floats, Bools]:
+    """Convert several training sets to (sets, m, 2) points and (sets, m) booleans, or raise ValueError."""
+    points, shape = as_numbers(samples, "samples"), np.shape(labels)
+    if points.ndim != 3 or points.shape != (*shape, 2):
+        raise ValueError(f"samples must be (sets, m, 2) and labels (sets, m), not {points.shape} and {shape}")
+    return points, as_label_grid(labels)
+
+
+def as_label_grid(labels: ArrayLike) -> Bools:
+    """Convert labels of any shape to booleans of that shape, or raise ValueError."""
+    grid = np.asarray(labels)
+    return as_labels(grid.ravel()).reshape(grid.shape)

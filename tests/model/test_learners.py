@@ -15,6 +15,7 @@ from guiapp.model.learners.polynomial.learner import Polynomial
 from guiapp.model.progress import Cancelled, watched
 from guiapp.model.worlds.world import world
 from guiapp.session.classify.activities import ACTIVITIES
+from guiapp.session.text.sizes import fitted_size_text
 from tests.model.rings import filled
 
 EXACT = [Box(), Polynomial(1), Polynomial(12), NearestNeighbours(1), NaiveBayes()]
@@ -205,4 +206,4 @@ def test_a_size_has_the_same_errors_on_the_curve_as_when_it_is_fitted_alone(lear
     [("tree", 1, "1 leaf"), ("tree", 2, "2 leaves"), ("bayes", 1, "1 parameter"), ("neighbours", 1, "1 stored point")],
 )
 def test_a_size_is_worded_in_the_singular_or_the_plural(key, m, text):
-    assert LEARNERS[key]().fit([[0, 0], [1, 1]][:m], [True, False][:m]).size_text == text
+    assert fitted_size_text(LEARNERS[key]().fit([[0, 0], [1, 1]][:m], [True, False][:m])) == text

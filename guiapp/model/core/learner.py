@@ -1,4 +1,4 @@
-"""What every learning algorithm declares and does."""
+"""This module defines what every learning algorithm declares and does."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike
 
-from guiapp.model.arrays import Bools, Floats, as_examples
+from guiapp.model.arrays import Bools, Floats, as_examples, as_points, as_samples
 from guiapp.model.core.constant import Constant
 from guiapp.model.core.hypothesis import Hypothesis, Predictor
 from guiapp.model.core.sweep import Size, SizeSweep, Tally
@@ -22,11 +22,11 @@ SIMPLIFYING = re.compile(
     r"k|n_neighbors|radius|bandwidth|ridge|lasso|(ccp_)?alpha|nu|lam|lambda.*|l[12]|tol|min_.*"
     r"|.*(smooth|shrink|regulari|reg_|decay|penalty).*"
 )
-"""Matches the usual names of the parameters whose larger values give simpler models."""
+"""This matches the usual names of the parameters whose larger values give simpler models."""
 
 
 class CannotFit(ValueError):
-    """A learner's refusal of these examples or settings. Its message is for the user."""
+    """The learner refuses these examples or settings. The message is for the user."""
 
 
 class FitStopped(CannotFit):
@@ -34,7 +34,7 @@ class FitStopped(CannotFit):
 
 
 class Card(NamedTuple):
-    """The three parts of a learning algorithm, a short phrase each."""
+    """A card names the three parts of a learning algorithm, in a short phrase each."""
 
     space: str
     search: str
@@ -42,22 +42,17 @@ class Card(NamedTuple):
 
 
 class SizedSettings(Settings, frozen=True):
-    """The settings of a classifier or of a regression, of which one may be the model's size."""
+    """These are the settings of a classifier or of a regression, of which one may be the model's size."""
 
     @property
     def size_setting(self) -> str | None:
-        """The field that sets the model's size, if one does. Where several can, a `size_by` field says which."""
+        """Return the field that sets the model's size, if one does. Where several can, `size_by` says which."""
         return getattr(self, "size_by", None)
 
     @property
     def size_name(self) -> str:
-        """That size on an axis: "depth", "degree", "k"."""
+        """Return the name of the size on an axis, such as "depth", "degree" or "k"."""
         return self.size_setting or ""
-
-    @property
-    def size_phrase(self) -> str:
-        """That size in a sentence: "the depth", "k"."""
-        return "the " * (len(self.size_name) > 1) + self.size_name
 
     @property
     def larger_is_simpler(self) -> bool:
@@ -65,17 +60,20 @@ class SizedSettings(Settings, frozen=True):
 
     @property
     def size_sets_flexibility(self) -> bool:
-        """Whether a simpler size is known to be a less flexible model, and not only a cheaper one."""
+        """Return whether a simpler size is known to be a less flexible model, and not only a cheaper one."""
         return True
 
     def simplifies(self, setting: str | None) -> bool:
-        """Whether larger values of any setting give simpler models, as far as its name tells. None is the size."""
+        """Return whether larger values of a setting give simpler models, as far as its name tells.
+
+        None stands for the size setting.
+        """
         if setting is None or setting == self.size_setting:
             return self.larger_is_simpler
         return bool(SIMPLIFYING.fullmatch(setting.rpartition("__")[2]))
 
     def has_sizes_of(self, other: "SizedSettings") -> bool:
-        """Whether the two are the same kind of learner, with the same setting as their size."""
+        """Return whether the two are the same kind of learner, with the same setting as their size."""
         return type(self) is type(other) and self.size_setting == other.size_setting
 
     @property
@@ -84,12 +82,8 @@ class SizedSettings(Settings, frozen=True):
 
     @property
     def size(self) -> Size:
-        """0 for a learner that has no size setting."""
+        """Return the value of the size setting, or 0 for a learner that has none."""
         return getattr(self, self.size_setting) if self.size_setting else 0
-
-    def size_text(self, size: Size) -> str:
-        """Such as "depth 3" or "k = 5"."""
-        return f"{self.size_name} {'= ' * (len(self.size_name) == 1)}{size:g}"
 
     def with_size(self, size: Size) -> Self:
         if not (self.size_setting and (setting := self.size_range)):
@@ -98,22 +92,25 @@ class SizedSettings(Settings, frozen=True):
         return self.but(**{self.size_setting: int(size) if whole else size})
 
     def sizes(self, m: int) -> Sequence[Size]:
-        """The sizes worth plotting for m examples. A learner with no size setting has the single size 0."""
+        """Return the sizes worth plotting for m examples. A learner with no size setting has the single size 0."""
         return setting.spread() if (setting := self.size_range) else (0,)
 
     def sweep_seconds(self, m: int) -> float:
-        """Roughly how long a laptop takes to sweep m examples. It is a formula, so every machine refuses alike."""
+        """Estimate how long a laptop takes to sweep m examples. It is a formula, so every machine refuses alike."""
         return 4e-6 * m
 
 
 class Learner(SizedSettings, frozen=True, tag_field="model"):
-    """A frozen record of settings. Its `tag` names it in files and on the command line. Only `learn` is needed."""
+    """A learner is a frozen record of settings. A subclass needs to write only `learn`.
+
+    Its `tag` names it in files and on the command line.
+    """
 
     title: ClassVar[str]
     activities: ClassVar[tuple[str, ...]] = ("fit",)
-    """The names of what the Classify page offers with it. The first is its usual panel."""
+    """These name what the Classify page offers with this learner. The first is its usual panel."""
     can_be_written: ClassVar[bool] = True
-    """False if its hypotheses never have rules or Python source, so that nobody waits for a fit to learn that."""
+    """This is False if its hypotheses never have rules or source, so that nobody waits for a fit to learn that."""
 
     @classmethod
     def key(cls) -> str:
@@ -125,21 +122,21 @@ class Learner(SizedSettings, frozen=True, tag_field="model"):
 
     @property
     def settings(self) -> dict[str, Any]:
-        """As plain values, by name."""
+        """Return the settings as plain values, by name."""
         return msgspec.structs.asdict(self)
 
     @property
     def code(self) -> str | None:
-        """The text of the learner file that it runs, if it runs one."""
+        """Return the text of the learner file that this learner runs, if it runs one."""
         return None
 
     @property
     def allowed(self) -> bool:
-        """False while its code is one that the user has not agreed to run."""
+        """Return False while the user has not agreed to run this learner's code."""
         return True
 
     def with_values(self, values: Mapping[str, Any]) -> Self:
-        """With some settings changed, by the names that a user knows them by, or ValueError."""
+        """Return a copy with some settings changed, by the names that a user knows. Raise ValueError for others."""
         check_names(values, self.settings)
         return self.but(**values)
 
@@ -149,17 +146,17 @@ class Learner(SizedSettings, frozen=True, tag_field="model"):
 
     @property
     def unused_settings(self) -> tuple[str, ...]:
-        """Those that have no effect as it is set."""
+        """Return the names of the settings that have no effect at present."""
         return ()
 
     @property
     def prunable(self) -> bool:
-        """Its hypothesis is one tree."""
+        """Return whether the hypothesis is a single tree."""
         return "prune" in self.activities
 
     @property
     def vc_dimension(self) -> str:
-        """Of its hypothesis space as it is set, such as "4" or "infinite", or "" if that is not known."""
+        """Return the VC dimension at these settings, such as "4" or "infinite", or "" if it is not known."""
         return ""
 
     def with_defaults(self) -> Self:
@@ -169,11 +166,12 @@ class Learner(SizedSettings, frozen=True, tag_field="model"):
         return self.learn(*as_examples(X, y))
 
     def learn(self, X: Floats, y: Bools) -> Hypothesis:
-        """`fit` for checked examples. With none, it gives the hypothesis that always says −."""
+        """Fit a hypothesis to the examples. With no examples, return one that always says −."""
         raise NotImplementedError
 
-    def sweep(self, X: Floats, y: Bools, sizes: Sequence[Size] | None = None) -> SizeSweep:
+    def sweep(self, X: ArrayLike, y: ArrayLike, sizes: Sequence[Size] | None = None) -> SizeSweep:
         """Fit at each of these sizes (by default, all that are worth plotting)."""
+        X, y = as_examples(X, y)
         sizes = self.sizes(len(y)) if sizes is None else sizes
         hypotheses = []
         for index, size in enumerate(sizes):
@@ -182,11 +180,12 @@ class Learner(SizedSettings, frozen=True, tag_field="model"):
         return SizeSweep(sizes, hypotheses)
 
     def sweeps(self, samples: Floats, labels: Bools, sizes: Sequence[Size]) -> list[SizeSweep]:
-        """One for each of a few (sets, m, 2) samples."""
-        return [self.sweep(X, y, sizes) for X, y in zip(samples, labels, strict=True)]
+        """Make one sweep for each of a few (sets, m, 2) samples."""
+        return [self.sweep(X, y, sizes) for X, y in zip(*as_samples(samples, labels), strict=True)]
 
     def tally(self, samples: Floats, labels: Bools, probes: Floats, sizes: Sequence[Size] | None = None) -> Tally:
         """Fit to each of the (repeats, m, 2) samples at each size (by default, only the current one)."""
+        (samples, labels), probes = as_samples(samples, labels), as_points(probes)
         repeats, m = labels.shape
         sizes = [self.size] if sizes is None else sizes
         votes, mistakes = np.zeros((len(sizes), len(probes))), np.zeros(len(sizes))
@@ -202,12 +201,13 @@ class Learner(SizedSettings, frozen=True, tag_field="model"):
 
 
 class Wrapped(Learner, frozen=True, eq=False):
-    """Any object with `fit` and `predict`. Each fit is made on a copy, so the object itself never changes."""
+    """This learner wraps any object with `fit` and `predict`. It fits copies, so the object never changes."""
 
     wrapped: Any
     title: ClassVar[str] = "Your model"
 
     def learn(self, X: Floats, y: Bools) -> Hypothesis:
+        X, y = as_examples(X, y)
         if y.all() or not y.any():
             return Constant(bool(y.any()))
         return fit_object(unfitted_copy(self.wrapped), X, y)
@@ -225,13 +225,14 @@ class Wrapped(Learner, frozen=True, eq=False):
 
 def check_names(names: Iterable[str], known: Collection[str]) -> None:
     for name in names:
+        if not known:
+            raise ValueError(f"there is no setting called {name!r}; this learner has none")
         if name not in known:
-            offer = f"choose from {', '.join(known)}" if known else "this learner has none"
-            raise ValueError(f"there is no setting called {name!r}; {offer}")
+            raise ValueError(f"there is no setting called {name!r}; choose from {', '.join(known)}")
 
 
 def fit_object(model: Any, X: Floats, y: Bools) -> Hypothesis:
-    """Its `fit` may return itself, a new object, or nothing."""
+    """Fit an object whose `fit` may return itself, a new object, or nothing."""
     fitted = model.fit(X.copy(), y.copy())
     return Predictor(fitted if hasattr(fitted, "predict") else model)
 
@@ -245,7 +246,7 @@ def unfitted_copy(model: Any) -> Any:
 
 
 def as_learner(model: Any) -> Learner:
-    """One of our learners as it is, or any other object with `fit` and `predict` as a Learner."""
+    """Return one of our learners as it is, and wrap any other object that has `fit` and `predict`."""
     if isinstance(model, Learner):
         return model
     if isinstance(model, type):

@@ -160,10 +160,6 @@ class OutsideLearner(Learner, frozen=True):
         return bool(SIMPLIFYING.fullmatch(self.size_name))
 
     @property
-    def size_phrase(self) -> str:
-        return self.size_name
-
-    @property
     def size_sets_flexibility(self) -> bool:
         return self.size_name in ("k", "n_neighbors", "C", "gamma", "degree", "max_depth", "ccp_alpha")
 

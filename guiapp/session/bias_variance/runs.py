@@ -22,6 +22,7 @@ from guiapp.session.bias_variance.state import BiasVarianceState, ClassifierScen
 from guiapp.session.cache import cached
 from guiapp.session.shading import Shading, shade
 from guiapp.session.text.phrases import counted
+from guiapp.session.text.sizes import size_text
 
 FITS_SHOWN = 7
 """How many of a classifier's latest fits are drawn."""
@@ -213,6 +214,6 @@ def verdict(result: Decomposition, size: Size) -> tuple[str, str]:
         body += f" With only {result.plan.m} points, every degree from {result.plan.m - 1} up gives the same fit."
     if len(result.sizes) > 1 and result.scale:
         name, best = learner.size_name, result.best_size
-        where = f"with no limit on {name}" if best == NO_LIMIT else f"at {learner.size_text(best)}"
+        where = f"with no limit on {name}" if best == NO_LIMIT else f"at {size_text(learner, best)}"
         body += f" The total is least {where}."
     return title, body

@@ -12,12 +12,12 @@ from guiapp.session.choosing.folds import Folds, StudyQuestion
 from guiapp.session.data.choices import folds_name
 from guiapp.session.data.sealing import error_text
 from guiapp.session.text.phrases import counted, number
+from guiapp.session.text.sizes import size_text as exact_size_text
 
 
 def size_text(learner: Sized, size: Size) -> str:
-    if size is None:
-        return f"unlimited {learner.size_name}"
-    return learner.size_text(float(f"{size:.3g}") if isinstance(size, float) else size)
+    """Word a size with at most three significant digits."""
+    return exact_size_text(learner, float(f"{size:.3g}") if isinstance(size, float) else size)
 
 
 def curve_remark(folds: Folds) -> tuple[str, str]:

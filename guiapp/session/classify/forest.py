@@ -1,4 +1,4 @@
-"""Where the user stands in a forest, and what its latest tree saw."""
+"""This module works out where the user stands in a forest, and what its latest tree saw."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple, cast
@@ -23,16 +23,16 @@ from guiapp.session.shading import Shading, shade
 from guiapp.session.text.phrases import counted, percent
 
 
-class Member(NamedTuple):
-    """One tree of a forest."""
+class ForestTree(NamedTuple):
+    """This is one tree of a forest, with what it saw."""
 
     tree: Tree
     times_drawn: Ints
-    """Of each training point."""
+    """This counts how often the tree drew each training point."""
     left_out: Floats
-    """The training points that it never drew."""
+    """The tree never drew these training points."""
     error: float | None
-    """On those."""
+    """This is the tree's error on the points that it left out."""
     shading: Shading
 
 
@@ -40,8 +40,8 @@ class Member(NamedTuple):
 class ForestStage(Stage):
     forest: ForestVote
     done: int
-    """How many trees vote in the hypothesis on show."""
-    latest: Member | None
+    """This many trees vote in the hypothesis on show."""
+    latest: ForestTree | None
     out_of_bag_error: float | None
 
     @property
@@ -53,7 +53,7 @@ class ForestStage(Stage):
 
     @property
     def description(self) -> str:
-        return f"grown to tree {self.done:,} of {self.forest.count:,}" * self.unfinished
+        return f"grown to tree {self.done:,} of {self.forest.count:,}" if self.unfinished else ""
 
     @property
     def diagram(self) -> Diagram | None:
@@ -76,15 +76,16 @@ class ForestStage(Stage):
             return f"{counted(trees, 'tree')} to grow", f"{start} Step forward to grow the first."
         title = f"Tree {self.done:,} of {trees:,}"
         if self.out_of_bag_error is not None:
-            title += f": the vote's out-of-bag error is {percent(self.out_of_bag_error)}"
+            title = f"Tree {self.done:,} of {trees:,}: the vote's out-of-bag error is {percent(self.out_of_bag_error)}"
         if not (left_out := len(self.latest.left_out)):
             return title, "This tree drew every training point, so none is left to judge it."
-        return title, (
-            f"This tree drew {m - left_out:,} of the {m:,} training points and left out {left_out:,}. "
-            f"Alone, it gets {percent(self.latest.error)} of those wrong."
-            + f" On average a single tree gets {percent(self.forest.out_of_bag.single[self.done - 1])}."
-            * (self.done > 1)
-        )
+        sentences = [
+            f"This tree drew {m - left_out:,} of the {m:,} training points and left out {left_out:,}.",
+            f"Alone, it gets {percent(self.latest.error)} of those wrong.",
+        ]
+        if self.done > 1:
+            sentences.append(f"On average a single tree gets {percent(self.forest.out_of_bag.single[self.done - 1])}.")
+        return title, " ".join(sentences)
 
 
 def _forest(learner: Learner, training: Examples) -> ForestVote:
@@ -103,14 +104,15 @@ def _stage(forest: ForestVote, step: int | None, frame: Rect) -> ForestStage:
         return ForestStage(Constant(False, ("Trees", 0)), forest, 0, None, None)
     tree, times = forest.tree(done - 1), forest.times_drawn(done - 1)
     X, y = forest.X[times == 0], forest.y[times == 0]
-    latest, error = Member(tree, times, X, tree.error(X, y), shade(tree, frame)), forest.out_of_bag.vote[done - 1]
+    latest = ForestTree(tree, times, X, tree.error(X, y), shade(tree, frame))
+    error = forest.out_of_bag.vote[done - 1]
     return ForestStage(forest.first(done), forest, done, latest, None if np.isnan(error) else float(error))
 
 
 def by_trees(
     learner: Learner, training: Examples, validation: Examples, world: World | None
 ) -> tuple[ErrorCurve, Floats] | None:
-    """The three errors and the out-of-bag error after each tree. None if there are no training points."""
+    """Return the three errors and the out-of-bag error after each tree, or None without training points."""
     if not len(training):
         return None
     forest = _forest(learner, training)

@@ -6,6 +6,7 @@ from guiapp.model.settings import settings_of
 from guiapp.session.classify.stage import Stage
 from guiapp.session.data.choices import Choices, Sample, SizeChoice, choice_of, used_test_rows, with_choice
 from guiapp.session.document import Document
+from guiapp.session.text.sizes import size_phrase
 
 
 def _pick(document: Document, learner: Learner) -> tuple[str, float | None, Sample]:
@@ -55,7 +56,7 @@ def size_choices(document: Document, learner: Learner) -> dict[str, SizeChoice]:
 def chosen_on_test_rows(document: Document, *learners: Learner) -> str:
     """Those of their sizes that rows of the test set helped to choose, such as "the degree and λ", or ""."""
     sized = (each for learner in learners for each in _by_each_size(learner))
-    used = (each.size_phrase for each in sized if used_test_rows(document.classify.choices, *_pick(document, each)))
+    used = (size_phrase(each) for each in sized if used_test_rows(document.classify.choices, *_pick(document, each)))
     return " and ".join(dict.fromkeys(used))
 
 
@@ -74,5 +75,5 @@ def validation_uses(document: Document, stage: Stage) -> tuple[str, ...]:
     """What the validation points did for the hypothesis at this stage. If anything, their error is optimistic."""
     chosen = choices_behind(document, stage) if len(document.data.validation) else {}
     sizings = _by_each_size(document.classify.learner) if chosen else []
-    sized = [f"chose {each.size_phrase}" for each in sizings if each.size_name in chosen]
+    sized = [f"chose {size_phrase(each)}" for each in sizings if each.size_name in chosen]
     return tuple(dict.fromkeys(filter(None, [*sized, stage.validation_use])))

@@ -11,6 +11,7 @@ from guiapp.session.classify.fitting import fitted
 from guiapp.session.classify.stage import Stage
 from guiapp.session.document import Document
 from guiapp.session.text.phrases import counted
+from guiapp.session.text.sizes import size_text
 
 _PLACES = 40
 """A check also looks at a grid of this many places each way."""
@@ -49,7 +50,7 @@ def check_against(document: Document, starter: str) -> Agreement:
         return Agreement(f"Ours cannot be fitted with these settings: {refusal}", nowhere, nowhere)
     grid = data.frame.centres(_PLACES)
     points, places = (X[theirs.decide(X) != ours(X)] for X in (data.points.X, grid))
-    size = f" with {twin.size_text(twin.size)}" if twin.size_setting and twin.size is not None else ""
+    size = f" with {size_text(twin, twin.size)}" if twin.size_setting and twin.size is not None else ""
     if len(points) or len(places):
         verdict = (
             f"It differs from ours{size} at {len(points):,} of the {counted(len(data.points), 'point')} and "

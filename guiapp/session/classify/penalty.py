@@ -1,4 +1,4 @@
-"""The penalty activity: the errors and the coefficients at every λ."""
+"""The penalty activity shows the errors and the coefficients at every λ."""
 
 from typing import NamedTuple, cast
 
@@ -20,7 +20,7 @@ class PenaltySweep(NamedTuple):
 
 
 def by_strength(document: Document) -> Polynomial:
-    """The page's learner, with λ as its size."""
+    """Return the page's learner, with λ as its size."""
     return cast(Polynomial, document.classify.learner).but(size_by="ridge")
 
 
@@ -33,7 +33,7 @@ def penalty_question(document: Document) -> Question:
 
 
 def penalty_sweep(learner: Polynomial, training: Examples, validation: Examples, world: World | None) -> PenaltySweep:
-    """It takes many fits, and so is no part of the stage, which must keep up with the brush."""
+    """Fit at every λ. That is too slow to be part of the stage, which must keep up with the brush."""
     return PenaltySweep(by_size(learner, training, validation, world), learner.paths(training.X, training.y))
 
 
@@ -46,16 +46,19 @@ def after_pick(document: Document, curve: ErrorCurve) -> Document:
 
 
 def verdict(sweep: PenaltySweep, strength: float) -> tuple[str, str]:
-    """A title and a sentence or two about this λ."""
+    """Return a title and a sentence or two about this λ."""
     curve = sweep.curve
     if curve is None or sweep.paths is None:
         return "Nothing to shrink yet", "Paint training points of both classes."
     advice = "Drag λ in either plot. A larger λ shrinks the coefficients, which calms the boundary."
     if curve.best is None or curve.validation is None:
         return "Training error cannot choose λ", f"Raise the validation share. {advice}"
-    title = f"Try a {'larger' if strength < curve.best else 'smaller'} λ"
     if strength in curve.complexity[curve.validation == curve.validation.min()]:
         title = "No λ does better on validation"
+    elif strength < curve.best:
+        title = "Try a larger λ"
+    else:
+        title = "Try a smaller λ"
     return (
         title,
         f"λ = {number(curve.best)} has the least validation error, {percent(curve.validation.min())}. {advice}",

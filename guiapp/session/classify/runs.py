@@ -1,4 +1,4 @@
-"""Where the user stands in a run of boosting or of the network, and the errors along that run."""
+"""This module works out where the user stands in a run of boosting or of the network, and the errors along it."""
 
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar, cast
@@ -30,7 +30,7 @@ _TRUE_ERRORS = 60
 class RunStage(Stage, Generic[Kind]):
     hypothesis: Kind
     run: Kind
-    """With all its steps."""
+    """This is the whole run, with all its steps."""
     step_name: str
     stopped_early: bool
     """The user stopped at this step while it was the best by validation."""
@@ -49,11 +49,11 @@ class RunStage(Stage, Generic[Kind]):
 
     @property
     def description(self) -> str:
-        return f"stopped at {self.step_name} {self.done:,} of {self.run.last:,}" * self.unfinished
+        return f"stopped at {self.step_name} {self.done:,} of {self.run.last:,}" if self.unfinished else ""
 
     @property
     def validation_use(self) -> str:
-        return f"chose the {self.step_name}" * self.stopped_early
+        return f"chose the {self.step_name}" if self.stopped_early else ""
 
     @property
     def figures(self) -> dict[str, Any]:
@@ -66,9 +66,9 @@ class RunStage(Stage, Generic[Kind]):
 @dataclass(frozen=True, eq=False)
 class BoostingStage(RunStage[BoostedStumps]):
     weights: Floats
-    """Of the training points, after this round."""
+    """These are the weights of the training points after this round."""
     margins: Floats
-    """Of the training points, rising."""
+    """These are the margins of the training points, in rising order."""
 
     @property
     def least_margin(self) -> float | None:
@@ -93,7 +93,7 @@ class BoostingStage(RunStage[BoostedStumps]):
 
 @cached(2)
 def _after(run: Stepwise, step: int) -> Stepwise:
-    """The same object each time, so that its shading and its true error are kept."""
+    """Return the same object for a step each time, so that its shading and its true error are kept."""
     return run.after(step)
 
 
@@ -117,11 +117,11 @@ def network_stage(document: Document) -> RunStage[TrainedNetwork]:
 
 class RunCurves(NamedTuple):
     errors: ErrorCurve
-    """At every step from 1. The true error is NaN where it was not measured."""
+    """These are the errors at every step from 1. The true error is NaN where it was not measured."""
     bounds: Floats | None = None
-    """Boosting's, on the training error."""
+    """These are boosting's bounds on the training error."""
     first_perfect: int | None = None
-    """Boosting's first round with no training mistakes."""
+    """This is boosting's first round with no training mistakes."""
     margins_then: Floats | None = None
 
 
@@ -162,6 +162,6 @@ def network_curves(learner: Learner, training: Examples, validation: Examples, w
 
 
 def margin_shares(margins: Floats) -> tuple[Floats, Floats]:
-    """The corners of a staircase: the share of the points whose margin is at most x, for x from −1 to 1."""
+    """Return the corners of a staircase: the share of the margins that are at most x, for x from −1 to 1."""
     values, counts = np.unique(margins.round(3), return_counts=True)
     return np.concatenate([[-1], values.repeat(2), [1]]), np.append(0, counts.cumsum() / len(margins)).repeat(2)

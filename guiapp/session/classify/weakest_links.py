@@ -1,4 +1,4 @@
-"""Where the user stands in the cost-complexity pruning of a tree, and how reduced-error pruning compares."""
+"""This module works out where the user stands in cost-complexity pruning, and how reduced-error pruning compares."""
 
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -22,7 +22,7 @@ from guiapp.session.text.phrases import counted, number
 
 
 class Rival(NamedTuple):
-    """What reduced-error pruning makes of the same tree."""
+    """This is what reduced-error pruning makes of the same tree."""
 
     tree: Tree
     errors: Errors
@@ -30,16 +30,16 @@ class Rival(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class PathErrors:
-    """The errors of each tree of a path. Both curves are None if there are no training points."""
+    """These are the errors of each tree of a path. Both curves are None if there are no training points."""
 
     path: CostComplexityPath
     alphas: Floats
     leaves: Ints
-    """By step: an α for which its tree is the cheapest, and that tree's leaves."""
+    """Each step has an α for which its tree is the cheapest, and that tree's number of leaves."""
     by_alpha: ErrorCurve | None
     by_leaves: ErrorCurve | None
     best_step: int | None
-    """The last with the least validation error."""
+    """This is the last step with the least validation error."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,7 @@ class LinksStage(TreeStage):
     errors: PathErrors
     done: int
     links: list[Link]
-    """Those that the latest step cut."""
+    """The latest step cut these links."""
     rival: Rival | None
 
     @property
@@ -56,7 +56,7 @@ class LinksStage(TreeStage):
 
     @property
     def alpha(self) -> float:
-        """The least at which the tree on show is the cheapest."""
+        """Return the least α at which the tree on show is the cheapest."""
         return float(self.path.alphas[self.done])
 
     @property
@@ -65,7 +65,7 @@ class LinksStage(TreeStage):
 
     @property
     def validation_use(self) -> str:
-        return "chose α" * (0 < self.done == self.errors.best_step)
+        return "chose α" if 0 < self.done == self.errors.best_step else ""
 
     @property
     def steps(self) -> Steps:
@@ -80,25 +80,34 @@ class LinksStage(TreeStage):
         return super().figures | {"alpha": self.alpha, "leaves_before_pruning": self.path.full.leaf_count}
 
     def remark(self, wording: Wording) -> tuple[str, str]:
-        last, m = self.path.last, int(self.tree.counts[0].sum())
+        """Return a title and a few sentences about the step on show."""
         if not self.done:
-            start = "A tree costs its training error + α·leaves."
-            if spare := self.path.full.leaf_count - self.tree.leaf_count:
-                start += f" {counted(spare, 'split')} saved no mistakes and went at α = 0."
-            if not last:
-                return "Nothing to prune", f"{start} Paint both classes, or let the tree grow deeper."
-            return (
-                f"{counted(last, 'step')} to go",
-                f"{start} Step forward to cut the weakest links, or drag α in the plot.",
-            )
-        link, others = self.links[0], len(self.links) - 1
+            return self._opening_remark()
+        link, others, m = self.links[0], len(self.links) - 1, int(self.tree.counts[0].sum())
         arithmetic = f"({link.leaf_mistakes}/{m} − {link.subtree_mistakes}/{m}) / ({link.leaves} − 1)"
-        return f"Step {self.done:,} of {last:,}: α = {arithmetic} = {number(self.alpha)}", (
-            f"“{wording.test(link.node)}” is the weakest link. As a leaf it gets {link.leaf_mistakes:,} of the "
-            f"training points wrong, and its {link.leaves:,} leaves get {link.subtree_mistakes:,} wrong."
-            + f" {counted(others, 'other link')} of the same strength {'is' if others == 1 else 'are'} cut too."
-            * bool(others)
-        )
+        title = f"Step {self.done:,} of {self.path.last:,}: α = {arithmetic} = {number(self.alpha)}"
+        sentences = [
+            f"“{wording.test(link.node)}” is the weakest link.",
+            f"As a leaf it gets {link.leaf_mistakes:,} of the training points wrong, "
+            f"and its {link.leaves:,} leaves get {link.subtree_mistakes:,} wrong.",
+        ]
+        if others == 1:
+            sentences.append("1 other link of the same strength is cut too.")
+        elif others:
+            sentences.append(f"{others:,} other links of the same strength are cut too.")
+        return title, " ".join(sentences)
+
+    def _opening_remark(self) -> tuple[str, str]:
+        sentences = ["A tree costs its training error + α·leaves."]
+        if spare := self.path.full.leaf_count - self.tree.leaf_count:
+            sentences.append(f"{counted(spare, 'split')} saved no mistakes and went at α = 0.")
+        if self.path.last:
+            title = f"{counted(self.path.last, 'step')} to go"
+            sentences.append("Step forward to cut the weakest links, or drag α in the plot.")
+        else:
+            title = "Nothing to prune"
+            sentences.append("Paint both classes, or let the tree grow deeper.")
+        return title, " ".join(sentences)
 
 
 _path_of = cached(2)(cost_complexity)

@@ -19,6 +19,7 @@ from guiapp.model.core.registry import AnyLearner
 from guiapp.model.settings import Setting, settings_of
 from guiapp.session.paths import State
 from guiapp.session.text.phrases import percent
+from guiapp.session.text.sizes import size_text
 
 FEWEST, MOST = 2, 6
 LETTERS = "ABCDEF"
@@ -64,7 +65,7 @@ class Entry(State, frozen=True):
                 if self.tuning == "size":
                     parts.append(f"best {learner.size_name}" + ("" if chosen is None else f" ({chosen:g})"))
                 elif value is not None:
-                    parts.append(learner.size_text(value))
+                    parts.append(size_text(learner, value))
             elif value != getattr(usual, name) and name not in ("size_by", *learner.unused_settings):
                 text = percent(value, 0) if setting.percent else f"{value:g}" if isinstance(value, float) else value
                 label = f"{setting.label} =" if len(setting.label) == 1 else setting.label.lower()

@@ -11,6 +11,7 @@ from guiapp.session.compare.resampling import Resampled
 from guiapp.session.data.sealing import Looks, fairness_text
 from guiapp.session.document import Document
 from guiapp.session.text.phrases import percent
+from guiapp.session.text.sizes import fitted_size_text
 
 PENDING = "…"
 
@@ -59,7 +60,7 @@ def table_row(
     row = dict.fromkeys(COLUMNS, Cell(PENDING if len(document.data.training) else "–")) | {"learner": Cell(name)}
     if outcome and len(outcome.trial.training):
         training, _, true = outcome.errors
-        row["size"] = Cell(outcome.hypothesis.size_text or "–")
+        row["size"] = Cell(fitted_size_text(outcome.hypothesis) or "–")
         row["training"] = Cell(percent(training), training)
         row["validation"] = _validation(document, outcome)
         row["true"] = Cell(percent(true), true)

@@ -38,9 +38,6 @@ class Boosting(StepwiseLearner, frozen=True, tag="boosting"):
     def vc_dimension(self) -> str:
         return "3" if self.rounds == 1 else ""
 
-    def size_text(self, size: int) -> str:
-        return f"{size:,} round{'s' * (size != 1)}"
-
     def sweep_seconds(self, m: int) -> float:
         return 2e-8 * m * self.rounds
 

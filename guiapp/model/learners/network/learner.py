@@ -85,9 +85,6 @@ class Network(StepwiseLearner, frozen=True, tag="network"):
     def vc_dimension(self) -> str:
         return "3" if self.widths[0] == 1 and len(self.widths) == 1 else ""  # one unit draws a straight line
 
-    def size_text(self, size: int) -> str:
-        return f"{size:,} epoch{'s' * (size != 1)}"
-
     def sweep_seconds(self, m: int) -> float:
         return 1e-8 * (m + 300) * (sum(self.widths) + 4) * self.epochs
 
@@ -100,7 +97,7 @@ class Network(StepwiseLearner, frozen=True, tag="network"):
         outputs = len(y) * (sum(widths) + 4)
         if outputs * self.epochs > MOST_WORK or max(outputs, len(start) * self.epochs) > MOST_NUMBERS:
             raise CannotFit(
-                f"{self.size_text(self.epochs)} of this network on {len(y):,} points would take too much time or "
+                f"Training this network to epoch {self.epochs:,} on {len(y):,} points would take too much time or "
                 "memory. Use fewer epochs, fewer units or fewer points."
             )
         # Training magnifies the least difference. So neither the points' order nor their units may leave one.

@@ -187,7 +187,6 @@ class Forest(Learner, frozen=True, tag="forest"):
     title = "Forest"
     activities = ("fit_forest",)
     size_setting = "trees"
-    size_phrase = "the number of trees"
     size_sets_flexibility = False  # more trees only give a steadier vote
 
     trees: Annotated[int, _TREES] = 100
@@ -208,9 +207,6 @@ class Forest(Learner, frozen=True, tag="forest"):
     @property
     def vc_dimension(self) -> str:
         return "infinite" if self.max_depth is None else ""
-
-    def size_text(self, size: int) -> str:
-        return f"{size:,} tree{'s' * (size != 1)}"
 
     def sizes(self, m: int) -> Sequence[int]:
         """Mostly odd, because the tied votes of a small even number would put a zigzag in the curve."""

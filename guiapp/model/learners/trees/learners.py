@@ -96,9 +96,6 @@ class TreeLearner(Learner, frozen=True):
     def rules(self) -> Rules:
         return Rules(self.max_depth, self.min_leaf, self.max_accuracy, self.criterion, self.oblique)
 
-    def size_text(self, size: Size) -> str:
-        return super().size_text(size) + " (stump)" * (size == 1 and not self._by_alpha)
-
     def sizes(self, m: int) -> Sequence[Size]:
         if not self._by_alpha:
             return super().sizes(m)

@@ -10,6 +10,7 @@ from guiapp.session.capacity.state import CapacityState
 from guiapp.session.capacity.verdicts import noise_verdict
 from guiapp.session.data.dataset import Dataset
 from guiapp.session.text.phrases import percent
+from guiapp.session.text.sizes import size_text
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.bounds.view import Plot
 from guiapp.ui.pages.capacity.view import CapacityView
@@ -65,12 +66,12 @@ class NoiseView(CapacityView):
             self._sweep.forget()
         for chart in self.charts:
             sized = learner.size_setting and learner.size is not None
-            chart.set_marks("size", [Rule(learner.size, learner.size_text(learner.size))] if sized else [], depth=2)
+            chart.set_marks("size", [Rule(learner.size, size_text(learner, learner.size))] if sized else [], depth=2)
 
     def caveat(self, view: QWidget) -> str:
         learner = self.workspace.document.capacity.learner
         sized = view in self.planes and learner.size_setting and learner.size is not None
-        return f"{learner.title}, {learner.size_text(learner.size)}" if sized else learner.title
+        return f"{learner.title}, {size_text(learner, learner.size)}" if sized else learner.title
 
     def _pick(self, size: float) -> None:
         if self.charts[0].series:
