@@ -1,5 +1,7 @@
 """Decks: building, saving, presenting and exporting them, and animations."""
 
+import os
+import time
 from argparse import Namespace
 from io import BytesIO
 
@@ -177,6 +179,71 @@ def test_an_unsaved_deck_outlives_its_window(lecturer, monkeypatch):
     user.editor.file._copy._lock.unlock()  # as the death of its process would
     (copy,) = abandoned_decks()
     assert [scene.document.data.noise for scene in load_deck(copy.path)] == [0.15, 0.3]
+
+
+def three_scenes(user):
+    noises = (0.05, 0.1, 0.2)
+    user.editor.file.start(tuple(Scene(document=put(first_scene(), "data.noise", noise)) for noise in noises))
+    user.rest()
+
+
+def noises_of(user):
+    return [scene.document.data.noise for scene in user.editor.deck]
+
+
+def drag_last_scene_to_the_front(user):
+    strip = user.editor.thumbnails
+    user.drag_pixels(strip, [QPointF(strip.visualItemRect(strip.item(at)).center()) for at in (2, 0)])
+
+
+@pytest.mark.parametrize(
+    ("steps", "noises"),
+    [
+        (["deck=later", "deck=undo"], [0.3, 0.1, 0.2]),
+        (["deck=later", "deck=update", "deck=undo"], [0.1, 0.3, 0.2]),
+        ([drag_last_scene_to_the_front], [0.2, 0.3, 0.1]),
+    ],
+)
+def test_update_replaces_the_scene_on_show_wherever_it_has_gone(lecturer, monkeypatch, steps, noises):
+    user = lecturer
+    three_scenes(user)
+    for step in steps:
+        user.click(step) if isinstance(step, str) else step(user)
+    user.slide("data.noise", 0.3)
+    answer(monkeypatch, Role.AcceptRole)
+    user.pick(noises.index(0.3))
+    assert noises_of(user) == noises
+    assert user.editor.index == noises.index(0.3) and user.document.data.noise == 0.3
+
+
+def test_undoing_an_added_scene_leaves_none_to_update(lecturer):
+    three_scenes(lecturer)
+    lecturer.click("deck=add")
+    lecturer.click("deck=undo")
+    assert noises_of(lecturer) == [0.05, 0.1, 0.2] and not lecturer.find("deck=update").isEnabled()
+
+
+def test_another_computer_offers_an_unsaved_deck_once_its_lock_is_no_longer_renewed(lecturer, monkeypatch):
+    user, file = lecturer, lecturer.editor.file
+    user.press("Ctrl+D")
+    file.timer.timeout.emit()
+    settle()
+    lock, long_ago = file._copy.path.with_suffix(".lock"), (time.time() - 90,) * 2
+    os.utime(lock, long_ago)
+    file.renewal.timeout.emit()
+    assert file.renewal.isActive() and time.time() - lock.stat().st_mtime < 30
+
+    theirs = lock.with_name("theirs.lock")
+    save_deck(theirs.with_suffix(".deck"), (Scene(title="Theirs", document=first_scene()),))
+    theirs.write_text("4242\npython\nanother-computer\nanother-id\nanother-boot\n")
+    assert not abandoned_decks()
+    os.utime(theirs, long_ago)
+    monkeypatch.setattr(file, "may_discard", lambda: True)
+    answer(monkeypatch, Role.AcceptRole)
+    user.window.decks.offer_recovery()
+    settle()
+    assert [scene.title for scene in user.editor.deck] == ["Theirs"]
+    assert list(lock.parent.glob("*.deck")) == [file._copy.path] and load_deck(file._copy.path)[0].title == "Theirs"
 
 
 def test_opening_and_presenting_a_deck_runs_no_learner(lecturer, tmp_path):

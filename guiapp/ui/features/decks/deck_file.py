@@ -11,7 +11,7 @@ from guiapp.files.problems import FileProblem, quoted
 from guiapp.files.storage.places import make_private
 from guiapp.files.storage.recent import note_recent
 from guiapp.ui.features.decks.unsaved import UnsavedCopy
-from guiapp.ui.features.files.autosaver import DELAY
+from guiapp.ui.features.files.autosaver import DELAY, RENEWAL
 from guiapp.ui.features.files.reader import Reader
 from guiapp.ui.features.files.save_state import FileVersion, version_of
 from guiapp.ui.jobs.runner import JobRunner
@@ -37,7 +37,7 @@ class DeckFile(QObject):
         self._window, self._draft, self._settle_draft = window, draft, settle_draft
         self.deck: Deck = ()
         self.earlier: list[Deck] = []
-        """For undo."""
+        """The decks that Undo goes back through."""
         self.name = UNTITLED
         self._saved: Deck = ()
         self._path: Path | None = None
@@ -47,6 +47,9 @@ class DeckFile(QObject):
         self._copying = JobRunner(self, lambda _: None, True, self._copy_failed, "Autosaving")
         self.timer = QTimer(self, singleShot=True, interval=DELAY)
         self.timer.timeout.connect(self._autosave)
+        self.renewal = QTimer(self, interval=RENEWAL)
+        self.renewal.timeout.connect(self._renew)
+        self.renewal.start()
 
     @property
     def modified(self) -> bool:
@@ -84,6 +87,10 @@ class DeckFile(QObject):
         else:
             self._copy.discard()
 
+    def _renew(self) -> None:
+        if not self._copy.renew():
+            self._autosave()
+
     def _copy_failed(self, problem: BaseException) -> None:
         if not isinstance(problem, FileProblem):
             raise problem
@@ -115,7 +122,7 @@ class DeckFile(QObject):
         self._reader.read(build, lambda deck: self.may_discard() and self.start(deck, name), name)  # type: ignore[func-returns-value]
 
     def start(self, deck: Deck = (), name: str = UNTITLED, path: Path | None = None) -> None:
-        """In place of the old deck, which `may_discard` has let go."""
+        """Put a deck in place of the old one, which `may_discard` has let go."""
         self.drop_copy()
         self.deck = self._saved = deck
         self.earlier, self.name, self._path = [], name, path
@@ -126,7 +133,8 @@ class DeckFile(QObject):
         def recover(copy: UnsavedCopy, deck: Deck) -> None:
             if self.may_discard():
                 self.start(deck, "Recovered deck")
-                self._saved, self._copy = (), copy
+                self._saved = ()
+                self._copy.adopt(copy)
                 self.changed.emit()
 
         answers = {"Recover": Role.AcceptRole, "Discard": Role.DestructiveRole, "Decide later": Role.RejectRole}
@@ -140,7 +148,7 @@ class DeckFile(QObject):
             copy.discard()
 
     def save(self, ask: bool = False) -> None:
-        """It asks where if there is no file yet, or if another program has written to the file."""
+        """Save the deck, asking where if it has no file yet or if another program has written to its file."""
         _finish(self._saving)
         path, deck = self._path, self.deck
         if ask or path is None or version_of(path) not in (None, self._version):
@@ -162,7 +170,7 @@ class DeckFile(QObject):
         self._window.workspace.said.emit(f"Saved {quoted(path.name)}.")
 
     def may_discard(self) -> bool:
-        """True if the deck is saved, now or before, or if the user gives it up."""
+        """Return True if the deck is saved, now or before, or if the user gives it up."""
         if not self._settle_draft():
             return False
         if not self.modified:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from msgspec import structs
 from PySide6.QtCore import QEvent, QObject
@@ -30,12 +31,13 @@ class Editor(QObject):
         self.file = DeckFile(window, self._draft, self._settle_draft)
         self.presenter: Presenter | None = None
         self.index = -1
-        """Of the chosen scene."""
+        """The place of the chosen scene in the deck, or -1 if none is chosen."""
         self._shown: Document | None = None
-        """The scene on show as it was last known to be in the deck, or given up."""
-        self._left: Deck = ()
+        """The document of the scene on show as it was last known to be in the deck, or given up."""
+        self._unkept: Deck = ()
+        """The scene on show, if it has changes that the deck lacks."""
         self._thumbnails: dict[int, bytes] = {}
-        """Of the scenes that came with none, by the identity of their documents."""
+        """Pictures for the scenes that came with none, by the identity of their documents."""
         self._drawing = ScriptRunner(self)
         self._build()
         self.file.changed.connect(self._list)
@@ -63,12 +65,12 @@ class Editor(QObject):
             "present": ("Present", "Give the deck on the full screen. (F5)", lambda: self.present(0)),
             "earlier": ("Earlier", "Move the chosen scene earlier.", lambda: self._move(self.index, self.index - 1)),
             "later": ("Later", "Move the chosen scene later.", lambda: self._move(self.index, self.index + 1)),
-            "undo": ("Undo", "Undo the last change to the deck.", self.file.undo),
+            "undo": ("Undo", "Undo the last change to the deck.", self._undo),
             "save": ("Save", "Save the deck.", self.save),
             "close": ("Close", "Close the deck and go back to your own work.", self.close),
         }
         self._buttons = {
-            name: Button(*spec, name=f"deck={name}", kind="primary" * (name == "present"))
+            name: Button(*spec, name=f"deck={name}", kind="primary" if name == "present" else "")
             for name, spec in acts.items()
         }
         grid.setSpacing(4)
@@ -84,7 +86,7 @@ class Editor(QObject):
         self.index = min(self.index, len(self.deck) - 1)
         scenes = [(each.title, each.thumbnail or self._thumbnails.get(id(each.document), b"")) for each in self.deck]
         self.thumbnails.show_scenes(scenes, self.index)
-        self._name.setText(self.file.name + " (not saved)" * self.file.modified)
+        self._name.setText(f"{self.file.name} (not saved)" if self.file.modified else self.file.name)
         for name in ("update", "rename", "delete", "earlier", "later"):
             self._buttons[name].setEnabled(self.index >= 0)
         self._buttons["undo"].setEnabled(bool(self.file.earlier))
@@ -111,22 +113,28 @@ class Editor(QObject):
                     self._thumbnails[id(scene.document)] = thumbnail_of(page)
                 self._list()
 
+    def _place_of(self, scene: Scene) -> int:
+        """Return the place of this very scene in the deck, or -1. Another scene may be equal to it."""
+        return next((at for at, each in enumerate(self.deck) if each is scene), -1)
+
     def show(self, index: int) -> None:
         scene = self.deck[index]
         if self._settle_draft():
-            self.index = next(at for at, each in enumerate(self.deck) if each is scene or at == len(self.deck) - 1)
-            self._shown, self._left = scene.document, ()
-            self.stage.show(scene)
+            # The answer may have added a scene before this one, or have updated this one in its place.
+            place = self._place_of(scene)
+            self.index = place if place >= 0 else index
+            self._shown, self._unkept = self.deck[self.index].document, ()
+            self.stage.show(self.deck[self.index])
         self._list()
 
     def _captured(self, old: Scene | None = None) -> Scene:
-        """What the window shows, with the words of an old scene, and its steps if they still apply."""
+        """Return a scene of what the window shows, with the words of an old scene, and its steps if they apply."""
         self.window.workspace.commit()
         page, document = self.window.page, self.window.workspace.document
         title = next(iter(page.enlarger.chosen), document.spec.title)[:80]
         scene = Scene(title=title, document=document, layout=layout_of(page), thumbnail=thumbnail_of(page))
         if self.stage.showing:
-            self._shown, self._left = document, ()
+            self._shown, self._unkept = document, ()
         if old is None:
             return scene
         scene = structs.replace(scene, title=old.title, caption=old.caption, still=old.still)
@@ -161,27 +169,41 @@ class Editor(QObject):
             self.file.change(self.deck[:gone] + self.deck[gone + 1 :])
 
     def _move(self, start: int, end: int) -> None:
-        scenes, self.index = list(self.deck), min(max(end, 0), len(self.deck) - 1)
-        scenes.insert(self.index, scenes.pop(start))
-        self.file.change(tuple(scenes))
+        scenes = list(self.deck)
+        moved = scenes.pop(start)
+        scenes.insert(max(end, 0), moved)
+        self._keeping_choice(partial(self.file.change, tuple(scenes)))
+
+    def _undo(self) -> None:
+        self._keeping_choice(self.file.undo)
+
+    def _keeping_choice(self, change: Callable[[], None]) -> None:
+        """Change the deck, and keep the same scene chosen wherever it goes, so that Update replaces no other."""
+        before, index = self.deck, self.index
+        change()
+        if index >= 0:
+            place = self._place_of(before[index])
+            replaced_in_place = place < 0 and len(self.deck) == len(before)
+            self.index = index if replaced_in_place else place
+        self._list()
 
     def _follow(self, document: Document) -> None:
         """Note changes to the scene on show, for the autosave and in case something else takes the window."""
         if self.stage.showing and self._shown and not self.presenter:
             changed = not document.is_same_work(self._shown)
-            self._left = (Scene(title="Changed scene", document=document),) if changed else ()
+            self._unkept = (Scene(title="Changed scene", document=document),) if changed else ()
             self.file.protect()
 
     def _draft(self) -> Deck:
-        return self._left
+        return self._unkept
 
     def _keep_draft(self) -> None:
-        left, self._left, self._shown = self._left, (), None
-        self.file.change(self.deck + left)
+        draft, self._unkept, self._shown = self._unkept, (), None
+        self.file.change(self.deck + draft)
 
     def _settle_draft(self) -> bool:
-        """False if the user wants to stay with the changes to the scene on show."""
-        if not self._left:
+        """Ask about any changes to the scene on show, and return False if the user wants to stay with them."""
+        if not self._unkept:
             return True
         answers = {"Update the scene": Role.AcceptRole} if self.index >= 0 else {}
         answers |= {"Add as a new scene": Role.YesRole, "Discard": Role.DestructiveRole, "Cancel": Role.RejectRole}
@@ -191,8 +213,8 @@ class Editor(QObject):
         elif answer == Role.YesRole:
             self.add()
         elif answer == Role.DestructiveRole:
-            self._left, self._shown = (), self.window.workspace.document
-        return not self._left
+            self._unkept, self._shown = (), self.window.workspace.document
+        return not self._unkept
 
     def present(self, index: int | None = None) -> None:
         if not self.deck:
