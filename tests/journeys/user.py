@@ -8,6 +8,7 @@ from PySide6.QtGui import QEnterEvent, QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QLabel, QWidget
 
+from guiapp.session.classify.activities import ACTIVITIES
 from guiapp.ui.jobs.runner import workers
 from guiapp.ui.widgets.learner_list import LearnerList
 
@@ -73,11 +74,22 @@ class User:
             (learners,) = (each for each in self.window.findChildren(LearnerList) if each.isVisible())
             self.choose(learners, target.removeprefix("learner="))
             return
+        if isinstance(target, str) and target.startswith("classify.activity=") and not self.sees(target):
+            self.choose_mode(target.removeprefix("classify.activity="))
+            return
         widget = self.find(target) if isinstance(target, str) else target
         assert widget.isVisible() and widget.isEnabled()
         place = QPoint(8, widget.height() // 2) if isinstance(widget, QCheckBox) else widget.rect().center()
         QTest.mouseClick(widget, LEFT, pos=place)
         settle()
+
+    def choose_mode(self, value):
+        """Go to an activity that has no button of its own: click its group, then pick it from the list."""
+        group = next(each.group for each in ACTIVITIES.values() if each.value == value)
+        button = self.page.activity_bar.buttons[group]
+        if not button.isChecked():
+            self.click(button)
+        self.choose("activity_mode", value)
 
     def enter(self, widget):
         """Bring the pointer onto a widget."""

@@ -1,12 +1,31 @@
 """What the Classify page can do with a learner. A learner lists, by these names, the activities that it offers."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
+
+
+class Group(NamedTuple):
+    """One button above the right-hand column. The activities in it are its modes."""
+
+    title: str
+    tip: str
+
+
+FIT = Group("Fit", "See what the learner makes of the points.")
+GROW = Group("Grow", "Step through the growing, see why each split won, or place the splits yourself.")
+PRUNE = Group("Prune", "Step through reduced-error pruning or cost-complexity pruning.")
+EXPLORE = Group("Explore", "Look inside the learner.")
+EVALUATE = Group("Evaluate", "Measure how good the model is, and choose its size.")
+GROUPS = (FIT, GROW, PRUNE, EXPLORE, EVALUATE)
+"""There is room for five buttons, so a new activity joins one of these groups."""
 
 
 class Activity(NamedTuple):
     value: str
     """What a session saves. Learners that share it keep the user in the same activity."""
+    group: Group
     title: str
+    """Its name in the group's list of modes. If it is the group's only mode, the button has this name."""
     tip: str
     stage: str
     """The function, in this package, that turns the document into the activity's Stage.
@@ -19,15 +38,15 @@ class Activity(NamedTuple):
     """The learner's size is a number of steps, and its curve by size ends at the number that it is set to."""
 
 
-_FIT = "fit", "Fit", "See what the learner makes of the points."
-_WHY = "why", "Why?", "See the gain of every split that a node could have made."
-_BUILD = "build", "By hand", "Do the learner's job yourself."
-_GROW = "grow", "Grow", "Step through the growing of the tree, split by split."
-_PRUNE = "prune", "Prune", "Step through reduced-error pruning."
-_LINKS = "links", "Cost", "Step through cost-complexity pruning, weakest link first."
-_PENALTY = "penalty", "Penalty", "See the errors and the coefficients at every strength of the penalty."
-_VERSIONS = "versions", "Version space", "See all the boxes that agree with the examples."
-_CHOOSE = "choose", "Choose", "Choose the size by cross-validation, and watch the folds."
+_FIT = "fit", FIT, FIT.title, FIT.tip
+_WHY = "why", GROW, "Why?", "See the gain of every split that a node could have made."
+_BUILD = "build", GROW, "By hand", "Do the learner's job yourself."
+_GROW = "grow", GROW, "Split by split", "Step through the growing of the tree, split by split."
+_PRUNE = "prune", PRUNE, "Reduced-error", "Step through reduced-error pruning."
+_LINKS = "links", PRUNE, "Cost-complexity", "Step through cost-complexity pruning, weakest link first."
+_PENALTY = "penalty", EXPLORE, "Penalty", "See the errors and the coefficients at every strength of the penalty."
+_VERSIONS = "versions", EXPLORE, "Version space", "See all the boxes that agree with the examples."
+_CHOOSE = "choose", EVALUATE, "Choose", "Choose the size by cross-validation, and watch the folds."
 
 ACTIVITIES = {
     "fit": Activity(*_FIT, "fitting:plain_fit"),
@@ -48,3 +67,10 @@ ACTIVITIES = {
     "fit_outside": Activity(*_FIT, "outside:outside_stage"),
     "choose": Activity(*_CHOOSE, ""),
 }
+
+
+def grouped(names: Iterable[str]) -> dict[Group, list[Activity]]:
+    """Return the named activities by group, in the order of the buttons. A group with no activity is left out."""
+    activities = [ACTIVITIES[name] for name in names]
+    modes = {group: [each for each in activities if each.group == group] for group in GROUPS}
+    return {group: found for group, found in modes.items() if found}

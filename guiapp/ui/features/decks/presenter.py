@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 from guiapp.files.formats.deck import Deck, Scene
 from guiapp.session.paths import get, put, setting_at
 from guiapp.ui.features.decks.stage import Stage
+from guiapp.ui.pages.classify.activity_bar import ActivityBar
 from guiapp.ui.pages.layouts import message_of, stepper_of
 from guiapp.ui.plots.plane.paint_bar import PaintBar
 from guiapp.ui.shell.window import MainWindow
@@ -123,7 +124,7 @@ class Presenter(QObject):
     def _is_spare(self, widget: QWidget) -> bool:
         """Large type needs the room of the controls. The caption stands in for a panel's title and explanation."""
         enlarged = self._window.page.enlarger.enlarged
-        if isinstance(widget, PaintBar | Switch):
+        if isinstance(widget, PaintBar | Switch | ActivityBar):
             return not self._tools_shown and (enlarged or isinstance(widget, PaintBar))
         if not (self.scene.caption and enlarged):
             return False

@@ -28,6 +28,7 @@ _CHANGED_BY = {
     "resample_again": ("compare.resample_seed",),
     "remove": ("compare.entries",),
     "guessing_game": ("data",),
+    "world_notice": ("data.world_name",),
     "true_box": ("data.world_name",),
     "take_tool": _TOOL_PATHS,
     "tools": ("data.points", "regression.points"),

@@ -15,11 +15,12 @@ from guiapp.session.classify.activities import ACTIVITIES
 from guiapp.session.classify.analysis import Analysis, analyse
 from guiapp.session.classify.curves import step_curve
 from guiapp.session.classify.narration import node_text
-from guiapp.session.classify.state import ClassifyState, activities_for
+from guiapp.session.classify.state import ClassifyState
 from guiapp.session.document import Document
 from guiapp.session.shading import Confidence, Shading, confidence, hover, shade
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.classify.activity import Activity, spotlight
+from guiapp.ui.pages.classify.activity_bar import ActivityBar
 from guiapp.ui.pages.classify.confidence import hover_marks
 from guiapp.ui.pages.classify.plane_panel import PlanePanel
 from guiapp.ui.pages.classify.plots import ErrorPlots
@@ -27,7 +28,6 @@ from guiapp.ui.pages.page import Export, Page
 from guiapp.ui.plots.tree.diagram import TreeDiagram
 from guiapp.ui.plots.tree.drawing import TreeScene
 from guiapp.ui.widgets.basic import STRETCH, Button, Label, Line, Sidebar, boxed, column, row
-from guiapp.ui.widgets.controls import Switch
 from guiapp.ui.widgets.data_controls import data_section, points_summary
 from guiapp.ui.widgets.learner_controls import LearnerCard, LearnerSettings
 from guiapp.ui.widgets.learner_list import LearnerList
@@ -92,11 +92,7 @@ class ClassifyPage(Page):
         self._activities: dict[str, Activity] = {}
         self._heading, self.caption = Line(kind="heading"), Line(kind="small")
         self._heading.least_scale = 0.7  # in projector type, the activities leave it little room
-        self._switch = Switch(
-            workspace, "classify.activity", tips={each.value: each.tip for each in ACTIVITIES.values()}
-        )
-        for button in self._switch.buttons.values():  # all at once would widen the column before it is first shown
-            button.hide()
+        self.activity_bar = ActivityBar(workspace)
         zooms = [
             Button(text, tip, act, icon=icon, kind="link", name=name, compact=True)
             for text, tip, act, icon, name in (
@@ -118,7 +114,7 @@ class ClassifyPage(Page):
             )
         ]
         self._tree_box = boxed(column((self.diagram, 1), row((self.caption, 1), *zooms, spacing=0), spacing=0))
-        self._top = column(row((self._heading, 1), self._switch), (self._tree_box, 1), spacing=4, margin=8)
+        self._top = column(row((self._heading, 1), self.activity_bar), (self._tree_box, 1), spacing=4, margin=8)
         self._right = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
         self._right.addWidget(boxed(self._top, "panel"))
         self._right.addWidget(self.plots)
@@ -215,18 +211,15 @@ class ClassifyPage(Page):
         return self._activities[name]
 
     def _arrange_for(self, state: ClassifyState) -> None:
-        offered, with_tree = activities_for(state.learner), ACTIVITIES[state.activity_name].has_diagram
-        for name, button in self._switch.buttons.items():
-            button.setVisible(name in offered and len(offered) > 1)
-        self._heading.setText(
-            (
-                "Your tree"
-                if state.by_hand and with_tree
-                else "Tree"
-                if state.learner.prunable
-                else state.learner.title
-            ).upper()
-        )
+        with_tree = ACTIVITIES[state.activity_name].has_diagram
+        self.activity_bar.follow(state)
+        if state.by_hand and with_tree:
+            heading = "Your tree"
+        elif state.learner.prunable:
+            heading = "Tree"
+        else:
+            heading = state.learner.title
+        self._heading.setText(heading.upper())
         # Code that has yet to be allowed is shown, with the button that runs it, in the learner's usual panel.
         name = state.activity_name if state.learner.allowed else state.learner.activities[0]
         if (activity := self._activity(name)) is not self.activity:

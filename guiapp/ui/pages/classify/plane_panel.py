@@ -16,6 +16,7 @@ from guiapp.session.shading import Confidence, Shading
 from guiapp.session.text.phrases import percent
 from guiapp.ui.pages.classify.confidence import CONFIDENCE_KEY, confidence_marks
 from guiapp.ui.pages.classify.versions import TONE_KEYS
+from guiapp.ui.pages.classify.world_notice import world_notice
 from guiapp.ui.plots.canvas.legend import FOLD_KEY, TEST_KEY, Key, Legend
 from guiapp.ui.plots.canvas.pixmap_cache import CachedPixmap
 from guiapp.ui.plots.plane.cloud import (
@@ -90,8 +91,8 @@ class PlanePanel(QFrame):
         self.figures["true"].layout().addLayout(row(self._reveal, None))  # type: ignore[union-attr]
         figures = row(36, *zip(self.figures.values(), (10, 13, 10, 9), strict=True))
         self.judging = JudgingLine(workspace, "data", "classify.looks", "classify", share=True)
-        parts = self.paint_bar, figures, row(36, self.judging, spacing=0), (self.plane, 1), self.legend
-        self.setLayout(column(*parts, spacing=2, margin=8))
+        parts = self.paint_bar, figures, row(36, self.judging, spacing=0)
+        self.setLayout(column(*parts, world_notice(workspace), (self.plane, 1), self.legend, spacing=2, margin=8))
 
     def follow(self, document: Document) -> None:
         data = document.data
