@@ -5,11 +5,10 @@ import numpy as np
 import pytest
 
 from guiapp.model.settings import settings_of
-from guiapp.session.bounds import runs as bounds_runs
 from guiapp.session.bounds.runs import finished_run, runs
 from guiapp.session.bounds.state import EXPERIMENTS, BoundsState
 from guiapp.session.bounds.sweeps import errors_by_examples, gaps_by_hypotheses
-from guiapp.session.bounds.trial import chosen_contest, chosen_trial
+from guiapp.session.bounds.trial import chosen_best_of_many, chosen_trial
 from guiapp.session.bounds.verdicts import verdict
 
 WITH_TRIALS = [name for name, _ in EXPERIMENTS[:8]]
@@ -76,7 +75,7 @@ def test_the_best_of_many_breaks_the_bound_for_one():
     sweep = gaps_by_hypotheses(result.state)
     assert (np.diff(sweep.gap) > 0).all()
     assert (sweep.gap < sweep.bound).all()
-    assert 0.5 - chosen_contest(result.state.but(trial=77)).best == pytest.approx(result.histogram.values[77])
+    assert 0.5 - chosen_best_of_many(result.state.but(trial=77)).best == pytest.approx(result.histogram.values[77])
 
 
 def test_more_examples_help_only_if_they_are_iid():
@@ -103,11 +102,11 @@ def test_a_survivor_makes_no_mistake():
     trial = chosen_trial(many.state.but(trial=many.next_survivor(0)))
     assert trial.boxes
     assert all((box.contains(trial.X) == trial.y).all() for box in trial.boxes)
-    assert not any((box.contains(trial.X) == trial.y).all() for box in trial.caught)
+    assert not any((box.contains(trial.X) == trial.y).all() for box in trial.ruled_out)
 
 
 def test_a_run_fills_in_without_changing_its_earlier_trials(monkeypatch):
-    monkeypatch.setattr(bounds_runs, "REPORT_SECONDS", -1)
+    monkeypatch.setattr("guiapp.session.experiments.trials.REPORT_SECONDS", -1)
     first, *_, last = runs(BoundsState(experiment="pac"))
     assert first.done < last.done == 5000
     assert (last.histogram.values[: first.done] == first.histogram.values).all()

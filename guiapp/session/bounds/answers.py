@@ -12,25 +12,25 @@ from guiapp.model.theory.counting import FullTree
 from guiapp.session.bounds.state import MOST_DIMENSIONS, BoundsState
 
 LONGEST_EXACT = 30
-"""Digits. A longer count is given as a product of powers, which is exact too, and by its leading digits."""
+"""A count with more digits than this is given as an exact product of powers, and by its leading digits."""
 MOST_DRAWN = 600
 
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """The calculator's quantities, the unknown among them. It is NaN if no value would do."""
+    """It holds the calculator's quantities. The unknown among them is NaN if no value would do."""
 
     state: BoundsState
     epsilon: float
     ln_delta: float
-    """A logarithm, since δ is soon too small for a float."""
+    """It is kept as a logarithm, since δ is soon too small for a float."""
     m: float
     ln_h: float
     training_error: float
     vacuous: bool
     sizes: Floats
     bound: Floats
-    """On the true error, for each of the sizes m. Both are empty if there is no solution."""
+    """The bound on the true error for each of the sizes m. Both are empty if there is no solution."""
     d: int | None = None
     """The VC dimension, in the VC bound. `ln_h` is then ln(4·S), which stands in the place of ln|H|."""
 
@@ -44,10 +44,11 @@ class Solution:
 
 
 def solve(state: BoundsState) -> Solution:
+    """Solve the chosen bound for its unknown quantity."""
     if state.calculator_bound == "vc":
         return _solve_vc(state)
     two_sided = state.calculator_bound == "two_sided"
-    ln_sides = two_sided * math.log(2)
+    ln_sides = math.log(2) if two_sided else 0.0
     is_consistent, loose = state.calculator_bound == "consistent", state.calculator_bound == "m"
     training = 0.0 if is_consistent else state.calculator_training_error
     epsilon, ln_h, delta = state.calculator_epsilon, state.calculator_ln_h, state.calculator_delta
@@ -56,10 +57,10 @@ def solve(state: BoundsState) -> Solution:
 
     def bound(size: float) -> float:
         # δ goes in with |H|, as ln(|H|/δ), so that it never has to leave its logarithm.
-        cost = max(0.0, ln_h + ln_sides - ln_delta)
-        return (
-            bounds.consistent(size, cost, 1) if is_consistent else bounds.agnostic(training, size, cost, 1, loose=loose)
-        )
+        ln_ratio = max(0.0, ln_h + ln_sides - ln_delta)
+        if is_consistent:
+            return bounds.consistent(size, ln_ratio, 1)
+        return bounds.agnostic(training, size, ln_ratio, 1, loose=loose)
 
     if state.unknown == "epsilon":
         epsilon = bound(m)
@@ -71,11 +72,12 @@ def solve(state: BoundsState) -> Solution:
         else:
             m = bounds.agnostic_sample_size(gap, ln_h, delta, loose=loose, two_sided=two_sided)
     else:
-        paid = bounds.exponent(gap, m, is_consistent=is_consistent, loose=loose) - ln_sides if gap > 0 else math.nan
+        # Each bound says that δ = |H|·exp(−exponent).
+        exponent = bounds.exponent(gap, m, is_consistent=is_consistent, loose=loose) - ln_sides if gap > 0 else math.nan
         if state.unknown == "delta":
-            ln_delta = ln_h - paid
+            ln_delta = ln_h - exponent
         else:
-            ln_h = paid + ln_delta if paid + ln_delta >= 0 else math.nan
+            ln_h = exponent + ln_delta if exponent + ln_delta >= 0 else math.nan
 
     return _solution(state, epsilon, ln_delta, m, ln_h, training, bound)
 
@@ -135,17 +137,17 @@ class TreeCounts:
     factors: list[tuple[int, int]]
     """The exact number of trees, as (base, power)."""
     examples: int
-    """Sufficient for a consistent tree of this depth, at the state's ε and δ."""
+    """This many are sufficient for a consistent tree of this depth, at the state's ε and δ."""
     depths: Ints
     log_branches: Floats
     log_trees: Floats
-    """Base 10, for each of the depths."""
+    """Both logarithms are to base 10, for each of the depths."""
     examples_by_depth: Floats
     drawn_shape: tuple[int, int]
     """n and d if there are few enough trees to draw, or else a tiny case."""
     drawn: tuple[FullTree | bool, ...]
     drawn_functions: int
-    """How many different functions those compute."""
+    """How many different functions the drawn trees compute."""
 
 
 def count_trees(state: BoundsState) -> TreeCounts:

@@ -1,7 +1,6 @@
 """Runs the Bounds page's experiments: from a BoundsState to immutable results that fill in as trials finish."""
 
 import math
-import time
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,12 +15,11 @@ from guiapp.model.theory.experiments.learning import BoxLearning
 from guiapp.model.theory.experiments.means import SampleMeans, tail
 from guiapp.model.theory.experiments.survival import Survival, bad_boxes, surviving_share
 from guiapp.session.bounds.state import LONGEST_SURVIVAL, BoundsState
+from guiapp.session.experiments.trials import so_far
 
 SURVIVAL_EXPERIMENTS = ("survival", "union")
 LEARNING_EXPERIMENTS = ("consistent", "inconsistent", "pac", "broken")
 MEANS_EXPERIMENTS = ("hoeffding", "best")
-REPORT_SECONDS = 0.06
-"""Between partial results. A run shorter than this arrives whole, so a dragged slider does not flicker."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,14 +28,14 @@ class SurvivalRun:
     done: int
     m: int
     count: int
-    """Of bad boxes."""
+    """The number of bad boxes, k."""
     lifetimes: Ints
     measured: Floats
     """The share of trials with a survivor after 0, 1, … examples."""
     predicted: Floats
-    """k(1 − ε)^m, likewise."""
+    """k(1 − ε)^m for m = 0, 1, …"""
     exponential: Floats
-    """k·e^(−εm), likewise."""
+    """k·e^(−εm) for m = 0, 1, …"""
 
     @property
     def survivals(self) -> int:
@@ -53,7 +51,7 @@ class LearningRun:
     done: int
     m: int
     histogram: Histogram
-    """Of the true error less the training error, which is 0 for a consistent learner. Its limit is the bound."""
+    """It counts the true error less the training error. Its limit is the bound."""
     mean_training: float
     mean_true: float
     vacuous: bool
@@ -65,12 +63,12 @@ class MeansRun:
     state: BoundsState
     done: int
     histogram: Histogram
-    """Of the true error less the lowest training error. Its limit is ε, or the bound with ln|H|."""
+    """It counts the true error less the lowest training error. Its limit is ε, or the bound with ln|H|."""
     mean_gap: float
     single_limit: float
     """The gap that one hypothesis passes with probability at most δ."""
     past_single: float
-    """The share of trials past that."""
+    """The share of trials whose gap reaches `single_limit`."""
     gaps: Floats
     measured: Floats
     """The share of trials that reach each of the gaps."""
@@ -82,11 +80,11 @@ class MeansRun:
 Run = SurvivalRun | LearningRun | MeansRun
 
 TINY = 1e-300
-"""Stands for a bound that is too small for a float, since no bound is ever zero."""
+"""This stands for a bound that is too small for a float, since no bound is ever zero."""
 
 
 def runs(state: BoundsState) -> Iterator[Run]:
-    """Ever fuller results. The last has every trial, and is the same however the work was divided."""
+    """Yield ever fuller results. The last has every trial, and is the same however the work was divided."""
     if state.experiment in SURVIVAL_EXPERIMENTS:
         return _survival_runs(state)
     if state.experiment in LEARNING_EXPERIMENTS:
@@ -101,7 +99,7 @@ def finished_run(state: BoundsState) -> Run:
 
 
 def survival_of(state: BoundsState) -> tuple[Survival, int]:
-    """The boxes on trial, and the m that they must survive."""
+    """Return the boxes on trial, and the m that they must survive."""
     if state.experiment == "union":
         boxes, m = _bad_boxes(state.bad_error, state.bad_boxes), state.union_m
     else:
@@ -129,7 +127,7 @@ def means_of(state: BoundsState) -> SampleMeans:
 
 
 def space_size(state: BoundsState) -> int:
-    """|H|."""
+    """Return the number of hypotheses, |H|."""
     return state.hypotheses if state.experiment == "best" else counting.grid_boxes(state.grid)
 
 
@@ -138,7 +136,7 @@ def ln_h(state: BoundsState) -> float:
 
 
 def gap_bound(state: BoundsState, m: int) -> float:
-    """How far the true error may lie above the training error, by the bound that this experiment tests."""
+    """Return how far the true error may lie above the training error, by the bound that this experiment tests."""
     if state.experiment == "inconsistent":
         return bounds.agnostic(0, m, ln_h(state), state.delta, loose=state.form == "m", two_sided=state.two_sided)
     if state.experiment == "pac" and state.space == "real":
@@ -151,17 +149,6 @@ _bad_boxes = lru_cache(maxsize=8)(bad_boxes)
 
 def _gaps(state: BoundsState, signed: Floats) -> Floats:
     return np.abs(signed) if state.two_sided else signed
-
-
-def so_far(chunks: Iterator[np.ndarray], trials: int) -> Iterator[np.ndarray]:
-    """The chunks joined together, now and then and at the end."""
-    seen, done, reported = [], 0, time.monotonic()
-    for chunk in chunks:
-        seen.append(chunk)
-        done += len(chunk)
-        if done == trials or time.monotonic() - reported > REPORT_SECONDS:
-            yield np.concatenate(seen)
-            reported = time.monotonic()
 
 
 def _survival_runs(state: BoundsState) -> Iterator[SurvivalRun]:

@@ -4,6 +4,7 @@ import math
 from typing import Annotated
 
 from guiapp.model.settings import Setting, Settings
+from guiapp.session.experiments.settings import DELTA, EPSILON, NOISE, SEED, TRIAL
 
 EXPERIMENTS = (
     ("survival", "One bad box"),
@@ -24,17 +25,15 @@ MOST_DIMENSIONS = 10_000
 
 _M = "Examples, m"
 _SURVIVAL_M = Setting(_M, "How many random examples a bad box has to get right to survive.", 1, LONGEST_SURVIVAL)
-_DELTA = "The bound may fail on at most this share of the random samples."
-_EPSILON = "The largest true error that you will accept."
 
 
 class BoundsState(Settings, frozen=True):
     experiment: Annotated[str, Setting("Experiment", "Which experiment to run.", choices=EXPERIMENTS)] = "survival"
-    seed: Annotated[int, Setting("Seed", "The same seed gives the same trials.", 0, 999, open_ended=True)] = 0
+    seed: Annotated[int, SEED] = 0
     trials: Annotated[
         int, Setting("Trials", "How many times to repeat the experiment on fresh examples.", 100, 20_000, log=True)
     ] = 5000
-    trial: Annotated[int, Setting("Trial", "Which trial's examples to show, counted from 0.", 0, 19_999)] = 0
+    trial: Annotated[int, TRIAL] = 0
 
     # Bad hypotheses.
     bad_error: Annotated[
@@ -49,7 +48,7 @@ class BoundsState(Settings, frozen=True):
 
     # Learners of grid boxes.
     m: Annotated[int, Setting(_M, "How many training examples each trial draws.", 5, MOST_EXAMPLES, log=True)] = 100
-    delta: Annotated[float, Setting("Failure probability, δ", _DELTA, 0.01, 0.5, 0.01, True)] = 0.05
+    delta: Annotated[float, DELTA] = 0.05
     grid: Annotated[
         int, Setting("Grid cells a side, g", "Box edges lie on this grid, so a finer grid is a larger space.", 2, 40)
     ] = 20
@@ -57,7 +56,7 @@ class BoundsState(Settings, frozen=True):
         str,
         Setting("Truth", "Where the sweet fruit really are.", choices=(("disc", "A disc"), ("box", "A box"))),
     ] = "disc"
-    noise: Annotated[float, Setting("Label noise", "The chance that a label is flipped.", 0, 0.4, 0.01, True)] = 0.1
+    noise: Annotated[float, NOISE] = 0.1
     form: Annotated[
         str,
         Setting(
@@ -66,7 +65,7 @@ class BoundsState(Settings, frozen=True):
             choices=(("2m", "One-sided (Hoeffding)"), ("two_sided", "Two-sided"), ("m", "With m, not 2m (looser)")),
         ),
     ] = "2m"
-    epsilon: Annotated[float, Setting("Error allowed, ε", _EPSILON, 0.01, 0.25, 0.01, True)] = 0.1
+    epsilon: Annotated[float, EPSILON] = 0.1
     space: Annotated[
         str,
         Setting(
@@ -139,8 +138,8 @@ class BoundsState(Settings, frozen=True):
             ),
         ),
     ] = "m"
-    calculator_epsilon: Annotated[float, Setting("True error, ε", _EPSILON, 1e-6, 1, 0.01)] = 0.1
-    calculator_delta: Annotated[float, Setting("Failure probability, δ", _DELTA, 1e-12, 1, 0.01)] = 0.05
+    calculator_epsilon: Annotated[float, Setting("True error, ε", EPSILON.tip, 1e-6, 1, 0.01)] = 0.1
+    calculator_delta: Annotated[float, Setting("Failure probability, δ", DELTA.tip, 1e-12, 1, 0.01)] = 0.05
     calculator_m: Annotated[int, Setting(_M, "The number of training examples.", 1, 10**15)] = 100
     calculator_ln_h: Annotated[
         float, Setting("Size, ln|H|", "The natural logarithm of the number of hypotheses.", 0, 1e12, 0.1)

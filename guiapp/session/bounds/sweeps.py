@@ -12,15 +12,15 @@ from guiapp.model.theory.experiments.means import SampleMeans
 from guiapp.session.bounds.runs import gap_bound, learning_of
 from guiapp.session.bounds.state import MOST_EXAMPLES, MOST_HYPOTHESES, BoundsState
 from guiapp.session.cache import cached
+from guiapp.session.experiments.trials import SWEEP_TRIALS
 
-SWEEP_TRIALS = 200
 EXAMPLES = np.geomspace(5, MOST_EXAMPLES, 13).round().astype(np.intp)
 HYPOTHESES = np.geomspace(1, MOST_HYPOTHESES, 9).round().astype(np.intp)
 
 
 @dataclass(frozen=True, eq=False)
 class ErrorsByExamples:
-    """Means over SWEEP_TRIALS trials at each m."""
+    """Each error is a mean over SWEEP_TRIALS trials at each m."""
 
     m: Ints
     training: Floats
@@ -50,7 +50,7 @@ def gaps_by_hypotheses(state: BoundsState) -> GapsByHypotheses:
 
 @cached(16)
 def _mean_errors(learning: BoxLearning) -> Floats:
-    """(2, sizes): training and true. Cached, since moving m, δ or ε leaves them as they are."""
+    """Return the mean training and true errors, (2, sizes). They do not change when m, δ or ε moves."""
     totals = np.zeros((2, len(EXAMPLES)))
     for index, m in enumerate(EXAMPLES.tolist()):
         with part(index, len(EXAMPLES)):

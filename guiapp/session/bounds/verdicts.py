@@ -1,20 +1,13 @@
 """What each Bounds experiment found, in words and three headline numbers."""
 
 import math
-from typing import NamedTuple
 
 from guiapp.model.notation import raised
 from guiapp.session.bounds.answers import Solution, TreeCounts
 from guiapp.session.bounds.runs import TINY, LearningRun, MeansRun, Run, SurvivalRun
 from guiapp.session.bounds.state import MOST_DIMENSIONS, MOST_HYPOTHESES
+from guiapp.session.experiments.verdicts import Verdict, chance, out_of, what_bound_allows
 from guiapp.session.text.phrases import counted, number, percent
-
-
-class Verdict(NamedTuple):
-    title: str
-    body: str
-    figures: dict[str, str]
-    """Numbers by caption."""
 
 
 def verdict(result: Run | Solution | TreeCounts) -> Verdict:
@@ -30,13 +23,8 @@ def verdict(result: Run | Solution | TreeCounts) -> Verdict:
     return _counts(result)
 
 
-def chance(share: float) -> str:
-    """Keeps a rare event apart from one that never happened."""
-    return "< 0.001\u00a0%" if 0 < share < 1e-5 else f"{number(100 * share)}\u00a0%"
-
-
 def from_logarithm(ln: float) -> str:
-    """The number with this natural logarithm, however large or small, in a dozen characters or so."""
+    """Return the number with this natural logarithm, however large or small, in a dozen characters or so."""
     if -9 < ln < 20:
         return number(math.exp(ln), 4)
     exponent, fraction = divmod(ln / math.log(10), 1)
@@ -46,37 +34,25 @@ def from_logarithm(ln: float) -> str:
     return f"{leading}×10{raised(int(exponent) + int(carry))}"
 
 
-def _sufficient(m: int) -> str:
-    return f"{counted(m, 'example')} {'is' if m == 1 else 'are'} sufficient"
-
-
 def _whole(count: float) -> str:
     return f"{count:,}" if count < 1e8 else from_logarithm(math.log(count))
-
-
-def out_of(count: int, done: int) -> str:
-    share = f" ({chance(count / done)})" if 0 < count < done else ""
-    return f"{count:,} of {counted(done, 'trial')}{share}"
-
-
-def against(measured: float, allowed: float, bound: str) -> str:
-    if measured <= allowed:
-        return f"{bound} allows {chance(allowed)}."
-    return f"{bound} allows {chance(allowed)}; a run of finitely many trials can pass that by chance."
 
 
 def _survival(run: SurvivalRun) -> Verdict:
     measured, predicted = run.measured[run.m], run.predicted[run.m]
     spread = 2 * math.sqrt(predicted * (1 - predicted) / run.done)
-    body = (
-        f"It got {counted(run.m, 'example')} right in {out_of(run.survivals, run.done)}. The formula predicts "
-        f"{number(predicted * run.done) if predicted * run.done >= 0.01 else 'almost none'}"
-    )
-    body += (
-        f", and the count is usually within {number(spread * run.done, 2)} of that."
-        if predicted * run.done >= 1
-        else "."
-    )
+    found = f"It got {counted(run.m, 'example')} right in {out_of(run.survivals, run.done)}."
+    expected = predicted * run.done
+    if expected >= 1:
+        theory = (
+            f"The formula predicts {number(expected)}, "
+            f"and the count is usually within {number(spread * run.done, 2)} of that."
+        )
+    elif expected >= 0.01:
+        theory = f"The formula predicts {number(expected)}."
+    else:
+        theory = "The formula predicts almost none."
+    body = f"{found} {theory}"
     figures = {
         "Survived": chance(measured),
         "Theory, (1 − ε)ᵐ": chance(predicted),
@@ -93,20 +69,27 @@ def _union(run: SurvivalRun) -> Verdict:
     found = f"Some bad box survived in {out_of(run.survivals, run.done)}. "
     if allowed >= 1:
         return Verdict("The bound is vacuous", found + "A bound of 100\u00a0% or more says nothing: raise m.", figures)
-    body = found + against(measured, allowed, "The bound")
+    body = found + what_bound_allows(measured, allowed, "The bound")
     if measured > allowed:
         return Verdict("The bound is almost exact here", body, figures)
-    overlap = " It is higher since it counts every survivor in a trial." * (run.count > 1)
-    return Verdict("The union bound holds", body + overlap, figures)
+    if run.count > 1:
+        body += " It is higher since it counts every survivor in a trial."
+    return Verdict("The union bound holds", body, figures)
 
 
 def _learning(run: LearningRun) -> Verdict:
     state, histogram = run.state, run.histogram
-    limit, pac, gap = percent(histogram.limit), state.experiment == "pac", state.experiment == "inconsistent"
-    figures = {"Examples, m": f"{run.m:,}"} if pac else {"Bound on the gap" if gap else "Bound on true error": limit}
-    figures |= {"Trials over ε" if pac else "Trials over the bound": chance(histogram.failure_rate)}
-    figures |= {"Allowed, δ": chance(state.delta)}
-    found = f"The {'gap' if gap else 'true error'} was over {limit} in {out_of(histogram.failures, run.done)}"
+    limit, failures = percent(histogram.limit), out_of(histogram.failures, run.done)
+    rate = chance(histogram.failure_rate)
+    found = f"The true error was over {limit} in {failures}."
+    if state.experiment == "pac":
+        figures = {"Examples, m": f"{run.m:,}", "Trials over ε": rate}
+    elif state.experiment == "inconsistent":
+        figures = {"Bound on the gap": limit, "Trials over the bound": rate}
+        found = f"The gap was over {limit} in {failures}."
+    else:
+        figures = {"Bound on true error": limit, "Trials over the bound": rate}
+    figures["Allowed, δ"] = chance(state.delta)
     if run.vacuous:
         total = percent(run.mean_training + histogram.limit)
         body = f"It gives a true error under {total}, which says nothing. Use more examples or a coarser grid."
@@ -114,26 +97,30 @@ def _learning(run: LearningRun) -> Verdict:
     flawed = state.experiment == "broken" and (state.coverage < 1 if state.flaw == "part" else state.distinct < run.m)
     if histogram.failure_rate > state.delta:
         if not flawed:
-            return Verdict("Too few trials to judge", f"{found}. That can happen by chance: run more trials.", figures)
-        cause = "The examples were not i.i.d., so the bound does not apply."
-        return Verdict("The bound fails", f"{found}, though every box fitted its examples. {cause}", figures)
+            return Verdict("Too few trials to judge", f"{found} That can happen by chance: run more trials.", figures)
+        body = (
+            f"The true error was over {limit} in {failures}, though every box fitted its examples. "
+            "The examples were not i.i.d., so the bound does not apply."
+        )
+        return Verdict("The bound fails", body, figures)
     if flawed:
-        body = f"{found}. These examples are not i.i.d., so the bound does not apply: raise m, or narrow the sample."
+        body = f"{found} These examples are not i.i.d., so the bound does not apply: raise m, or narrow the sample."
         return Verdict("Within the bound, but with no guarantee", body, figures)
     if state.experiment == "broken":
-        return Verdict("The bound holds", f"{found}. With these settings the examples are i.i.d.", figures)
+        return Verdict("The bound holds", f"{found} With these settings the examples are i.i.d.", figures)
     mean = percent(float(histogram.values.mean()))
-    body = f"{found}. Its mean was {mean}: the bound is loose because it must hold for every distribution."
+    body = f"{found} Its mean was {mean}: the bound is loose because it must hold for every distribution."
     return Verdict("The bound holds", body, figures)
 
 
 def _hoeffding(run: MeansRun) -> Verdict:
     measured, allowed = run.histogram.failure_rate, max(run.allowed_at_gap, TINY)
-    side = "above or below" if run.state.two_sided else "below"
-    body = (
-        f"The training error was {chance(run.state.gap)} or more {side} the true error in "
-        f"{out_of(run.histogram.failures, run.done)}. {against(measured, allowed, 'Hoeffding')}"
-    )
+    gap, failures = chance(run.state.gap), out_of(run.histogram.failures, run.done)
+    if run.state.two_sided:
+        found = f"The training error was {gap} or more above or below the true error in {failures}."
+    else:
+        found = f"The training error was {gap} or more below the true error in {failures}."
+    body = f"{found} {what_bound_allows(measured, allowed, 'Hoeffding')}"
     figures = {"Gap of ε or more": chance(measured), "Hoeffding's bound": chance(allowed), "Trials": f"{run.done:,}"}
     return Verdict("The inequality holds" if measured <= allowed else "Too few trials to judge", body, figures)
 
@@ -177,32 +164,48 @@ def _solution(solution: Solution) -> Verdict:
             body = "Even a single hypothesis needs more examples than this. Raise m, ε or δ."
         return Verdict("There is no answer", body, figures)
     if solution.vacuous:
-        what = "error" if solution.epsilon >= 1 else "probability"
-        body = f"No {what} can be over 1, so a bound of 1 or more on it says nothing."
+        if solution.epsilon >= 1:
+            body = "No error can be over 1, so a bound of 1 or more on it says nothing."
+        else:
+            body = "No probability can be over 1, so a bound of 1 or more on it says nothing."
         return Verdict("The result is vacuous", body, figures)
+    return Verdict(_answer(solution), _guarantee(solution), figures)
+
+
+def _answer(solution: Solution) -> str:
+    """Return a sentence that gives the calculator's unknown."""
+    match solution.state.unknown:
+        case "epsilon":
+            return f"The true error is under {number(100 * solution.epsilon)}\u00a0%"
+        case "delta":
+            return f"The failure probability is at most {from_logarithm(solution.ln_delta)}"
+        case "m" if solution.m == 1:
+            return "1 example is sufficient"
+        case "m":
+            return f"{int(solution.m):,} examples are sufficient"
     if solution.d is None:
-        capacity = f"ln|H| may be up to {figures['Size, ln|H|']}"
-        space = f"Of |H| = {from_logarithm(solution.ln_h)} hypotheses, any"
-    else:
-        capacity = f"The VC dimension may be {'at least' if solution.d == MOST_DIMENSIONS else 'up to'} {solution.d:,}"
-        space = f"In a space of VC dimension {solution.d:,}, any hypothesis"
-    title = {
-        "epsilon": f"The true error is under {number(100 * solution.epsilon)}\u00a0%",
-        "delta": f"The failure probability is at most {figures['Failure prob., δ']}",
-        "m": _sufficient(int(solution.m)),
-        "ln_h": capacity,
-    }[state.unknown]
-    fits = (
-        f"a training error of {number(100 * solution.training_error)}\u00a0%"
-        if solution.training_error
-        else "no mistakes"
+        return f"ln|H| may be up to {number(solution.ln_h, 4)}"
+    if solution.d == MOST_DIMENSIONS:
+        return f"The VC dimension may be at least {solution.d:,}"
+    return f"The VC dimension may be up to {solution.d:,}"
+
+
+def _guarantee(solution: Solution) -> str:
+    """Return the solved bound as a sentence."""
+    examples = counted(int(solution.m), "i.i.d. example")
+    epsilon, delta = f"{number(100 * solution.epsilon)}\u00a0%", from_logarithm(solution.ln_delta)
+    mistakes = "no mistakes"
+    if solution.training_error:
+        mistakes = f"a training error of {number(100 * solution.training_error)}\u00a0%"
+    if solution.d is None:
+        return (
+            f"Of |H| = {from_logarithm(solution.ln_h)} hypotheses, any with {mistakes} on {examples} "
+            f"has a true error under {epsilon}, except with probability {delta}."
+        )
+    return (
+        f"In a space of VC dimension {solution.d:,}, any hypothesis with {mistakes} on {examples} "
+        f"has a true error under {epsilon}, except with probability {delta}."
     )
-    body = (
-        f"{space} with {fits} on "
-        f"{counted(int(solution.m), 'i.i.d. example')} has a true error under {number(100 * solution.epsilon)}\u00a0%, "
-        f"except with probability {figures['Failure prob., δ']}."
-    )
-    return Verdict(title, body, figures)
 
 
 def _counts(counts: TreeCounts) -> Verdict:
@@ -212,7 +215,10 @@ def _counts(counts: TreeCounts) -> Verdict:
         "Full trees": _whole(trees.exact) if trees.exact else from_logarithm(counts.log_trees[counts.d] * math.log(10)),
         "Sufficient examples": _whole(counts.examples),
     }
-    title = f"{_sufficient(counts.examples)} for a consistent tree of depth {counts.d}"
+    if counts.examples == 1:
+        title = f"1 example is sufficient for a consistent tree of depth {counts.d}"
+    else:
+        title = f"{counts.examples:,} examples are sufficient for a consistent tree of depth {counts.d}"
     if counts.drawn_shape == (counts.n, counts.d) and counts.drawn_functions < len(counts.drawn):
         functions = f"these {len(counts.drawn):,} trees compute only {counts.drawn_functions:,} different functions"
     elif counts.d == counts.n <= 4:

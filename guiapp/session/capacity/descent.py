@@ -26,7 +26,7 @@ class DescentCurves:
 
     @property
     def first_best(self) -> int:
-        """The place of the least true error before p reaches m."""
+        """The index of the least true error before p reaches m."""
         return int(self.true[self.terms < self.fits.m].argmin())
 
     @property
@@ -41,12 +41,12 @@ class DescentCurves:
 
 @dataclass(frozen=True, eq=False)
 class DescentFit:
-    """To the first of the samples."""
+    """It holds the fit to the first of the samples."""
 
     terms: int
     points: Floats
     curve: Floats
-    """(n, 2)."""
+    """(n, 2): points along the fitted curve."""
     training: float
     true: float
     norm: float
@@ -64,7 +64,7 @@ def descent_curves(fits: LegendreFits) -> DescentCurves:
 
 
 def sample_errors(fits: LegendreFits, terms: int) -> tuple[float, float, float]:
-    """The training error, the true error and the norm of the fit to the first sample."""
+    """Return the training error, the true error and the norm of the fit to the first sample."""
     found: Descent = fits.descent(np.array([terms]))
     training, true, norm = (float(each[0, 0]) for each in found)
     return training, true, norm
@@ -80,5 +80,5 @@ def descent_fit(fits: LegendreFits, terms: int) -> DescentFit:
 
 
 def peak_error(fits: LegendreFits) -> float:
-    """`DescentCurves.peak`, without the cost of the other sizes."""
+    """Return the median true error at p = m, without fitting the other sizes."""
     return float(np.median(fits.descent(np.array([fits.m]), SAMPLES).true))

@@ -21,7 +21,7 @@ class PageReading(Reading):
 
     @cached_property
     def result(self) -> Any:
-        """Of the experiment on show. A fact of another experiment finds no attribute."""
+        """The result of the experiment on show. A fact of another experiment finds no attribute."""
         state = self.state
         match state.experiment:
             case "game":

@@ -16,7 +16,7 @@ from guiapp.session.shading import Shading, shade
 
 _PROBES = 4096
 _MOST_STEPS = 50
-"""That are plotted for a learner that runs in steps."""
+"""At most this many steps are plotted for a learner that runs in steps."""
 
 
 class Sample(NamedTuple):
@@ -30,13 +30,13 @@ class Sample(NamedTuple):
         return cls(world(state.world_name, state.real_noise), state.examples, state.seed, state.shuffles)
 
     def drawn(self) -> tuple[Floats, Bools, Bools]:
-        """The points, their real labels and the shuffled ones."""
+        """Return the points, their real labels and the shuffled ones."""
         X, y = self.world.sample(self.m, self.seed)
         return X, y, np.random.default_rng([self.seed, self.shuffles]).permutation(y)
 
 
-class Errors(NamedTuple):
-    """Each is (sizes,)."""
+class ErrorsBySize(NamedTuple):
+    """Each array has one error for each size."""
 
     training: Floats
     true: Floats
@@ -50,44 +50,44 @@ class Errors(NamedTuple):
 class NoiseCurves:
     learner: Learner
     sizes: Floats
-    real: Errors
-    shuffled: Errors
+    real: ErrorsBySize
+    shuffled: ErrorsBySize
 
 
 @dataclass(frozen=True, eq=False)
 class NoiseFit:
-    """The learner as it is set."""
+    """It holds the two fits of the learner at its present size."""
 
     X: Floats
     labels: tuple[Bools, Bools]
     shadings: tuple[Shading, ...]
-    """For the real labels, then the shuffled ones."""
-    real: Errors
-    shuffled: Errors
+    """The first is for the real labels, and the second for the shuffled ones."""
+    real: ErrorsBySize
+    shuffled: ErrorsBySize
     baseline: float
     """The training error of giving every point the commoner label."""
 
 
-def _errors(sample: Sample, real: SizeSweep, shuffled: SizeSweep) -> tuple[Errors, Errors]:
-    X, y, mixed = sample.drawn()
+def _errors(sample: Sample, real: SizeSweep, shuffled: SizeSweep) -> tuple[ErrorsBySize, ErrorsBySize]:
+    X, y, shuffled_y = sample.drawn()
     # A shuffled label does not depend on its point: it is + with the sample's share of +, wherever the point is.
     says_plus, share = shuffled.predictions(sample.world.probes(_PROBES)).mean(axis=1), y.mean()
     return (
-        Errors(real.errors(X, y), sample.world.with_noise(real.disagreements(sample.world))),
-        Errors(shuffled.errors(X, mixed), says_plus * (1 - share) + (1 - says_plus) * share),
+        ErrorsBySize(real.errors(X, y), sample.world.with_noise(real.disagreements(sample.world))),
+        ErrorsBySize(shuffled.errors(X, shuffled_y), says_plus * (1 - share) + (1 - says_plus) * share),
     )
 
 
 def noise_fit(sample: Sample, learner: Learner) -> NoiseFit:
-    X, y, mixed = sample.drawn()
-    hypotheses = [learner.learn(X, labels) for labels in (y, mixed)]
+    X, y, shuffled_y = sample.drawn()
+    hypotheses = [learner.learn(X, labels) for labels in (y, shuffled_y)]
     real, shuffled = _errors(sample, *(SizeSweep([0], [each]) for each in hypotheses))
     shadings = tuple(shade(each, World.plane) for each in hypotheses)
-    return NoiseFit(X, (y, mixed), shadings, real, shuffled, float(min(y.mean(), 1 - y.mean())))
+    return NoiseFit(X, (y, shuffled_y), shadings, real, shuffled, float(min(y.mean(), 1 - y.mean())))
 
 
 def at_any_size(sample: Sample, learner: Learner) -> Learner:
-    """The same learner whatever its size is set to, so that moving that leaves the curves alone."""
+    """Return the learner at a fixed size, so that moving the size does not make the curves again."""
     if is_one_run(learner):  # its sweep stops at its own size
         return learner.with_size(max(learner.size, learner.with_defaults().size))
     return learner.with_size(learner.sizes(sample.m)[0])

@@ -16,12 +16,12 @@ NAMES = "ABCDEFGHIJ"
 class Reason(NamedTuple):
     text: str
     points: Ints
-    """The fewest whose labels are already impossible."""
+    """The fewest points whose labels are already impossible."""
     plus: list[Floats]
     minus: list[Floats]
     """Closed outlines that belong to each class."""
     guides: list[Floats]
-    """Other polylines."""
+    """Further lines that help to see the reason."""
 
 
 def named(points: Iterable[int]) -> str:
@@ -53,24 +53,23 @@ def _stump(X: Floats, conflict: Conflict) -> Reason:
 
 
 def _convex(space: str, X: Floats, conflict: Conflict) -> Reason:
-    """Lines and discs: the hulls of the two classes meet."""
+    """Explain a conflict for lines or discs, in which the convex hulls of the two classes meet."""
     plus, minus, circles = conflict.plus, conflict.minus, []
     if len(plus) == len(minus):
-        text = f"The segment from {' to '.join(NAMES[each] for each in plus)} crosses the one from "
-        text += f"{' to '.join(NAMES[each] for each in minus)}. "
+        a, b, c, d = (NAMES[point] for point in (*plus, *minus))
+        crossing = f"The segment from {a} to {b} crosses the one from {c} to {d}."
         if space == "line":
-            text += "The crossing would have to be on both sides of the line."
+            text = f"{crossing} The crossing would have to be on both sides of the line."
         else:
-            text += f"So every disc around {named(plus)} also holds {NAMES[minus[0]]} or {NAMES[minus[1]]}."
+            text = f"{crossing} So every disc around {a} and {b} also holds {c} or {d}."
             circles = [circle_through(X[[*plus, each]]) for each in minus]
     else:
         inner, outer = sorted((plus, minus), key=len)
-        text = f"{named(inner)} lies {'between' if len(outer) == 2 else 'inside the triangle of'} {named(outer)}, so "
-        text += (
-            "every line puts it on the side of at least one of them."
-            if space == "line"
-            else "any disc around them holds it too."
-        )
+        place = f"between {named(outer)}" if len(outer) == 2 else f"inside the triangle of {named(outer)}"
+        if space == "line":
+            text = f"{named(inner)} lies {place}, so every line puts it on the side of at least one of them."
+        else:
+            text = f"{named(inner)} lies {place}, so any disc around them holds it too."
     return Reason(text, conflict.points, [X[plus]], [X[minus]], circles)
 
 

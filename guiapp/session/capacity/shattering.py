@@ -24,7 +24,7 @@ _AROUND_BOARD = Rect(-5, SIDE + 5, -5, SIDE + 5)
 
 @dataclass(frozen=True, eq=False)
 class Shattering:
-    """The counts, and one labelling in full."""
+    """It holds the possible and impossible labellings of some points, and one labelling in full."""
 
     space: str
     X: Floats
@@ -34,7 +34,7 @@ class Shattering:
     region: list[Floats]
     """Where a hypothesis that gives the labelling says +."""
     reason: Reason | None
-    """Why none does."""
+    """Why no hypothesis gives the labelling, if none does."""
 
     @property
     def m(self) -> int:
@@ -50,7 +50,7 @@ class Shattering:
 
     @property
     def most(self) -> int:
-        """The labellings of the best m points."""
+        """The number of labellings of the best m points."""
         return SPACES[self.space].growth(self.m)
 
     @property
@@ -65,11 +65,11 @@ class Pictures:
     """Every labelling or, if they are too many, the impossible ones."""
     first: int
     shown: Ints
-    """Those listed from `first` on that fit on a page."""
+    """The labellings from `first` on that fit on a page."""
     labels: Bools
-    """(shown, m)."""
+    """(shown, m): the labels in each picture."""
     regions: list[list[Floats] | None]
-    """For each that is shown; None if it is impossible."""
+    """The + region of each picture, or None if its labelling is impossible."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +77,7 @@ class Growth:
     shattering: Shattering
     sizes: Ints
     yours: Floats
-    """For the first 1, 2, … of the points."""
+    """The number of labellings of the first 1, 2, … of the points."""
     most: Floats
     sauer: Floats
     every: Floats
@@ -89,7 +89,10 @@ def labellings_of(space: str, places: Places) -> Labellings:
 
 
 def shattering(space: str, places: Places, labelling: int | None) -> Shattering:
-    """With no labelling, it takes the first impossible one; if there is none, every other point is +."""
+    """Find all labellings of some points, and the hypothesis for one of them or the reason why there is none.
+
+    With no `labelling`, it takes the first impossible one. If all are possible, every other point is +.
+    """
     found, count = labellings_of(space, places), 1 << len(places)
     impossible = np.setdiff1d(np.arange(count), found.possible, assume_unique=True)
     if labelling is None:
@@ -105,7 +108,7 @@ def shattering(space: str, places: Places, labelling: int | None) -> Shattering:
 
 
 def pictures(space: str, places: Places, labelling: int | None) -> Pictures:
-    """The page of pictures that holds the chosen labelling."""
+    """Return the page of pictures that holds the chosen labelling."""
     result, count = shattering(space, places, labelling), 1 << len(places)
     listed = np.arange(count) if count <= MOST_PICTURES else result.impossible
     first = min(int(listed.searchsorted(result.labelling)), len(listed) - 1) // MOST_PICTURES * MOST_PICTURES
@@ -129,7 +132,7 @@ def growth(space: str, places: Places, labelling: int | None) -> Growth:
 
 
 def labellings_table(space: str, places: Places) -> tuple[list[str], list[list[int | str]]]:
-    """A heading, and a row for each labelling, in which + is 1 and − is 0."""
+    """Return a heading, and a row for each labelling, in which + is 1 and − is 0."""
     possible, m = set(labellings_of(space, places).possible.tolist()), len(places)
     heading = [f"{name} ({x}, {y})" for name, (x, y) in zip(NAMES, places, strict=False)]
     rows = enumerate(labels_of(np.arange(1 << m), m).astype(int).tolist())

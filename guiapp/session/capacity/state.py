@@ -6,10 +6,10 @@ from msgspec import field
 
 from guiapp.model.core.registry import AnyLearner
 from guiapp.model.learners.trees import AxisTree
-from guiapp.model.settings import Setting, settings_of
+from guiapp.model.settings import Setting
 from guiapp.model.theory.shattering.arrangements import MOST_POINTS, SIDE, Places
 from guiapp.model.worlds.world import WORLDS
-from guiapp.session.bounds.state import BoundsState
+from guiapp.session.experiments.settings import DELTA, EPSILON, NOISE, SEED, TRIAL
 from guiapp.session.paths import State
 
 EXPERIMENTS = (
@@ -29,14 +29,13 @@ SPACE = Setting(
 MOST_EXAMPLES = 10_000
 MOST_TERMS = 1000
 
-_BOUNDS = settings_of(BoundsState)
 _M = "Examples, m"
 _LAST_LABELLING = 2**MOST_POINTS - 1
 
 
 class CapacityState(State, frozen=True):
     experiment: Annotated[str, Setting("Experiment", "Which experiment to run.", choices=EXPERIMENTS)] = "shatter"
-    seed: Annotated[int, _BOUNDS["seed"]] = 0
+    seed: Annotated[int, SEED] = 0
 
     # Shatter and Growth. Bit i of a labelling is set if point i is +.
     space: Annotated[str, SPACE] = "line"
@@ -62,8 +61,8 @@ class CapacityState(State, frozen=True):
     trials: Annotated[
         int, Setting("Trials", "How many times to repeat the experiment on fresh examples.", 100, 5000, log=True)
     ] = 1000
-    trial: Annotated[int, _BOUNDS["trial"]] = 0
-    delta: Annotated[float, _BOUNDS["delta"]] = 0.05
+    trial: Annotated[int, TRIAL] = 0
+    delta: Annotated[float, DELTA] = 0.05
     vc_space: Annotated[
         str,
         Setting(
@@ -73,14 +72,14 @@ class CapacityState(State, frozen=True):
         ),
     ] = "box"
     m: Annotated[int, Setting(_M, "How many training examples each trial draws.", 10, MOST_EXAMPLES, log=True)] = 1000
-    noise: Annotated[float, _BOUNDS["noise"]] = 0.0
+    noise: Annotated[float, NOISE] = 0.0
     grid: Annotated[
         int,
         Setting(
             "Finite bound's grid, g", "The finite bound needs edges on the lines of a g×g grid.", 2, 10**6, log=True
         ),
     ] = 20
-    epsilon: Annotated[float, _BOUNDS["epsilon"]] = 0.1
+    epsilon: Annotated[float, EPSILON] = 0.1
     strips_m: Annotated[int, Setting(_M, "How many training examples each trial draws.", 1, 3000, log=True)] = 60
 
     # Fit pure noise.
@@ -105,7 +104,7 @@ class CapacityState(State, frozen=True):
     ] = 4
     descent_m: Annotated[int, Setting(_M, "How many training examples each sample has.", 5, 30, log=True)] = 20
     sigma: Annotated[float, Setting("Noise, σ", "The standard deviation of the noise in t.", 0.05, 1, 0.05)] = 0.2
-    """Never 0, where the fits near p = m would show only magnified rounding errors."""
+    """It is never 0, where the fits near p = m would show only magnified rounding errors."""
     ridge: Annotated[
         float,
         Setting("Ridge, λ", "Adds λ times the sum of the squared coefficients to the loss.", 0, 10, 1e-4, log=True),
@@ -135,4 +134,6 @@ class CapacityState(State, frozen=True):
         changed = self.but(**{field: value})
         if field == "space" or (field == "points" and len(value) != len(self.points)):
             changed = changed.but(labelling=None)
-        return changed.but(game_labels=0) if field in ("space", "game_size", "seed") else changed
+        if field in ("space", "game_size", "seed"):
+            changed = changed.but(game_labels=0)
+        return changed

@@ -16,11 +16,9 @@ from guiapp.model.theory.experiments.survival import surviving_share
 from guiapp.model.theory.experiments.trial_boxes import tightest_boxes
 from guiapp.model.theory.experiments.truths import true_errors
 from guiapp.model.theory.shattering.spaces import SPACES
-from guiapp.session.bounds.runs import so_far
-from guiapp.session.bounds.sweeps import SWEEP_TRIALS
-from guiapp.session.bounds.trial import Trial, learning_trial, on_plane, rects
 from guiapp.session.cache import cached
 from guiapp.session.capacity.state import MOST_EXAMPLES, CapacityState
+from guiapp.session.experiments.trials import SWEEP_TRIALS, Trial, learning_trial, on_plane, rects, so_far
 
 EXAMPLES = np.array([10, 20, 50, 100, 200, 500, 1000, 2000, 5000, MOST_EXAMPLES])
 
@@ -33,7 +31,7 @@ class VcRun:
     labellings: int
     """Sauer's sum at 2m."""
     histogram: Histogram
-    """Of the true error less the training error. Its limit is the VC bound."""
+    """It counts the true error less the training error. Its limit is the VC bound."""
     finite: float
     measured: float
     """The gap that a share 1 − δ of the trials stay within, which is what the bounds limit."""
@@ -53,14 +51,14 @@ def _learning(state: CapacityState) -> RealValuedLearning:
 
 
 def _bounds(state: CapacityState, m: int) -> tuple[float, float]:
-    """On the gap: the VC bound, and the finite bound for the same shapes on a grid."""
+    """Return two bounds on the gap: the VC bound, and the finite bound for the same shapes on a grid."""
     size = (counting.grid_boxes if state.vc_space == "box" else counting.grid_stumps)(state.grid)
     vc = bounds.vc(0, m, SPACES[state.vc_space].vc_dimension, state.delta)
     return vc, bounds.agnostic(0, m, math.log(size), state.delta)
 
 
 def vc_runs(state: CapacityState) -> Iterator[VcRun]:
-    """Ever fuller results. The last has every trial."""
+    """Yield ever fuller results, of which the last has every trial."""
     d, (limit, finite) = SPACES[state.vc_space].vc_dimension, _bounds(state, state.m)
     pairs = (np.column_stack([chunk.training, chunk.true]) for chunk in _learning(state).run(state.trials))
     for errors in so_far(pairs, state.trials):
@@ -82,7 +80,7 @@ def gaps_by_examples(state: CapacityState) -> GapsByExamples:
 
 @cached(8)
 def _gaps(learning: RealValuedLearning) -> Floats:
-    """(sizes, trials)."""
+    """Return the true error less the training error, (sizes, trials)."""
     gaps = []
     for index, m in enumerate(EXAMPLES.tolist()):
         with part(index, len(EXAMPLES)):
@@ -102,9 +100,9 @@ class StripsRun:
     empty: Floats
     """The share of trials with an empty strip after 0, 1, … examples."""
     failed: Floats
-    """The share with a true error over ε, likewise."""
+    """The share with a true error over ε after 0, 1, … examples."""
     allowed: Floats
-    """4(1 − ε/4)^m, likewise."""
+    """4(1 − ε/4)^m for m = 0, 1, …"""
 
     @property
     def with_empty_strip(self) -> Ints:

@@ -1,12 +1,12 @@
 """What each Capacity experiment found, in words and three headline numbers."""
 
 from guiapp.model.theory import bounds
-from guiapp.session.bounds.verdicts import Verdict, against, chance, out_of
 from guiapp.session.capacity.descent import LARGEST_NORM, DescentFit
 from guiapp.session.capacity.noise import NoiseFit
 from guiapp.session.capacity.shattering import Growth, Shattering, has_won
 from guiapp.session.capacity.state import SPACE, CapacityState
 from guiapp.session.capacity.trials import StripsRun, VcRun
+from guiapp.session.experiments.verdicts import Verdict, chance, out_of, what_bound_allows
 from guiapp.session.text.phrases import counted, number, percent
 
 _PLURALS = dict(SPACE.choices)
@@ -40,30 +40,38 @@ def shatter_verdict(result: Shattering) -> Verdict:
 
 
 def game_verdict(state: CapacityState, result: Shattering) -> Verdict:
-    m, space, won = result.m, result.space, has_won(state, result)
-    points = counted(m, "point")
-    if state.role == "place" and won:
-        more = "Now add a point." if m < result.d else f"No set of {m + 1} can win: take the other side to see why."
-        title = f"You win: the program finds no impossible labelling of {_these(m)}"
-        body = f"Some set of {points} is shattered, so the VC dimension is at least {m}. {more}"
-    elif state.role == "place":
-        title = "The program wins with this labelling"
-        body = f"This set is not shattered. That alone says nothing about other sets of {points}. "
-        body += "Move a point." if m <= result.d else "But here every set fails: remove a point."
-    elif won:
-        title = f"You win: no {space} gives your labelling"
-        body = f"The program had no better set. Every set of {points} has an impossible labelling, "
-        body += f"so the VC dimension is less than {m}."
+    if state.role == "place":
+        return _placing_verdict(result, has_won(state, result))
+    return _labelling_game_verdict(result, has_won(state, result))
+
+
+def _placing_verdict(result: Shattering, won: bool) -> Verdict:
+    m, points = result.m, counted(result.m, "point")
+    if won:
+        advice = "Now add a point." if m < result.d else f"No set of {m + 1} can win: take the other side to see why."
+        body = f"Some set of {points} is shattered, so the VC dimension is at least {m}. {advice}"
+        return Verdict(f"You win: the program finds no impossible labelling of {_these(m)}", body, {})
+    advice = "Move a point." if m <= result.d else "But here every set fails: remove a point."
+    body = f"This set is not shattered. That alone says nothing about other sets of {points}. {advice}"
+    return Verdict("The program wins with this labelling", body, {})
+
+
+def _labelling_game_verdict(result: Shattering, won: bool) -> Verdict:
+    m = result.m
+    if won:
+        body = (
+            f"The program had no better set. Every set of {counted(m, 'point')} has an impossible labelling, "
+            f"so the VC dimension is less than {m}."
+        )
+        return Verdict(f"You win: no {result.space} gives your labelling", body, {})
+    if result.shattered:
+        outlook = (
+            f"You cannot win here: this set is shattered, so the VC dimension is at least {m}. Ask for more points."
+        )
     else:
-        title = f"The program answers with a {space} that gives your labelling"
-        body = "Click a point to change its label. "
-        if result.shattered:
-            body += (
-                f"You cannot win here: this set is shattered, so the VC dimension is at least {m}. Ask for more points."
-            )
-        else:
-            body += f"You can win with {len(result.impossible):,} of the {2**m:,} labellings."
-    return Verdict(title, body, {})
+        outlook = f"You can win with {len(result.impossible):,} of the {2**m:,} labellings."
+    title = f"The program answers with a {result.space} that gives your labelling"
+    return Verdict(title, f"Click a point to change its label. {outlook}", {})
 
 
 def growth_verdict(growth: Growth) -> Verdict:
@@ -111,10 +119,11 @@ def strips_verdict(run: StripsRun) -> Verdict:
     if bounds.is_vacuous(run.allowed[m]):
         body += "A bound of 100\u00a0% or more says nothing."
     else:
-        body += against(run.empty[m], run.allowed[m], "The bound")
-    title = (
-        f"(4/ε)·ln(4/δ) gives {run.sufficient:,} examples, and you have {'enough' if m >= run.sufficient else 'fewer'}"
-    )
+        body += what_bound_allows(run.empty[m], run.allowed[m], "The bound")
+    if m >= run.sufficient:
+        title = f"(4/ε)·ln(4/δ) gives {run.sufficient:,} examples, and you have enough"
+    else:
+        title = f"(4/ε)·ln(4/δ) gives {run.sufficient:,} examples, and you have fewer"
     return Verdict(title, body, figures)
 
 
@@ -130,7 +139,8 @@ def noise_verdict(fit: NoiseFit) -> Verdict:
         return Verdict("Every label is the same", "A shuffle changes nothing. Use more examples.", figures)
     if training <= fit.baseline / 4:
         body = "So a low training error alone does not show that it has learned a pattern."
-        return Verdict(f"This learner fits {'most of the' if training else 'pure'} noise", baseline + body, figures)
+        title = "This learner fits most of the noise" if training else "This learner fits pure noise"
+        return Verdict(title, baseline + body, figures)
     if training <= fit.baseline * 3 / 4:
         body = "The shuffled labels have no pattern, so all of that gain is overfitting."
         return Verdict("This learner fits some of the noise", baseline + body, figures)
@@ -139,7 +149,7 @@ def noise_verdict(fit: NoiseFit) -> Verdict:
 
 
 def reliable(value: float, largest: float, digits: int = 3) -> str:
-    """Without digits where rounding would decide them."""
+    """Return a number as text, or "over" `largest` where rounding errors would decide its digits."""
     return f"over {number(largest)}" if value > largest else number(value, digits)
 
 
@@ -158,12 +168,11 @@ def descent_verdict(fit: DescentFit) -> Verdict:
         title = "As many terms as examples: only one curve passes through them all"
     else:
         title = "More terms than examples: of all exact fits, this has the least norm"
-    below, above = (
-        f"{number(curves.true[at], 2)} {side} m, at p\u00a0=\u00a0{curves.terms[at]:,}"
-        for at, side in ((curves.first_best, "below"), (curves.second_best, "above"))
-    )
+    below, above = curves.first_best, curves.second_best
     body = (
-        f"The least median true error is {below}, and {above}. The peak comes from fitting noise exactly, and "
+        f"The least median true error is {number(curves.true[below], 2)} below m, "
+        f"at p\u00a0=\u00a0{curves.terms[below]:,}, and {number(curves.true[above], 2)} above m, "
+        f"at p\u00a0=\u00a0{curves.terms[above]:,}. The peak comes from fitting noise exactly, and "
         "enough ridge removes it. The second descent depends on the basis and on taking the least norm."
     )
     return Verdict(title, body, figures)

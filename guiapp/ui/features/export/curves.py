@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from guiapp.files.exports.numbers import curves_file
-from guiapp.ui.pages.bounds.histogram import HistogramView
+from guiapp.ui.pages.experiments.histogram import HistogramView
 from guiapp.ui.plots.canvas.chart import Chart
 
 

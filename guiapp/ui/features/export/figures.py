@@ -19,7 +19,7 @@ from guiapp.session.compare.table import is_optimistic
 from guiapp.session.data.dataset import Dataset
 from guiapp.session.text.phrases import one_line
 from guiapp.ui.features.export.drawings import Captioned, Diagram, Drawing, Grid, Plot, Recording, Table, Words, titled
-from guiapp.ui.pages.bounds.gallery import Sheet
+from guiapp.ui.pages.bounds.gallery import TreeGrid
 from guiapp.ui.pages.compare.panel import LearnerPanel
 from guiapp.ui.pages.compare.table import ScoreTable
 from guiapp.ui.pages.page import Page
@@ -101,9 +101,9 @@ def _body(view: QWidget) -> Drawing:
 
 
 @_body.register
-def _gallery(view: Sheet) -> Drawing:
+def _gallery(view: TreeGrid) -> Drawing:
     """About as wide as a slide, where the window has a long scroll."""
-    twin = Sheet()
+    twin = TreeGrid()
     twin.trees, twin.levels = view.trees, view.levels
     width = 88 * min(max(round(1.3 * len(view.trees) ** 0.5), 4), 16)
     twin.resize(width, twin.heightForWidth(width))

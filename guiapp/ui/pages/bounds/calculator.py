@@ -14,7 +14,8 @@ from guiapp.session.paths import setting_at
 from guiapp.session.text.phrases import number
 from guiapp.session.text.typed_numbers import typed_logarithm, typed_value
 from guiapp.ui.pages.bounds.formulas import solution_formula
-from guiapp.ui.pages.bounds.view import BOUND_KEY, ExperimentView, Plot, log_chart
+from guiapp.ui.pages.bounds.view import BoundsView
+from guiapp.ui.pages.experiments.view import BOUND_KEY, Plot, log_chart
 from guiapp.ui.plots.canvas.chart import Series
 from guiapp.ui.plots.canvas.marks import Rule
 from guiapp.ui.widgets.basic import Label, Line, boxed, column, describe, row
@@ -23,7 +24,7 @@ from guiapp.ui.workspace import Workspace
 
 
 class NumberField(QWidget):
-    """A typed number. One that is refused stays in the field, with the reason under it, and changes nothing."""
+    """It takes a typed number. One that is refused stays there, with the reason under it, and changes nothing."""
 
     def __init__(
         self,
@@ -73,7 +74,7 @@ def calculator_control(workspace: Workspace, path: str) -> QWidget:
     return boxed(column(field, count, spacing=5))
 
 
-class CalculatorView(ExperimentView):
+class CalculatorView(BoundsView):
     def __init__(self, parent: QObject, workspace: Workspace, experiment: str) -> None:
         super().__init__(parent, workspace, experiment, figures=4)
         self.chart = log_chart("The bound at other sizes", "examples, m", "bound on the true error", log="across")

@@ -11,7 +11,8 @@ from guiapp.session.bounds.verdicts import verdict
 from guiapp.session.text.phrases import counted
 from guiapp.ui.pages.bounds.formulas import branches_formula, trees_formula
 from guiapp.ui.pages.bounds.gallery import Gallery
-from guiapp.ui.pages.bounds.view import ExperimentView, Plot, log_chart
+from guiapp.ui.pages.bounds.view import BoundsView
+from guiapp.ui.pages.experiments.view import Plot, log_chart
 from guiapp.ui.plots.canvas.chart import Series
 from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Rule
@@ -20,10 +21,10 @@ from guiapp.ui.widgets.formula import Formula
 from guiapp.ui.workspace import Workspace
 
 MOST_PLOTTED = 200
-"""Digits. A longer count would not fit a float for long, so the chart turns to plotting its digits."""
+"""A count with more digits than this nears the largest float, so the chart plots its number of digits."""
 
 
-class CountingView(ExperimentView):
+class CountingView(BoundsView):
     def __init__(self, parent: QObject, workspace: Workspace, experiment: str) -> None:
         super().__init__(parent, workspace, experiment)
         self.trees_formula = Formula("Number of full trees", self.formula.symbols, lines=3.8)
@@ -39,7 +40,7 @@ class CountingView(ExperimentView):
         self.side = panel(self._heading, self._note, (self.gallery, 1))
 
     def views(self) -> dict[str, QWidget]:
-        return super().views() | {"All the trees": self.gallery.sheet}
+        return super().views() | {"All the trees": self.gallery.grid}
 
     def follow(self, state: BoundsState) -> None:
         counts = count_trees(state)
@@ -50,8 +51,10 @@ class CountingView(ExperimentView):
         n, d = counts.drawn_shape
         self.gallery.show_trees(counts.drawn, d)
         self._heading.setText(f"All {len(counts.drawn)} trees: {counted(n, 'feature')}, depth {d}".upper())
-        too_many = "Yours are too many to draw, so here is a tiny case. " * ((n, d) != (counts.n, counts.d))
-        self._note.setText(too_many + "A number is the feature tested: yes goes left, no goes right.")
+        note = "A number is the feature tested: yes goes left, no goes right."
+        if (n, d) != (counts.n, counts.d):
+            note = f"Yours are too many to draw, so here is a tiny case. {note}"
+        self._note.setText(note)
 
     def _draw(self, counts: TreeCounts) -> None:
         depths, logs = counts.depths.astype(float), np.array([counts.log_trees, counts.log_branches])

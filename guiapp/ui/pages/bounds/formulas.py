@@ -4,33 +4,13 @@ import math
 
 from guiapp.session.bounds.answers import LONGEST_EXACT, Solution, TreeCounts
 from guiapp.session.bounds.runs import LearningRun, MeansRun, SurvivalRun, space_size
+from guiapp.ui.pages.experiments.symbols import SYMBOLS, VC_GAP, VC_SYMBOLS, gap_symbols
 from guiapp.ui.widgets.formula import latex_number as tex
 
-SYMBOLS = {
-    r"\varepsilon_g": "True error: the share of all the fruit in the world that the hypothesis gets wrong.",
-    r"\varepsilon_t": "Training error: the share of the m examples that the hypothesis gets wrong.",
-    r"\varepsilon": "ε (epsilon): the largest true error that you will accept.",
-    r"\delta": "δ (delta): the failure probability. The bound may fail in at most this share of the trials.",
-    "m": "m: the number of training examples.",
-    "H": "H: the hypothesis space, fixed before any example is seen. |H| is how many hypotheses it holds.",
-    r"\ln": "ln: the natural logarithm. Doubling a number adds only 0.69 to it.",
-    "P": "P: the probability, over random samples of m examples.",
-    "e": "e: 2.718…, the base of the natural logarithm.",
-    "k": "k: the number of bad boxes.",
-    "n": "n: the number of yes-or-no features.",
-    "d": "d: the depth, which is the number of tests on each path.",
-    "i": "i: a level of the tree, from 0 at the root. Each of its nodes has n − i unused features to choose from.",
-    r"\prod": "∏: multiply these together, one for each level.",
-}
 _BAD = "ε (epsilon): the true error of a bad box."
 _EPSILON = {"survival": _BAD, "union": _BAD, "hoeffding": "ε (epsilon): the gap that counts as a failure."}
-_COST = r"\ln|H| + \ln(1/\delta)"
-_TWO_SIDED_COST = r"\ln(2|H|/\delta)"
-VC_SYMBOLS = {
-    "d": "d: the VC dimension, which is the size of the largest set of points that the space shatters.",
-    "S": "S: Sauer's bound on the number of labellings of 2m points. It depends on the VC dimension d.",
-}
-VC_GAP = r"\sqrt{\frac{8}{m} \ln\frac{4S}{\delta}}"
+_LOGS = r"\ln|H| + \ln(1/\delta)"
+_TWO_SIDED_LOGS = r"\ln(2|H|/\delta)"
 
 
 def symbols_of(experiment: str) -> dict[str, str]:
@@ -43,18 +23,14 @@ def _over(top: str, bottom: str) -> str:
     return rf"\frac{{{top}}}{{{bottom}}}"
 
 
-def _cost(ln_h: str, delta: float, two_sided: bool = False) -> str:
-    return rf"{ln_h} + \ln({1 + two_sided}/{_factor(delta)})"
-
-
-def gap_symbols(two_sided: bool = False) -> str:
-    """With each error named, since ε_t alone could be read as test or true."""
-    gap = r"\underset{\text{true}}{\varepsilon_g} - \underset{\text{training}}{\varepsilon_t}"
-    return f"|{gap}|" if two_sided else gap
+def _logs(ln_h: str, delta: float, two_sided: bool = False) -> str:
+    """Return ln|H| + ln(1/δ) with its numbers."""
+    sides = 2 if two_sided else 1
+    return rf"{ln_h} + \ln({sides}/{_factor(delta)})"
 
 
 def _factor(value: float) -> str:
-    """Bracketed if it is itself a product."""
+    """Return a number as LaTeX, in brackets if it is written as a product."""
     text = tex(value, 6)
     return f"({text})" if "times" in text else text
 
@@ -68,34 +44,34 @@ def survival_formula(run: SurvivalRun) -> tuple[str, ...]:
 
 def learning_formula(run: LearningRun) -> tuple[str, ...]:
     state, m, value = run.state, tex(run.m), f"= {tex(run.histogram.limit)}"
-    cost = _cost(rf"\ln {tex(space_size(state))}", state.delta, state.two_sided)
+    logs = _logs(rf"\ln {tex(space_size(state))}", state.delta, state.two_sided)
     if state.experiment == "pac":
         epsilon, size = tex(state.epsilon), rf"\Rightarrow m = {m}"
         if state.space == "real":
             numbers = rf"= {_over('4', epsilon)} \ln {_over('4', tex(state.delta))}"
             return r"m \ge \frac{4}{\varepsilon} \ln\frac{4}{\delta}", numbers, size
-        return r"m \ge " + _over(_COST, r"\varepsilon"), "= " + _over(cost, epsilon), size
+        return r"m \ge " + _over(_LOGS, r"\varepsilon"), "= " + _over(logs, epsilon), size
     if state.experiment == "inconsistent":
         factor, below = ("m", m) if state.form == "m" else ("2m", rf"2 \cdot {m}")
-        root = _over(_TWO_SIDED_COST if state.two_sided else _COST, factor)
+        root = _over(_TWO_SIDED_LOGS if state.two_sided else _LOGS, factor)
         symbols = rf"{gap_symbols(state.two_sided)} < \sqrt{{{root}}}"
-        return symbols, rf"= \sqrt{{{_over(cost, below)}}}", value
-    return r"\varepsilon_g < " + _over(_COST, "m"), "= " + _over(cost, m), value
+        return symbols, rf"= \sqrt{{{_over(logs, below)}}}", value
+    return r"\varepsilon_g < " + _over(_LOGS, "m"), "= " + _over(logs, m), value
 
 
 def means_formula(run: MeansRun) -> tuple[str, ...]:
     state, twice = run.state, rf"2 \cdot {tex(run.state.m)}"
     if state.experiment == "hoeffding":
-        two = "2" * state.two_sided
+        two = "2" if state.two_sided else ""
         return (
             rf"P({gap_symbols(state.two_sided)} \ge \varepsilon) \le {two}e^{{-2m\varepsilon^2}}",
             rf"= {two}e^{{-{twice} \cdot {tex(state.gap)}^2}}",
             f"= {tex(run.allowed_at_gap)}" if run.allowed_at_gap else r"\approx 0",
         )
-    cost = _cost(rf"\ln {tex(state.hypotheses)}", state.delta)
+    logs = _logs(rf"\ln {tex(state.hypotheses)}", state.delta)
     return (
-        rf"{gap_symbols()} < \sqrt{{{_over(_COST, '2m')}}}",
-        rf"= \sqrt{{{_over(cost, twice)}}}",
+        rf"{gap_symbols()} < \sqrt{{{_over(_LOGS, '2m')}}}",
+        rf"= \sqrt{{{_over(logs, twice)}}}",
         f"= {tex(run.histogram.limit)}",
     )
 
@@ -105,32 +81,32 @@ def solution_formula(solution: Solution) -> tuple[str, ...]:
     if state.calculator_bound == "vc":
         return _vc_formula(solution)
     two_sided = state.calculator_bound == "two_sided"
-    named_cost, sides = _TWO_SIDED_COST if two_sided else _COST, 1 + two_sided
+    named_logs, sides, factor = (_TWO_SIDED_LOGS, 2, "2") if two_sided else (_LOGS, 1, "")
     epsilon, m, ln_h = _factor(solution.epsilon), tex(state.calculator_m), tex(solution.ln_h, 4)
-    training, cost = tex(solution.training_error, 6), _cost(ln_h, state.calculator_delta, two_sided)
+    training, logs = tex(solution.training_error, 6), _logs(ln_h, state.calculator_delta, two_sided)
     two, twice = ("2", r"2 \cdot ") if state.calculator_bound in ("2m", "two_sided") else ("", "")
     if state.calculator_bound == "consistent":
-        gap, gap_numbers, bound, bound_numbers = r"\varepsilon", epsilon, _over(_COST, "m"), _over(cost, m)
+        gap, gap_numbers, bound, bound_numbers = r"\varepsilon", epsilon, _over(_LOGS, "m"), _over(logs, m)
     else:
         gap, gap_numbers = r"(\varepsilon - \varepsilon_t)^2", f"({epsilon} - {training})^2"
-        bound = rf"\varepsilon_t + \sqrt{{{_over(named_cost, two + 'm')}}}"
-        bound_numbers = rf"{training} + \sqrt{{{_over(cost, twice + m)}}}"
-    paid, paid_numbers = f"{two}m {gap}", rf"{twice}{m} \cdot {gap_numbers}"
+        bound = rf"\varepsilon_t + \sqrt{{{_over(named_logs, two + 'm')}}}"
+        bound_numbers = rf"{training} + \sqrt{{{_over(logs, twice + m)}}}"
+    exponent, exponent_numbers = f"{two}m {gap}", rf"{twice}{m} \cdot {gap_numbers}"
     pieces = {
         "epsilon": (rf"\varepsilon = {bound}", f"= {bound_numbers}", f"= {tex(solution.epsilon, 4)}"),
         "m": (
-            rf"m \ge {_over(named_cost, two + gap)}",
-            f"= {_over(cost, twice + gap_numbers)}",
+            rf"m \ge {_over(named_logs, two + gap)}",
+            f"= {_over(logs, twice + gap_numbers)}",
             rf"\Rightarrow m = {tex(solution.m)}",
         ),
         "delta": (
-            rf"\delta = {'2' * two_sided}|H|\, e^{{-{paid}}}",
-            f"= {'2' * two_sided}e^{{{ln_h} - {paid_numbers}}}",
+            rf"\delta = {factor}|H|\, e^{{-{exponent}}}",
+            f"= {factor}e^{{{ln_h} - {exponent_numbers}}}",
             f"= {tex(solution.delta, 4)}" if abs(solution.ln_delta) < 700 else f"= e^{{{tex(solution.ln_delta, 6)}}}",
         ),
         "ln_h": (
-            rf"\ln|H| \le {paid} - \ln({sides}/\delta)",
-            rf"= {paid_numbers} - \ln({sides}/{_factor(state.calculator_delta)})",
+            rf"\ln|H| \le {exponent} - \ln({sides}/\delta)",
+            rf"= {exponent_numbers} - \ln({sides}/{_factor(state.calculator_delta)})",
             f"= {ln_h}",
         ),
     }[state.unknown]
@@ -138,7 +114,7 @@ def solution_formula(solution: Solution) -> tuple[str, ...]:
 
 
 def _vc_formula(solution: Solution) -> tuple[str, ...]:
-    """It has no closed form for m or d, so it is shown as it stands, with the answer in it."""
+    """Return the VC bound as it stands, with the answer in it, since it has no closed form for m or d."""
     symbols = rf"\varepsilon \ge \varepsilon_t + {VC_GAP},", r"\; S = \sum_{j=0}^{d} \binom{2m}{j}"
     return (*symbols, rf"= e^{{{tex(solution.ln_h - math.log(4), 4)}}}") if solution.exists else symbols
 
@@ -152,9 +128,12 @@ def branches_formula(counts: TreeCounts) -> tuple[str, ...]:
 
 def trees_formula(counts: TreeCounts) -> tuple[str, ...]:
     powers, trees = [f"{base}^{{{tex(power)}}}" for base, power in counts.factors], counts.trees
-    product = r" \cdot ".join(powers if len(powers) <= 5 else powers[:3])
+    if len(powers) > 5:
+        product = rf"{powers[0]} \cdot {powers[1]} \cdot {powers[2]} \cdots {powers[-1]}"
+    else:
+        product = r" \cdot ".join(powers)
     return (
         r"\text{full trees} = 2^{2^d} \prod_{i=0}^{d-1} (n-i)^{2^i}",
-        f"= {product}" + rf" \cdots {powers[-1]}" * (len(powers) > 5),
+        f"= {product}",
         f"= {tex(trees.exact)}" if trees.exact else rf"\approx {trees.leading:.2f} \times 10^{{{tex(trees.exponent)}}}",
     )

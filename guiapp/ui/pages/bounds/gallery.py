@@ -14,7 +14,7 @@ from guiapp.ui.widgets.basic import describe
 Tree = FullTree | bool
 
 
-class Sheet(QWidget):
+class TreeGrid(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.trees: Sequence[Tree] = ()
@@ -29,7 +29,7 @@ class Sheet(QWidget):
         self.update()
 
     def _cell(self, width: int) -> tuple[int, int]:
-        """The number of columns, and the height of a row."""
+        """Return the number of columns, and the height of a row."""
         return max(1, width // theme().scaled(88)), theme().scaled(22 * self.levels + 6)
 
     def heightForWidth(self, width: int) -> int:
@@ -74,19 +74,19 @@ def _draw_tree(painter: QPainter, tree: Tree, at: QPointF, spread: float) -> Non
 class Gallery(QScrollArea):
     def __init__(self) -> None:
         super().__init__()
-        self.sheet = Sheet()
-        self.setWidget(self.sheet)
+        self.grid = TreeGrid()
+        self.setWidget(self.grid)
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.sheet.setAutoFillBackground(False)
+        self.grid.setAutoFillBackground(False)
         describe(self, "All the trees")
         follow_theme(self._restyle)
 
     def show_trees(self, trees: Sequence[Tree], depth: int) -> None:
-        if trees != self.sheet.trees:
-            self.sheet.trees, self.sheet.levels = trees, depth + 1
-            self.sheet.rearrange()
+        if trees != self.grid.trees:
+            self.grid.trees, self.grid.levels = trees, depth + 1
+            self.grid.rearrange()
 
     def _restyle(self) -> None:
         ring = theme().colours["text"]

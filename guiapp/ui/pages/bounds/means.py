@@ -6,14 +6,16 @@ from guiapp.model.geometry import Rect
 from guiapp.session.bounds.runs import MeansRun, runs
 from guiapp.session.bounds.state import MOST_HYPOTHESES, BoundsState
 from guiapp.session.bounds.sweeps import GapsByHypotheses, gaps_by_hypotheses
-from guiapp.session.bounds.trial import Contest, chosen_contest
-from guiapp.session.bounds.verdicts import chance, verdict
+from guiapp.session.bounds.trial import BestOfManyTrial, chosen_best_of_many
+from guiapp.session.bounds.verdicts import verdict
+from guiapp.session.experiments.verdicts import chance
 from guiapp.session.text.phrases import percent
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.bounds.formulas import means_formula
-from guiapp.ui.pages.bounds.histogram import HistogramView
-from guiapp.ui.pages.bounds.trial import choose_trial, trial_buttons
-from guiapp.ui.pages.bounds.view import BOUND_KEY, TRIAL_KEY, ExperimentView, Plot, log_chart, stacked
+from guiapp.ui.pages.bounds.view import BoundsView
+from guiapp.ui.pages.experiments.histogram import HistogramView
+from guiapp.ui.pages.experiments.trial import choose_trial, trial_buttons
+from guiapp.ui.pages.experiments.view import BOUND_KEY, TRIAL_KEY, Plot, log_chart, stacked
 from guiapp.ui.plots.canvas.chart import Series
 from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Rule, Text
@@ -21,7 +23,7 @@ from guiapp.ui.widgets.basic import Label, panel
 from guiapp.ui.workspace import Workspace
 
 
-class HoeffdingView(ExperimentView):
+class HoeffdingView(BoundsView):
     def __init__(self, parent: QObject, workspace: Workspace, experiment: str) -> None:
         super().__init__(parent, workspace, experiment)
         self.run: MeansRun | None = None
@@ -58,7 +60,7 @@ class HoeffdingView(ExperimentView):
         self.say(verdict(run))
 
 
-class BestView(ExperimentView):
+class BestView(BoundsView):
     def __init__(self, parent: QObject, workspace: Workspace, experiment: str) -> None:
         super().__init__(parent, workspace, experiment)
         self.run: MeansRun | None = None
@@ -74,8 +76,8 @@ class BestView(ExperimentView):
         )
         self.lay_out((self._trials, 1))
 
-        self.contest = HistogramView("The chosen trial", "training error", "hypothesis", "hypotheses")
-        self.trial = Plot(self.contest, *trial_buttons(workspace), captioned=True)
+        self.training_errors = HistogramView("The chosen trial", "training error", "hypothesis", "hypotheses")
+        self.trial = Plot(self.training_errors, *trial_buttons(workspace, self.page), captioned=True)
         # Labels on the two lines would collide whenever the best is close to the truth.
         self.trial.explain([Key("best training error", "training"), Key("true error", "true", "dotted")])
         self.chart = log_chart("Gap by hypotheses", "hypotheses, |H|", log="across")
@@ -86,13 +88,13 @@ class BestView(ExperimentView):
 
     def follow(self, state: BoundsState) -> None:
         self._runner.request(runs, state.but(trial=0))
-        self._trial.request(chosen_contest, state)
+        self._trial.request(chosen_best_of_many, state)
         self._sweep.request(gaps_by_hypotheses, state.but(trial=0, hypotheses=1))
         self.histogram.show_trial(state.shown_trial)
         self.chart.set_marks("size", [Rule(state.hypotheses, f"|H| = {state.hypotheses:,}")], depth=2)
 
     def _choose(self, trial: int) -> None:
-        choose_trial(self.workspace, trial)
+        choose_trial(self.workspace, trial, self.page)
 
     def _show(self, run: MeansRun) -> None:
         self.run, histogram = run, run.histogram
@@ -110,12 +112,12 @@ class BestView(ExperimentView):
         self.formula.show_latex(*means_formula(run))
         self.say(verdict(run))
 
-    def _show_trial(self, contest: Contest) -> None:
-        true = contest.histogram.limit
-        marks = Rule(true, colour="true", style="dotted"), Rule(contest.best, colour="training")
-        self.contest.show_histogram(contest.histogram, *marks, past="faint")
-        self.trial.set_heading(f"Trial {contest.number + 1:,}")
-        self.trial.caption.setText(f"Best training error {percent(contest.best)}, true error {percent(true)}.")
+    def _show_trial(self, trial: BestOfManyTrial) -> None:
+        true = trial.histogram.limit
+        marks = Rule(true, colour="true", style="dotted"), Rule(trial.best, colour="training")
+        self.training_errors.show_histogram(trial.histogram, *marks, past="faint")
+        self.trial.set_heading(f"Trial {trial.number + 1:,}")
+        self.trial.caption.setText(f"Best training error {percent(trial.best)}, true error {percent(true)}.")
 
     def _show_sweep(self, gaps: GapsByHypotheses) -> None:
         sizes = gaps.hypotheses.astype(float)

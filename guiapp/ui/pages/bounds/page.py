@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QWidget
 from guiapp.session.paths import setting_at
 from guiapp.ui.pages.bounds.calculator import CalculatorView, calculator_control
 from guiapp.ui.pages.bounds.counting import CountingView
-from guiapp.ui.pages.bounds.experiments import ExperimentsPage
 from guiapp.ui.pages.bounds.learning import LearningView
 from guiapp.ui.pages.bounds.means import BestView, HoeffdingView
-from guiapp.ui.pages.bounds.stories import STORIES, applies
+from guiapp.ui.pages.bounds.specs import SPECS, applies
 from guiapp.ui.pages.bounds.survival import SurvivalView
-from guiapp.ui.pages.bounds.view import ExperimentView
+from guiapp.ui.pages.experiments.page import ExperimentsPage
+from guiapp.ui.pages.experiments.view import ExperimentView
 from guiapp.ui.widgets.controls import shown_when
 from guiapp.ui.workspace import Workspace
 
@@ -32,7 +32,7 @@ VIEWS: dict[str, Callable[[QObject, Workspace, str], ExperimentView]] = {
 
 
 class BoundsPage(ExperimentsPage):
-    key, stories, kinds = "bounds", STORIES, VIEWS
+    key, specs, kinds = "bounds", SPECS, VIEWS
 
     def control(self, name: str) -> QWidget:
         path = f"bounds.{name}"

@@ -10,8 +10,9 @@ from guiapp.session.bounds.trial import chosen_trial
 from guiapp.session.bounds.verdicts import verdict
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.bounds.formulas import survival_formula
-from guiapp.ui.pages.bounds.trial import TrialPlot, choose_trial
-from guiapp.ui.pages.bounds.view import ExperimentView, Plot
+from guiapp.ui.pages.bounds.view import BoundsView
+from guiapp.ui.pages.experiments.trial import TrialPlot, choose_trial
+from guiapp.ui.pages.experiments.view import Plot
 from guiapp.ui.plots.canvas.chart import Chart, Series
 from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Rule
@@ -19,7 +20,7 @@ from guiapp.ui.widgets.basic import Button, panel
 from guiapp.ui.workspace import Workspace
 
 
-class SurvivalView(ExperimentView):
+class SurvivalView(BoundsView):
     def __init__(self, parent: QObject, workspace: Workspace, experiment: str) -> None:
         super().__init__(parent, workspace, experiment)
         self.run: SurvivalRun | None = None
@@ -31,7 +32,7 @@ class SurvivalView(ExperimentView):
         self.lay_out((self._plot, 1))
         tip = "Show the next trial in which a bad box survived."
         self._survivor = Button("Find a survivor", tip, self._find_survivor, name="find_survivor")
-        self.trial = TrialPlot(workspace, experiment, self._survivor)
+        self.trial = TrialPlot(workspace, experiment, self._survivor, self.page)
         self.side = panel(self.trial)
 
     def follow(self, state: BoundsState) -> None:
@@ -40,11 +41,15 @@ class SurvivalView(ExperimentView):
 
     def _find_survivor(self) -> None:
         if self.run and self.run.survivals:
-            choose_trial(self.workspace, self.run.next_survivor(self.workspace.document.bounds.shown_trial))
+            after = self.workspace.document.bounds.shown_trial
+            choose_trial(self.workspace, self.run.next_survivor(after), self.page)
 
     def _show(self, run: SurvivalRun) -> None:
         before, self.run = self.run, run
-        k = "k" * (self.experiment == "union")
+        if self.experiment == "union":
+            exact, exponential = "k(1 − ε)ᵐ", "k·exp(−εm)"
+        else:
+            exact, exponential = "(1 − ε)ᵐ", "exp(−εm)"
         needed = max(run.m, int((run.exponential > 0.01).sum()))
         if before and (before.state.bad_error, before.count) == (run.state.bad_error, run.count):
             needed = max(needed, int(self.chart.view.right))  # the axis must not shrink under a drag of m
@@ -52,8 +57,8 @@ class SurvivalView(ExperimentView):
         sizes = np.arange(LONGEST_SURVIVAL + 1.0)
         series = [
             Series(Key("measured", "accent"), sizes, run.measured),
-            Series(Key(f"{k}(1 − ε)ᵐ", "text", "dash-dot"), sizes, run.predicted),
-            Series(Key(f"{k and 'k·'}exp(−εm)", "muted", "dotted"), sizes, run.exponential),
+            Series(Key(exact, "text", "dash-dot"), sizes, run.predicted),
+            Series(Key(exponential, "muted", "dotted"), sizes, run.exponential),
         ]
         self.chart.show_series(series, Rect(0, last, 0, 1.1))
         self.chart.set_marks("m", [Rule(run.m, f"m = {run.m}")], depth=2)

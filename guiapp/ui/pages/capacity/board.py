@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout
 from guiapp.model.theory.shattering.arrangements import MOST_POINTS, SIDE, Places
 from guiapp.session.capacity.reasons import NAMES
 from guiapp.session.capacity.shattering import BOARD, Shattering
-from guiapp.ui.pages.bounds.view import Plot
+from guiapp.ui.pages.experiments.view import Plot
 from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Lines, Mark, Text, Wash
 from guiapp.ui.plots.canvas.symbols import Symbols
@@ -21,7 +21,7 @@ from guiapp.ui.workspace import Workspace
 REGION_KEY = Key("hypothesis says +", "positive_fill", "fill")
 _CONFLICT_KEY = Key("these labels are already impossible", "highlight", "halo")
 _REACH = 14
-"""Pixels within which a press takes a point."""
+"""A press takes a point that is within this many pixels."""
 
 
 class Board(Plane):
@@ -125,7 +125,7 @@ class BoardPlot(Plot):
         return tuple((int(x), int(y)) for x, y in self.result.X) if self.result else ()
 
     def set_own(self, own: bool) -> None:
-        """Whether the points are the user's, and not the program's."""
+        """Say whether the points are the user's or the program's."""
         self._own = own
         self._hint.setVisible(own)
 
@@ -151,5 +151,5 @@ class BoardPlot(Plot):
 
 
 def _beside(place: np.ndarray) -> np.ndarray:
-    """Where a point's name goes: on the side away from the middle."""
+    """Return the offset of a point's name, which goes on the side away from the middle."""
     return np.where(place < SIDE / 2, -1.7, 1.7)

@@ -8,8 +8,8 @@ from guiapp.session.capacity.state import MOST_TERMS, CapacityState
 from guiapp.session.capacity.verdicts import descent_verdict, reliable
 from guiapp.session.text.phrases import counted
 from guiapp.ui.jobs.runner import JobRunner
-from guiapp.ui.pages.bounds.view import Plot, log_chart, stacked
 from guiapp.ui.pages.capacity.view import CapacityView
+from guiapp.ui.pages.experiments.view import Plot, log_chart, stacked
 from guiapp.ui.pages.regression.marks import FIT_KEY, TRAINING_KEY, TRUTH_KEY, dots, truth_line
 from guiapp.ui.plots.canvas.canvas import Canvas
 from guiapp.ui.plots.canvas.chart import Series

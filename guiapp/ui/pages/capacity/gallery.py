@@ -21,7 +21,7 @@ _PITCH = 1.1 * PICTURE.span[0]
 
 class LabellingGallery(QWidget):
     chosen = Signal(int)
-    """A place among the labellings that are listed."""
+    """It carries an index into the labellings that are listed."""
 
     keys = (REGION_KEY, Key("crossed out: impossible", "true", "square"))
 
@@ -42,7 +42,7 @@ class LabellingGallery(QWidget):
         self.update()
 
     def _grid(self) -> tuple[int, Floats, Projection]:
-        """The number of columns that makes the pictures largest, (pictures, 2) how far each is moved, and to pixels."""
+        """Return the best number of columns, the (pictures, 2) shift of each picture, and the projection to pixels."""
         count = len(self.pictures.shown) if self.pictures else 1
         tried = np.arange(1, count + 1)
         sides = np.minimum(self.width() / tried, self.height() / -(-count // tried))
@@ -55,7 +55,7 @@ class LabellingGallery(QWidget):
         return columns, shifts, Projection(Rect(left, left + columns * _PITCH, top - rows * _PITCH, top), area)
 
     def pixel_of(self, index: int) -> QPointF:
-        """The middle of one of the pictures on show."""
+        """Return the middle of one of the pictures on show."""
         _, shifts, projection = self._grid()
         return QPointF(*projection.pixels(shifts[index] + PICTURE.low + PICTURE.span / 2).tolist())
 

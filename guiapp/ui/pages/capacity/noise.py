@@ -12,8 +12,8 @@ from guiapp.session.data.dataset import Dataset
 from guiapp.session.text.phrases import percent
 from guiapp.session.text.sizes import size_text
 from guiapp.ui.jobs.runner import JobRunner
-from guiapp.ui.pages.bounds.view import Plot
 from guiapp.ui.pages.capacity.view import CapacityView
+from guiapp.ui.pages.experiments.view import Plot
 from guiapp.ui.plots.canvas.chart import Chart, Series
 from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Rule
@@ -106,14 +106,16 @@ class NoiseView(CapacityView):
         learner, sizes, setting = curves.learner, curves.sizes, curves.learner.size_range
         if self._charted != (learner.key(), learner.size_setting) or not setting:
             return
+        title = f"{learner.size_name} (smaller is more flexible)" if learner.larger_is_simpler else learner.size_name
+        right = sizes[-1] if len(sizes) > 1 else sizes[0] + 1
         real, shuffled = curves.real, curves.shuffled
         pairs = (real.training, shuffled.training), (real.gap, shuffled.gap)
         for chart, plot, pair in zip(self.charts, self._plots, pairs, strict=True):
             chart.across.bare = chart.up.bare = False
             chart.across.whole, chart.across.log, chart.x_name = setting.whole, setting.log, learner.size_name
-            chart.set_titles(learner.size_name + " (smaller is more flexible)" * learner.larger_is_simpler, "")
+            chart.set_titles(title, "")
             low, high = np.floor(min(np.min(pair), 0) * 20) / 20 - 0.01, max(np.max(pair) + 0.02, 0.55)
             series = [Series(key, sizes, values) for key, values in zip((_REAL, _SHUFFLED), pair, strict=True)]
-            chart.show_series(series, Rect(sizes[0], sizes[-1] + (len(sizes) == 1), float(low), float(high)))
+            chart.show_series(series, Rect(sizes[0], right, float(low), float(high)))
             chart.lay_out()
             plot.explain(chart.keys)

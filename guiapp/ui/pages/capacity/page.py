@@ -10,13 +10,13 @@ from guiapp.model.theory.shattering import arrangements
 from guiapp.model.theory.shattering.arrangements import MOST_POINTS, Places
 from guiapp.session.capacity.shattering import labellings_table
 from guiapp.session.document import Document
-from guiapp.ui.pages.bounds.experiments import ExperimentsPage
 from guiapp.ui.pages.capacity.descent import DescentView
 from guiapp.ui.pages.capacity.noise import NoiseView
 from guiapp.ui.pages.capacity.shattering import GameView, GrowthView, ShatterView
-from guiapp.ui.pages.capacity.stories import STORIES
+from guiapp.ui.pages.capacity.specs import SPECS
 from guiapp.ui.pages.capacity.trials import StripsView, VcView
 from guiapp.ui.pages.capacity.view import CapacityView
+from guiapp.ui.pages.experiments.page import ExperimentsPage
 from guiapp.ui.pages.page import Export
 from guiapp.ui.widgets.basic import Button, Label, Line, boxed, column, row
 from guiapp.ui.widgets.controls import Switch, Watch, shown_when
@@ -39,12 +39,13 @@ def _labellings_file(document: Document) -> bytes:
 
 
 class CapacityPage(ExperimentsPage):
-    key, stories, kinds = "capacity", STORIES, VIEWS
+    key, specs, kinds = "capacity", SPECS, VIEWS
     view: CapacityView
 
     def exports(self) -> list[Export]:
-        table = Export("Labellings as CSV…", "labellings", {"CSV table": [".csv"]}, _labellings_file)
-        return [table] * ("points" in STORIES[self.workspace.document.capacity.experiment].settings)
+        if "points" not in SPECS[self.workspace.document.capacity.experiment].settings:
+            return []
+        return [Export("Labellings as CSV…", "labellings", {"CSV table": [".csv"]}, _labellings_file)]
 
     def caveat(self, view: QWidget) -> str:
         return self.view.caveat(view)

@@ -9,10 +9,10 @@ from guiapp.session.capacity.shattering import MOST_PICTURES, Growth, Pictures, 
 from guiapp.session.capacity.state import CapacityState
 from guiapp.session.capacity.verdicts import game_verdict, growth_verdict, labelling_verdict, shatter_verdict
 from guiapp.ui.jobs.runner import JobRunner
-from guiapp.ui.pages.bounds.view import Plot, log_chart
 from guiapp.ui.pages.capacity.board import BoardPlot
 from guiapp.ui.pages.capacity.gallery import LabellingGallery
 from guiapp.ui.pages.capacity.view import CapacityView
+from guiapp.ui.pages.experiments.view import Plot, log_chart
 from guiapp.ui.plots.canvas.chart import Series
 from guiapp.ui.plots.canvas.legend import Key, Legend
 from guiapp.ui.plots.canvas.marks import Rule
@@ -29,7 +29,7 @@ _RULES = {
 
 
 class PointsView(CapacityView):
-    """An experiment with a board, and with the reason for what is on it."""
+    """It shows a few labelled points, and says why their labelling is possible or not."""
 
     def __init__(self, parent: QObject, workspace: Workspace, experiment: str, figures: int, path: str) -> None:
         super().__init__(parent, workspace, experiment, figures)
@@ -56,14 +56,14 @@ class ShatterView(PointsView):
         self._runner = JobRunner(self, self._show, doing="Labelling")
         self.gallery, self._heading = LabellingGallery(), Line(kind="heading")
         self.gallery.chosen.connect(self._choose)
-        self._turners = [
+        self._page_buttons = [
             Button(text, f"Show the {text.lower()}.", act, icon=icon, name=f"{icon}_pictures", compact=True)
             for text, icon, act in (
                 ("Previous pictures", "back", lambda: self._turn(-1)),
                 ("Next pictures", "forward", lambda: self._turn(1)),
             )
         ]
-        top = row((self._heading, 1), *self._turners, spacing=4)
+        top = row((self._heading, 1), *self._page_buttons, spacing=4)
         self.lay_out((column(top, (self.gallery, 1), Legend(self.gallery.keys), spacing=2), 1))
         self.formula.hide()
         self.side = panel((self.plot, 1), self.why)
@@ -92,7 +92,7 @@ class ShatterView(PointsView):
             f"All {count} labellings" if every else f"Impossible labellings {shown.first + 1} to {last} of {count:,}"
         )
         self._heading.setText(heading.upper())
-        for button, enabled in zip(self._turners, (shown.first > 0, last < count), strict=True):
+        for button, enabled in zip(self._page_buttons, (shown.first > 0, last < count), strict=True):
             button.setVisible(count > MOST_PICTURES)
             button.setEnabled(enabled)
 

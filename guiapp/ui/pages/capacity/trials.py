@@ -19,64 +19,42 @@ from guiapp.session.capacity.trials import (
 from guiapp.session.capacity.verdicts import strips_verdict, vc_verdict
 from guiapp.session.text.phrases import percent
 from guiapp.ui.jobs.runner import JobRunner
-from guiapp.ui.pages.bounds.formulas import VC_GAP, gap_symbols
-from guiapp.ui.pages.bounds.histogram import HistogramView
-from guiapp.ui.pages.bounds.trial import TrialPlot, choose_trial
-from guiapp.ui.pages.bounds.view import BOUND_KEY, TRIAL_KEY, Plot, log_chart, stacked
 from guiapp.ui.pages.capacity.view import CapacityView
+from guiapp.ui.pages.experiments.learning import LearningTrialsView
+from guiapp.ui.pages.experiments.symbols import VC_GAP, gap_symbols
+from guiapp.ui.pages.experiments.trial import TrialPlot, choose_trial
+from guiapp.ui.pages.experiments.view import BOUND_KEY, Plot
 from guiapp.ui.plots.canvas.chart import Chart, Series
 from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Mark, Rule, Text
-from guiapp.ui.widgets.basic import Button, Label, panel
+from guiapp.ui.widgets.basic import Button, panel
 from guiapp.ui.widgets.formula import latex_number as tex
 from guiapp.ui.workspace import Workspace
 
 _VC_KEY, _FINITE_KEY = BOUND_KEY._replace(text="VC bound"), Key("finite bound", "muted", "dashed")
 
 
-class VcView(CapacityView):
+class VcView(LearningTrialsView, CapacityView):
     def __init__(self, parent: QObject, workspace: Workspace, experiment: str) -> None:
-        super().__init__(parent, workspace, experiment)
-        self.run: VcRun | None = None
-        self._runner = JobRunner(self, self._show, doing="Running trials")
-        self._sweep = JobRunner(self, self._show_sweep, background=True, doing="Trying other sizes")
-        self.histogram = HistogramView("All the trials", "gap: true error − training error")
-        self.histogram.allow_choosing()
-        self.histogram.chosen.connect(self._choose)
-        self._trials = Plot(self.histogram, Label("Click a bar to see one.", "small"))
-        self._trials.explain([Key("trials", "faint", "fill"), _FINITE_KEY, _VC_KEY, TRIAL_KEY])
-        self.lay_out((self._trials, 1))
-
-        worst = Button("Worst", "Show the trial that is furthest to the right.", self._choose_worst, name="worst_trial")
-        self.trial = TrialPlot(workspace, experiment, worst, self.page)
-        self.chart = log_chart("Gap by examples", "examples, m", log="across")
-        self.chart.up.percent = self.chart.up.log = True
+        keys = [Key("trials", "faint", "fill"), _FINITE_KEY, _VC_KEY]
+        super().__init__(parent, workspace, experiment, "gap: true error − training error", keys, "Gap by examples")
+        self.chart.up.log = True
         self.pick_on(self.chart, "m")
-        self._by_m = Plot(self.chart)
-        self.side = stacked(self.trial, self._by_m)
 
     def follow(self, state: CapacityState) -> None:
-        self._runner.request(vc_runs, state.but(trial=0))
-        self._sweep.request(gaps_by_examples, state.but(trial=0))
+        self.runner.request(vc_runs, state.but(trial=0))
+        self.sweep_runner.request(gaps_by_examples, state.but(trial=0))
         self.trial.follow(vc_trial, state)
-        self.histogram.show_trial(state.shown_trial)
-        self.chart.set_marks("m", [Rule(state.m, f"m = {state.m:,}")], depth=2)
+        self.mark(state.shown_trial, state.m)
 
-    def _choose(self, trial: int) -> None:
-        choose_trial(self.workspace, trial, self.page)
-
-    def _choose_worst(self) -> None:
-        if self.run:
-            self._choose(self.run.histogram.worst_trial)
-
-    def _show(self, run: VcRun) -> None:
-        self.run, limit, state = run, run.histogram.limit, run.state
+    def show_run(self, run: VcRun) -> None:
+        super().show_run(run)
+        limit, state = run.histogram.limit, run.state
         self.histogram.show_histogram(
             run.histogram,
             Rule(run.finite, colour=_FINITE_KEY.colour, style=_FINITE_KEY.look),
             Rule(limit, f"VC bound = {percent(limit)}", style=_VC_KEY.look),
         )
-        self._trials.set_heading(self.progress(run))
         ratio = rf"\frac{{4 \cdot {tex(float(run.labellings))}}}{{{tex(state.delta)}}}"
         self.formula.show_latex(
             rf"{gap_symbols()} \le {VC_GAP}",
@@ -85,7 +63,7 @@ class VcView(CapacityView):
         )
         self.say(vc_verdict(run))
 
-    def _show_sweep(self, gaps: GapsByExamples) -> None:
+    def show_sweep(self, gaps: GapsByExamples) -> None:
         m = EXAMPLES.astype(float)
         series = [
             Series(Key("measured", "accent"), m, gaps.measured),
@@ -93,7 +71,7 @@ class VcView(CapacityView):
             Series(_VC_KEY, m, gaps.vc),
         ]
         self.chart.show_series(series, Rect(m[0], m[-1], 4e-4, 8))
-        self._by_m.explain(self.chart.keys)
+        self.chart_plot.explain(self.chart.keys)
 
 
 class StripsView(CapacityView):

@@ -1,10 +1,10 @@
-"""The Capacity page's experiments are laid out as those of the Bounds page are."""
+"""The base of the Capacity page's experiments."""
 
 from PySide6.QtWidgets import QWidget
 
-from guiapp.ui.pages.bounds.formulas import SYMBOLS, VC_SYMBOLS
-from guiapp.ui.pages.bounds.view import ExperimentView
-from guiapp.ui.pages.capacity.stories import STORIES
+from guiapp.ui.pages.capacity.specs import SPECS
+from guiapp.ui.pages.experiments.symbols import SYMBOLS, VC_SYMBOLS
+from guiapp.ui.pages.experiments.view import ExperimentView
 
 _POINTS = {
     "m": "m: the number of points.",
@@ -14,10 +14,10 @@ _POINTS = {
 
 class CapacityView(ExperimentView):
     page = "capacity"
-    stories = STORIES
+    specs = SPECS
 
     def caveat(self, view: QWidget) -> str:
-        """What an exported view must say, since the page is not around it."""
+        """Return what an exported view must say, since the page is not around it."""
         return ""
 
     @staticmethod

@@ -7,11 +7,11 @@ import numpy as np
 
 from guiapp.model.arrays import Floats
 from guiapp.model.geometry import FRUIT_PLANE, Rect
-from guiapp.session.bounds.trial import Trial
 from guiapp.session.data.dataset import Dataset
+from guiapp.session.experiments.trials import Trial
 from guiapp.session.text.phrases import counted, percent
 from guiapp.ui.jobs.runner import JobRunner
-from guiapp.ui.pages.bounds.view import Plot
+from guiapp.ui.pages.experiments.view import Plot
 from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Area, Lines, Mark, Text
 from guiapp.ui.plots.plane.cloud import TRUTH_KEY, WRONG_KEY, Cloud
@@ -22,11 +22,11 @@ from guiapp.ui.workspace import Workspace
 State = TypeVar("State")
 
 
-def choose_trial(workspace: Workspace, trial: int, page: str = "bounds") -> None:
+def choose_trial(workspace: Workspace, trial: int, page: str) -> None:
     workspace.set(f"{page}.trial", trial % workspace.get(page).trials, "Choose a trial", merge=True)
 
 
-def trial_buttons(workspace: Workspace, page: str = "bounds") -> list[Button]:
+def trial_buttons(workspace: Workspace, page: str) -> list[Button]:
     def step(by: int) -> None:
         choose_trial(workspace, workspace.get(page).shown_trial + by, page)
 
@@ -48,14 +48,14 @@ def _outlines(boxes: Sequence[Rect]) -> list[Floats]:
 
 
 def _grid_lines(cells: int) -> Floats:
-    """(lines, 2, 2): the ends of each."""
+    """Return the two ends of each line of the grid, (lines, 2, 2)."""
     at = np.linspace(0, 1, cells + 1)
     vertical = np.stack(np.broadcast_arrays(at[:, None], np.array([0.0, 1.0])), axis=-1)
     return FRUIT_PLANE.low + np.concatenate([vertical, vertical[..., ::-1]]) * FRUIT_PLANE.span
 
 
 def _strip_counts(strips: Sequence[tuple[Rect, int]]) -> list[Mark]:
-    """Beside the left, right, bottom and top strips."""
+    """Return the number of examples as a label beside each of the left, right, bottom and top strips."""
     marks: list[Mark] = []
     for (strip, count), (across, down) in zip(strips, ((-1, 0), (1, 0), (0, 1), (0, -1)), strict=True):
         place = strip.low + strip.span * (1 + np.array([across, -down])) / 2 + FRUIT_PLANE.span * (across, -down) / 50
@@ -65,7 +65,7 @@ def _strip_counts(strips: Sequence[tuple[Rect, int]]) -> list[Mark]:
 
 
 class TrialPlot(Plot):
-    def __init__(self, workspace: Workspace, experiment: str, jump: Button, page: str = "bounds") -> None:
+    def __init__(self, workspace: Workspace, experiment: str, jump: Button, page: str) -> None:
         self.plane = Plane("The chosen trial")
         self._home = Button(
             "Reset view",
@@ -90,21 +90,29 @@ class TrialPlot(Plot):
 
     def _show(self, trial: Trial) -> None:
         self.trial = trial
-        boxes, mistakes = _outlines(trial.boxes), counted(trial.mistakes, "mistake")
+        boxes, examples = _outlines(trial.boxes), counted(len(trial.y), "example")
         marks: list[Mark] = [Area([FRUIT_PLANE.corners()], "negative_fill")]
         if self._experiment == "union":
             keys = [Key("survivor", "text"), Key("made a mistake", "faint")]
-            caption = f"{len(boxes)} of {len(boxes) + len(trial.caught)} survived {counted(len(trial.y), 'example')}."
-            marks += [Area([trial.truth], "positive_fill"), Lines(_outlines(trial.caught), "faint", 0.8, closed=True)]
+            caption = f"{len(boxes)} of {len(boxes) + len(trial.ruled_out)} survived {examples}."
+            marks += [
+                Area([trial.truth], "positive_fill"),
+                Lines(_outlines(trial.ruled_out), "faint", 0.8, closed=True),
+            ]
         elif self._experiment == "survival":
             keys = [Key("bad box", "text"), Key("where it is wrong", "highlight", "fill"), WRONG_KEY]
-            caption = f"Ruled out: {mistakes}" if trial.mistakes else "Survived: no mistakes"
-            caption += f" on {counted(len(trial.y), 'example')}."
+            if trial.mistakes:
+                caption = f"Ruled out: {counted(trial.mistakes, 'mistake')} on {examples}."
+            else:
+                caption = f"Survived: no mistakes on {examples}."
             marks += [Area(boxes, "positive_fill"), Area([*boxes, trial.truth], "highlight", 0.6)]
         else:
-            keys = [Key("learned hypothesis", "text")] + [WRONG_KEY] * (self._experiment in ("inconsistent", "vc"))
+            keys = [Key("learned hypothesis", "text")]
+            if self._experiment in ("inconsistent", "vc"):
+                keys.append(WRONG_KEY)
             caption = f"Training error {percent(trial.training_error)}, true error {percent(trial.true_error)}."
-            caption += "" if boxes else " Empty box."
+            if not boxes:
+                caption += " Empty box."
             marks.append(Area(boxes, "positive_fill"))
         if trial.strips:
             keys.append(Key("strip", "highlight", "fill"))

@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QWidget
 from guiapp.session.document import Document
 from guiapp.session.paths import get, setting_at
 from guiapp.ui.jobs.runner import JobRunner
-from guiapp.ui.pages.bounds.stories import Story
-from guiapp.ui.pages.bounds.view import ExperimentView
+from guiapp.ui.pages.experiments.view import ExperimentSpec, ExperimentView
 from guiapp.ui.pages.page import Page
 from guiapp.ui.widgets.basic import STRETCH, Label, Line, Sidebar, boxed, column
 from guiapp.ui.widgets.controls import Switch, control
@@ -21,8 +20,8 @@ class ExperimentsPage(Page):
     """An experiment's controls and panels are built when it is first chosen."""
 
     key: str
-    """Of the page's record, which has an `experiment` and a `seed`."""
-    stories: Mapping[str, Story]
+    """The document's field for the page's record, which has an `experiment` and a `seed`."""
+    specs: Mapping[str, ExperimentSpec]
     kinds: Mapping[str, Callable[[QObject, Workspace, str], ExperimentView]]
     view: ExperimentView
 
@@ -31,7 +30,7 @@ class ExperimentsPage(Page):
         self._built: dict[str, tuple[ExperimentView, QWidget]] = {}
         self._controls, self._main, self._side = column(), column(), column()
         self._side_column = boxed(self._side)
-        tips = {name: story.title for name, story in self.stories.items()}
+        tips = {name: spec.title for name, spec in self.specs.items()}
         self._list = Switch(workspace, f"{self.key}.experiment", columns=2, tips=tips)
         heading = Label("Experiment", "heading")
         sidebar = Sidebar(heading, self._list, 6, Label("Settings", "heading"), self._controls, STRETCH)
@@ -42,19 +41,22 @@ class ExperimentsPage(Page):
         if not self._built or self.view.experiment != state.experiment:
             self._turn_to(state.experiment)
         self.view.follow(state)
-        seeded = "trials" in self.stories[state.experiment].settings
-        hint = "Point at a symbol in the formula to see what it means." * (not self.view.formula.isHidden())
-        self.workspace.summarised.emit(f"Seed {state.seed}. " * seeded + hint)
+        sentences = []
+        if "trials" in self.specs[state.experiment].settings:
+            sentences.append(f"Seed {state.seed}.")
+        if not self.view.formula.isHidden():
+            sentences.append("Point at a symbol in the formula to see what it means.")
+        self.workspace.summarised.emit(" ".join(sentences))
 
     def views(self) -> dict[str, QWidget]:
         return self.view.views()
 
     @property
     def subject(self) -> str:
-        return self.stories[self.workspace.get(self.key).experiment].title
+        return self.specs[self.workspace.get(self.key).experiment].title
 
     def control(self, name: str) -> QWidget:
-        """For one of a story's settings."""
+        """Return the control for one of an experiment's settings."""
         path = f"{self.key}.{name}"
         setting, widget = setting_at(self.workspace.document, path), control(self.workspace, path)
         return boxed(column(Line(setting.label), widget, spacing=2)) if setting.choices else widget
@@ -77,7 +79,7 @@ class ExperimentsPage(Page):
                 widget.setVisible(visible)
 
     def _build(self, experiment: str) -> None:
-        settings = self.stories[experiment].settings
+        settings = self.specs[experiment].settings
         controls = [self.control(name) for name in settings]
         if "trials" in settings:
             tip = "Run again on fresh random examples."

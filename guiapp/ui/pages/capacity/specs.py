@@ -1,45 +1,45 @@
 """What each experiment is about, and which settings it has."""
 
-from guiapp.ui.pages.bounds.stories import Story
+from guiapp.ui.pages.experiments.view import ExperimentSpec
 
-STORIES = {
-    "shatter": Story(
+SPECS = {
+    "shatter": ExperimentSpec(
         "Can this space shatter your points?",
         "A hypothesis space shatters some points if it can give them every labelling. "
         "Drag the points, and click a picture to see its hypothesis, or why there is none.",
         ("space", "points"),
     ),
-    "game": Story(
+    "game": ExperimentSpec(
         "Some set, or every set?",
         "One player places m points. The other labels them, and wins if no hypothesis gives that labelling. "
         "Play each side against the program.",
         ("space", "role", "game_points", "game_size", "seed"),
     ),
-    "growth": Story(
+    "growth": ExperimentSpec(
         "The growth function",
         "The growth function is the most labellings that a space can give any m points. "
         "The VC dimension d is the largest m at which it equals 2ᵐ.",
         ("space", "points"),
     ),
-    "vc": Story(
+    "vc": ExperimentSpec(
         "The VC bound",
         "There are infinitely many real-valued boxes or stumps, so the VC bound counts labellings in place of |H|. "
         "Each trial draws m examples and learns the hypothesis with the fewest mistakes.",
         ("vc_space", "m", "noise", "delta", "grid", "trials"),
     ),
-    "strips": Story(
+    "strips": ExperimentSpec(
         "The four strips",
         "Inside each side of the true box is a strip of probability ε/4. If every strip holds an example, "
         "the tightest box is wrong only within the strips, so its true error is at most ε.",
         ("epsilon", "delta", "strips_m", "trials"),
     ),
-    "noise": Story(
+    "noise": ExperimentSpec(
         "Fit pure noise",
         "Shuffled labels have no pattern to learn, so how well a learner fits them measures its capacity. "
         "The gap is the true error minus the training error.",
         ("world_name", "examples", "real_noise", "shuffles", "learner"),
     ),
-    "descent": Story(
+    "descent": ExperimentSpec(
         "Double descent",
         "The first p Legendre polynomials are fitted to m noisy values of sin πx. "
         "Drag p through m and on to 1,000: the true error falls, rises to a peak, and falls again.",

@@ -15,7 +15,7 @@ from guiapp.ui.widgets.controls import claims_moving_key
 
 class HistogramView(Canvas):
     chosen = Signal(int)
-    """A trial."""
+    """It carries the number of a trial."""
 
     def __init__(self, name: str, across: str, noun: str = "trial", plural: str = "") -> None:
         super().__init__(name)
@@ -44,15 +44,14 @@ class HistogramView(Canvas):
         span = edges[-1] - edges[0]
         self.set_view(Rect(edges[0], edges[-1] + 0.04 * span, 0, min(1.3 * histogram.shares.max(), 1.19)))
         bars = [
-            Bars(edges, histogram.shares * ~histogram.past, "faint", 1),
-            Bars(edges, histogram.shares * histogram.past, past, 1),
+            Bars(edges, np.where(histogram.past, 0, histogram.shares), "faint", 1),
+            Bars(edges, np.where(histogram.past, histogram.shares, 0), past, 1),
         ]
-        beyond = Text(
-            (self.view.right, self.view.top),
-            f"the bound is off the scale, at {percent(histogram.limit)} →",
-            side=(-1, 1),
-        )
-        self.set_marks("bars", [*bars, *marks, *[beyond] * bool(histogram.limit > self.view.right)])
+        shown = [*bars, *marks]
+        if histogram.limit > self.view.right:
+            text = f"the bound is off the scale, at {percent(histogram.limit)} →"
+            shown.append(Text((self.view.right, self.view.top), text, side=(-1, 1)))
+        self.set_marks("bars", shown)
         self._read_out(None)
         self.show_trial(self._trial)
 

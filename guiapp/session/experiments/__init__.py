@@ -1,0 +1,1 @@
+"""The settings, trials and verdicts that the Bounds and Capacity pages share."""
