@@ -28,8 +28,9 @@ def add_commands(subparsers: Any) -> None:
     grade = command("grade", "mark every hand-in in a folder or a ZIP archive", _grade)
     grade.add_argument("source", type=Path, metavar="FOLDER|ZIP", help="such as the download of Canvas or Moodle")
     grade.add_argument("--assigned", metavar="ID,ID,...", help="the lessons that were set; only they count")
+    grade.add_argument("--marking", default="", metavar="FILE|new", help="whether earlier marking applies, if asked")
     grade.add_argument("--gradebook", type=Path, metavar="IN.csv", help="a gradebook to fill in; --csv writes it")
-    grade.add_argument("--column", default="", metavar="NAME", help="the gradebook's column, if it has several")
+    grade.add_argument("--column", default="", metavar="NAME", help="the gradebook's column; a plain list gains it")
     grade.add_argument("--points", type=float, metavar="N", help="what full marks are worth in the gradebook")
     grade.add_argument("--csv", type=Path, metavar="OUT", help="write a row for each student, or the filled gradebook")
     grade.add_argument("--answers", type=Path, metavar="OUT.html", help="write all the answers, question by question")
@@ -62,6 +63,7 @@ def _list(arguments: argparse.Namespace) -> int:
 def _grade(arguments: argparse.Namespace) -> int:
     from guiapp.lessons.catalogue.library import library
     from guiapp.lessons.marking import saving
+    from guiapp.lessons.marking.download import WhichMarking, describe_marking
     from guiapp.lessons.marking.grades import grade
     from guiapp.lessons.marking.matching import Outcome, fill
 
@@ -70,14 +72,22 @@ def _grade(arguments: argparse.Namespace) -> int:
         raise ValueError("--assigned names no lesson. `overfit-lab lessons` lists their ids.")
     for path in filter(None, (arguments.csv, arguments.answers)):
         saving.need_free(path)
-    target = _gradebook_column(arguments)  # before the slow part, so that a mistake is told at once
-    with progress("Grading"):
-        summarise = bool(arguments.answers or arguments.feedback)
-        grades = grade(arguments.source, library(arguments.lessons), assigned, summarise)
-    filling = fill(grades, *target, arguments.points) if target else None
+    target = _gradebook_column(arguments)  # This comes before the slow part, so that a mistake is told at once.
+    try:
+        with progress("Grading"):
+            summarise = bool(arguments.answers or arguments.feedback)
+            grades = grade(arguments.source, library(arguments.lessons), assigned, summarise, arguments.marking)
+    except WhichMarking as doubt:
+        files = [f"{quoted(path.name)}. {describe_marking(marking)}" for path, marking in doubt.markings.items()]
+        _print_list("Earlier marking", files)
+        raise ValueError(f"{doubt} If so, name its file with --marking. If not, give --marking new.") from None
     if not grades.students:
         _print_grades(grades)
         raise ValueError("No hand-in could be marked.")
+    try:
+        filling = fill(grades, *target, arguments.points) if target else None
+    except Unclear as doubt:
+        raise ValueError(f"{doubt} Answer with --{doubt.topic}.") from None
     # The files come first, since a reader such as `head` may cut the printing short.
     if arguments.csv and filling:
         saving.save_gradebook(arguments.csv, filling)
@@ -93,7 +103,9 @@ def _grade(arguments: argparse.Namespace) -> int:
         for outcome in Outcome:
             matches = [each for each in filling.matches if each.outcome == outcome and each.reason]
             _print_list(outcome.value, [f"{each.who}: {each.reason}" for each in matches])
-        print(f"\nGradebook: {filling.summary}{' Add --csv to write it.' * (not arguments.csv)}")
+        print(f"\nGradebook: {filling.summary}")
+        if not arguments.csv:
+            print("Add --csv to write it.")
     return 0
 
 
@@ -104,7 +116,11 @@ def _print_grades(grades: "Grades") -> None:
         line = f"{student.label:{width}}  {marks}  {' '.join(grades.notes(student))}"
         print(printable(line).rstrip())
     if grades.students:
-        print(f"\n{grades.scope}{' Name those that you set with --assigned.' * (not grades.assigned)}")
+        print(f"\n{grades.scope}")
+        if not grades.assigned:
+            print("Name those that you set with --assigned.")
+        if grades.corrections.students:
+            print(f"Your comments and changed marks are from {quoted(grades.corrections.path.name)}.")
     _print_list("Hardest steps", [each.text for each in grades.hardest()])
     _print_list("Not marked", grades.problems)
     if any(key not in student.marks.passed for student in grades.students for key in student.hand_in.lessons):
@@ -120,7 +136,7 @@ def _gradebook_column(arguments: argparse.Namespace) -> "tuple[Gradebook, int] |
         return None
     if arguments.points is not None and not 0 < arguments.points <= MOST_POINTS:
         raise ValueError(f"--points must be above 0 and at most {MOST_POINTS:,}.")
-    book = read_gradebook(arguments.gradebook)
+    book = read_gradebook(arguments.gradebook).including(arguments.column)
     try:
         return book, book.column(arguments.column)
     except Unclear as doubt:

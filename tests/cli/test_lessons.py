@@ -7,7 +7,7 @@ import pytest
 from guiapp.cli.main import main
 from guiapp.lessons.catalogue.library import load_lesson, shipped
 from guiapp.lessons.exercises.student_seeds import assign
-from guiapp.lessons.marking.corrections import Corrections
+from guiapp.lessons.marking.grades import grade
 from guiapp.lessons.work.hand_in import HandIn, save_hand_in
 from tests.lessons.archives import CANVAS, download, work
 from tests.lessons.solved import OWN_LESSON, dealt, solved, solved_lesson
@@ -62,7 +62,7 @@ def test_grade_names_what_is_wrong_with_a_folder(tmp_path, capsys):
 def test_from_an_archive_to_a_gradebook_and_feedback(tmp_path, capsys):
     path = download(tmp_path, {"lovelaceada_11_901_a.handin": work("Ada Lovelace", 2), "w.handin": work("Wei Chen")})
     (book := tmp_path / "grades.csv").write_text(CANVAS, encoding="utf-8")
-    corrections = Corrections(path)
+    corrections = grade(path, shipped()).corrections
     corrections.correct("ada lovelace (11)", "errors/true", mark=0.25, comment="Nearly.")
     corrections.save()
     out, pages = tmp_path / "out.csv", tmp_path / "pages"

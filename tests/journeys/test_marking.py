@@ -1,10 +1,12 @@
 """An instructor marks a class in the window."""
 
 import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from guiapp.lessons.marking.corrections import Corrections
+from guiapp.lessons.catalogue.library import shipped
+from guiapp.lessons.marking.grades import grade
 from tests.lessons.archives import CANVAS, download, work
 from tests.lessons.student import Student
 
@@ -108,11 +110,53 @@ def test_the_marks_make_way_for_a_hand_in_and_come_back(marker, archive):
 
 def test_changes_that_cannot_be_saved_are_not_lost(marker, archive):
     marker.grade(archive)
-    (path := Corrections(archive).path).mkdir()
+    marker.write("2", "Return", "Up")
+    (path := archive.with_name("submissions.zip.marking.json")).unlink()
+    path.mkdir()
     marker.write("1", "Return")
     assert "not being saved" in marker.dismiss()
     with marker.answering("Cancel"):
         marker.click("close_marks")
     path.rmdir()
     marker.click("close_marks")
-    assert Corrections(archive).of("ada lovelace (11)").adjustment == 1
+    assert grade(archive, shipped()).corrections.of("ada lovelace (11)").adjustment == 1
+
+
+def test_a_gradebook_waits_for_the_lessons_the_column_and_the_points(marker, archive, tmp_path):
+    (book := tmp_path / "class.csv").write_text("Name\nAda Lovelace\nWei Chen\n", encoding="utf-8")
+    marker.grade(archive)
+    marker.click("marks=gradebook")
+    with marker.answering(book):
+        marker.click("open_gradebook")
+    assert not marker.find("assign").isEnabled() and "started by 2 of 2" in marker.text(marker.find("assign").window())
+    marker.click("assigned=errors")
+    marker.click("assign")
+    marker.to_marks()
+
+    def name_the_column():
+        dialog = QApplication.activeModalWidget()
+        dialog.setTextValue("Lab 1")
+        dialog.accept()
+
+    QTimer.singleShot(0, name_the_column)
+    marker.click("new_column")
+    assert "How many points is “Lab 1” worth?" in marker.text() and not marker.find("save_marks").isEnabled()
+    marker.find("gradebook_points").selectAll()
+    QTest.keyClicks(marker.find("gradebook_points"), "30")
+    with marker.answering(out := tmp_path / "out.csv"):
+        marker.click("save_marks")
+    assert out.read_text(encoding="utf-8") == "Name,Lab 1\nAda Lovelace,20\nWei Chen,30\n"
+
+
+def test_the_saved_marks_have_what_another_marker_did_meanwhile(marker, archive, tmp_path):
+    marker.grade(archive)
+    other = grade(archive, shipped()).corrections
+    other.correct("ada lovelace (11)", comment="Theirs.")
+    other.save()
+    marker.keys("Right")
+    marker.write("Ours.", "Return")
+    other.correct("wei chen", adjustment=-1)
+    other.save()
+    with marker.answering(out := tmp_path / "marks.csv"):
+        marker.click("save_marks")
+    assert "Theirs. / Ours." in out.read_text(encoding="utf-8") and "Wei Chen,2," in out.read_text(encoding="utf-8")

@@ -100,7 +100,7 @@ def test_moodles_worksheet_and_export(book, graded):
         "Ada,Lovelace,,ada@example.edu,-,-\r\nBob,Baker,,s2041@example.edu,1.00,1.00\r\n"
     )
     export = book(text)
-    assert export.column() == export.column("Lab 1") == 4 and "stay out of 3" in fill(grades, export, 4).summary
+    assert export.column() == export.column("Lab 1") == 4
     filling = fill(grades, export, 4, points=30)
     assert filling.data().decode() == text.replace("edu,-", "edu,20").replace("edu,1.00", "edu,30")
     assert "It replaces “1.00”." in [each.reason for each in filling.matches]
@@ -114,10 +114,10 @@ def test_a_european_export_keeps_its_form(book, graded, encoding):
 
 
 def test_a_students_formula_does_not_pass_through(book, graded):
-    filling = fill(graded({"a.handin": work("=1+1")}), book("name,Online text,mark\n=1+1,@SUM(1),\n"), 2)
+    filling = fill(graded({"a.handin": work("=1+1")}), book("name,Online text,mark\n=1+1,@SUM(1),\n"), 2, 3)
     assert filling.data() == b"name,Online text,mark\n'=1+1,'@SUM(1),3\n"
     text = 'name,Online text,mark\nAda,"a\r=1+1",\n'
-    assert book(text).with_marks(2, {}) == text.encode()
+    assert book(text).with_cells({}) == text.encode()
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,6 @@ from guiapp.files.problems import FileProblem
 from guiapp.lessons.catalogue.library import shipped
 from guiapp.lessons.marking import saving, submissions
 from guiapp.lessons.marking.accounts import Account, account_in
-from guiapp.lessons.marking.corrections import Corrections
 from guiapp.lessons.marking.grades import grade
 from guiapp.lessons.marking.submissions import read_submissions
 from guiapp.lessons.work.hand_in import save_hand_in
@@ -26,6 +25,8 @@ pytestmark = pytest.mark.usefixtures("fixed_lessons")
         ("bob_12_902_Ada_11_assignsubmission_file_x.handin", Account("Canvas", "12", "bob")),
         ("Ada Lovelace_11_assignsubmission_file_/bob_12_902_a.handin", Account("Moodle", "11", "Ada Lovelace")),
         ("Ada_11_assignsubmission_file_bob_12_902_a.handin", Account("Moodle", "11", "Ada")),
+        ("tan_wei14_question_90210_905_bob_12_902_a.handin", Account("Canvas", "14", "tan_wei")),
+        ("bob_12_902_tan_wei14_question_90210_905_a.handin", Account("Canvas", "12", "bob")),
         ("anon_12345_902_a.handin", None),
         ("LATE_anon_x7Yq2_902_a.handin", None),
         ("ada_2027_01_04.handin", None),
@@ -107,7 +108,7 @@ def test_corrections_survive_grading_again_and_tell_of_changed_work(tmp_path):
     grades.assign(["errors"])
     grades.correct_step(ada, grades.questions[1], mark=0.5, comment="Close.")
     grades.corrections.correct(bob.key, adjustment=5)
-    other_marker = Corrections(path)
+    other_marker = grade(path, shipped()).corrections
     other_marker.correct(ada.key, adjustment=-1, comment="=1+1")
     other_marker.save()
     grades.corrections.save()
@@ -118,22 +119,26 @@ def test_corrections_survive_grading_again_and_tell_of_changed_work(tmp_path):
     assert ",-1,'=1+1" in (tmp_path / "marks.csv").read_text(encoding="utf-8-sig")
     assert "changed since" not in " ".join(again.notes(again.students[0]))
 
-    later = grade(download(tmp_path, {"ada_LATE_11_950_a-1.handin": work("Ada")}), shipped())
+    path = download(tmp_path, {"ada_LATE_11_950_a-1.handin": work("Ada")})
+    later = grade(path, shipped(), marking=grades.corrections.path)
     assert later.rows[0][1] == 1.5 and "errors/true has changed since" in later.notes(later.students[0])[-1]
     assert "“bob (12)” are kept" in later.problems[0]
 
 
 def test_a_damaged_marking_file_is_never_replaced_and_edits_wait(tmp_path):
-    corrections = Corrections(tmp_path)
+    (tmp_path / "a.handin").write_bytes(work("Ada"))
+    corrections = grade(tmp_path, shipped()).corrections
+    corrections.assign(["errors"])
+    corrections.save()
     corrections.correct("ada", comment="Good.")
     corrections.path.write_text("{", encoding="utf-8")
-    for attempt in (corrections.save, lambda: Corrections(tmp_path)):
+    for attempt in (corrections.save, lambda: grade(tmp_path, shipped())):
         with pytest.raises(FileProblem, match=r"marking\.json” is damaged"):
             attempt()
     assert corrections.path.read_text(encoding="utf-8") == "{"
     corrections.path.unlink()
     corrections.save()
-    assert Corrections(tmp_path).of("ada").comment == "Good."
+    assert grade(tmp_path, shipped()).corrections.of("ada").comment == "Good."
 
 
 def test_feedback_is_each_students_own_and_text_stays_text(tmp_path):

@@ -1,107 +1,158 @@
-"""What the marker decided: the lessons that count, comments and changed marks. They are kept beside the hand-ins."""
+"""One marker's changes to a marking file that other markers may be changing too.
 
+An edit counts at once, and is applied again to the file as it is when it is saved. Two comments that were typed at the
+same time are joined. Any other value that comes from another window is kept as Replaced when it is changed.
+"""
+
+import secrets
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any, NamedTuple
 
-import msgspec
-from msgspec import Meta, field
-
-from guiapp.files.formats.envelope import Envelope
 from guiapp.files.formats.records import decode, encode
-from guiapp.files.problems import FileProblem
-from guiapp.files.storage.atomic import write_atomically
-from guiapp.files.storage.disk import reading
-from guiapp.lessons.work.hand_in import MOST_BYTES, Record
-
-FILE_NAME = "marking.json"
-LONGEST_COMMENT = 5000
-MOST_ADJUSTMENT = 1000
-_ENVELOPE = Envelope("marking file", ".json", "overfit-lab-marking", 1)
-
-Comment = Annotated[str, Meta(max_length=LONGEST_COMMENT)]
-
-
-class StepCorrection(Record, frozen=True, kw_only=True, omit_defaults=True):
-    mark: Annotated[float, Meta(ge=0, le=1)] | None = None
-    """None leaves the mark to the checks."""
-    comment: Comment = ""
-    seen: str = ""
-    """A digest of the work that the marker had in front of them."""
+from guiapp.lessons.marking.download import Download
+from guiapp.lessons.marking.marking_file import (
+    LONGEST_COMMENT,
+    Correction,
+    Marking,
+    Replaced,
+    StepCorrection,
+    load_marking,
+    locked,
+    save_marking,
+)
 
 
-class Correction(Record, frozen=True, kw_only=True, omit_defaults=True):
-    adjustment: Annotated[float, Meta(ge=-MOST_ADJUSTMENT, le=MOST_ADJUSTMENT)] = 0.0
-    """Added to the total."""
-    comment: Comment = ""
-    identity: Comment = ""
-    """The student's id, email or name in the gradebook, where the hand-in does not settle it."""
-    steps: dict[str, StepCorrection] = field(default_factory=dict)
-    """By "lesson/step"."""
-
-
-class _Saved(Record, frozen=True, kw_only=True):
-    format: str = _ENVELOPE.format
-    version: int = _ENVELOPE.version
-    assigned: tuple[str, ...] = ()
-    students: dict[str, Correction] = field(default_factory=dict)
+class _Change(NamedTuple):
+    student: str
+    place: str
+    name: Any
+    shown: Any
+    """The marker saw this value while typing the new one."""
+    typed: Any
 
 
 class Corrections:
-    """Edits count at once. `save` applies them to the file as it is then, so two markers keep each other's work."""
+    def __init__(self, download: Download, path: Path | None) -> None:
+        """With no path, a file is begun at the first save."""
+        self._download, self._path = download, path
+        self._earlier_files = download.marking_files()
+        self._marking = load_marking(path) if path else Marking()
+        self._edits: list[Callable[[Marking], Marking]] = []
+        self._writer = secrets.token_hex(4)
 
-    def __init__(self, source: Path) -> None:
-        self.path = source / FILE_NAME if source.is_dir() else source.parent / f"{source.name}.{FILE_NAME}"
-        self._saved = self._load()
-        self._edits: list[Callable[[_Saved], _Saved]] = []
+    @property
+    def path(self) -> Path:
+        return self._path or self._download.free_path()
 
     @property
     def assigned(self) -> tuple[str, ...]:
-        return self._saved.assigned
+        return self._marking.assigned
 
     @property
     def students(self) -> dict[str, Correction]:
-        return self._saved.students
+        return self._marking.students
 
     def of(self, student: str) -> Correction:
         return self.students.get(student, Correction())
 
     def assign(self, lesson_ids: Iterable[str]) -> None:
         assigned = tuple(lesson_ids)
-        self._edit(lambda saved: saved.but(assigned=assigned))
+        self._edit(lambda marking: marking.but(assigned=assigned))
 
-    def correct(self, student: str, place: str = "", **fields: Any) -> None:
+    def correct(self, student: str, place: str = "", seen: str = "", **fields: Any) -> None:
         """Set fields of the student's Correction or, with a place, of that step's."""
+        for name, typed in fields.items():
+            shown = getattr(_part(self.of(student), place), name)
+            self._edit(partial(_changed, _Change(student, place, name, shown, typed), seen, self._writer))
 
-        def edit(saved: _Saved) -> _Saved:
-            old = saved.students.get(student, Correction())
-            if place:
-                steps = old.steps | {place: old.steps.get(place, StepCorrection()).but(**fields)}
-                new = old.but(steps={key: step for key, step in steps.items() if step.comment or step.mark is not None})
-            else:
-                new = old.but(**fields)
-            students = saved.students | {student: new}
-            return saved.but(students={key: each for key, each in students.items() if each != Correction()})
+    def rename(self, old: str, new: str) -> None:
+        """Move a correction to another key, unless that has its own."""
+
+        def edit(marking: Marking) -> Marking:
+            if new in marking.students:
+                return marking
+            return marking.but(students={new if key == old else key: each for key, each in marking.students.items()})
 
         self._edit(edit)
 
-    def save(self) -> None:
-        """After a FileProblem the edits are still held, and the next call tries them again."""
-        if self._edits:
-            saved = self._load()
-            for edit in self._edits:
-                saved = edit(saved)
-            write_atomically(self.path, msgspec.json.format(encode(saved)) + b"\n")
-            self._saved, self._edits = saved, []
+    def remember_hand_ins(self) -> None:
+        """Make the next save tie the file to these hand-ins, even if nothing else has changed."""
+        self._edit(self._with_hand_ins)
 
-    def _edit(self, edit: Callable[[_Saved], _Saved]) -> None:
+    def reload(self) -> bool:
+        """Take in what other markers have saved, and tell whether there was anything."""
+        if self._path is None:
+            self._path = self._begun_by_another()
+        marking = load_marking(self._path) if self._path else Marking()
+        for edit in self._edits:
+            marking = edit(marking)
+        before, self._marking = self._marking, marking
+        return (before.assigned, before.students) != (marking.assigned, marking.students)
+
+    def save(self) -> None:
+        """Write the edits into the file. After a FileProblem they are still held, and the next call tries again."""
+        if not self._edits:
+            return
+        with locked(self.path.parent):
+            self.reload()
+            path = self.path
+            save_marking(path, self._with_hand_ins(self._marking))
+        self._path, self._edits = path, []
+
+    def _begun_by_another(self) -> Path | None:
+        download = self._download
+        begun = download.markings([path for path in download.marking_files() if path not in self._earlier_files])
+        return next((path for path, marking in begun.items() if download.surely_owns(path, marking)), None)
+
+    def _with_hand_ins(self, marking: Marking) -> Marking:
+        hand_ins = dict(marking.hand_ins)
+        for student, files in self._download.hand_ins.items():
+            hand_ins[student] = tuple(sorted({*hand_ins.get(student, ()), files}))
+        return marking.but(hand_ins=hand_ins)
+
+    def _edit(self, edit: Callable[[Marking], Marking]) -> None:
         # A value that would not read back must never reach the file.
-        self._saved = decode(encode(edit(self._saved)), _Saved, "The change")
+        self._marking = decode(encode(edit(self._marking)), Marking, "The change")
         self._edits.append(edit)
 
-    def _load(self) -> _Saved:
-        try:
-            with reading(self.path):
-                return _ENVELOPE.load(self.path, _Saved, MOST_BYTES) if self.path.exists() else _Saved()
-        except FileProblem as problem:
-            raise FileProblem(f"{problem} It is where your comments and changed marks are kept.") from None
+
+def _part(correction: Correction, place: str) -> Correction | StepCorrection:
+    return correction.steps.get(place, StepCorrection()) if place else correction
+
+
+def _joined(theirs: str, ours: str) -> str:
+    """Return two comments as one, or ours alone if there is no room for both."""
+    if ours in theirs:
+        return theirs
+    both = f"{theirs} / {ours}"
+    return ours if theirs in ours or len(both) > LONGEST_COMMENT else both
+
+
+def _changed(change: _Change, seen: str, writer: str, marking: Marking) -> Marking:
+    """Apply a change to the marking, which may by now hold another value than the one that the marker saw."""
+    student, place, name, shown, typed = change
+    correction = marking.students.get(student, Correction())
+    old, empty = getattr(_part(correction, place), name), getattr(_part(Correction(), place), name)
+    new = _joined(old, typed) if name == "comment" and old != shown else typed
+
+    key = f"{place} {name}".strip()
+    writers, replaced = dict(correction.writers), correction.replaced
+    is_anothers = old != empty and writers.pop(key, "") != writer
+    survives = old in new if name == "comment" else old == new
+    if is_anothers and not survives:
+        replaced = tuple(dict.fromkeys([*replaced, Replaced(place=place, name=name, value=old)]))
+    if new != empty and not (is_anothers and survives):  # A value that two windows share belongs to neither.
+        writers[key] = writer
+
+    correction = correction.but(writers=writers, replaced=replaced)
+    if place:
+        steps = correction.steps | {place: correction.steps.get(place, StepCorrection()).but(seen=seen, **{name: new})}
+        correction = correction.but(
+            steps={at: step for at, step in steps.items() if step.comment or step.mark is not None}
+        )
+    else:
+        correction = correction.but(**{name: new})
+    students = marking.students | {student: correction}
+    return marking.but(students={who: each for who, each in students.items() if each != Correction()})

@@ -1,6 +1,8 @@
 """The marks of a whole class: what the checks found, in the lessons that count, with the marker's corrections."""
 
-from collections import defaultdict
+import math
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -8,11 +10,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from guiapp.files.problems import FileProblem, quoted
+from guiapp.files.storage.disk import reading
 from guiapp.lessons.catalogue.library import earlier_editions, shipped, with_earlier
 from guiapp.lessons.definition.lesson import EARLIER, Lesson, Step, present_id
 from guiapp.lessons.exercises.student_seeds import student_key
 from guiapp.lessons.marking.accounts import Account
-from guiapp.lessons.marking.corrections import Correction, Corrections, StepCorrection
+from guiapp.lessons.marking.corrections import Corrections
+from guiapp.lessons.marking.download import Download
+from guiapp.lessons.marking.marking_file import Correction, Replaced, StepCorrection
 from guiapp.lessons.marking.submissions import Submission, read_submissions
 from guiapp.lessons.work.evidence import version_1_reference
 from guiapp.lessons.work.grading import Marks, mark
@@ -25,7 +30,7 @@ from guiapp.session.text.phrases import counted
 
 
 def rounded(marks: float) -> float:
-    """To two decimal places, and an integer if it is whole, so that it prints without a point."""
+    """Round to two decimal places. A whole number becomes an integer, so that it prints without a point."""
     marks = round(marks, 2)
     return int(marks) if marks == int(marks) else marks
 
@@ -33,7 +38,7 @@ def rounded(marks: float) -> float:
 @dataclass(frozen=True, eq=False)
 class Student:
     key: str
-    """What the corrections are kept under."""
+    """The corrections are kept under this key."""
     marks: Marks
     file: str
     account: Account | None
@@ -52,7 +57,7 @@ class Student:
 
     @property
     def label(self) -> str:
-        """Tells students of one name apart."""
+        """Return a name that tells namesakes apart."""
         return f"{self.name} ({self.account.id})" if self.shares_name and self.account else self.name
 
     @property
@@ -68,7 +73,7 @@ class Student:
 
 
 class Question(NamedTuple):
-    """A step, as something that the class answered."""
+    """A question is a step that the class answered."""
 
     lesson: Lesson
     position: int
@@ -98,18 +103,16 @@ class Answer(NamedTuple):
 
 
 def asked(answers: Sequence[Answer]) -> list[Entry]:
-    """A step's questions, with the numbers of the first student who got furthest."""
-    return (
-        max((answer.summary for answer in answers), key=lambda each: (each.passed, len(each.entries))).entries
-        if answers
-        else []
-    )
+    """Return a step's questions, with the numbers of the first student who got furthest."""
+    if not answers:
+        return []
+    return max((answer.summary for answer in answers), key=lambda each: (each.passed, len(each.entries))).entries
 
 
 class Hardness(NamedTuple):
     question: Question
     students: int
-    """Who worked on it."""
+    """This many worked on it."""
     unsolved: int
     wrong_tries: int
 
@@ -124,10 +127,10 @@ class Grades:
     source: Path
     known: Mapping[str, Lesson]
     assigned: Sequence[str]
-    """The ids of the lessons that were set. With none, every lesson counts."""
+    """These are the ids of the lessons that were set. With none, every lesson counts."""
     students: list[Student]
     problems: list[str]
-    """A sentence for each file that was not marked."""
+    """There is a sentence for each file that was not marked."""
     corrections: Corrections
 
     @property
@@ -185,6 +188,20 @@ class Grades:
         self.assigned = tuple(lesson_ids)
         self.corrections.assign(self.assigned)
 
+    def started(self) -> Counter[str]:
+        """Count the students who started each lesson."""
+        return Counter(
+            key for key in self.known for student in self.students if key in map(present_id, student.marks.passed)
+        )
+
+    def reload(self) -> bool:
+        """Take in what other markers have saved, and tell whether there was anything."""
+        changed = self.corrections.reload()
+        if self.corrections.assigned:
+            _need_known(self.corrections.assigned, self.known, self.corrections)
+            self.assigned = self.corrections.assigned
+        return changed
+
     def correction(self, student: Student) -> Correction:
         return self.corrections.of(student.key)
 
@@ -205,7 +222,7 @@ class Grades:
         return rounded(removed_steps + sum(self.step_mark(student, each) for each in questions_of(lesson)))
 
     def total(self, student: Student) -> float:
-        """An adjustment takes it neither below zero nor above full marks."""
+        """Return the marks. An adjustment takes them neither below zero nor above full marks."""
         earned = sum(self.score(student, lesson) for lesson in self._counted(student))
         return rounded(min(max(earned + self.correction(student).adjustment, 0), max(earned, self.full_marks(student))))
 
@@ -220,7 +237,7 @@ class Grades:
             notes.append(f"You set the mark for {', '.join(changed)}.")
         if stale := [place for place, step in corrected.items() if step.seen not in ("", student.work_digest(place))]:
             notes.append(f"The work on {', '.join(stale)} has changed since you marked it, so read it again.")
-        return notes
+        return notes + [_replaced_note(each) for each in self.correction(student).replaced]
 
     def answer(self, student: Student, question: Question) -> Answer:
         summary = student.summaries[question.lesson.id][question.position]
@@ -228,7 +245,7 @@ class Grades:
         return Answer(student, summary, self.step_mark(student, question), correction)
 
     def answers(self, question: Question) -> list[Answer]:
-        """Of everybody who started its lesson."""
+        """Return the answers of everybody who started the question's lesson."""
         return [self.answer(each, question) for each in self.students if question.lesson.id in each.summaries]
 
     def explanations(self, student: Student) -> int:
@@ -260,7 +277,7 @@ class Grades:
         ]
 
     def hardest(self, count: int = 5) -> list[Hardness]:
-        """By the share who left it unsolved, then by wrong tries a student."""
+        """Return the hardest steps, by the share who left them unsolved and then by wrong tries a student."""
         found = []
         for question in self.questions:
             key, step_id = question.lesson.id, question.step.id
@@ -277,30 +294,64 @@ class Grades:
         return found[:count]
 
 
-def grade(source: Path, lessons: Mapping[str, Lesson], assigned: Sequence[str] = (), summarise: bool = False) -> Grades:
-    """Every hand-in in a folder or an archive. Answers and feedback need `summarise`.
+def _replaced_note(replaced: Replaced) -> str:
+    value = f"“{replaced.value}”" if isinstance(replaced.value, str) else f"{replaced.value:g}".replace("-", "−")
+    if replaced.place:
+        return f"The earlier {replaced.name} {value} for {replaced.place} was replaced."
+    return f"The earlier {replaced.name} {value} was replaced."
 
-    With no lessons `assigned`, those that the marker chose earlier count.
+
+def grade(
+    source: Path,
+    lessons: Mapping[str, Lesson],
+    assigned: Sequence[str] = (),
+    summarise: bool = False,
+    marking: Path | str = "",
+) -> Grades:
+    """Mark every hand-in in a folder or an archive. Answers and feedback need `summarise`.
+
+    With no lessons `assigned`, those that the marker chose earlier count. `marking` is the answer to WhichMarking.
     """
     if unknown := [key for key in assigned if key not in lessons]:
         raise FileProblem(f"There is no lesson {quoted(unknown[0])}. Choose from {', '.join(lessons)}.")
     found, problems = read_submissions(source)
-    corrections = Corrections(source)
-    assigned = tuple(dict.fromkeys(assigned or corrections.assigned))
-    if unknown := [key for key in assigned if key not in lessons]:
-        advice = "Open its lesson file first, or give that with --lessons"
-        raise FileProblem(f"{quoted(corrections.path.name)} counts the unknown lesson {quoted(unknown[0])}. {advice}.")
     groups, students = _by_student(found), []
+    with reading(source):
+        files = [source] if source.is_file() else [path for each in found if (path := source / each.file).exists()]
+        modified = max((path.stat().st_mtime for path in files), default=math.inf)
+    download = Download(source, {key: digest(sorted(each.digest for each in own)) for key, own, _ in groups}, modified)
+    corrections = Corrections(download, download.find_marking(assigned, marking))
+    assigned = tuple(dict.fromkeys(assigned or corrections.assigned))
+    _need_known(assigned, lessons, corrections)
     for index, (key, copies, shares_name) in enumerate(groups):
         with part(index, len(groups)), Cache().in_use():
             students.append(_student(key, copies, shares_name, lessons, summarise))
+    _move_from_questions(corrections, students)
     absent = sorted(corrections.students.keys() - {student.key for student in students})
     problems += [f"Your comments and marks for {quoted(key)} are kept, but that hand-in is not here." for key in absent]
     return Grades(source, lessons, assigned, students, problems, corrections)
 
 
+def _need_known(assigned: Sequence[str], lessons: Mapping[str, Lesson], corrections: Corrections) -> None:
+    if unknown := [key for key in assigned if key not in lessons]:
+        raise FileProblem(
+            f"{quoted(corrections.path.name)} counts the unknown lesson {quoted(unknown[0])}. "
+            "Open its lesson file first, or give that with --lessons."
+        )
+
+
+def _move_from_questions(corrections: Corrections, students: list[Student]) -> None:
+    """Convert the keys for a Canvas quiz in an old marking file, which have the question's number for the account's."""
+    for student in students:
+        question = re.search("_question_([0-9]+)_", student.file)
+        if question and not student.shares_name:
+            old = f"{student_key(student.name)} ({question[1]})"
+            if old in corrections.students:
+                corrections.rename(old, student.key)
+
+
 def _by_student(found: list[Submission]) -> list[tuple[str, list[Submission], bool]]:
-    """Files with one name inside are one student's, unless they come from different accounts."""
+    """Group the files that have one name inside, unless they come from different accounts."""
     by_name: dict[str, list[Submission]] = defaultdict(list)
     for each in found:
         by_name[student_key(each.hand_in.student)].append(each)
@@ -308,8 +359,9 @@ def _by_student(found: list[Submission]) -> list[tuple[str, list[Submission], bo
     for name, copies in sorted(by_name.items()):
         ids = {each.account.id for each in copies if each.account}
         by_id: dict[str, list[Submission]] = defaultdict(list)
+        only_id = min(ids) if len(ids) == 1 else ""
         for each in copies:
-            by_id[each.account.id if each.account else min(ids) if len(ids) == 1 else ""].append(each)
+            by_id[each.account.id if each.account else only_id].append(each)
         groups += [(f"{name} ({key})" if key else name, own, len(by_id) > 1) for key, own in sorted(by_id.items())]
     return groups
 

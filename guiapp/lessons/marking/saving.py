@@ -8,8 +8,8 @@ from guiapp.files.storage.atomic import write_atomically
 from guiapp.files.tables.writing import CSV_ENCODING, csv_text
 from guiapp.files.templates import html_page
 from guiapp.lessons.exercises.student_seeds import student_key
-from guiapp.lessons.marking.corrections import FILE_NAME
 from guiapp.lessons.marking.grades import Grades, Student, asked, questions_of, rounded
+from guiapp.lessons.marking.marking_file import FILE_NAME
 from guiapp.lessons.marking.matching import Filling
 from guiapp.lessons.marking.submissions import ARCHIVE
 from guiapp.lessons.work.hand_in import is_hand_in
@@ -17,7 +17,7 @@ from guiapp.model.progress import part
 
 
 def need_free(path: Path) -> None:
-    """Results never replace what they were made from."""
+    """Refuse a name under which a result would replace what it was made from."""
     if is_hand_in(path) or path.name.lower().endswith((ARCHIVE, FILE_NAME)):
         raise FileProblem(f"{quoted(path.name)} is a name for hand-ins or their marking. Choose another name.")
 
@@ -41,7 +41,7 @@ def save_answers(path: Path, grades: Grades) -> None:
 
 
 def feedback_page(grades: Grades, student: Student) -> str:
-    """It tells nothing of any other student."""
+    """Return one student's page. It gives a total only if the lessons that count are known."""
     started = student.summaries
     lessons = [
         {
@@ -58,7 +58,7 @@ def feedback_page(grades: Grades, student: Student) -> str:
         "feedback.html",
         student=student.name,
         total=grades.total(student),
-        out_of=grades.full_marks(student),
+        out_of=grades.full_marks(student) if grades.assigned else None,
         adjustment=rounded(correction.adjustment),
         comment=correction.comment,
         notes=student.marks.notes,
@@ -67,7 +67,7 @@ def feedback_page(grades: Grades, student: Student) -> str:
 
 
 def save_feedback(folder: Path, grades: Grades) -> None:
-    """A page for each student, in a folder that is made if need be."""
+    """Write a page for each student, in a folder that is made if need be."""
     try:
         folder.mkdir(exist_ok=True)
     except OSError as error:
@@ -75,7 +75,9 @@ def save_feedback(folder: Path, grades: Grades) -> None:
     taken: set[str] = set()
     for index, student in enumerate(grades.students):
         words = re.sub(r"[^\w-]+", " ", student.name)[:50].split()
-        name = stem = " ".join(["Feedback", *words, *([student.account.id[:20]] if student.account else [])])
+        if student.account:
+            words.append(student.account.id[:20])
+        name = stem = " ".join(["Feedback", *words])
         copy = 1
         while student_key(name) in taken:
             copy += 1

@@ -1,5 +1,6 @@
 """Finds the hand-ins in a folder or a ZIP archive. Archives are read in memory, and their names are only ever text."""
 
+import hashlib
 import io
 import zlib
 from collections.abc import Iterator
@@ -12,18 +13,18 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from guiapp.files.formats.envelope import START, Contents
 from guiapp.files.importing.opening import storable
 from guiapp.files.problems import FileProblem, quoted
-from guiapp.files.storage.disk import need_file, reading
+from guiapp.files.storage.disk import need_file, read_bytes, reading
 from guiapp.lessons.marking.accounts import Account, account_in
-from guiapp.lessons.marking.corrections import FILE_NAME
+from guiapp.lessons.marking.marking_file import FILE_NAME
 from guiapp.lessons.work.hand_in import MOST_BYTES, SUFFIX, HandIn, is_hand_in, load_hand_in
 from guiapp.model.progress import checkpoint
 
 MOST_FILES = 20_000
 MOST_ARCHIVE_BYTES = 2_000_000_000
 MOST_UNPACKED_BYTES = 500_000_000
-"""Of all that is unpacked. Files that are not hand-ins never are."""
+"""This limits all that is unpacked. Files that are not hand-ins never are."""
 MOST_INNER_FILES = 200
-"""In an archive within the archive, which is one student's upload."""
+"""This limits an archive within the archive, which is one student's upload."""
 ARCHIVE = ".zip"
 _BYSTANDERS = (".html", ".csv", ".toml", FILE_NAME)
 """Reports, marks and lessons belong in the folder, and are passed over in silence."""
@@ -34,16 +35,18 @@ class Submission(NamedTuple):
     hand_in: HandIn
     file: str
     account: Account | None
+    digest: str
+    """This is a digest of the file's bytes."""
 
 
 class Submissions(NamedTuple):
     found: list[Submission]
     problems: list[str]
-    """A sentence for each file that cannot be marked."""
+    """There is a sentence for each file that cannot be marked."""
 
 
 class _OverLimit(FileProblem):
-    """Stops the whole reading, where any other problem costs one file."""
+    """This stops the whole reading, where any other problem costs one file."""
 
 
 @contextmanager
@@ -57,7 +60,7 @@ def _unpacking(name: str) -> Iterator[None]:
 
 
 class _Member:
-    """A file in an archive."""
+    """A member is a file in an archive."""
 
     def __init__(self, archive: ZipFile, info: ZipInfo) -> None:
         self._archive, self._info = archive, info
@@ -68,7 +71,7 @@ class _Member:
         self.name, self.size = PurePosixPath(self.place).name, info.file_size
 
     def start(self) -> Contents:
-        """Enough to tell what it is. A name that already says so spares the unpacking."""
+        """Read enough to tell what it is. A name that already says so spares the unpacking."""
         named = Contents(self.name, b"")
         return named if is_hand_in(named) else self._read(START)
 
@@ -87,13 +90,19 @@ class _Member:
 
 
 def _is_hidden(place: str) -> bool:
-    return any(name == "__MACOSX" or (name.startswith(".") and name.strip(".")) for name in place.split("/"))
+    for name in place.split("/"):
+        if name == "__MACOSX" or name.startswith("._"):
+            return True
+        # Moodle writes a full stop for a student who has no first name.
+        if name.startswith(".") and name.strip(".") and not account_in(name):
+            return True
+    return False
 
 
 @dataclass
 class _Reader:
     source: str
-    hand_ins: list[tuple[HandIn, str]] = field(default_factory=list)
+    hand_ins: list[Submission] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
     unpacked: int = 0
@@ -118,7 +127,7 @@ class _Reader:
                 self._file(places[place], place, depth=0)
 
     def archive(self, path: Path | _Member, within: str, depth: int) -> None:
-        """`depth` counts the archives around it."""
+        """Read an archive. `depth` counts the archives around it."""
         if isinstance(path, Path):
             with reading(path):
                 need_file(path)
@@ -140,7 +149,7 @@ class _Reader:
 
     @staticmethod
     def _size(size: int) -> int:
-        """A file that is too large is refused unread."""
+        """Return the bytes that a file will take. One that is too large is refused unread."""
         return size if size <= MOST_BYTES else 0
 
     def _file(self, path: Path | _Member, place: str, depth: int) -> None:
@@ -159,7 +168,9 @@ class _Reader:
                 if is_archive:
                     self.archive(path, f"{place}/", depth)
                 else:
-                    self.hand_ins.append((load_hand_in(path if isinstance(path, Path) else path.whole()), place))
+                    file = Contents(path.name, read_bytes(path, MOST_BYTES)) if isinstance(path, Path) else path.whole()
+                    digest = hashlib.sha256(file.data).hexdigest()
+                    self.hand_ins.append(Submission(load_hand_in(file), place, None, digest))
         except _OverLimit:
             raise
         except FileProblem as problem:
@@ -178,10 +189,10 @@ def read_submissions(source: Path) -> Submissions:
     else:
         reader.archive(source, "", depth=0)
     accounts = {file: account for file in reader.files if (account := account_in(file))}
-    if 2 * sum(file in accounts for _, file in reader.hand_ins) < len(reader.hand_ins):
+    if 2 * sum(each.file in accounts for each in reader.hand_ins) < len(reader.hand_ins):
         # Among ordinary names, one with two numbers in it only happens to look like Canvas's.
         accounts = {file: account for file, account in accounts.items() if account.system != "Canvas"}
-    found = [Submission(hand_in, file, accounts.get(file)) for hand_in, file in reader.hand_ins]
+    found = [each._replace(account=accounts.get(each.file)) for each in reader.hand_ins]
     handed_in = {each.account.id for each in found if each.account}
     empty = {account.id: account for account in accounts.values() if account.id not in handed_in}
     reader.problems += [

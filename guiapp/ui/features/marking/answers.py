@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from guiapp.lessons.marking.grades import Answer, Grades, Question, Student, asked
-from guiapp.ui.features.marking.table import Table, typed_number
+from guiapp.ui.features.marking.table import EditableTable, typed_number
 from guiapp.ui.widgets.basic import Button, Label, column, describe, row, shortcut
 
 _SET_BY_HAND = " (yours)"
@@ -24,7 +24,7 @@ class AnswersPage(QWidget):
         describe(self._choice, "Question", "The step whose answers are shown.")
         self._choice.activated.connect(self._go)
         self._asked = Label(kind="muted", wrap=True)
-        self.table = Table("answers", "Answers")
+        self.table = EditableTable("answers", "Answers")
         columns = [("Student", 140), ("Work", 560), ("Mark", 85), ("Comment", 0)]
         self.table.set_columns(columns, {2: self._mark, 3: self._comment})
         back = Button("Previous", "The previous question. (Ctrl+Page Up)", lambda: self._step(-1))
@@ -50,7 +50,7 @@ class AnswersPage(QWidget):
     @staticmethod
     def _cells(answer: Answer) -> list[str]:
         work = "\n".join(f"{entry.label}: {entry.given}" for entry in answer.summary.entries if entry.given)
-        mark = f"{answer.mark}{_SET_BY_HAND * (answer.correction.mark is not None)}"
+        mark = str(answer.mark) if answer.correction.mark is None else f"{answer.mark}{_SET_BY_HAND}"
         return [answer.student.label, work or "No answer.", mark, answer.correction.comment]
 
     def _step(self, by: int) -> None:

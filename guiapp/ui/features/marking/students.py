@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from guiapp.lessons.marking.corrections import MOST_ADJUSTMENT
 from guiapp.lessons.marking.grades import Grades, Question, Student, rounded
-from guiapp.ui.features.marking.table import Table, typed_number
+from guiapp.lessons.marking.marking_file import MOST_ADJUSTMENT
+from guiapp.ui.features.marking.table import EditableTable, typed_number
 from guiapp.ui.widgets.basic import column
 
 _MOST_LESSON_COLUMNS = 6
@@ -17,7 +17,7 @@ class StudentsPage(QWidget):
     def __init__(self, grades: Grades) -> None:
         super().__init__()
         self._grades = grades
-        self.table = Table("student_marks", "Marks")
+        self.table = EditableTable("student_marks", "Marks")
         self._remarks = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self._remarks.setObjectName("remarks")
         self._remarks.setAccessibleName("Files that were not marked, and the hardest steps")

@@ -16,11 +16,12 @@ from PySide6.QtWidgets import (
 )
 
 from guiapp.files.problems import quoted
-from guiapp.lessons.marking.corrections import LONGEST_COMMENT
+from guiapp.lessons.marking.marking_file import LONGEST_COMMENT
+from guiapp.session.text.phrases import number
 from guiapp.ui.theme import theme
 
 Edit = Callable[[int, str], None]
-"""Takes a row and what was typed. It raises ValueError, with the reason, to refuse that."""
+"""An edit takes a row and what was typed. It raises ValueError, with the reason, to refuse that."""
 Hint = QAbstractItemDelegate.EndEditHint
 
 
@@ -30,7 +31,7 @@ def typed_number(text: str, least: float, most: float) -> float:
     except ValueError:
         value = float("nan")
     if not least <= value <= most:
-        raise ValueError(f"{quoted(text)} is not a number from {least:g} to {most:g}.".replace("m -", "m −"))
+        raise ValueError(f"{quoted(text)} is not a number from {number(least)} to {number(most)}.")
     return value
 
 
@@ -41,7 +42,7 @@ class _LineEditing(QStyledItemDelegate):
         return QLineEdit(parent, maxLength=LONGEST_COMMENT)
 
 
-class Table(QTableWidget):
+class EditableTable(QTableWidget):
     edited = Signal()
     refused = Signal(str)
 
@@ -66,7 +67,7 @@ class Table(QTableWidget):
         self.itemChanged.connect(self._take)
 
     def set_columns(self, widths: Sequence[tuple[str, int]], edits: Mapping[int, Edit]) -> None:
-        """A column of width 0 shares the room that is left."""
+        """Set the headings and the widths. A column of width 0 shares the room that is left."""
         self._edits = edits
         self.setColumnCount(len(widths))
         self.setHorizontalHeaderLabels([heading for heading, _ in widths])
@@ -78,7 +79,7 @@ class Table(QTableWidget):
                 header.resizeSection(at, max(theme().scaled(width), header.sectionSizeHint(at)))
 
     def show_rows(self, rows: Sequence[Sequence[object]]) -> None:
-        """The current cell and the scrolling stay where they are."""
+        """Show these texts. The current cell and the scrolling stay where they are."""
         self.itemChanged.disconnect(self._take)
         self.setRowCount(len(rows))
         for row, cells in enumerate(rows):

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QCoreApplication, QEventLoop, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QGridLayout, QScrollArea, QStackedWidget, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QStackedWidget, QWidget
 
 from guiapp.files.problems import FileProblem, quoted
 from guiapp.lessons.marking import saving
@@ -14,43 +14,17 @@ from guiapp.lessons.marking.grades import Grades
 from guiapp.session.text.phrases import counted
 from guiapp.ui.features.marking.answers import AnswersPage
 from guiapp.ui.features.marking.gradebook import CSV_TABLES, GradebookPage
+from guiapp.ui.features.marking.questions import LessonsDialog
 from guiapp.ui.features.marking.students import StudentsPage
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.theme import theme
-from guiapp.ui.widgets.basic import STRETCH, Button, Label, Line, Segments, boxed, column, row, shortcut
+from guiapp.ui.widgets.basic import STRETCH, Button, Label, Line, Segments, column, row, shortcut
 from guiapp.ui.widgets.dialogs import Role, ask_role, ask_save, tell_problem
-
-
-class LessonsDialog(QDialog):
-    """Asks which lessons were set."""
-
-    def __init__(self, parent: QWidget, grades: Grades) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Lessons that count")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.boxes: dict[str, QCheckBox] = {}
-        grid = QGridLayout()
-        for at, (key, lesson) in enumerate(grades.known.items()):
-            self.boxes[key] = box = QCheckBox(lesson.title.replace("&", "&&"))
-            box.setChecked(key in grades.assigned)
-            box.setObjectName(f"assigned={key}")
-            started = sum(key in student.marks.passed for student in grades.students)
-            grid.addWidget(box, at, 0)
-            grid.addWidget(Label(f"started by {started}" if started else "", "muted"), at, 1)
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroller.setWidget(boxed(column(grid, STRETCH, margin=6)))
-        done = Button("OK", "Count only these lessons.", self.accept, kind="primary", name="assign")
-        done.setDefault(True)
-        note = Label("Tick the lessons that you set. With none ticked, every lesson counts.", wrap=True)
-        buttons = row(STRETCH, Button("Cancel", "Change nothing.", self.reject), done)
-        self.setLayout(column(note, (scroller, 1), buttons, margin=12))
-        self.resize(theme().scaled(460), min(theme().scaled(500), parent.height()))
 
 
 class MarksWindow(QDialog):
     opened = Signal(object, object)
-    """The Student whose hand-in the marker wants to see, and the Question or None."""
+    """It carries the Student whose hand-in the marker wants to see, and the Question or None."""
 
     def __init__(self, window: QWidget, grades: Grades) -> None:
         super().__init__(window)
@@ -62,6 +36,7 @@ class MarksWindow(QDialog):
         self.setProperty("folder", str(self._folder))
         self._gradebook = GradebookPage(grades)
         self._gradebook.changed.connect(self._refresh)
+        self._gradebook.lessons_needed.connect(self._ask_lessons)
         self._pages: dict[str, StudentsPage | AnswersPage | GradebookPage] = {
             "students": StudentsPage(grades),
             "answers": AnswersPage(grades),
@@ -94,7 +69,8 @@ class MarksWindow(QDialog):
         self._save = Button("Save the marks…", "Save a CSV file.", self._save_csv, kind="primary", name="save_marks")
         lessons = Button("Choose lessons…", "Name the lessons that were set.", self._ask_lessons, name="choose_lessons")
         title = f"{counted(len(grades.students), 'student')} marked"
-        title += f"; {counted(len(grades.problems), 'problem')} with the files" * bool(grades.problems)
+        if grades.problems:
+            title = f"{title}; {counted(len(grades.problems), 'problem')} with the files"
         close = Button("Close", "Close the marks. Your changes are kept.", self.reject, name="close_marks")
         self.setLayout(
             column(
@@ -110,8 +86,24 @@ class MarksWindow(QDialog):
         self._tabs.choose("students")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() != Qt.Key.Key_Escape:  # it cancels typing, and one press too many must not cost a new grading
+        if event.key() != Qt.Key.Key_Escape:  # Esc cancels typing. One press too many must not close the marks.
             super().keyPressEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            is_typing = self._page.table.state() == self._page.table.State.EditingState
+            if not is_typing and not self._writing.busy:
+                self._reload()
+
+    def _reload(self) -> None:
+        """Show what other markers have saved."""
+        try:
+            if self._grades.reload():
+                self._refresh()
+                self._status.setText("Another marker's changes have been added.")
+        except FileProblem as problem:
+            self._status.setText(f"Other markers' changes cannot be shown. {problem}")
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self._may_close())
@@ -136,6 +128,7 @@ class MarksWindow(QDialog):
         self._page = self._pages[key]
         self._stack.setCurrentWidget(self._page)
         self._refresh()
+        self._reload()
         self._page.table.setFocus()
 
     def _refresh(self) -> None:
@@ -143,7 +136,7 @@ class MarksWindow(QDialog):
         for_gradebook = self._page is self._gradebook
         ready = self._gradebook.filling is not None if for_gradebook else bool(self._grades.students)
         self._scope.setText(self._grades.scope)
-        self._status.setText(self._page.help * ready)
+        self._status.setText(self._page.help if ready else "")
         self._offer_hand_in()
         self._save.set_text("Save the gradebook…" if for_gradebook else "Save the marks…")
         self._save.setEnabled(ready)
@@ -157,6 +150,7 @@ class MarksWindow(QDialog):
             self._grades.corrections.save()
         except FileProblem as problem:
             trouble = f"Your changes are not being saved. {problem}"
+        self._reload()
         self._refresh()
         if trouble:
             self._status.setText(trouble)
@@ -166,7 +160,7 @@ class MarksWindow(QDialog):
 
     def _ask_lessons(self) -> None:
         def assign() -> None:
-            self._grades.assign(key for key, box in dialog.boxes.items() if box.isChecked())
+            self._grades.assign(dialog.ticked())
             self._keep()
 
         self._page.table.finish_editing()
@@ -183,12 +177,17 @@ class MarksWindow(QDialog):
         self._page.table.finish_editing()
         if self._page is self._gradebook and (filling := self._gradebook.filling):
             name = f"{Path(filling.book.name).stem} filled.csv"
-            self._save_as("Save the gradebook", name, lambda path: saving.save_gradebook(path, filling))
+            self._save_as("Save the gradebook", name, self._save_gradebook)
         else:
             self._save_as("Save the marks", "marks.csv", lambda path: saving.save_marks(path, self._grades))
 
+    def _save_gradebook(self, path: Path) -> None:
+        assert self._gradebook.filling
+        saving.save_gradebook(path, self._gradebook.filling)
+
     def _save_as(self, title: str, name: str, save: Callable[[Path], None]) -> None:
         if path := ask_save(self, title, CSV_TABLES, self._folder / name):
+            self._reload()
             try:
                 save(path)
             except FileProblem as problem:
@@ -205,6 +204,7 @@ class MarksWindow(QDialog):
         dialog = QFileDialog(self, "Choose a folder for the feedback pages", str(self._folder))
         dialog.setFileMode(QFileDialog.FileMode.Directory)
         if dialog.exec() == QDialog.DialogCode.Accepted:
+            self._reload()
             self._status.setText("Writing the feedback pages…")
             self._writing.request(partial(write, Path(dialog.selectedFiles()[0])))
         dialog.deleteLater()
