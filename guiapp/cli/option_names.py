@@ -37,7 +37,7 @@ def flag(name: str) -> str:
 
 
 def learner_settings() -> dict[str, dict[str, Setting]]:
-    """For each setting's name, the learners that have it, by their keys. `--seed` belongs to the split."""
+    """Return, for each setting's name, the learners that have it. `--seed` is left out, since the split has it."""
     found: dict[str, dict[str, Setting]] = {}
     for key, learner in LEARNERS.items():
         for name, setting in settings_of(learner).items():
@@ -47,7 +47,7 @@ def learner_settings() -> dict[str, dict[str, Setting]]:
 
 
 def reader(setting: Setting) -> Callable[[str], object]:
-    """Turns what was typed into a value. Text that gives none is left for the setting's check to refuse."""
+    """Return a function from typed text to a value. It leaves bad text for the setting's check to refuse."""
 
     def read(text: str) -> object:
         if setting.none and text.lower() in ("none", setting.none):

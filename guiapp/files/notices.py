@@ -17,7 +17,7 @@ def section(title: str, text: str) -> str:
 
 
 def packages() -> list[metadata.Distribution]:
-    """The program's own package, then the installed packages that it needs, directly or not."""
+    """Return the program's own package, then the installed packages that it needs, directly or not."""
     found: dict[str, metadata.Distribution] = {}
     wanted = ["overfit-lab"]
     for name in wanted:
@@ -41,7 +41,7 @@ def package_notice(package: metadata.Distribution) -> str:
 
 
 def notices() -> str:
-    """As plain text. The resources hold the notices that the packages themselves lack."""
+    """Return all the notices as plain text. The resources hold the notices that the packages themselves lack."""
     resources = files("guiapp_resources")
     if (resources / BUNDLED).is_file():
         return (resources / BUNDLED).read_text(encoding="utf-8")

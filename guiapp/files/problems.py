@@ -18,12 +18,12 @@ class Unclear(FileProblem):
 
 
 def printable(text: object) -> str:
-    """A user's text without the codes that would break a line or steer a terminal."""
+    """Return a user's text without the codes that would break a line or steer a terminal."""
     return "".join(letter if letter.isprintable() else " " for letter in str(text))
 
 
 def quoted(text: object) -> str:
-    """A user's text, on one line and short enough for a message."""
+    """Return a user's text, on one line and short enough for a message."""
     shown = printable(str(text)[:61])
     return f"“{shown[:60]}…”" if len(shown) > 60 else f"“{shown}”"
 
@@ -34,5 +34,5 @@ def listed(texts: Sequence[str], most: int = 8) -> str:
 
 
 def cause_of(error: OSError) -> str:
-    """The system's own words, to follow a colon."""
+    """Return the system's own words, to follow a colon."""
     return (error.strerror or str(error)).lower()

@@ -78,23 +78,23 @@ def is_text(cell: str) -> bool:
 
 
 def is_date(cell: str) -> bool:
-    """Or a time of day."""
+    """Return whether a cell holds a date or a time of day."""
     return _DATE.fullmatch(cell.strip()) is not None
 
 
 def folded(text: str) -> str:
-    """The same for all spellings of a name that differ in case, spacing or the kind of dash."""
+    """Return one form for all spellings of a name that differ in case, spacing or the kind of dash."""
     return " ".join(unicodedata.normalize("NFC", text).translate(_PLAIN).casefold().split())
 
 
 def class_key(cell: str) -> str:
-    """The same for all spellings of a class: Yes and yes, 1 and +1.0, − and -."""
+    """Return one form for all spellings of a class: Yes and yes, 1 and +1.0, − and -."""
     value = number(cell, "," if "," in cell and "." not in cell else ".")
     return folded(cell) if math.isnan(value) else repr(value + 0.0).removesuffix(".0")
 
 
 def usual_pair(keys: set[str]) -> tuple[str, str] | None:
-    """The usual (+, −) pair that holds all these classes, if one does."""
+    """Return the usual (+, −) pair that holds all these classes, if one does."""
     return next((pair for pair in USUAL_PAIRS if keys and keys <= set(pair)), None)
 
 
@@ -103,9 +103,11 @@ _FORMULA = re.compile(r"'*(?:\s*[=@]|\s*[-+].|[\t\r])", re.DOTALL)
 
 
 def guarded(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
     return "'" + text if _FORMULA.match(text) else text
 
 
 def unguarded(cell: str) -> str:
+    """Take off the apostrophe that `guarded` adds, and any spaces at the ends."""
     text = cell.strip()
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text

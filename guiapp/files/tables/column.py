@@ -44,7 +44,7 @@ _HINT = {mark: re.compile(rf"[{other}]\d{{3}}[{other}]") for mark, other in (".,
 
 
 def proven_marks(block: str) -> set[str]:
-    """The decimal marks that these joined cells are sure to use."""
+    """Return the decimal marks that these joined cells are sure to use."""
     return {mark for mark in ".," if (mark in block or _HINT[mark].search(block)) and _PROOF[mark].search(block)}
 
 
@@ -58,7 +58,7 @@ class Column:
     name: str
     position: int
     blocks: list[str] = field(repr=False)
-    aside: bool = False
+    aside: bool = False  # It is used only if the user names it, as row numbers are.
     class_names: dict[str, str] = field(default_factory=dict)  # by class key, where the header names the classes
     _numbers: dict[str, Floats] = field(default_factory=dict, repr=False)
 
@@ -122,7 +122,7 @@ class Column:
         return tuple(self.class_by_key.values())
 
     def key_of(self, value: str) -> str:
-        """The key of the class that a user means, whether or not the column holds it."""
+        """Return the key of the class that a user means, whether or not the column holds it."""
         named = [key for key, name in self.class_names.items() if name == value]
         named += [key for key, name in self.class_names.items() if folded(name) == folded(value)]
         return named[0] if named else class_key(value)
@@ -144,7 +144,7 @@ class Column:
         return marks
 
     def first_ambiguous(self, mark: str) -> tuple[int, str] | None:
-        """The row and text of the first cell in which `mark` may stand before decimals or between thousands."""
+        """Return the row and text of the first cell in which `mark` may stand before decimals or between thousands."""
         row = 0
         for block in self.blocks:
             checkpoint()
@@ -166,7 +166,7 @@ class Column:
         return without if has_sign else None
 
     def numbers(self, decimal: str = ".") -> Floats:
-        """(rows,): the cells as numbers, NaN where there is none."""
+        """Return each row's cell as a number, or NaN where it holds none."""
         if decimal not in self._numbers:
             parts = [np.empty(0)]
             for index, block in enumerate(self.blocks):

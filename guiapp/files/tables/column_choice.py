@@ -16,7 +16,7 @@ _MARK_NAMES = {".": "point", ",": "comma"}
 
 @dataclass(frozen=True)
 class Choice:
-    """What the user has said. Whatever is None is worked out, if the table leaves no doubt."""
+    """It holds what the user has said. Whatever is None is worked out, if the table leaves no doubt."""
 
     x: str | int | None = None
     y: str | int | None = None
@@ -43,7 +43,7 @@ def _is_numeric(table: Table, column: Column) -> bool:
 
 
 def choose_columns(table: Table, choice: Choice) -> tuple[Column, Column, Column]:
-    """The x, y and class columns."""
+    """Return the x, y and class columns."""
     if len(table.columns) < 3:
         raise FileProblem(
             f"The table has {counted(len(table.columns), 'column')}. It needs two of numbers and one of classes."
@@ -59,7 +59,7 @@ def choose_columns(table: Table, choice: Choice) -> tuple[Column, Column, Column
             if not candidates and sum(column.numeric for column in free) + len(taken) <= 2:
                 dated = [column for column in free if column.holds_dates]
                 if dated:
-                    raise FileProblem(f"The table needs two columns of numbers and a class. {_not_numbers(dated[0])}.")
+                    raise FileProblem(f"The table needs two columns of numbers and a class. {_not_numbers(dated[0])}")
             question = "Which column holds the class?" if candidates else "No column looks like a class."
             raise _unclear(question, table, candidates or [column for column in free if column.classes], "label")
         taken["label"] = candidates[0]
@@ -73,26 +73,28 @@ def choose_columns(table: Table, choice: Choice) -> tuple[Column, Column, Column
 
 
 def _need_numbers(table: Table) -> None:
-    """No choice of class could mend this, so none is asked for."""
+    """Refuse a table with fewer than two columns of numbers, before anything is asked about its class."""
     if sum(_is_numeric(table, column) for column in table.columns) < 2:
         others = [column for column in table.columns if not column.numeric]
         # The likeliest cause comes first: dates, then numbers with units.
         others.sort(key=lambda each: (not each.holds_dates, not any(map(str.isdigit, "".join(each.present[:5])))))
-        raise FileProblem(f"The table needs two columns of numbers. {_not_numbers(others[0])}.")
+        raise FileProblem(f"The table needs two columns of numbers. {_not_numbers(others[0])}")
 
 
 def choose_features(table: Table, taken: dict[str, Column]) -> tuple[Column, Column]:
+    """Return the x and y columns. `taken` holds the columns that are settled, under "x", "y" and "label"."""
     numeric = [column for column in _free(table, taken) if _is_numeric(table, column)]
     for topic in ("x", "y"):
         if topic in taken and not _is_numeric(table, taken[topic]):
-            raise _unclear(f"{_not_numbers(taken[topic])}.", table, numeric, topic)
+            raise _unclear(_not_numbers(taken[topic]), table, numeric, topic)
     open_topics = [topic for topic in ("x", "y") if topic not in taken]
     if len(numeric) < len(open_topics):
         others = [column for column in _free(table, taken) if not column.numeric]
         others.sort(key=lambda column: not column.holds_dates)
-        cause = f" {_not_numbers(others[0])}." if others else ""
-        besides = " besides the class" if "label" in taken else ""
-        raise FileProblem(f"The table needs two columns of numbers{besides}.{cause}")
+        cause = f" {_not_numbers(others[0])}" if others else ""
+        if "label" in taken:
+            raise FileProblem(f"The table needs two columns of numbers besides the class.{cause}")
+        raise FileProblem(f"The table needs two columns of numbers.{cause}")
     if open_topics and len(numeric) > len(open_topics):
         question = "Which columns are x and y?" if len(open_topics) == 2 else f"Which column is {open_topics[0]}?"
         raise _unclear(question, table, numeric, open_topics[0])
@@ -103,18 +105,17 @@ def choose_features(table: Table, taken: dict[str, Column]) -> tuple[Column, Col
 
 
 def _not_numbers(column: Column) -> str:
-    text = next(filter(is_text, column.present), None)
+    """Return a sentence that says why a column is not numeric."""
+    name, text = quoted(column.name), next(filter(is_text, column.present), None)
     if text is None:
-        held = "is empty"
-    elif column.holds_dates:
-        held = f"holds dates or times such as {quoted(text.strip())}, which are not numbers"
-    else:
-        held = f"holds text such as {quoted(text.strip())}, not numbers"
-    return f"The column {quoted(column.name)} {held}"
+        return f"The column {name} is empty."
+    if column.holds_dates:
+        return f"The column {name} holds dates or times such as {quoted(text.strip())}, which are not numbers."
+    return f"The column {name} holds text such as {quoted(text.strip())}, not numbers."
 
 
 def _label_candidates(table: Table, taken: dict[str, Column], positive: str | None) -> list[Column]:
-    """The columns that could well be the class."""
+    """Return the columns that could well be the class."""
     free = _free(table, taken)
     if table.label in free:
         return [table.label]
@@ -137,6 +138,7 @@ def _label_candidates(table: Table, taken: dict[str, Column], positive: str | No
             return plain
 
     def narrow(keep: list[Column]) -> None:
+        """Keep only these candidates, unless that would leave none."""
         found[:] = keep or found
 
     def is_usual(column: Column) -> bool:
@@ -158,7 +160,7 @@ def _label_candidates(table: Table, taken: dict[str, Column], positive: str | No
 
 
 def _holds_names(column: Column) -> bool:
-    """Whether it holds text that seldom repeats."""
+    """Return whether a column holds text that seldom repeats."""
     different, filled = len(column.classes), sum(count for _, count in column.classes)
     if column.numeric or usual_pair(set(column.class_by_key)):
         return False
@@ -170,7 +172,7 @@ def _holds_few_whole_numbers(column: Column) -> bool:
 
 
 def choose_positive(label: Column, present: list[str], positive: str | None) -> str:
-    """The key of the + class. `present` holds the keys of the classes in the usable rows."""
+    """Return the key of the + class. `present` holds the keys of the classes in the usable rows."""
     names = [label.class_by_key[key].name for key in present]
     if positive is None:
         if pair := usual_pair({*present, *label.class_names}):
@@ -183,7 +185,7 @@ def choose_positive(label: Column, present: list[str], positive: str | None) -> 
 
 
 def choose_decimal(table: Table, column: Column, decimal: str | None) -> tuple[str, str | None]:
-    """A column's decimal mark, and a note if that makes a difference which the user might not expect."""
+    """Return a column's decimal mark, and a note if that makes a difference which the user might not expect."""
     if decimal is not None:
         if decimal not in _MARK_NAMES:
             raise Unclear(f"{quoted(decimal)} is not a decimal mark.", list(_MARK_NAMES), "decimal")
@@ -213,7 +215,7 @@ def choose_decimal(table: Table, column: Column, decimal: str | None) -> tuple[s
 
 
 def suggest(table: Table, choice: Choice = Choice()) -> Choice:
-    """A best guess that keeps what is valid of `choice`. It never raises: what cannot be guessed stays None.
+    """Return a best guess that keeps what is valid of `choice`. It never raises: what cannot be guessed stays None.
 
     The decimal mark is never guessed.
     """

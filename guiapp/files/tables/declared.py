@@ -73,7 +73,10 @@ def _unescaped(text: str) -> str:
 
 
 def _arff_rows(lines: Iterator[str], start: int, delimiter: str, notes: list[str]) -> Iterator[Row]:
-    """Either quote may enclose a value, % starts a comment, and a last value in braces is the row's weight."""
+    """Yield the rows of an ARFF file.
+
+    Either quote may enclose a value, % starts a comment, and a last value in braces is the row's weight.
+    """
     gap = r"\s+" if delimiter == " " else re.escape(delimiter)
     bare = r"[^\s%{]*" if delimiter == " " else rf"[^{gap}%{{]*"
     value = re.compile(rf" *(?:({_ARFF_QUOTED})(?: *(?={gap}|[%{{]|$))|({bare}))({gap})?")

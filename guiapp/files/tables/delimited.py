@@ -22,7 +22,7 @@ def delimited(head: list[str], lines: Iterable[str]) -> Source:
 
 
 def dialect(head: list[str]) -> tuple[str, str]:
-    """The delimiter and the quote, judged on the last of the first lines, which are past any title."""
+    """Return the delimiter and the quote, judged on the last of the first lines, which are past any title."""
     filled = [line for line in head if line.strip()]
     data = [line for line in filled if any(map(str.isdigit, line)) and not line.startswith("#")] or filled
     sample = [line.rstrip("\n")[:500] + "\n" for line in data[-30:]]
@@ -31,7 +31,7 @@ def dialect(head: list[str]) -> tuple[str, str]:
 
 
 def _merit(sample: list[str], delimiter: str, quote: str) -> tuple[int, bool, int]:
-    """Best are two numbers a row, then rows of one length, then little that is not a number."""
+    """Rate a delimiter: first by two numbers a row, then by rows of one length, then by little other text."""
     rows = [
         _words(line) if delimiter == " " else next(csv.reader([line], delimiter=delimiter, quotechar=quote), [])
         for line in sample

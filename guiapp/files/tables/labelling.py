@@ -29,7 +29,7 @@ class Skipped(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class NumericColumns:
-    """Every row with a usable class and role. The points of two columns are the rows where neither is NaN."""
+    """It holds every row with a usable class and role. Two columns give a point wherever neither is NaN."""
 
     names: tuple[str, ...]  # all different, in the table's order
     values: Floats  # (rows, columns): NaN where a cell is not a number
@@ -70,11 +70,11 @@ class Pair:
     """(m,): the validation rows, or None if the share decides."""
     test: Bools | None = None
     digest: str = ""
-    """Of the whole table, if there is one."""
+    """The digest of the whole table, if there is one."""
 
 
 def skipped_summary(skipped: Sequence[Skipped], most: int = 5) -> str:
-    """One sentence that counts the skipped rows and explains the first few. Empty if there are none."""
+    """Return one sentence that counts the skipped rows and explains the first few. Empty if there are none."""
     if not skipped:
         return ""
     shown = "; ".join(f"line {line}: {reason}" for line, reason in skipped[:most])
@@ -98,7 +98,7 @@ def _refuse_mixed_per_cents(table: Table, column: Column) -> None:
 
 
 class _Rows:
-    """Keeps track of which rows are usable, and why the others are not."""
+    """It keeps track of which rows are usable, and why the others are not."""
 
     def __init__(self, table: Table) -> None:
         _need_clear_reading(table)
@@ -107,6 +107,7 @@ class _Rows:
         self.usable[list(table.faults)] = False
 
     def drop(self, bad: Bools, column: Column, complaint: str = "") -> None:
+        """Mark some rows as unusable, and keep for each what is wrong with its cell in this column."""
         wanted = set(np.flatnonzero(bad & self.usable).tolist())
         self.usable &= ~bad
         if not wanted:
@@ -115,12 +116,14 @@ class _Rows:
         for row, cell in enumerate(chain.from_iterable(column.cells())):
             if row in wanted:
                 if cell not in known:
-                    held = "is missing" if is_missing(cell) else f"is {quoted(cell.strip())}, {complaint}"
-                    known[cell] = f"{name} {held}"
+                    if is_missing(cell):
+                        known[cell] = f"{name} is missing"
+                    else:
+                        known[cell] = f"{name} is {quoted(cell.strip())}, {complaint}"
                 self.reasons[row] = known[cell]
 
     def numbers(self, columns: tuple[Column, Column], decimal: str | None) -> Floats:
-        """(rows, 2), with NaN in rows that are then no longer usable."""
+        """Return two columns as a (rows, 2) array, and drop the rows in which either has no number."""
         values = []
         for index, column in enumerate(columns):
             with part(index, 2):
@@ -128,11 +131,12 @@ class _Rows:
                 mark, note = choose_decimal(self.table, column, decimal)
                 values.append(column.numbers(mark))
                 self.drop(np.isnan(values[-1]), column, "not a finite number")
-            self.notes += [note] if note else []
+            if note:
+                self.notes.append(note)
         return np.column_stack(values)
 
     def roles(self, chosen: Sequence[Column]) -> Ints | None:
-        """(rows,), from the table's own split. A column that the user chose for something else gives none."""
+        """Return each row's role in the table's own split. A column that is chosen for something else gives none."""
         split = [part for part in self.table.split if part.column not in chosen]
         if not split:
             return None
@@ -161,7 +165,7 @@ class _Rows:
 
 
 def labelled(table: Table, choice: Choice = Choice()) -> Labelled:  # noqa: B008
-    """The examples in a table, with one class as + and the rest as −. Raises Unclear rather than guess."""
+    """Return the examples in a table, with one class as + and the rest as −. Raises Unclear rather than guess."""
     return _labelled(table, choice, lambda label, present: choose_positive(label, present, choice.positive))
 
 
@@ -186,7 +190,9 @@ def _labelled(table: Table, choice: Choice, find_positive: Callable[[Column, lis
     is_positive = label.class_codes == (keys.index(positive) if positive in keys else len(keys))
     columns = None
     if numbers := _switchable(table, (x, y), label, choice.decimal):
-        kept = (label.class_codes >= 0) & (True if roles is None else roles != Role.UNKNOWN)
+        kept = label.class_codes >= 0
+        if roles is not None:
+            kept &= roles != Role.UNKNOWN
         kept[list(table.faults)] = False
         order = list(numbers)
         columns = NumericColumns(
@@ -218,7 +224,7 @@ def _labelled(table: Table, choice: Choice, find_positive: Callable[[Column, lis
 
 
 def _masks(table: Table, roles: Ints | None) -> tuple[Bools | None, Bools | None]:
-    """Of validation and of test. A split into training and test alone leaves validation to the share."""
+    """Return the validation and test rows. A split into training and test alone leaves validation to the share."""
     if roles is None:
         return None, None
     validation, test = roles == Role.VALIDATION, roles == Role.TEST
@@ -232,7 +238,7 @@ def _among(mask: Bools | None, rows: Bools) -> Bools | None:
 
 
 def _switchable(table: Table, axes: tuple[Column, Column], label: Column, decimal: str | None) -> dict[Column, Floats]:
-    """The numbers of the axes and of the first other features that fit the limit. Empty if there are no others."""
+    """Return the numbers of the axes and of as many other features as fit the limit, or nothing if there are none."""
     others = [each for each in table.columns if each.numeric and not each.aside and each not in (*axes, label)]
     others = others[: max(MAX_KEPT_CELLS // max(table.row_count, 1) - 2, 0)]
     numbers = {}
@@ -258,7 +264,7 @@ def _class_names(label: Column, positive: str, present: list[str]) -> tuple[str,
 
 
 def matching(table: Table, first: Labelled) -> Labelled:
-    """A second file's examples, with the columns and the + class of the first. Its own role column still shows."""
+    """Return a second file's examples, with the columns and the + class of the first, but with its own roles."""
     names = (*first.names, first.label_name)
     choice = Choice(decimal=first.choice.decimal)
     if first.has_header and table.has_header and len(set(names)) == 3:
@@ -289,7 +295,7 @@ def matching(table: Table, first: Labelled) -> Labelled:
 def numeric_pair(
     table: Table, x: str | int | None = None, y: str | int | None = None, decimal: str | None = None
 ) -> Pair:
-    """Two columns of numbers, for regression. With only two in the table, neither need be named."""
+    """Return two columns of numbers, for regression. With only two in the table, neither need be named."""
     rows = _Rows(table)
     taken = {topic: table.column(name, topic) for topic, name in (("x", x), ("y", y)) if name is not None}
     columns = choose_features(table, taken)

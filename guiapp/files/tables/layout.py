@@ -20,7 +20,7 @@ _ORANGE_PREFIX = re.compile(r"([cmi]?[CDST]|[cmi])#(.+)")
 
 
 @dataclass
-class Layout:
+class RowLayout:
     names: list[str]  # one for each column; empty where the file gives none
     start: int  # the index of the first row of data
     needed: int  # how many cells a whole row has, not counting empty ones at its end
@@ -43,15 +43,15 @@ def is_comment(cells: list[str]) -> bool:
     return cells[0].lstrip().startswith(COMMENT_MARKS) and not is_missing(cells[0])
 
 
-def find_layout(head: list[Row], source: Source, header: bool | None = None) -> Layout:
-    """`header` says whether a first row that holds numbers is the header, where the user has said."""
+def find_layout(head: list[Row], source: Source, header: bool | None = None) -> RowLayout:
+    """Find the header and the first row of data. `header` is the user's answer about a first row of numbers."""
     if source.names is not None:
-        return Layout(source.names, 0, len(source.names), label=source.label, text_first=True)
+        return RowLayout(source.names, 0, len(source.names), label=source.label, text_first=True)
     rows = [cells for _, cells in head]
     if not rows:
         raise FileProblem("The table is empty.")
     if any(LABEL_HEADER.fullmatch(cell.strip()) for cell in rows[0][2:]):
-        return Layout([unguarded(cell) for cell in rows[0]], 1, 3, header=0)
+        return RowLayout([unguarded(cell) for cell in rows[0]], 1, 3, header=0)
 
     body = _typical_rows(rows)
     width = _commonest([len(cells) for cells in body])
@@ -63,9 +63,11 @@ def find_layout(head: list[Row], source: Source, header: bool | None = None) -> 
         (index for index, cells in enumerate(rows) if _is_whole(cells, numeric, needed, width)), rows.index(body[0])
     )
     start = _past_late_header(rows, start, numeric, needed)
-    layout = Layout([], start, needed, text_first=0 not in numeric)
+    layout = RowLayout([], start, needed, text_first=0 not in numeric)
     _find_header(layout, rows, numeric, source.delimiter)
-    if filled_width(layout.names) < needed - 1 or (filled_width(layout.names) < needed and _counts(rows[start])):
+    if filled_width(layout.names) < needed - 1 or (
+        filled_width(layout.names) < needed and _is_header_under_title(rows[start])
+    ):
         _find_numbered_header(layout, rows, start, header)
     if layout.names and layout.header is not None:
         _align_names(layout, head, body, source.delimiter)
@@ -80,7 +82,7 @@ def _commonest(values: list[int]) -> int:
 
 
 def _typical_rows(rows: list[list[str]]) -> list[list[str]]:
-    """The later rows that hold numbers, which are past any preamble."""
+    """Return the later rows that hold numbers, which are past any preamble."""
     for least in (2, 1):
         for pool in ([cells for cells in rows if not is_comment(cells)], rows):
             found = [cells for cells in pool if _has_numbers(cells, least)]
@@ -95,13 +97,14 @@ def _has_numbers(cells: list[str], least: int) -> bool:
 
 
 def _is_whole(cells: list[str], numeric: list[int], needed: int, width: int) -> bool:
+    """Return whether a row has all its cells, and a number in each numeric column."""
     if len(cells) <= numeric[-1] or not needed <= filled_width(cells) <= width:
         return False
     return all(is_number(cells[at]) for at in numeric)
 
 
 def _past_late_header(rows: list[list[str]], start: int, numeric: list[int], needed: int) -> int:
-    """Where the data start, if the first rows only look like data: they have no header, and one follows them."""
+    """Return where the data start, if the first rows only look like data: they have no header, and one follows them."""
     for index, cells in enumerate(rows[: min(start + 10, len(rows) // 2 + 1, len(rows) - 1)]):
         if filled_width(cells) == needed > numeric[-1] and all(is_text(cells[at]) for at in numeric):
             if is_comment(cells) or all(map(_RULE.fullmatch, cells)):
@@ -111,13 +114,13 @@ def _past_late_header(rows: list[list[str]], start: int, numeric: list[int], nee
     return start
 
 
-def _counts(cells: list[str]) -> bool:
-    """Whether a row under a short line of text is a header, and that line a title."""
+def _is_header_under_title(cells: list[str]) -> bool:
+    """Return whether a row under a short line of text is a header, and that line a title."""
     return counts_from_zero(cells) or any(folded(cell) in ("class", "label") for cell in cells)
 
 
-def _find_numbered_header(layout: Layout, rows: list[list[str]], whole: int, header: bool | None) -> None:
-    """Try the first whole row of numbers, and the row before it."""
+def _find_numbered_header(layout: RowLayout, rows: list[list[str]], whole: int, header: bool | None) -> None:
+    """Look for a header in the row before the first whole row of numbers, or else in that row itself."""
     for index in range(max(whole - 1, layout.start), whole + 1):
         cells = rows[index]
         if index < whole and (filled_width(cells) < layout.needed or is_comment(cells)):
@@ -132,7 +135,7 @@ def _find_numbered_header(layout: Layout, rows: list[list[str]], whole: int, hea
 
 
 def _as_names(cells: list[str], needed: int, delimiter: str) -> list[str]:
-    """A row without what may stand before the names: the # of numpy, or a caption such as "Data:"."""
+    """Return a row without what may stand before the names: the # of numpy, or a caption such as "Data:"."""
     if delimiter == " " and len(cells) == needed + 1 and (cells[0] in COMMENT_MARKS or cells[0].endswith(":")):
         return cells[1:]
     means_number = _NUMBER_OF.match(cells[0]) or any(cell.lstrip().startswith("#") for cell in cells[1:])
@@ -141,7 +144,9 @@ def _as_names(cells: list[str], needed: int, delimiter: str) -> list[str]:
     return cells
 
 
-def _find_header(layout: Layout, rows: list[list[str]], numeric: list[int], delimiter: str) -> None:
+def _find_header(layout: RowLayout, rows: list[list[str]], numeric: list[int], delimiter: str) -> None:
+    """Choose the header among the rows of text before the data, and note it in the layout."""
+
     def names(index: int) -> list[str]:
         return _as_names(rows[index], layout.needed, delimiter)
 
@@ -158,6 +163,7 @@ def _find_header(layout: Layout, rows: list[list[str]], numeric: list[int], deli
         return sum(bool(cell.strip()) for cell in cells) >= 2 and words >= max(1, len(numeric) // 2)
 
     def merit(index: int) -> tuple[bool, bool, int, int]:
+        """Prefer a row that is not units, then one that is no comment, then the fuller, then the later."""
         cells = names(index)
         units = all(_UNIT.fullmatch(folded(cell)) for at, cell in enumerate(cells) if at in columns)
         count = sum(bool(cell.strip()) for cell in cells)
@@ -190,14 +196,14 @@ def _find_header(layout: Layout, rows: list[list[str]], numeric: list[int], deli
 
 
 def _has_known_class(cells: list[str], data: list[list[str]], numeric: set[int]) -> bool:
-    """Whether a row without numbers is spoilt data, since its other cells repeat what the data hold."""
+    """Return whether a row without numbers is spoilt data, since its other cells repeat what the data hold."""
     known = {(at, cell) for row in data if _has_numbers(row, 1) for at, cell in enumerate(row)}
     others = [(at, cell) for at, cell in enumerate(cells) if at not in numeric and cell.strip()]
     return bool(others) and known.issuperset(others)
 
 
-def _read_orange_rows(layout: Layout, rows: list[list[str]], candidates: list[int], numeric: list[int]) -> bool:
-    """Orange follows the names with a row of types and a row of flags."""
+def _read_orange_rows(layout: RowLayout, rows: list[list[str]], candidates: list[int], numeric: list[int]) -> bool:
+    """Read Orange's rows of names, types and flags into the layout, and return whether they are there."""
     for header in candidates:
         types = [cell.strip().lower() for cell in rows[header + 1]]
         kinds = [types[at] for at in numeric if at < len(types)]
@@ -216,8 +222,8 @@ def _read_orange_rows(layout: Layout, rows: list[list[str]], candidates: list[in
     return True
 
 
-def _read_orange_prefixes(layout: Layout) -> None:
-    """Orange's one-row header puts the flags before the name, as in cD#species."""
+def _read_orange_prefixes(layout: RowLayout) -> None:
+    """Read the flags that Orange's one-row header puts before a name, as in cD#species."""
     for at, name in enumerate(layout.names):
         if found := _ORANGE_PREFIX.fullmatch(name):
             layout.names[at] = found[2]
@@ -227,7 +233,7 @@ def _read_orange_prefixes(layout: Layout) -> None:
                 layout.ignored.add(at)
 
 
-def _align_names(layout: Layout, head: list[Row], body: list[list[str]], delimiter: str) -> None:
+def _align_names(layout: RowLayout, head: list[Row], body: list[list[str]], delimiter: str) -> None:
     """Deal with a header that is not as long as the rows."""
     count = len(layout.names)
     if not delimiter or layout.header is None or count == layout.needed:

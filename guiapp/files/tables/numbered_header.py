@@ -1,10 +1,38 @@
 """Whether a first row that holds numbers is a header: 2019, 2020, ok, or the 0, 1, 2 that pandas writes."""
 
-from itertools import pairwise
+from typing import NamedTuple
 
-from guiapp.files.tables.cells import LABEL_NAMES, class_key, folded, is_missing, is_number, is_text, number, usual_pair
+from guiapp.files.tables.cells import LABEL_NAMES, class_key, is_missing, is_number, is_text, number, usual_pair
 
-_ALSO_CLASSES = {"target", "outcome"}
+
+class _TopCell(NamedTuple):
+    text: str
+    below: list[str]
+
+    @property
+    def is_new(self) -> bool:
+        return class_key(self.text) not in map(class_key, self.below)
+
+    @property
+    def differs_in_kind(self) -> bool:
+        """Whether it is a word above numbers, or a number above words."""
+        if is_number(self.text):
+            return all(map(is_text, self.below))
+        return is_text(self.text) and all(map(is_number, self.below))
+
+    @property
+    def is_over_classes(self) -> bool:
+        classes = set(map(class_key, self.below))
+        return len(classes) > 1 and (usual_pair(classes) is not None or 3 * len(classes) <= len(self.below))
+
+    @property
+    def stands_out(self) -> bool:
+        """Whether it is a whole number above fractions, or far from the whole numbers below."""
+        values = [int(cell) for cell in self.below if cell.removeprefix("-").isdecimal() and len(cell) < 100]
+        if 2 * len(values) < len(self.below):
+            return self.text.isdecimal()
+        reach = 10 * (max(values) - min(values))
+        return reach > 0 and not min(values) - reach <= number(self.text) <= max(values) + reach
 
 
 def counts_from_zero(cells: list[str]) -> bool:
@@ -12,72 +40,35 @@ def counts_from_zero(cells: list[str]) -> bool:
     return len(names) > 2 and names == [str(count) for count in range(len(names))]
 
 
-def is_header(cells: list[str], later: list[list[str]]) -> bool | None:
-    """None if it could as well be an example. `later` holds the rows that follow it."""
-    columns = [
-        (cell.strip(), below)
+def is_header(cells: list[str], later_rows: list[list[str]]) -> bool | None:
+    """Return whether a row is a header, or None if the user must say.
+
+    Headings that only a header has settle it. Otherwise three signs make a header, and two leave a doubt.
+    """
+    tops = [
+        _TopCell(cell.strip(), below)
         for at, cell in enumerate(cells)
-        if (below := [row[at].strip() for row in later if at < len(row) and not is_missing(row[at])])
+        if (below := [row[at].strip() for row in later_rows if at < len(row) and not is_missing(row[at])])
     ]
-    numbers = [(cell, below) for cell, below in columns if is_number(cell)]
-    if not numbers:
+    if not any(is_number(top.text) for top in tops):
         return False
-    words = [(cell, below) for cell, below in columns if is_text(cell)]
-    new_words = [(cell, below) for cell, below in words if class_key(cell) not in map(class_key, below)]
-    new_numbers = [(cell, below) for cell, below in numbers if cell not in below]  # the class may be a number
-    series = any(_is_series([cell for cell, _ in some]) for some in (numbers, new_numbers))
-    unlike = bool(new_numbers) and all(_stands_out(cell, below) for cell, below in new_numbers)
-    years = series and all(1800 <= number(cell) <= 2200 for cell, _ in new_numbers)
-
-    if headings := {folded(cell) for cell, _ in new_words} & LABEL_NAMES:
-        return True if series or unlike or headings - _ALSO_CLASSES else None
-    if counts_from_zero(cells):
-        if not cells[0].strip():
-            return True
-        last, below = numbers[-1]
-        classes = set(map(class_key, below))
-        if last not in classes and len(later) > 1 and (len(classes) <= 2 or not all(map(str.isdecimal, classes))):
-            return True if len(later) > 2 or _is_new_class(last, below) else None
-        return None if all(_stands_out(cell, below) for cell, below in numbers[:-1]) else False
-    if len(new_words) < len(words):  # it shares a class with the later rows
-        return None if years and unlike else False
-    over_numbers = [below for _, below in words if all(map(is_number, below))]
-    if over_numbers and (series or unlike or len(words) > len(numbers)):
+    new_words = [top for top in tops if is_text(top.text) and top.is_new]
+    new_numbers = [top for top in tops if is_number(top.text) and top.is_new and not top.is_over_classes]
+    if any(class_key(top.text) in ("class", "label") for top in new_words):
         return True
-    last, below = columns[-1]
-    if _is_new_class(last, below) or any(_is_new_class(cell, below) for cell, below in words):
-        if series and unlike:
-            return True
-        return None if series or unlike or over_numbers else False
-    if years and unlike:
-        return True if words else None
-    return False
+    if counts_from_zero(cells) and (not cells[0].strip() or (tops[-1].is_new and tops[-1].is_over_classes)):
+        return True  # pandas numbers its columns, and gives its row numbers no heading.
 
-
-def _is_series(cells: list[str]) -> bool:
-    """Whole numbers that count columns or years, or that rise in equal steps."""
-    if len(cells) < 2 or not all(cell.isdecimal() and len(cell) < 10 for cell in cells):
-        return False
-    values = list(map(int, cells))
-    steps = {after - before for before, after in pairwise(values)}
-    if 1800 <= min(values) <= max(values) <= 2200:
-        return min(steps) > 0 or max(steps) < 0
-    return len(steps) == 1 and min(steps) > 0 and (len(values) > 2 or values[1] <= 2)
-
-
-def _stands_out(cell: str, below: list[str]) -> bool:
-    """Whether it is a whole number above text, above fractions, or far from the numbers below."""
-    if not cell.isdecimal():
-        return False
-    values = [number(each) for each in below if is_number(each)]
-    if 2 * sum(map(str.isdecimal, (each.lstrip("-") for each in below))) < len(below) or not values:
-        return True
-    reach = 10 * (max(values) - min(values))
-    return len(set(values)) > 1 and not min(values) - reach <= number(cell) <= max(values) + reach
-
-
-def _is_new_class(cell: str, below: list[str]) -> bool:
-    """Whether the cells below are plainly classes, and this is none of them."""
-    classes = set(map(class_key, below))
-    plain = len(classes) > 1 and (usual_pair(classes) is not None or 3 * len(classes) <= len(below))
-    return plain and not is_missing(cell) and class_key(cell) not in classes
+    others = [top.text for top in tops if top.text and top not in new_words]
+    counting = [str(count) for count in range(len(others) + 1)]
+    signs = [
+        *(top.differs_in_kind for top in tops),
+        any(class_key(top.text) in LABEL_NAMES for top in new_words),
+        any(top.is_new and top.is_over_classes for top in (*new_words, tops[-1])),
+        any(top.stands_out for top in new_numbers),
+        len(others) > 1 and others in (counting[:-1], counting[1:]),
+        len(new_numbers) > 1 and all(1800 <= number(top.text) <= 2200 for top in new_numbers),  # They are years.
+    ]
+    if signs.count(True) == 2:
+        return None
+    return signs.count(True) > 2

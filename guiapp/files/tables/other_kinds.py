@@ -42,7 +42,7 @@ def refuse_by_signature(start: bytes) -> None:
 
 
 def refuse_by_members(names: Sequence[str]) -> None:
-    """Of a ZIP file, which is how workbooks are stored too."""
+    """Refuse a ZIP file unless the names of its members show that it is a workbook."""
     if any(name.lower().startswith("xl/") or name == "content.xml" for name in names):
         return
     if names and all(name.endswith(".npy") for name in names):

@@ -35,7 +35,7 @@ _NOT_IN_USUAL_ENCODING = b"\x81\x8d\x8f\x90\x9d"
 def read_table(
     path: str | PathLike[str], sheet: str | int | None = None, encoding: str | None = None, header: bool | None = None
 ) -> Table:
-    """The table in a file. `sheet` is a name or a position from 1; `encoding` overrides the detected one.
+    """Return the table in a file. `sheet` is a name or a position from 1; `encoding` overrides the detected one.
 
     `header` says whether a first row that holds numbers names the columns.
     """
@@ -55,7 +55,7 @@ def read_table(
 
 
 def read_text(pasted: str, header: bool | None = None) -> Table:
-    """The table in some text, such as cells copied from a spreadsheet."""
+    """Return the table in some text, such as cells copied from a spreadsheet."""
     check_size(len(pasted), "The text")
     table = _from_bytes(pasted.encode(errors="replace"), "utf-8", header)
     table.encoding = None

@@ -32,7 +32,7 @@ def _rows(sheet: CalamineSheet) -> Iterator[tuple[int, list[str]]]:
 
 
 def _holds_table(sheet: CalamineSheet) -> bool:
-    """Whether two of the first rows hold two numbers each."""
+    """Return whether two of the first rows hold two numbers each."""
     counts = (
         sum(cell.strip(" +-−%").replace(".", "").replace(",", "").isdigit() for cell in cells)
         for _, cells in islice(_rows(sheet), 200)

@@ -13,7 +13,7 @@ from guiapp.model.arrays import Ints
 
 
 class Role(IntEnum):
-    """In rising order of caution: a row that two columns disagree on takes the later role."""
+    """The roles rise in caution, and a row that two columns disagree on takes the later role."""
 
     BLANK = 0
     TRAINING = 1
@@ -39,7 +39,7 @@ class SplitColumn(NamedTuple):
     roles: dict[str, Role]  # by class key
 
     def row_roles(self) -> Ints:
-        """(rows,)"""
+        """Return the role that this column gives to each row."""
         roles = [self.roles.get(key, Role.UNKNOWN) for key in self.column.class_by_key]
         return np.array([*roles, Role.BLANK], dtype=np.intp)[self.column.class_codes]
 
@@ -53,7 +53,7 @@ def _role_of(word: str) -> Role | None:
 
 
 def find_split(columns: Sequence[Column], label: Column | None) -> tuple[SplitColumn, ...]:
-    """One column of roles, or else the columns of flags such as is_test. `label` is the declared class column."""
+    """Return one column of roles, or else the columns of flags such as is_test. `label` is the declared class."""
     free = [column for column in columns if folded(column.name) not in LABEL_NAMES]
     # ARFF takes its last column for the class, even if that is the split.
     free = [column for column in free if column is not label or _ROLE_NAME.fullmatch(_letters(column.name))]
@@ -74,6 +74,7 @@ def find_split(columns: Sequence[Column], label: Column | None) -> tuple[SplitCo
 
 
 def _flag(column: Column, columns: Sequence[Column], label: Column | None) -> SplitColumn | None:
+    """Return the roles that a column such as is_test gives, or None if it is no such flag."""
     name = _letters(column.name)
     word = re.sub("^(?:is|in|for)", "", name)
     role = _role_of(word)
@@ -96,7 +97,7 @@ def _is_surely_class(column: Column) -> bool:
 
 
 def row_roles(split: Sequence[SplitColumn]) -> Ints:
-    """(rows,). Rows that a flag such as is_train leaves out are test rows, unless another flag says what they are."""
+    """Return each row's role. A row that is_train leaves out is a test row, unless another flag says otherwise."""
     roles: Ints = np.maximum.reduce([part.row_roles() for part in split])
     for part in split:
         if Role.BLANK in part.roles.values():
@@ -106,7 +107,7 @@ def row_roles(split: Sequence[SplitColumn]) -> Ints:
 
 
 def is_numbered_split(column: Column) -> bool:
-    """Whether it numbers the parts of a split, which does not say what each is for."""
+    """Return whether a column numbers the parts of a split, which does not say what each is for."""
     return (
         bool(_SPLIT_NAME.fullmatch(_letters(column.name)))
         and 0 < len(column.classes) <= _MOST_FOLDS

@@ -12,7 +12,7 @@ import numpy as np
 from guiapp.files.problems import FileProblem, Unclear, listed, quoted
 from guiapp.files.tables.cells import folded, is_number
 from guiapp.files.tables.column import JOINER, Column, proven_marks
-from guiapp.files.tables.layout import Layout, filled_width, find_layout, is_comment
+from guiapp.files.tables.layout import RowLayout, filled_width, find_layout, is_comment
 from guiapp.files.tables.limits import HEAD_ROWS, MAX_COLUMNS, MAX_ROWS, too_many_rows
 from guiapp.files.tables.source import Row, Source
 from guiapp.files.tables.split import SplitColumn, find_split, is_numbered_split
@@ -68,7 +68,7 @@ class Table:
 
     @cached_property
     def digest(self) -> str:
-        """Of all its cells. Its file's name and the choice of columns have no say."""
+        """A hash of all its cells. Its file's name and the choice of columns have no say."""
         found = blake2b(digest_size=12)
         for block in chain.from_iterable(column.blocks for column in self.columns):
             found.update((block + JOINER).encode(errors="replace"))
@@ -76,11 +76,15 @@ class Table:
 
     @cached_property
     def decimal_marks(self) -> set[str]:
-        """Those that samples of the numeric columns are sure to use."""
+        """The decimal marks that samples of the numeric columns are sure to use."""
         return {mark for column in self.columns if column.numeric for mark in proven_marks(JOINER.join(column.sample))}
 
     def doubts(self, all_columns: bool = False, label: Column | None = None) -> list[Unclear]:
-        """What is unclear about the reading itself. Letters count only in names, numbers and the classes of `label`."""
+        """Return what is unclear about the reading itself.
+
+        An unsure encoding counts only if it changes a name, a number or a class of `label`, or of any column with
+        `all_columns`.
+        """
         found = []
         if self.rival_sheets:
             found.append(Unclear("Several sheets hold tables.", self.rival_sheets, "sheet"))
@@ -102,7 +106,7 @@ class Table:
         return found
 
     def as_read(self) -> "Table":
-        """With its sheet, encoding and header taken as right."""
+        """Return the table with its sheet, encoding and header taken as right."""
         return replace(self, rival_sheets=(), encoding_unsure=False, unclear_line=None)
 
     def named(self, name: str) -> list[Column]:
@@ -111,7 +115,7 @@ class Table:
         return exact or [column for column in self.columns if _name_key(column.name) == key]
 
     def column(self, wanted: str | int, topic: str = "") -> Column:
-        """The column with this name or, failing that, at this position from 1."""
+        """Return the column with this name or, failing that, at this position from 1."""
         found = self.named(wanted) if isinstance(wanted, str) else []
         found = found or [column for column in self.columns if str(column.position) == str(wanted).strip()]
         if len(found) > 1:
@@ -122,7 +126,7 @@ class Table:
         return found[0]
 
     def reference(self, column: Column) -> str | int:
-        """What to call a column in a choice: its name, unless another shares it."""
+        """Return what to call a column in a choice: its name, unless another shares it."""
         return column.name if self.named(column.name) == [column] else column.position
 
 
@@ -169,7 +173,7 @@ def build_table(source: Source, header: bool | None = None) -> Table:
 
 
 def line_ranges(lines: list[int]) -> str:
-    """Such as "lines 1–3, 7"."""
+    """Return line numbers in short, such as "lines 1–3, 7"."""
     runs: list[list[int]] = []
     for line in lines:
         if runs and line == runs[-1][1] + 1:
@@ -180,13 +184,15 @@ def line_ranges(lines: list[int]) -> str:
             runs.append([line, line])
     shown = ", ".join(str(first) if first == last else f"{first}–{last}" for first, last in runs)
     more = len(lines) - sum(last - first + 1 for first, last in runs)
-    return f"line{'s' * (len(lines) > 1)} {shown}" + (f" and {more:,} more" if more else "")
+    if more:
+        return f"lines {shown} and {more:,} more"
+    return f"lines {shown}" if len(lines) > 1 else f"line {shown}"
 
 
 class _Body:
-    """Gathers the rows of data into blocks of each column."""
+    """It gathers the rows of data into blocks of each column."""
 
-    def __init__(self, layout: Layout, may_slip: bool) -> None:
+    def __init__(self, layout: RowLayout, may_slip: bool) -> None:
         self.layout, self.may_slip, self.width = layout, may_slip, len(layout.names)
         self.blocks: list[list[str]] = [[] for _ in layout.names]
         self.lines = [np.empty(0, np.intp)]
@@ -219,6 +225,7 @@ class _Body:
         return not (value and len(cells) == self.width and any(map(is_number, cells)))
 
     def _fitted(self, cells: list[str], row: int) -> list[str]:
+        """Cut or pad a row to the table's width, and note a fault if its cells may be in the wrong columns."""
         needed = max(self.layout.needed, filled_width(self.layout.names))
         short, long = len(cells) < self.layout.needed, len(cells) > self.width and filled_width(cells) > needed
         if self.may_slip and (short or long):

@@ -23,7 +23,7 @@ _TOO_WIDE = (
 )
 
 
-class Sheet(NamedTuple):
+class OpenedSheet(NamedTuple):
     source: Source
     name: str
     all_names: tuple[str, ...]
@@ -31,7 +31,7 @@ class Sheet(NamedTuple):
 
 
 @contextmanager
-def open_sheet(path: Path, wanted: str | int | None, zipped: bool) -> Iterator[Sheet]:
+def open_sheet(path: Path, wanted: str | int | None, zipped: bool) -> Iterator[OpenedSheet]:
     if zipped:
         _check_archive(path)
     with tempfile.TemporaryFile() as dump:
@@ -47,7 +47,9 @@ def open_sheet(path: Path, wanted: str | int | None, zipped: bool) -> Iterator[S
                 raise FileProblem(_TOO_WIDE)
             case "too long":
                 raise too_many_rows()
-        yield Sheet(Source(_rows(dump, about["rows"])), about["sheet"], tuple(about["sheets"]), tuple(about["tables"]))
+        yield OpenedSheet(
+            Source(_rows(dump, about["rows"])), about["sheet"], tuple(about["sheets"]), tuple(about["tables"])
+        )
 
 
 def _check_archive(path: Path) -> None:

@@ -30,7 +30,7 @@ def _cell(value: object) -> object:
 
 
 def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """Numbers are written exactly, None and NaN as empty cells, and text like a formula after an apostrophe."""
+    """Return rows as CSV, with exact numbers, empty cells for None and NaN, and an apostrophe before a formula."""
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(map(_cell, header))
@@ -44,10 +44,11 @@ def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 def points_csv(
     X: Floats, y: Bools, validation: Bools, test: Bools, names: Sequence[str], class_names: Sequence[str]
 ) -> str:
-    """Points that reopen with the same names, labels and roles."""
+    """Return points as CSV that reopens with the same names, labels and roles."""
     header = [*names, f"label (1 = {class_names[0]}, 0 = {class_names[1]})", "role"]
     endings = [f"{label},{role}\r\n" for role in ("training", "validation", "test") for label in "01"]
-    kinds = y + np.where(test, 4, 2 * validation)  # (m,): each row's index into endings
+    roles = np.select([test, validation], [2, 1], 0)
+    kinds = 2 * roles + np.where(y, 1, 0)  # (m,): each row's index into endings
     pieces = [csv_text(header, [])]
     for start in range(0, len(X), _BATCH):
         checkpoint(start / len(X))

@@ -12,81 +12,82 @@ from guiapp.model.theory.counting import ln_sauer
 
 
 def consistent(m: float, ln_h: float, delta: float) -> float:
-    """The true error that no hypothesis without training mistakes reaches."""
-    return _cost(ln_h, delta) / _examples(m)
+    """Return the true error that no hypothesis without training mistakes reaches."""
+    return _ln_h_over_delta(ln_h, delta) / _examples(m)
 
 
 def agnostic(
     training_error: float, m: float, ln_h: float, delta: float, *, loose: bool = False, two_sided: bool = False
 ) -> float:
-    """The true error that no hypothesis with this training error reaches."""
+    """Return the true error that no hypothesis with this training error reaches."""
     training_error = _checked("training_error", training_error, 0, 1)
-    return training_error + math.sqrt(_cost(ln_h, delta, two_sided) / (_factor(loose) * _examples(m)))
+    return training_error + math.sqrt(_ln_h_over_delta(ln_h, delta, two_sided) / (_factor(loose) * _examples(m)))
 
 
 def sample_size(epsilon: float, ln_h: float, delta: float) -> int:
-    """The fewest examples that bring the consistent bound down to ε."""
-    return _round_up(_cost(ln_h, delta) / _error(epsilon))
+    """Return the fewest examples that bring the consistent bound down to ε."""
+    return _round_up(_ln_h_over_delta(ln_h, delta) / _error(epsilon))
 
 
 def agnostic_sample_size(gap: float, ln_h: float, delta: float, *, loose: bool = False, two_sided: bool = False) -> int:
-    """The fewest examples that keep the true error within `gap` of the training error."""
-    return _round_up(_cost(ln_h, delta, two_sided) / _factor(loose) / _error(gap) / gap)
+    """Return the fewest examples that keep the true error within `gap` of the training error."""
+    return _round_up(_ln_h_over_delta(ln_h, delta, two_sided) / _factor(loose) / _error(gap) / gap)
 
 
 def vc(training_error: float, m: float, d: int, delta: float) -> float:
-    """The true error that no hypothesis with this training error passes: ε_t + √((8/m)·ln(4·S/δ))."""
+    """Return the true error that no hypothesis with this training error passes: ε_t + √((8/m)·ln(4·S/δ))."""
     training_error = _checked("training_error", training_error, 0, 1)
-    return training_error + math.sqrt(8 / _examples(m) * _cost(vc_ln_size(m, d), delta))
+    return training_error + math.sqrt(8 / _examples(m) * _ln_h_over_delta(vc_ln_size(m, d), delta))
 
 
 def vc_ln_size(m: float, d: int) -> float:
-    """ln(4·S), where S is Sauer's sum at 2m. It stands in the VC bound where ln|H| does in the others."""
+    """Return ln(4·S), where S is Sauer's sum at 2m. It stands in the VC bound where ln|H| does in the others."""
     return math.log(4) + ln_sauer(2 * _examples(m), d)
 
 
 def vc_sample_size(gap: float, d: int, delta: float) -> int:
-    """The fewest examples that bring the VC bound on the gap down to `gap`."""
+    """Return the fewest examples that bring the VC bound on the gap down to `gap`."""
     gap, m, needed = _error(gap), 0, 1
     # The bound's own ln m grows so slowly that solving for m again and again soon settles, from below.
     while needed > m:
-        m, needed = needed, _round_up(8 * _cost(vc_ln_size(needed, d), delta) / gap / gap)
+        m, needed = needed, _round_up(8 * _ln_h_over_delta(vc_ln_size(needed, d), delta) / gap / gap)
     return m
 
 
 def vc_largest_dimension(gap: float, m: float, delta: float, most: int) -> int:
-    """The largest d, up to `most`, at which the VC bound on the gap is within `gap`; −1 if there is none."""
+    """Return the largest d, up to `most`, at which the VC bound on the gap is within `gap`; −1 if there is none."""
     return bisect_left(range(most + 1), True, key=lambda d: vc(0, m, d, delta) > gap) - 1
 
 
 def box_sample_size(epsilon: float, delta: float) -> int:
-    """Enough examples for the tightest real-valued box to reach ε."""
-    return _round_up(4 / _error(epsilon) * _cost(math.log(4), delta))
+    """Return enough examples for the tightest real-valued box to reach ε."""
+    return _round_up(4 / _error(epsilon) * _ln_h_over_delta(math.log(4), delta))
 
 
 def tightest_box(m: float, delta: float) -> float:
-    """The true error that the tightest real-valued box stays within."""
+    """Return the true error that the tightest real-valued box stays within."""
     return 4 * consistent(m, math.log(4), delta)
 
 
 def survival(epsilon: float, m: float, count: int = 1) -> float:
-    """The chance that a hypothesis of true error ε gets m examples right; for several, the union bound."""
+    """Return the chance that a hypothesis of true error ε gets m examples right; for several, the union bound."""
     return count * (1 - _checked("epsilon", epsilon, 0, 1)) ** _checked("m", m, 0)
 
 
 def empty_strip(epsilon: float, m: float) -> float:
-    """The most chance that m examples miss one of four strips, each of probability ε/4."""
+    """Return a bound on the chance that m examples miss one of four strips, each of probability ε/4."""
     return survival(_checked("epsilon", epsilon, 0, 1) / 4, m, 4)
 
 
 def hoeffding(gap: float, m: float, width: float = 1.0, *, two_sided: bool = False) -> float:
-    """The most chance that the mean of m values, from a range this wide, falls `gap` or more below its expectation."""
+    """Bound the chance that the mean of m values in a range this wide is `gap` or more below its expectation."""
     relative = _checked("gap", gap, 0) / _checked("width", width, 0, above=True)
-    return (1 + two_sided) * math.exp(-2 * _examples(m) * relative**2)
+    one_side = math.exp(-2 * _examples(m) * relative**2)
+    return 2 * one_side if two_sided else one_side
 
 
 def exponent(gap: float, m: float, *, is_consistent: bool, loose: bool = False) -> float:
-    """Either bound is ln|H| + ln(1/δ) = exponent, which solves it for δ or ln|H|."""
+    """Return mε or 2mε², the exponent in the consistent or the agnostic bound. It equals ln|H| + ln(1/δ)."""
     return _examples(m) * _error(gap) * (1 if is_consistent else _factor(loose) * gap)
 
 
@@ -94,8 +95,10 @@ def is_vacuous(bound: float) -> bool:
     return bound >= 1
 
 
-def _cost(ln_h: float, delta: float, two_sided: bool = False) -> float:
-    return _checked("ln_h", ln_h, 0) + two_sided * math.log(2) - math.log(_checked("delta", delta, 0, 1, above=True))
+def _ln_h_over_delta(ln_h: float, delta: float, two_sided: bool = False) -> float:
+    """Return ln(|H|/δ), or ln(2|H|/δ) for a two-sided bound."""
+    ln_sides = math.log(2) if two_sided else 0.0
+    return _checked("ln_h", ln_h, 0) + ln_sides - math.log(_checked("delta", delta, 0, 1, above=True))
 
 
 def _factor(loose: bool) -> int:
@@ -120,5 +123,7 @@ def _round_up(m: float) -> int:
 def _checked(name: str, value: object, low: float, high: float = 1e308, *, above: bool = False) -> float:
     if not isinstance(value, Real) or not (value <= high and not value < low) or (above and value == low):
         reach = f"above {low}" if above else f"of at least {low}"
-        raise ValueError(f"{name} must be a finite number {reach}{' and at most 1' * (high == 1)}, not {value!r}")
+        if high == 1:
+            raise ValueError(f"{name} must be a finite number {reach} and at most 1, not {value!r}")
+        raise ValueError(f"{name} must be a finite number {reach}, not {value!r}")
     return float(value)

@@ -22,7 +22,7 @@ LARGEST_DIMENSION = 10**7
 
 
 class FullTree(NamedTuple):
-    """A test of one feature. A leaf is its label."""
+    """It tests one feature, and has a tree on each side. A leaf is just its label."""
 
     feature: int
     left: "FullTree | bool"
@@ -30,20 +30,20 @@ class FullTree(NamedTuple):
 
 
 def branches(n: int, d: int) -> int:
-    """Paths of d tests with their outcomes: 2^d · n!/(n − d)!."""
+    """Count the paths of d tests with their outcomes: 2^d · n!/(n − d)!."""
     n, d = _shape(n, d)
     _refuse_if_long(d * math.log10(2 * n or 1))
     return 2**d * math.perm(n, d)
 
 
 def full_trees(n: int, d: int) -> int:
-    """Full trees with labelled leaves: 2^(2^d) · ∏ (n − i)^(2^i)."""
+    """Count the full trees with labelled leaves: 2^(2^d) · ∏ (n − i)^(2^i)."""
     _refuse_if_long(ln_full_trees(n, d) / math.log(10))
     return math.prod(base**power for base, power in tree_factors(n, d))
 
 
 def tree_factors(n: int, d: int) -> list[tuple[int, int]]:
-    """The number of full trees as (base, power): labels for the leaves, then features for each level's nodes."""
+    """Return the number of full trees as (base, power): labels for the leaves, then features for each level's nodes."""
     n, d = _shape(n, d)
     if d > DEEPEST:
         raise ValueError(f"d must be at most {DEEPEST:,}, not {d:,}")
@@ -55,7 +55,7 @@ def ln_full_trees(n: int, d: int) -> float:
 
 
 def scientific(factors: Iterable[tuple[int, int]]) -> tuple[float, int]:
-    """(a, e) such that the product of the powers is a × 10^e, without multiplying it out."""
+    """Return (a, e) such that the product of the powers is a × 10^e, without multiplying it out."""
     factors = list(factors)
     with localcontext() as context:
         # The leading digits come from the logarithm's fraction, which a float would lose.
@@ -79,12 +79,12 @@ def every_full_tree(n: int, d: int) -> Iterator[FullTree | bool]:
 
 
 def tree_functions(n: int, d: int) -> int:
-    """How many different functions the full trees compute, by listing the trees."""
+    """Return how many different functions the full trees compute, by listing the trees."""
     return len({_canonical(tree) for tree in every_full_tree(n, d)})
 
 
 def _canonical(tree: FullTree | bool) -> FullTree | bool:
-    """The one tree for this function that tests the features in order and makes no needless test."""
+    """Return the one tree for this function that tests the features in order and makes no needless test."""
     if isinstance(tree, bool):
         return tree
     first = min(_tested(tree))
@@ -105,7 +105,7 @@ def _given(tree: FullTree | bool, feature: int, value: bool) -> FullTree | bool:
 
 
 def labellings(space: str, X: ArrayLike) -> int:
-    """How many of the labellings of these (m, 2) points the space can give. A disc or a box is + inside."""
+    """Return how many of the labellings of these (m, 2) points the space can give. A disc or a box is + inside."""
     if space not in SPACES:
         raise ValueError(f"there is no space called {space!r}; choose from {', '.join(SPACES)}")
     points, most = as_points(X), SPACES[space].most_points
@@ -115,7 +115,7 @@ def labellings(space: str, X: ArrayLike) -> int:
 
 
 def sauer(m: int, d: int) -> int:
-    """Sauer's bound on the labellings of m points by a space of VC dimension d: the sum of C(m, i) for i up to d."""
+    """Return Sauer's bound on the labellings of m points at VC dimension d: the sum of C(m, i) for i up to d."""
     m, d = as_whole(m, "m", 0), as_whole(d, "d", 0)
     _refuse_if_long(ln_sauer(m, d) / math.log(10))
     if d >= m:
@@ -137,18 +137,18 @@ def ln_sauer(m: float, d: int) -> float:
 
 
 def grid_stumps(g: int) -> int:
-    """Stumps that split on the lines of a g×g grid, with the two that give every point one label."""
+    """Count the stumps that split on the lines of a g×g grid, with the two that give every point one label."""
     return 4 * as_whole(g, "g", 1) - 2
 
 
 def grid_boxes(g: int) -> int:
-    """Boxes made of the cells of a g×g grid, the empty one included."""
+    """Count the boxes made of the cells of a g×g grid, the empty one included."""
     g = as_whole(g, "g", 1)
     return (g * (g + 1) // 2) ** 2 + 1
 
 
 def grid_trees(g: int, d: int) -> int:
-    """At least as many as the trees of depth at most d that split on the lines of a g×g grid."""
+    """Return an upper limit on the number of trees of depth at most d that split on the lines of a g×g grid."""
     tests, count = 2 * (as_whole(g, "g", 1) - 1), 2
     for _ in range(as_whole(d, "d", 0) if tests else 0):
         _refuse_if_long(2 * math.log10(count))

@@ -18,7 +18,7 @@ MOST_LONE_NEGATIVES = 200
 """With no positive, G is every largest gap among the negatives. Past this many negatives, none is listed."""
 
 _QUADRANTS = np.array([[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]])
-"""Anticlockwise. Multiplying by a row mirrors that quadrant into the upper right."""
+"""They go anticlockwise. Multiplying by a row mirrors that quadrant into the upper right."""
 
 
 class VersionSpace:
@@ -39,7 +39,7 @@ class VersionSpace:
         return np.union1d(sides, np.flatnonzero(~self._y & self.specific.contains(self._X)))
 
     def classify(self, X: ArrayLike) -> Ints:
-        """+1 or −1 where all consistent boxes agree, and 0 where they differ."""
+        """Return +1 or −1 where all consistent boxes agree, and 0 where they differ."""
         points = as_points(X)
         self._need_a_box()
         if self.specific is None:
@@ -52,7 +52,10 @@ class VersionSpace:
         return verdicts
 
     def surely_negative(self, view: Rect) -> list[Floats]:
-        """Rings to fill by the even-odd rule. There are none before the first positive, or once the space is empty."""
+        """Return the region that every consistent box calls −, as rings to fill by the even-odd rule.
+
+        There are none before the first positive, or once the space is empty.
+        """
         if self.specific is None or self.is_empty or not len(self._negatives):
             return []
         outline = []
@@ -63,7 +66,7 @@ class VersionSpace:
         return [view.corners(), np.clip(np.concatenate(outline), view.low, view.high)]
 
     def undecided_share(self, view: Rect) -> float:
-        """The share of a view's area on which the consistent boxes differ."""
+        """Return the share of a view's area on which the consistent boxes differ."""
         self._need_a_box()
         if self.specific is None:
             return 1.0
@@ -80,7 +83,7 @@ class VersionSpace:
         return float(np.clip(shares[1:].sum() - shares[0], 0.0, 1.0))
 
     def after(self, k: int) -> "VersionSpace":
-        """The version space of the first k examples."""
+        """Return the version space of the first k examples."""
         return VersionSpace(self._X[:k], self._y[:k])
 
     @property
@@ -90,7 +93,7 @@ class VersionSpace:
 
     @property
     def general_is_complete(self) -> bool:
-        """False when G has too many members to list them all. Nothing else depends on the list."""
+        """It is False when G has too many members to list them all. Nothing else depends on the list."""
         return self._general[1]
 
     @cached_property
@@ -125,7 +128,7 @@ class VersionSpace:
         return staircases
 
     def _is_limit(self, X: Floats) -> Bools:
-        """Which of these negatives lie on the border of the surely − region, not beyond it."""
+        """Return which of these negatives lie on the border of the surely − region, not beyond it."""
         on_border = np.ones(len(X), dtype=np.bool_)
         for mirror, corners in zip(_QUADRANTS, self._staircases, strict=True):
             step = np.searchsorted(corners[:, 0], X[:, 0] * mirror[0], side="left") - 1

@@ -15,7 +15,7 @@ _TRUE_TERMS = 24
 
 
 class Descent(NamedTuple):
-    """Each is (sizes, samples)."""
+    """Each array has the shape (sizes, samples)."""
 
     training: Floats
     true: Floats
@@ -24,12 +24,12 @@ class Descent(NamedTuple):
 
 @dataclass(frozen=True)
 class LegendreFits:
-    """To noisy samples of sin πx."""
+    """It fits Legendre polynomials to noisy samples of sin πx."""
 
     m: int = 20
     noise: float = 0.2
     ridge: float = 0.0
-    """Minimises Σ(t − h)² + λ·Σw². The constant's coefficient is in the sum, as it is in the norm."""
+    """The fit minimises Σ(t − h)² + λ·Σw². The constant's coefficient is in the sum, as it is in the norm."""
     normalised: bool = False
     """Each polynomial is scaled to a mean square of 1."""
     seed: int = 0
@@ -54,7 +54,7 @@ class LegendreFits:
             weights, residuals = self._solve(design[..., :terms], t)
             training = (residuals**2).mean(axis=1)
             true = self._true_errors(weights * self._scales(terms))
-            rows.append((training * (training > ROUNDING), true, np.linalg.norm(weights, axis=1)))
+            rows.append((np.where(training > ROUNDING, training, 0.0), true, np.linalg.norm(weights, axis=1)))
         return Descent(*np.array(rows).swapaxes(0, 1))
 
     def _scales(self, terms: int) -> Floats:
@@ -64,13 +64,16 @@ class LegendreFits:
         return legendre.legvander(x, terms - 1) * self._scales(terms)
 
     def _solve(self, design: Floats, t: Floats) -> tuple[Floats, Floats]:
-        """(samples, terms) weights and (samples, m) residuals. No singular value is cut, as that would act as ridge."""
+        """Return the (samples, terms) weights and the (samples, m) residuals of the fits.
+
+        No singular value is cut, as that would act as ridge.
+        """
         right, singular, left = np.linalg.svd(design.swapaxes(1, 2), full_matrices=False)
         along = np.einsum("skm,sm->sk", left, t) * singular / (singular**2 + self.ridge)
         return np.einsum("spk,sk->sp", right, along), t - np.einsum("sk,skm->sm", along * singular, left)
 
     def _true_errors(self, coefficients: Floats) -> Floats:
-        """Exact, since the polynomials are orthogonal under uniform x, with mean squares 1 / (2j + 1)."""
+        """Return the exact true errors. Under uniform x the polynomials are orthogonal, of mean square 1/(2j + 1)."""
         places, weights = quadrature()
         gaps = np.pad(coefficients, ((0, 0), (0, max(_TRUE_TERMS - coefficients.shape[1], 0))))
         odd = 2 * np.arange(gaps.shape[1]) + 1

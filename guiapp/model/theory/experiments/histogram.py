@@ -13,7 +13,7 @@ BARS = 40
 @dataclass(frozen=True, eq=False)
 class Histogram:
     values: Floats
-    """(trials,)"""
+    """(trials,): the value of each trial."""
     limit: float
     edges: Floats
     counts: Ints
@@ -22,7 +22,10 @@ class Histogram:
 
     @classmethod
     def of(cls, values: Floats, limit: float, grain: float = 0.0, *, ties_fail: bool = False) -> "Histogram":
-        """Values that differ by multiples of `grain` get bars whole grains wide; other bars would show a comb."""
+        """Count the values into bars, of which none straddles the limit.
+
+        Values that differ by multiples of `grain` get bars whole grains wide; other bars would show a comb.
+        """
         low, high = min(0.0, values.min()), max(values.max(), min(limit, 1.0))
         width = (high - low) / BARS
         cut = limit + (-1e-10 if ties_fail else 1e-10)
@@ -56,13 +59,13 @@ class Histogram:
         return int(self.edges.searchsorted(value, "right")) - 1
 
     def trial_near(self, value: float, after: int = -1) -> int:
-        """A trial from the nearest bar that has any. Asking again, after that trial, gives the bar's next."""
+        """Return a trial from the nearest bar that has any. Asking again, after that trial, gives the bar's next."""
         filled = np.flatnonzero(self.counts)
         middles = (self.edges[filled] + self.edges[filled + 1]) / 2
         return next_trial(self.trials_in(int(filled[np.abs(middles - value).argmin()])), after)
 
     def trial_beside(self, trial: int, step: int) -> int:
-        """A trial from the bar that many filled bars along."""
+        """Return a trial from the bar that many filled bars along."""
         filled = np.flatnonzero(self.counts)
         place = filled.searchsorted(self.bar_of(self.values[trial])) + step
         return next_trial(self.trials_in(int(filled.take(place, mode="clip"))), trial)
@@ -72,5 +75,5 @@ class Histogram:
 
 
 def next_trial(trials: Ints, after: int) -> int:
-    """The first of some trials that comes after a given one, going round at the end."""
+    """Return the first of some trials that comes after a given one, going round at the end."""
     return int(trials[trials.searchsorted(after, "right") % len(trials)])

@@ -23,7 +23,7 @@ class Learned(NamedTuple):
 class BoxLearning:
     m: int
     grid: int | None = 20
-    """Cells a side. None lets edges lie anywhere, which needs a box for the truth and no noise."""
+    """The cells on a side of the grid. None lets edges lie anywhere, which needs a true box and no noise."""
     disc: bool = False
     noise: float = 0.0
     coverage: float = 1.0
@@ -48,7 +48,7 @@ class BoxLearning:
         return BoxTruth.on_grid(self.grid) if self.grid else BoxTruth()
 
     def examples(self, trials: range) -> tuple[Floats, Floats, Bools]:
-        """x, y and label, each (trials, m)."""
+        """Return the examples' x, y and label, each (trials, m)."""
         drawn = uniforms(self.seed, trials, 3 if self.noise else 2, min(self.distinct or self.m, self.m))
         if drawn.shape[2] < self.m:
             drawn = drawn[:, :, np.arange(self.m) % drawn.shape[2]]

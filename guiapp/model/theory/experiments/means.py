@@ -18,20 +18,20 @@ class SampleMeans:
     seed: int = 0
 
     def training_errors(self, trials: range) -> Floats:
-        """(trials, hypotheses)."""
+        """Return the training errors, (trials, hypotheses)."""
         return self._training_error(uniforms(self.seed, trials, self.hypotheses))
 
     def best_gaps(self, trials: range) -> Floats:
-        """(trials,): true error less the lowest training error. Rounded, so that 0.5 − 0.4 reaches 0.1."""
-        luckiest = uniforms(self.seed, trials, self.hypotheses).min(1)
-        return np.round(self.true_error - self._training_error(luckiest), 12)
+        """Return each trial's true error less its lowest training error, rounded so that 0.5 − 0.4 reaches 0.1."""
+        lowest = uniforms(self.seed, trials, self.hypotheses).min(1)
+        return np.round(self.true_error - self._training_error(lowest), 12)
 
     def run(self, count: int) -> Iterator[Floats]:
         return map(self.best_gaps, chunks(count, 1 + self.hypotheses // 8))
 
-    def _training_error(self, luck: Floats) -> Floats:
-        """Mistakes are binomial, so one uniform number through its quantile function stands for m examples."""
-        return self._at_most.searchsorted(luck, "right") / self.m
+    def _training_error(self, uniform: Floats) -> Floats:
+        """Turn uniform numbers into training errors, through the quantile function of the binomial distribution."""
+        return self._at_most.searchsorted(uniform, "right") / self.m
 
     @cached_property
     def _at_most(self) -> Floats:
@@ -42,5 +42,5 @@ class SampleMeans:
 
 
 def tail(values: Floats, thresholds: Floats) -> Floats:
-    """The share of the values at or above each threshold."""
+    """Return the share of the values at or above each threshold."""
     return (len(values) - np.sort(values).searchsorted(thresholds)) / len(values)

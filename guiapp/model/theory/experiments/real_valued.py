@@ -22,12 +22,12 @@ class RealValuedLearning:
     seed: int = 0
 
     truth = BoxTruth(0.05, 0.7)
-    """Near a corner, so that a stump does better than one label for all."""
+    """It lies near a corner, so that a stump does better than one label for all."""
     grid = None
     coverage = 1.0
 
     def examples(self, trials: range) -> tuple[Floats, Floats, Bools]:
-        """x, y and label, each (trials, m)."""
+        """Return the examples' x, y and label, each (trials, m)."""
         x, y, flips = uniforms(self.seed, trials, 3, self.m).swapaxes(0, 1)
         return x, y, self.truth.contains(x, y) ^ (flips < self.noise)
 
@@ -50,7 +50,7 @@ class RealValuedLearning:
 
 
 def best_stumps(x: Floats, y: Floats, positive: Bools) -> Floats:
-    """(trials, 4): the + side of each trial's stump with the fewest mistakes, as a box on the unit square."""
+    """Return the + side of each trial's stump with the fewest mistakes, as a box on the unit square."""
     trials = np.arange(len(x))
     gains: list[Ints] = []
     cuts = []
@@ -59,7 +59,7 @@ def best_stumps(x: Floats, y: Floats, positive: Bools) -> Floats:
         ordered = np.take_along_axis(values, order, axis=1)
         # (trials, m + 1): each threshold, and the positives less the negatives below it.
         thresholds = np.pad((ordered[:, 1:] + ordered[:, :-1]) / 2, ((0, 0), (1, 1)), constant_values=(0, 1))
-        below = np.pad((2 * np.take_along_axis(positive, order, axis=1) - 1).cumsum(axis=1), ((0, 0), (1, 0)))
+        below = np.pad(np.where(np.take_along_axis(positive, order, axis=1), 1, -1).cumsum(axis=1), ((0, 0), (1, 0)))
         for gain in (below[:, -1:] - below, below):
             gains.append(gain.max(axis=1))
             cuts.append(thresholds[trials, gain.argmax(axis=1)])

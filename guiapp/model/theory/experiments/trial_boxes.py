@@ -7,9 +7,9 @@ from guiapp.model.learners.box.subarray import largest_sums, maximum_subarray
 
 
 def tightest_boxes(x: Floats, y: Floats, positive: Bools, grid: int | None) -> Floats:
-    """The smallest box around the positives: of whole cells if there is a grid."""
+    """Return the smallest box around the positives: of whole cells if there is a grid."""
     # Negatives are pushed out of the way by arithmetic, which is several times faster than a masked minimum.
-    away = 2.0 * ~positive
+    away = np.where(positive, 0.0, 2.0)
     boxes = np.column_stack([(x + away).min(1), (x - away).max(1), (y + away).min(1), (y - away).max(1)])
     if grid:
         boxes = (np.floor(boxes * grid) + np.array([0, 1, 0, 1])) / grid
@@ -17,11 +17,11 @@ def tightest_boxes(x: Floats, y: Floats, positive: Bools, grid: int | None) -> F
 
 
 def best_grid_boxes(x: Floats, y: Floats, positive: Bools, grid: int) -> tuple[Floats, Ints]:
-    """Of all boxes of whole cells, the smallest with the fewest mistakes; and (trials,) its mistakes."""
+    """Return each trial's smallest box of whole cells with the fewest mistakes, and the number of those mistakes."""
     trials = np.arange(len(x))
     cell = ((y * grid).astype(np.intp) * grid + (x * grid).astype(np.intp)) * len(x) + trials[:, None]
     # (row, column, trial): positives less negatives. A box's mistakes are all the positives less its sum.
-    net = np.bincount(cell.ravel(), (2.0 * positive - 1).ravel(), grid * grid * len(x)).reshape(grid, grid, -1)
+    net = np.bincount(cell.ravel(), np.where(positive, 1.0, -1.0).ravel(), grid * grid * len(x)).reshape(grid, grid, -1)
     # Each cell costs 1 and each example outweighs all the cells, so area only breaks ties.
     weight = grid * grid + 1
     # (row line, column line, trial): the score of everything below and to the left.
@@ -37,5 +37,5 @@ def best_grid_boxes(x: Floats, y: Floats, positive: Bools, grid: int) -> tuple[F
     pair = largest_sums((row[rights] - row[lefts] for row in total[1:]), total[0, lefts]).argmax(0)
     left, right = lefts[pair], rights[pair]
     score, bottom, top = maximum_subarray(total[:, right, trials] - total[:, left, trials])
-    lines = np.column_stack([left, right, bottom, top]) * (score > 0)[:, None]
+    lines = np.where(score[:, None] > 0, np.column_stack([left, right, bottom, top]), 0)
     return lines / grid, positive.sum(1) - (score + weight - 1) // weight

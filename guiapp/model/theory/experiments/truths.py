@@ -18,7 +18,7 @@ class BoxTruth:
 
     @classmethod
     def on_grid(cls, g: int) -> "BoxTruth":
-        """A square on the lines of a g×g grid, about half as wide as the plane."""
+        """Return a square on the lines of a g×g grid, about half as wide as the plane."""
         first = (g + 1) // 4
         return cls(first / g, (first + g // 2) / g)
 
@@ -34,7 +34,7 @@ class BoxTruth:
 
 @dataclass(frozen=True)
 class DiscTruth:
-    """Centred on the plane. No box matches it."""
+    """It is centred on the plane, and no box matches it."""
 
     radius: float = 0.35
 
@@ -59,14 +59,14 @@ def areas(boxes: Floats) -> Floats:
 
 
 def true_errors(truth: Truth, boxes: Floats, noise: float = 0.0) -> Floats:
-    """(n,) under uniform points. Rounded, so that 40 cells of 400 is 0.1 and not a hair past it."""
+    """Return each box's true error under uniform points, rounded so that 40 cells of 400 is exactly 0.1."""
     positive = truth.overlap(np.array([[0.0, 1.0, 0.0, 1.0]]))
     disagreement = areas(boxes) + positive - 2 * truth.overlap(boxes)
     return np.round(noise + (1 - 2 * noise) * disagreement.clip(0), 12)
 
 
 def _corner(x: Floats, y: Floats) -> Floats:
-    """The signed area of the unit disc within the rectangle from its centre to (x, y)."""
+    """Return the signed area of the unit disc within the rectangle from its centre to (x, y)."""
 
     def under_arc(t: Floats) -> Floats:
         return (t * np.sqrt(1 - t**2) + np.arcsin(t)) / 2

@@ -12,7 +12,7 @@ from guiapp.model.theory.shattering.spaces import Labellings, labels_of, quadrat
 class Conflict:
     plus: Ints
     minus: Ints
-    """Row numbers."""
+    """Both arrays hold the numbers of points."""
 
     @property
     def points(self) -> Ints:
@@ -20,7 +20,10 @@ class Conflict:
 
 
 def smallest_conflict(found: Labellings, labelling: int) -> Conflict | None:
-    """None if the labelling is possible. It tries every subset, so it is for about ten points."""
+    """Return the fewest points whose labels are already impossible, or None if the labelling is possible.
+
+    It tries every subset, so it is for about ten points.
+    """
     m = len(found.X)
     subsets = np.arange(1 << m)
     subsets = subsets[(subsets[:, None] & (found.possible ^ labelling)).all(axis=1)]
@@ -34,7 +37,7 @@ def smallest_conflict(found: Labellings, labelling: int) -> Conflict | None:
 
 
 def balancing_weights(X: Floats) -> Floats:
-    """For a quadratic's smallest conflict: weights at which any quadratic has one mean over each class's points."""
+    """Return weights for a smallest conflict, with which any quadratic has the same mean over both classes."""
     centred = (X - X.mean(axis=0)) / np.ptp(X, axis=0).max()
     weights = np.abs(np.linalg.svd(np.array(quadratic_terms(*centred.T)))[2][-1])
     return 2 * weights / weights.sum()
@@ -45,7 +48,7 @@ def on_one_line(X: Floats) -> bool:
 
 
 def circle_through(X: Floats) -> Floats:
-    """(corners, 2) around the circle through three points that are not on one line."""
+    """Return (360, 2) points on the circle through three points that are not on one line."""
     centre = np.linalg.solve(2 * (X[1:] - X[0]), (X[1:] ** 2 - X[0] ** 2).sum(axis=1))
     angles = np.linspace(0, 2 * np.pi, 360, endpoint=False)
     return centre + np.linalg.norm(X[0] - centre) * np.column_stack([np.cos(angles), np.sin(angles)])

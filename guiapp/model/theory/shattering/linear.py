@@ -17,17 +17,17 @@ from guiapp.model.arrays import Floats, Ints
 from guiapp.model.progress import checkpoint
 
 Terms = Callable[[Any, Any], list[Any]]
-"""From x and y to the value of each term."""
+"""It maps x and y to the value of each term."""
 
 _ROUNDING_BITS = 49
 """A point is on a curve if it misses by 2⁻⁴⁹ of the largest coordinate or less: floats cannot do much better."""
 _SPARE = ((-2, -1), (2, -2), (1, 2), (-1, 2), (0, 0), (2, 1))
-"""Points on no one conic. They are added, with no label, while all the points lie on one curve."""
+"""These points lie on no one conic. They are added, with no label, while all the points lie on one curve."""
 
 
 @dataclass(frozen=True, eq=False)
 class Curves:
-    """Every curve through enough of the points to fix it, once with each side +."""
+    """It holds every curve through enough of the points to fix it, once with each side +."""
 
     plus: Ints
     minus: Ints
@@ -39,7 +39,10 @@ class Curves:
     count: int
 
     def labellings(self) -> Ints:
-        """In rising order. A labelling is possible only if its first points' labels are, so they grow from those."""
+        """Return the possible labellings, in rising order.
+
+        A labelling is possible only if its first points' labels are, so they grow from those.
+        """
         done = min(self.count, 7) - 1
         found = np.arange(1 << max(done, 0))
         for point in range(done, self.count):
@@ -50,26 +53,30 @@ class Curves:
         return found
 
     def giving(self, labellings: Ints) -> Floats:
-        """(labellings, terms): weights that give each of these possible labellings."""
+        """Return (labellings, terms) weights that give each of these possible labellings."""
         return self._agree(labellings, (1 << self.count) - 1) @ self.weights
 
     def _agree(self, labellings: Ints, every: int) -> np.ndarray:
-        """(labellings, curves): whether the curve has none of these points on the wrong side."""
+        """Return for each labelling and curve whether the curve has none of these points on the wrong side."""
         return ((self.plus & every & ~labellings[:, None]) | (self.minus & labellings[:, None])) == 0
 
     def _is_possible(self, labellings: Ints, every: int) -> np.ndarray:
         # The bit above the points' is the far point's, if there is one.
         needed = every | int(np.bitwise_or.reduce(self.minus)) & 1 << self.count
-        decided = np.bitwise_or.reduce(self._agree(labellings, every) * (self.plus | self.minus), axis=1)
+        decided = np.bitwise_or.reduce(np.where(self._agree(labellings, every), self.plus | self.minus, 0), axis=1)
         return decided & needed == needed
 
 
 def curves_through(X: Floats, terms: Terms, bounded: bool = False) -> Curves:
-    """For at least one point. With `bounded`, the last term's weight is negative, as if a far point were −."""
+    """Return every curve through enough of the points to fix it. There must be at least one point.
+
+    With `bounded`, the last term's weight is negative, as if a far point were −.
+    """
     whole, blur, centre, unit = _as_whole_numbers(X)
     reach = max(np.abs(whole).max(), max(blur) << 20, 1)
     rank, m = len(terms(0, 0)), len(X)
-    for spare in range(max(0, rank - bounded - m), len(_SPARE) + 1):
+    with_far_point = m + 1 if bounded else m
+    for spare in range(max(0, rank - with_far_point), len(_SPARE) + 1):
         x, y = np.vstack([whole, np.array(_SPARE[:spare], dtype=object).reshape(-1, 2) * reach]).T
         # (3, points, terms): the terms, and how far they move with the rounding of x and of y.
         moved = [np.column_stack(terms(x + dx, y + dy)) for dx, dy in ((0, 0), (blur[0], 0), (0, blur[1]))]
@@ -84,7 +91,7 @@ def curves_through(X: Floats, terms: Terms, bounded: bool = False) -> Curves:
     normals, sides = normals[sides.any(axis=1)] * powers, sides[sides.any(axis=1)]
     weights = (normals / np.abs(normals).max(axis=1, keepdims=True)).astype(float)
     weights /= np.linalg.norm(weights, axis=1, keepdims=True)
-    bits = 1 << np.arange(m + bounded)
+    bits = 1 << np.arange(with_far_point)
     above, below = (sides[:, : len(bits)] > 0) @ bits, (sides[:, : len(bits)] < 0) @ bits
     plus, minus, weights = np.append(above, below), np.append(below, above), np.vstack([weights, -weights])
     kept = plus >> m == 0
@@ -92,18 +99,18 @@ def curves_through(X: Floats, terms: Terms, bounded: bool = False) -> Curves:
 
 
 def _as_whole_numbers(X: Floats) -> tuple[np.ndarray, list[int], Floats, int]:
-    """The points as exact whole numbers around their centre, each axis's rounding in those, the centre, and 1."""
+    """Return the points as exact whole numbers about their centre, each axis's rounding, the centre and the unit."""
     ratios = [value.as_integer_ratio() for value in X.ravel().tolist()]
     unit = max(below for _, below in ratios)
     whole = np.array([above * (unit // below) for above, below in ratios], dtype=object).reshape(-1, 2)
     rounded = (np.floor(X) != X).any(axis=0).tolist()
-    blur = [(size >> _ROUNDING_BITS) * rounded[axis] for axis, size in enumerate(np.abs(whole).max(axis=0))]
+    blur = [size >> _ROUNDING_BITS if rounded[axis] else 0 for axis, size in enumerate(np.abs(whole).max(axis=0))]
     middle = (whole.min(axis=0) + whole.max(axis=0)) // 2
     return whole - middle, blur, np.array(middle / unit, dtype=float), unit
 
 
 def _sides(vectors: np.ndarray) -> tuple[np.ndarray, Ints]:
-    """(subsets, terms) the curve through each subset of r − 1 points, and (subsets, points) each point's side of it."""
+    """Return the weights of the curve through each subset of r − 1 points, and each point's side of each curve."""
     _, count, rank = vectors.shape
     subsets = np.array(list(combinations(range(count), rank - 1)))
     normals = _normals(vectors[0][subsets])
@@ -119,7 +126,7 @@ def _sides(vectors: np.ndarray) -> tuple[np.ndarray, Ints]:
 
 
 def _normals(rows: np.ndarray) -> np.ndarray:
-    """(n, r) vectors at right angles to (n, r − 1, r) rows: their signed minors, by Laplace expansion."""
+    """Return (n, r) vectors at right angles to (n, r − 1, r) rows: their signed minors, by Laplace expansion."""
     rank = rows.shape[2]
     minors: dict[tuple[int, ...], Any] = {(): 1}
     for size in range(1, rank):

@@ -14,20 +14,20 @@ from guiapp.model.theory.shattering.linear import Curves, Terms, curves_through
 
 
 def labels_of(labellings: Ints | int, m: int) -> Bools:
-    """(..., m)."""
+    """Unpack each labelling into the labels of its m points, along a new last axis."""
     return (np.asarray(labellings)[..., None] >> np.arange(m) & 1).astype(bool)
 
 
 @dataclass(frozen=True, eq=False)
 class Labellings:
-    """What one space can do with some points."""
+    """It holds the labellings that one space can give to some points."""
 
     X: Floats
     possible: Ints
-    """In rising order."""
+    """They are in rising order."""
 
     def regions(self, labellings: Ints, view: Rect, lines: int) -> list[list[Floats]]:
-        """For each of these possible labellings, rings around the + region of a hypothesis that gives it.
+        """Return, for each of these possible labellings, rings around the + region of a hypothesis that gives it.
 
         They are cut to the view, and filled by the even-odd rule. Curves are traced on that many lines each way.
         """
@@ -40,17 +40,17 @@ class _Rectangular(Labellings):
         return [[Rect(*box).corners()] if labelling else [] for box, labelling in zip(boxes, labellings, strict=True)]
 
     def boxes(self, labels: Bools) -> Floats:
-        """(labellings, 4): left, right, bottom, top."""
+        """Return the left, right, bottom and top of a box that gives each labelling."""
         raise NotImplementedError
 
     def _extent(self, chosen: Bools) -> tuple[Floats, Floats]:
-        """(labellings, 2) the least and the greatest coordinates of the chosen points."""
+        """Return for each labelling the least and the greatest coordinates of the chosen points."""
         return np.where(chosen[..., None], self.X, np.inf).min(1), np.where(chosen[..., None], self.X, -np.inf).max(1)
 
 
 class _Boxes(_Rectangular):
     def boxes(self, labels: Bools) -> Floats:
-        """The tightest box, grown halfway to the nearest − point."""
+        """Return the tightest box, grown halfway to the nearest − point."""
         low, high = self._extent(labels)
         away = np.maximum(low[:, None] - self.X, self.X - high[:, None]).max(2)
         margin = np.minimum(np.where(labels, np.inf, away).min(1, keepdims=True) / 2, np.ptp(self.X) / 8 or 1)
@@ -60,7 +60,7 @@ class _Boxes(_Rectangular):
 class _Stumps(_Rectangular):
     @np.errstate(invalid="ignore")
     def boxes(self, labels: Bools) -> Floats:
-        """A box with one finite side, in the middle of the widest gap between the classes."""
+        """Return a box with one finite side, in the middle of the widest gap between the classes."""
         (low, high), (other_low, other_high) = self._extent(labels), self._extent(~labels)
         gaps = np.stack([low - other_high, other_low - high], axis=2).reshape(-1, 4)
         middles = np.stack([low + other_high, other_low + high], axis=2).reshape(-1, 4) / 2
@@ -90,7 +90,7 @@ class _Curved(Labellings):
 
 
 def _at_most(values: Floats) -> Ints:
-    """The points at or below each distinct value, after the empty set."""
+    """Return the points at or below each distinct value, after the empty set."""
     return np.append(0, (values <= np.unique(values)[:, None]) @ (1 << np.arange(len(values))))
 
 
@@ -121,17 +121,17 @@ def _subsets(m: int, most: int) -> int:
 
 
 _MOST_BY_BOXES = (1, 2, 4, 8, 16, 28, 49, 77, 121, 176, 256)
-"""For 0 to 10 points. These come from trying every order of the points, as the tests do again for up to 8."""
+"""These are for 0 to 10 points. They come from trying every order of the points, as the tests do again for up to 8."""
 
 
 class Space(NamedTuple):
     vc_dimension: int
     label: Callable[[Floats], Labellings]
-    """For at least one point."""
+    """It finds the labellings of one or more points."""
     growth: Callable[[int], int]
     """The most labellings of any m points, for m from 1 to 10."""
     most_points: int
-    """That `label` takes. It then needs a few seconds at most."""
+    """`label` takes at most this many points, and then needs a few seconds at most."""
 
 
 SPACES = {
