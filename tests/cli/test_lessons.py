@@ -39,6 +39,24 @@ def test_check_lesson(tmp_path, capsys):
     assert "“bad.toml”, step 1 (“shallow”), field `try.goals.1.need`" in said.err
 
 
+@pytest.mark.parametrize(
+    "check",
+    [
+        'question = { ask = "What?", answer = "training_error" }',
+        'claims = ["training_error >= 0"]\nquestion = { ask = "What?", answer = "positives" }',
+        'controls = ["data.examples"]\n[step.try]\ntext = "Go."\nsolution.data.examples = 50\n'
+        'goals = [{ need = "training_error < 0.1", hint = "No." }]',
+    ],
+)
+def test_check_lesson_says_that_a_carried_learner_is_not_run(tmp_path, capsys, check):
+    scene = 'scene.classify.learner = { model = "mine.py", source = "def fit(X, y): 1 / 0" }'
+    text = f'id = "own"\ntitle = "Own"\n[[step]]\nid = "a"\ntitle = "A"\ntext = "Look."\n{scene}\n{check}'
+    (path := tmp_path / "own.toml").write_text(text, encoding="utf-8")
+    assert main(["check-lesson", str(path)]) == 1
+    said = capsys.readouterr().err
+    assert "step 1 (“a”): the scene carries a learner file" in said and "seed" not in said
+
+
 def test_grade_with_the_instructors_own_lesson(tmp_path, capsys):
     (own := tmp_path / "own.toml").write_text(OWN_LESSON, encoding="utf-8")
     save_hand_in(

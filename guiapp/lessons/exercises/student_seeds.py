@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from guiapp.files.problems import FileProblem, quoted
 from guiapp.lessons.definition.lesson import Fault, Lesson, present_id
 from guiapp.lessons.exercises.exercise import Exercise, Solution
+from guiapp.model.outside.learner_file import NotAllowed
 from guiapp.model.progress import checkpoint
 
 MOST_SEEDS = 200
@@ -56,7 +57,7 @@ def assign(lesson: Lesson, student: str, file_name: str = "") -> Assignment:
 
 
 def assign_seed(lesson: Lesson, student: str, file_name: str = "") -> Assignment:
-    """It leaves closing questions unsolved."""
+    """Find the student's seed. Closing questions are left unsolved."""
     passed_over: Counter[str] = Counter()
     causes: dict[str, str] = {}
     for seed in seeds_of(student, lesson.id):
@@ -65,16 +66,23 @@ def assign_seed(lesson: Lesson, student: str, file_name: str = "") -> Assignment
             for exercise in assigned:
                 checkpoint()
                 solutions.append(Solution({}, "") if exercise.step.closing else exercise.solve())
+        except NotAllowed:
+            raise FileProblem(
+                f"{quoted(file_name or lesson.title)}, {where(lesson, len(solutions))}: the scene carries a learner "
+                "file, and code from a lesson is never run to check or mark a step. Use a built-in learner, or one of "
+                "scikit-learn's."
+            ) from None
         except ValueError as error:
             fault = error if isinstance(error, Fault) else Fault("scene", error)
             place = f"{where(lesson, len(solutions))}, field `{fault.field}`"
-            place += f": {fault.cause}" * (fault.field == "claims")
+            causes[place] = f"{place}: {fault.cause}"
+            if fault.field == "claims":  # Each false claim is counted apart.
+                place = causes[place]
             passed_over[place] += 1
-            causes[place] = "" if fault.field == "claims" else f": {fault.cause}"
         else:
             return Assignment(seed, assigned, solutions, passed_over)
     place, count = passed_over.most_common(1)[0]
     raise FileProblem(
-        f"{quoted(file_name or lesson.title)}, {place}{causes[place]}. "
+        f"{quoted(file_name or lesson.title)}, {causes.get(place, place)}. "
         f"That was so for {count} of {MOST_SEEDS} seeds, and no seed gave a lesson that works."
     )
