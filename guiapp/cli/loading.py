@@ -26,7 +26,7 @@ from guiapp.session.paths import get, put
 
 
 def check_options(arguments: Namespace) -> None:
-    """They are checked first, so that a slip does not cost the reading of a large table."""
+    """Refuse options that do not go together, before a large table is read for nothing."""
     for name, setting in (("validation", VALIDATION_SHARE), ("test", TEST_SHARE), ("seed", SEED)):
         if name in arguments:
             setting.check(flag(name), getattr(arguments, name))
@@ -122,7 +122,7 @@ def _with_learner(document: Document, arguments: Namespace) -> Document:
 
 @contextmanager
 def second_file(role: str) -> Iterator[None]:
-    """Says which file a problem is in."""
+    """Add to any problem that is raised which file it is in."""
     try:
         yield
     except FileProblem as problem:
@@ -131,7 +131,7 @@ def second_file(role: str) -> Iterator[None]:
 
 
 def with_shares(document: Document, owner: str, arguments: Namespace) -> Document:
-    """`owner` is the path of the points' record."""
+    """Apply --seed, --validation and --test to the record of points at the path `owner`."""
     if "seed" in arguments:
         document = put(document, f"{owner}.shuffles", arguments.seed)
     if "validation" in arguments:

@@ -191,7 +191,7 @@ def choose_decimal(table: Table, column: Column, decimal: str | None) -> tuple[s
             raise Unclear(f"{quoted(decimal)} is not a decimal mark.", list(_MARK_NAMES), "decimal")
         return decimal, None
     marks = column.decimal_marks or table.decimal_marks
-    if len(marks) == 1:
+    if len(marks) == 1 and not _may_differ_from_table(table, column):
         (mark,) = marks
         grouped = column.first_ambiguous("," if mark == "." else ".")
         if grouped is None:
@@ -212,6 +212,18 @@ def choose_decimal(table: Table, column: Column, decimal: str | None) -> tuple[s
                 "decimal",
             )
     return ".", None
+
+
+def _may_differ_from_table(table: Table, column: Column) -> bool:
+    """Return whether a column reads like 1.200 and 980, where the table's decimal mark may stand between thousands.
+
+    A program that writes 1.2 as 1.200 would write 980 as 980.000.
+    """
+    if column.decimal_marks or table.delimiter != ";":
+        return False
+    cells = [cell.strip().removeprefix("-") for cell in column.present]
+    is_padded = any(cell.endswith("0") and cell[-4:-3] in table.decimal_marks for cell in cells)
+    return is_padded and any(cell.isdecimal() and cell != "0" for cell in cells)
 
 
 def suggest(table: Table, choice: Choice = Choice()) -> Choice:

@@ -106,6 +106,13 @@ def test_ambiguous_numbers_are_asked_about():
     assert doubt("x;y;c\n1.234;5;+\n987;6;-\n")[0] == "decimal"
 
 
+@pytest.mark.parametrize("mark", ".,")
+def test_another_column_does_not_settle_what_looks_like_thousands(mark):
+    text = "x;y;c\n1.200;0.5;+\n980;6;-\n".replace(".", mark)
+    assert doubt(text)[0] == "decimal"
+    assert read(text.replace("980", f"9{mark}800")).X[:, 0].tolist() == [1.2, 9.8]
+
+
 def test_other_numbers_settle_the_decimal_mark():
     assert read("x;y;c\n1,234;0,5;+\n2,500;6;-\n").X[:, 0].tolist() == [1.234, 2.5]
     data = read("x\ty\tc\n1,234\t0.5\t+\n2,500\t6\t-\n")

@@ -64,13 +64,15 @@ def test_headings_and_row_numbers_are_not_data(text, names):
     "text",
     [
         "2019,2020,1\n1.5,7.2,0\n6.2,2.2,1",
+        "1,2,3\n1.5,7.2,3\n6.2,2.2,1",
         "450,700,ok\n1.5,7.2,no\n6.2,2.2,yes",
         "1.1,2.5,target\n1.5,7.2,no\n6.2,2.2,yes",
     ],
 )
 def test_a_row_that_could_be_either_is_asked_about(text):
     assert doubt(text) == ("header", ("yes", "no"))
-    assert labelled(read_text(text, header=True)).X.tolist() == POINTS
+    table = read_text(text, header=True)
+    assert labelled(table, suggest(table)).X.tolist() == POINTS
     table = read_text(text, header=False)
     assert len(labelled(table, suggest(table)).y) == 3
 

@@ -106,7 +106,7 @@ class Words(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class TableDrawing:
     """The first row is the heading."""
 
     rows: Sequence[Sequence[Words]]

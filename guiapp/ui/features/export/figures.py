@@ -18,7 +18,17 @@ from guiapp.session.classify.stepping import PruningStage
 from guiapp.session.compare.table import is_optimistic
 from guiapp.session.data.dataset import Dataset
 from guiapp.session.text.phrases import one_line
-from guiapp.ui.features.export.drawings import Captioned, Diagram, Drawing, Grid, Plot, Recording, Table, Words, titled
+from guiapp.ui.features.export.drawings import (
+    Captioned,
+    Diagram,
+    Drawing,
+    Grid,
+    Plot,
+    Recording,
+    TableDrawing,
+    Words,
+    titled,
+)
 from guiapp.ui.pages.bounds.gallery import TreeGrid
 from guiapp.ui.pages.compare.panel import LearnerPanel
 from guiapp.ui.pages.compare.table import ScoreTable
@@ -133,7 +143,7 @@ def _diagram(view: TreeDiagram) -> Drawing:
 @_body.register
 def _table(view: ScoreTable) -> Drawing:
     rows = [[line for line in lines.values() if not line.isHidden()] for lines in (view.headings, *view.cells)]
-    return Table(
+    return TableDrawing(
         [
             [Words(line.text(), line.property("tone") or "text", bold=line.font().bold()) for line in row]
             for row in rows

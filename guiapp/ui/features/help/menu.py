@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMenu, QWidget
 
-from guiapp.ui.features.help.sheets import GlossarySheet, Sheet, about_page, notices_page, shortcut_page
+from guiapp.ui.features.help.sheets import GlossarySheet, HelpSheet, about_page, notices_page, shortcut_page
 from guiapp.ui.features.lessons import Lessons
 from guiapp.ui.shell.window import MainWindow
 from guiapp.ui.widgets.glossary import terms_in
@@ -28,7 +28,7 @@ def terms_of(widget: QWidget | None) -> list[str]:
 class Help:
     def __init__(self, window: MainWindow) -> None:
         self._window = window
-        self.sheet: Sheet | None = None
+        self.sheet: HelpSheet | None = None
         window.command("Help", "Take the &tour", self._offer_tour).setObjectName(TOUR)
         window.command("Help", "&Glossary", self._look_up_nearest, ["F1"])
         window.command("Help", "&Keyboard shortcuts", self._show_shortcuts, ["Ctrl+/"])
@@ -64,10 +64,10 @@ class Help:
         browser = self._show("About Overfit Lab", about_page(), (520, 270)).browser
         browser.anchorClicked.connect(lambda: self._show("Licences and notices", notices_page(), (720, 460)))
 
-    def _show(self, title: str, page: str, size: tuple[int, int] = (520, 460)) -> Sheet:
-        return self._open(Sheet(self._window, title, page, size))
+    def _show(self, title: str, page: str, size: tuple[int, int] = (520, 460)) -> HelpSheet:
+        return self._open(HelpSheet(self._window, title, page, size))
 
-    def _open(self, sheet: Sheet) -> Sheet:
+    def _open(self, sheet: HelpSheet) -> HelpSheet:
         if self.sheet:
             self.sheet.close()
             self.sheet.deleteLater()

@@ -36,7 +36,7 @@ _FOCUSED_KEYS = {
 }
 
 
-class Sheet(QDialog):
+class HelpSheet(QDialog):
     def __init__(self, parent: QWidget, title: str, page: str, size: tuple[int, int]) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
@@ -51,7 +51,7 @@ class Sheet(QDialog):
         self.resize(*map(theme().scaled, size))
 
 
-class GlossarySheet(Sheet):
+class GlossarySheet(HelpSheet):
     def __init__(self, parent: QWidget, chosen: str | None) -> None:
         super().__init__(parent, "Glossary", _glossary_page(glossary(), chosen), (520, 460))
         self.query = QLineEdit(placeholderText="Search the glossary", maxLength=100)
