@@ -51,3 +51,16 @@ def test_the_gain_strips_grow_with_the_type(user):
     before = plane.inset
     apply_theme("projector")
     assert plane.inset[0] > before[0] > 0
+
+
+@pytest.mark.parametrize("top", [0.004, 0.3, 1.0])
+@pytest.mark.parametrize("percent", [False, True])
+def test_each_label_reads_the_value_at_its_place(canvas, top, percent):
+    canvas.up.percent = percent
+    canvas.set_view(Rect(0, 1, 0, top))
+    canvas.lay_out()
+    (labels,) = canvas.up.item._tickLevels
+    assert len(labels) > 1
+    for place, text in labels:
+        assert text.endswith("%") == percent
+        assert float(text.removesuffix("%")) == pytest.approx(place * top * (100 if percent else 1))

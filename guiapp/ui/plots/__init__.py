@@ -1,1 +1,1 @@
-"""Everything that is drawn: charts, the plane and the tree diagram."""
+"""This package draws the charts, the plane and the tree diagram."""

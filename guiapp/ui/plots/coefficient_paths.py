@@ -1,4 +1,4 @@
-"""Each coefficient against the strength of its penalty."""
+"""This chart shows each coefficient against the strength of its penalty."""
 
 import numpy as np
 
@@ -24,7 +24,7 @@ class PathChart(Chart):
         self.set_view(Rect(1e-8, 1e3, -1, 1))
 
     def show_paths(self, paths: CoefficientPaths | None, strength: float, rescale: bool, empty: str = "") -> None:
-        """The y axis fits the coefficients at this λ, as those at a far smaller one would flatten all the rest."""
+        """Show the paths. The y axis fits those at this λ, as a far smaller λ would flatten all the rest."""
         first, self.paths = self.paths is None, paths if paths and paths.names else None
         self.set_marks("now", [Rule(strength, width=2)] if self.paths else [], depth=2)
         if self.paths is None:
@@ -44,12 +44,12 @@ class PathChart(Chart):
         lines = [np.column_stack([strengths, y]) for y in values.T]
         self.set_marks("series", [Lines(lines, _PATH.colour, 1.3, alpha=0.9 if len(lines) < 20 else 0.5)], depth=1)
         zeros = self.paths.zero_from()
-        rings: list[Mark] = [Symbols(np.column_stack([zeros, 0 * zeros]), _ZERO.look, _ZERO.colour, 8)]
+        rings: list[Mark] = [Symbols(np.column_stack([zeros, np.zeros_like(zeros)]), _ZERO.look, _ZERO.colour, 8)]
         self.set_marks("zeros", rings, depth=3)
-        self.keys = [_PATH, *[_ZERO] * bool(len(zeros))]
+        self.keys = [_PATH, _ZERO] if len(zeros) else [_PATH]
 
     def _read_out(self, x: float | None) -> None:
-        """There is room for only the largest few."""
+        """Read out only the largest few coefficients, since there is no room for more."""
         every = self.series
         if x is not None and every and self.paths:
             largest = self.paths.largest_at(self._snap(x))[:_MOST_READ_OUT]

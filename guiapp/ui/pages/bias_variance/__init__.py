@@ -1,1 +1,1 @@
-"""The Bias and variance page."""
+"""This package is the Bias and variance page."""

@@ -1,4 +1,4 @@
-"""Bias², variance, noise, their total and the training error, against the model's size."""
+"""This chart shows bias², variance, noise, their total and the training error, against the model's size."""
 
 import numpy as np
 
@@ -43,24 +43,27 @@ class SizeChart(Chart):
             return
         self.show_series([Series(PART_KEYS[part], sizes, values[shown]) for part, values in curves.items()])
         totals = np.column_stack([every, np.minimum(curves["true"], self.view.top)])
+        if size is None:
+            present = Rule(sizes[-1], "no limit →", width=0.1)
+        elif log and size == 0:
+            present = Rule(sizes[0], "← 0", width=0.1)
+        else:
+            present = Rule(size)
         marks: list[Mark] = [
-            Rule(sizes[-1], "no limit →", width=0.1)
-            if size is None
-            else Rule(sizes[0], "← 0", width=0.1)
-            if log and not size
-            else Rule(size),
+            present,
             Symbols(totals[shown & result.unstable], _UNSTABLE.look, _UNSTABLE.colour, 9),
             Symbols(totals[shown & (every == result.best_size)], _BEST.look, _BEST.colour, 16),
         ]
         self.set_marks("notes", marks, depth=2)
-        self.keys = [*self.keys, _BEST, *[_UNSTABLE] * bool(result.unstable.any())]
+        self.keys = [*self.keys, _BEST, _UNSTABLE] if result.unstable.any() else [*self.keys, _BEST]
 
     def _set_axes(self, result: Decomposition, sizes: Floats, log: bool) -> None:
         learner, curves, classifies = result.plan.learner, result.curves, result.plan.classifies
         backwards, setting, single = learner.larger_is_simpler, learner.size_range, len(sizes) == 1
         if classifies:
-            bottom = -0.012 * single  # room for the lowest label above a bare axis
-            top = np.ceil(max(values.max() for values in curves.values()) * 10 + 0.2 + 0.3 * single) / 10
+            # Bars have labels, which need room above them and above a bare axis.
+            bottom, headroom = (-0.012, 0.5) if single else (0.0, 0.2)
+            top = np.ceil(max(values.max() for values in curves.values()) * 10 + headroom) / 10
         else:
             total = curves["true"]
             lowest, simplest = max(total.min() / 15, 1e-5), total[-1 if backwards else 0]
@@ -70,15 +73,19 @@ class SizeChart(Chart):
         self.across.whole, self.across.log, self.across.bare = not setting or setting.whole, log and not single, single
         self.up.log, self.up.percent, self.up.bare = not classifies, classifies, False
         self.set_view(Rect(float(left), float(right), bottom, float(top)))
-        hint = f" (a {'smaller' if backwards else 'larger'} one is more flexible)" * learner.size_sets_flexibility
-        self.set_titles(
-            (self.x_name + hint) * (not single),
-            "error" if classifies else "mean squared error",
-        )
+        if single:
+            title = ""
+        elif not learner.size_sets_flexibility:
+            title = self.x_name
+        elif backwards:
+            title = f"{self.x_name} (a smaller one is more flexible)"
+        else:
+            title = f"{self.x_name} (a larger one is more flexible)"
+        self.set_titles(title, "error" if classifies else "mean squared error")
         self.lay_out()
 
     def _show_bars(self, parts: dict[str, float]) -> None:
-        """For a learner that has a single size."""
+        """Show the parts as bars, for a learner that has a single size."""
         self.show_series([])
         marks: list[Mark] = []
         for index, (part, value) in enumerate(parts.items()):

@@ -1,4 +1,4 @@
-"""Regression: the fits, their mean and the truth, and where on x the bias and the variance lie."""
+"""For regression, these views show the fits, their mean and the truth, and where on x the bias and the variance lie."""
 
 import numpy as np
 from PySide6.QtWidgets import QWidget

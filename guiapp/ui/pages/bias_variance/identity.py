@@ -1,4 +1,4 @@
-"""The identity that splits the error, with the current numbers filled in."""
+"""This shows the identity that splits the error, with the current numbers filled in."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -34,4 +34,7 @@ class Identity(QWidget):
             symbols = rf"E\,\varepsilon_g = (1 - 2\eta)[{_BIAS2} + {_VARIANCE}] + \eta"
             numbers = rf"{error} = {latex_number(scale)}\,[{bias2} + {variance}] + {noise}"
         self.symbols.show_latex(symbols)
-        self.numbers.show_latex(*[numbers] * bool(parts))
+        if parts:
+            self.numbers.show_latex(numbers)
+        else:
+            self.numbers.show_latex()

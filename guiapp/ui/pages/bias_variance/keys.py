@@ -1,4 +1,4 @@
-"""How each part of the error is drawn."""
+"""These keys say how each part of the error is drawn."""
 
 from guiapp.ui.plots.canvas.legend import Key
 

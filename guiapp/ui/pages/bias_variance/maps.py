@@ -1,4 +1,4 @@
-"""A classifier: its latest fits, their mean vote, and where on the plane the bias and the variance lie."""
+"""These maps show a classifier's latest fits, their mean vote, and where the bias and the variance lie."""
 
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -25,7 +25,7 @@ from guiapp.ui.widgets.basic import Label, Line, column, describe, row
 
 @dataclass(frozen=True, eq=False)
 class Heat:
-    """A (k, k) map over the plane: blank at 0, and tinted ever more strongly towards 1 and −1."""
+    """This (k, k) map over the plane is blank at 0, and tinted ever more strongly towards 1 and −1."""
 
     values: Floats
     positive: str
@@ -40,7 +40,7 @@ class Heat:
 
 
 def _signs(votes: Floats) -> list[Mark]:
-    """The majority's label on a coarse grid, so that the map reads without its colours."""
+    """Mark the majority's label on a coarse grid, so that the map reads without its colours."""
     cells = np.arange(3, len(votes), 6)
     rows, columns = np.meshgrid(cells, cells, indexing="ij")
     places = FRUIT_PLANE.low + (np.stack([columns, rows], axis=-1) + 0.5) / len(votes) * FRUIT_PLANE.span

@@ -1,4 +1,4 @@
-"""The Bias and variance page: many training sets from one world, and the parts of the error that they reveal."""
+"""The Bias and variance page fits many training sets from one world, and shows the parts of the error."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -29,7 +29,7 @@ _FIGURES = {
     "training": ("Training error", "The mean error of the fits, each on its own training set."),
 }
 _WIDTHS = (22, 22, 16, 19, 19)
-"""Of the figures. The first two can be as long as 0.000444."""
+"""These are the widths of the figures. The first two can be as long as 0.000444."""
 
 
 class BiasVariancePage(Page):
@@ -154,7 +154,9 @@ class BiasVariancePage(Page):
         self.message.say(*verdict(result, size))
 
     def _show_nothing(self, state: BiasVarianceState) -> None:
-        hint = "Draw a training set to begin." if not state.count else "Stopped." if self._stopped else "Fitting…"
+        hint = "Stopped." if self._stopped else "Fitting…"
+        if not state.count:
+            hint = "Draw a training set to begin."
         body = "Each training set is a fresh sample of the same world, and gives its own fit."
         if self._refusal:
             hint, body = "This learner cannot be fitted here.", self._refusal

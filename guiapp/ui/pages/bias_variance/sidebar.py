@@ -1,4 +1,4 @@
-"""The Bias and variance page's left column."""
+"""This builds the left column of the Bias and variance page."""
 
 from PySide6.QtWidgets import QWidget
 

@@ -1,1 +1,1 @@
-"""Plots: pyqtgraph axes around marks that are given in data units and painted in pixels."""
+"""A plot has pyqtgraph axes around marks that are given in data units and painted in pixels."""

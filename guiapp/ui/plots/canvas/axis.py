@@ -1,4 +1,4 @@
-"""An axis with round ticks that never crowd, and no multiplier in its label."""
+"""An axis has round ticks that never crowd, and no multiplier in its label."""
 
 import html
 import math
@@ -16,7 +16,9 @@ from guiapp.ui.theme import Theme, theme
 def round_ticks(low: float, high: float, most: int, whole: bool = False) -> list[float]:
     rough = (high - low) / max(most, 1)
     decade = 10.0 ** math.floor(math.log10(rough))
-    step = max(next(lead * decade for lead in (1, 2, 5, 10, 20) if lead * decade >= rough * 0.999), float(whole))
+    step = next(lead * decade for lead in (1, 2, 5, 10, 20) if lead * decade >= rough * 0.999)
+    if whole:
+        step = max(step, 1.0)
     return [index * step for index in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
 
 
@@ -31,7 +33,7 @@ def log_ticks(low: float, high: float, most: int) -> list[float]:
 
 
 def _tick_texts(values: list[float], log: bool) -> list[str]:
-    """With just enough digits to tell them apart, and all in one style."""
+    """Write the ticks with just enough digits to tell them apart, and all in one style."""
     largest = max(map(abs, values), default=0)
     step = abs(values[1] - values[0]) if len(values) > 1 else largest
     if log and (largest >= 1e5 or min(values, default=1) < 1e-4):
@@ -44,13 +46,15 @@ def _tick_texts(values: list[float], log: bool) -> list[str]:
 
 
 def _power_text(value: float, digits: int = 3) -> str:
+    if not value:
+        return "0"
     lead, exponent = f"{value:.{digits - 1}e}".split("e")
-    factor = f"{float(lead):.{digits}g}·".replace("-", "−")
-    return f"{'' if factor == '1·' else factor}10{raised(int(exponent))}" if value else "0"
+    factor, power = f"{float(lead):.{digits}g}".replace("-", "−"), f"10{raised(int(exponent))}"
+    return power if factor == "1" else f"{factor}·{power}"
 
 
 class Axis:
-    """What an axis shows, and the room that it needs."""
+    """An axis works out its ticks, their labels and the room that they need."""
 
     def __init__(self, view: pg.GraphicsView, side: str) -> None:
         self._view, self._side = view, side
@@ -60,15 +64,15 @@ class Axis:
         self.upright = side == "left"
         self.log = self.percent = self.whole = self.bare = False
         self.gap = 0
-        """Pixels left free between the plot and the tick labels."""
+        """This many pixels are left free between the plot and the tick labels."""
         self.ticks: list[float] = []
         self.title = ""
         self._shown: tuple[Any, ...] = ()
         self._room = 0.0
         self.overhang = 0.0
-        """How far the last label reaches past the end."""
+        """The last label reaches this far past the end."""
         self.underhang = 0.0
-        """How far the first label reaches past the start."""
+        """The first label reaches this far past the start."""
         self._labels: list[tuple[float, str]] = []
         self._drawn = self._labels
 
@@ -84,8 +88,10 @@ class Axis:
         scale = math.log10 if log else float
         while True:
             self.ticks = log_ticks(low, high, most) if log else round_ticks(low, high, most, self.whole)
-            values = [100 * tick if self.percent else tick for tick in self.ticks]
-            texts = [text + "%" * self.percent for text in _tick_texts(values, log)]
+            if self.percent:
+                texts = [f"{text}%" for text in _tick_texts([100 * tick for tick in self.ticks], log)]
+            else:
+                texts = _tick_texts(self.ticks, log)
             widest = max(map(metrics.horizontalAdvance, texts), default=0.0)
             places = [min(max((scale(tick) - scale(low)) / (scale(high) - scale(low)), 0), 1) for tick in self.ticks]
             nearest = min((after - before for before, after in pairwise(places)), default=math.inf)  # uneven if log
@@ -93,13 +99,15 @@ class Axis:
                 break
             most -= 1
         self.overhang = metrics.horizontalAdvance(texts[-1]) / 2 - (1 - places[-1]) * pixels if texts else 0.0
-        first = (metrics.height() if self.upright else metrics.horizontalAdvance(texts[0])) if texts else 0.0
-        self.underhang = first / 2 - places[0] * pixels if texts and not self.bare else 0.0
+        self.underhang = 0.0
+        if texts and not self.bare:
+            first = metrics.height() if self.upright else metrics.horizontalAdvance(texts[0])
+            self.underhang = first / 2 - places[0] * pixels
         self._labels = [] if self.bare else list(zip(places, texts, strict=True))
         # The room only grows, so that the plot does not twitch as its labels change.
         self._room = max(0.0 if restyle else self._room, widest if self.upright else metrics.height())
-        size = 1 if self.bare else self._room + self.gap + 7 + bool(self.title) * (metrics.height() + 4)
-        self.thickness = math.ceil(size)
+        title_height = metrics.height() + 4 if self.title else 0
+        self.thickness = 1 if self.bare else math.ceil(self._room + self.gap + 7 + title_height)
         if not (self.item or self.bare):
             self.item = _AxisItem(self._side)
             self._view.addItem(self.item)
@@ -108,10 +116,13 @@ class Axis:
                 self.item.restyle("" if self.bare else self.title, self.gap)
             self._drawn = self._labels
             self.item.setTicks([self._labels])
-            (self.item.setWidth if self.upright else self.item.setHeight)(self.thickness)
+            if self.upright:
+                self.item.setWidth(self.thickness)
+            else:
+                self.item.setHeight(self.thickness)
 
     def shift_first_label(self, share: float) -> None:
-        """Along the axis, by this share of its length."""
+        """Move the first label along the axis, by this share of its length."""
         if self.item and self._labels:
             (place, text), *others = self._labels
             if (labels := [(place + share, text), *others]) != self._drawn:

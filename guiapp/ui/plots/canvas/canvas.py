@@ -1,4 +1,4 @@
-"""Two axes and layers of marks: the base of the plane and of every chart."""
+"""A canvas has two axes and layers of marks. It is the base of the plane and of every chart."""
 
 import math
 from collections.abc import Sequence
@@ -20,19 +20,19 @@ from guiapp.ui.widgets.repaints import Repaints
 
 class Canvas(pg.GraphicsView):
     view_changed = Signal(object)
-    """The new Rect."""
+    """It carries the new Rect."""
 
     def __init__(self, name: str, tip: str = "") -> None:
         super().__init__()
         self.view = Rect(0, 1, 0, 1)
         self.area = QRectF(0, 0, 1, 1)
-        """The pixels between the axes."""
+        """These are the pixels between the axes."""
         self.inset = (0, 0)
-        """Pixels kept free to the right of the area and above it."""
+        """These pixels are kept free to the right of the area and above it."""
         self.keys: Sequence[Key] = ()
-        """What the marks mean, for a legend."""
+        """The keys tell a legend what the marks mean."""
         self.subject = ""
-        """What it is about, for an export. In the window, the panels beside it say so."""
+        """An export says what the plot is about. In the window, the panels beside it say so."""
         self.grid = (False, False)
         self._layers: dict[str, tuple[int, Sequence[Mark]]] = {}
         self._message = ""
@@ -81,7 +81,7 @@ class Canvas(pg.GraphicsView):
 
     @property
     def layers(self) -> list[str]:
-        """Their names, in the order of painting."""
+        """Return the layers' names, in the order of painting."""
         return sorted(self._layers, key=lambda layer: self._layers[layer][0])
 
     @property
@@ -89,7 +89,7 @@ class Canvas(pg.GraphicsView):
         return self._message
 
     def set_message(self, message: str) -> None:
-        """What an empty plot says about what to do next."""
+        """Set what an empty plot says about what to do next."""
         if message != self._message:
             self._message = message
             self.viewport().update()
@@ -156,7 +156,7 @@ class Canvas(pg.GraphicsView):
             painter.drawRect(self.area.adjusted(1, 1, -1, -1))
 
     def _paint_message(self, painter: QPainter) -> None:
-        """On a card, since there may be points behind it."""
+        """Paint the message on a card, since there may be points behind it."""
         look, flags = theme(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
         painter.setFont(look.font())
         room = self.area.adjusted(8, 0, -8, 0)

@@ -1,4 +1,4 @@
-"""A row of keys that say what the lines and symbols mean."""
+"""A legend is a row of keys that say what the lines and symbols mean."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,7 +17,7 @@ class Key(NamedTuple):
     text: str
     colour: str
     look: str = "solid"
-    """A line style, "fill", or the shape of a symbol."""
+    """The look is a line style, "fill", or the shape of a symbol."""
 
 
 ERROR_KEYS = {role: Key(role, role, style) for role, style in ERROR_STYLES.items()}
@@ -32,7 +32,7 @@ def _sample_width(key: Key) -> int:
 
 
 def _rows(keys: Sequence[Key], width: float) -> list[list[tuple[Key, float]]]:
-    """The keys with their widths, broken into rows that fit."""
+    """Return the keys with their widths, broken into rows that fit."""
     metrics = QFontMetricsF(theme().font(0.92))
     rows: list[list[tuple[Key, float]]] = [[]]
     for key in keys:

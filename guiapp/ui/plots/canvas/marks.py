@@ -1,4 +1,4 @@
-"""Things to draw on a canvas. Places are in data units, sizes in pixels, and colours are the theme's roles."""
+"""Marks are drawn on a canvas. Places are in data units, sizes in pixels, and colours are the theme's roles."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -17,21 +17,21 @@ from guiapp.model.geometry import Rect
 from guiapp.ui.theme import theme
 
 _FAR = 2e4
-"""Pixels. Qt's rasteriser loses its way beyond about 32,000."""
+"""This is in pixels. Qt's rasteriser loses its way beyond about 32,000."""
 
 _DENSE = 100
-"""Corners of a line, past which single ones cannot be seen."""
+"""In a line with more corners than this, single ones cannot be seen."""
 
 
 class Projection(NamedTuple):
-    """Maps a view, in data units, onto an area of the screen."""
+    """A projection maps a view, in data units, onto an area of the screen."""
 
     view: Rect
     area: QRectF
     log: tuple[bool, bool] = (False, False)
 
     def _along(self, axis: int) -> tuple[float, float, float]:
-        """The view's low end (its logarithm, on a log axis), the pixel there, and the pixels per unit."""
+        """Return the view's low end (its logarithm, on a log axis), the pixel there, and the pixels per unit."""
         low, high = self.view[2 * axis : 2 * axis + 2]
         if self.log[axis]:
             low, high = math.log10(low), math.log10(high)
@@ -41,7 +41,7 @@ class Projection(NamedTuple):
 
     @np.errstate(over="ignore", invalid="ignore")
     def pixels(self, places: Floats | Sequence[float], near: bool = True) -> Floats:
-        """Of any array that ends in 2. With `near`, places far off screen are pulled in along each axis."""
+        """Return the pixels of (..., 2) places. With `near`, those far off screen are pulled in along each axis."""
         places = np.asarray(places, dtype=np.float64)
         found = np.empty(places.shape)
         for axis in (0, 1):
@@ -61,7 +61,7 @@ class Projection(NamedTuple):
         return place
 
     def reach(self, pixels: float) -> Floats:
-        """How far that many pixels go along each (linear) axis."""
+        """Return how far that many pixels go along each (linear) axis."""
         return np.array([pixels / abs(self._along(axis)[2]) for axis in (0, 1)])
 
 
@@ -70,18 +70,18 @@ class Mark(Protocol):
 
 
 def on_screen(painter: QPainter) -> bool:
-    """False when exporting, to vectors or to an image, where pixmaps and shortcuts would show."""
+    """Tell whether this is the screen, and not an export, where pixmaps and shortcuts would show."""
     return painter.paintEngine().type() == QPaintEngine.Type.Raster and not isinstance(painter.device(), QImage)
 
 
-def brief(pixels: Floats) -> Floats:
-    """To a quarter of a pixel. An export spends most of its time and size on the digits of its coordinates."""
+def to_quarters(pixels: Floats) -> Floats:
+    """Round to a quarter of a pixel. An export spends most of its time and size on the digits of its coordinates."""
     return np.rint(pixels * 4) / 4
 
 
 @contextmanager
 def unsmoothed(painter: QPainter, wanted: bool = True) -> Iterator[None]:
-    """Several times faster, and leaves no seams between neighbouring cells."""
+    """Turn antialiasing off, which is several times faster and leaves no seams between neighbouring cells."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, not wanted)
     yield
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -90,7 +90,7 @@ def unsmoothed(painter: QPainter, wanted: bool = True) -> Iterator[None]:
 def path_of(
     lines: Sequence[Floats] | Floats, projection: Projection, grain: float = 0, closed: bool = False
 ) -> QPainterPath:
-    """One path through many (k, 2) polylines. With a `grain`, in pixels, corners that crowd closer are left out."""
+    """Return one path through many (k, 2) polylines. Corners that are closer than `grain` pixels are left out."""
     lengths = np.fromiter(map(len, lines), dtype=np.intp, count=len(lines))
     if not lengths.sum():
         return QPainterPath()
@@ -112,8 +112,8 @@ def path_of(
 
 
 def draw_segments(painter: QPainter, pixels: Floats) -> None:
-    """(n, 2, 2) segments. Upright ones are not smoothed, nor are any when there are very many."""
-    pixels = pixels if on_screen(painter) else brief(pixels)
+    """Draw (n, 2, 2) segments. Upright ones are not smoothed, nor are any when there are very many."""
+    pixels = pixels if on_screen(painter) else to_quarters(pixels)
     steps = abs(pixels[:, 1] - pixels[:, 0])
     plain = (np.minimum(steps[:, 0], steps[:, 1]) < 1e-6) | (len(pixels) > 1500)
     for chosen, sharp in ((plain, True), (~plain, False)):
@@ -136,7 +136,7 @@ class Group:
 
 @dataclass(frozen=True)
 class Wash:
-    """Fills the whole plot."""
+    """A wash fills the whole plot."""
 
     colour: str
     alpha: float = 1.0
@@ -147,7 +147,7 @@ class Wash:
 
 @dataclass(frozen=True)
 class Circle:
-    """An outline around a place. Its radius is in pixels."""
+    """A circle is an outline around a place. Its radius is in pixels."""
 
     place: Floats
     radius: float
@@ -161,7 +161,7 @@ class Circle:
 
 @dataclass(frozen=True)
 class Tiles:
-    """Filled upright rectangles, as (n, 2, 2) opposite corners."""
+    """Tiles are filled upright rectangles, given as (n, 2, 2) opposite corners."""
 
     corners: Floats
     colour: str
@@ -170,7 +170,7 @@ class Tiles:
         if not len(self.corners):
             return
         pixels = projection.pixels(self.corners)
-        pixels = np.rint(pixels) if on_screen(painter) else brief(pixels)
+        pixels = np.rint(pixels) if on_screen(painter) else to_quarters(pixels)
         tiles = PrimitiveArray(QRectF, 4)
         tiles.resize(len(pixels))
         tiles.ndarray()[:] = np.hstack([np.minimum(pixels[:, 0], pixels[:, 1]), np.abs(pixels[:, 1] - pixels[:, 0])])
@@ -182,7 +182,7 @@ class Tiles:
 
 @dataclass(frozen=True)
 class Area:
-    """Rings filled by the even-odd rule. With `outside`, everything else is filled."""
+    """The rings are filled by the even-odd rule. With `outside`, everything else is filled."""
 
     rings: Sequence[Floats]
     colour: str
@@ -201,7 +201,7 @@ class Area:
 
 @dataclass(frozen=True)
 class Lines:
-    """(k, 2) polylines, or one (n, 2, 2) array of segments. A NaN makes a gap."""
+    """Lines are (k, 2) polylines, or one (n, 2, 2) array of segments. A NaN makes a gap."""
 
     lines: Sequence[Floats] | Floats
     colour: str = "text"
@@ -210,25 +210,23 @@ class Lines:
     alpha: float = 1.0
     closed: bool = False
     fill: str = ""
-    """The colour within closed lines, by the even-odd rule."""
+    """This colour fills closed lines, by the even-odd rule."""
 
     def paint(self, painter: QPainter, projection: Projection) -> None:
         lines, pen = self.lines, theme().pen(self.colour, self.width, self.style, self.alpha)
-        pieces = not self.closed and isinstance(lines, np.ndarray) and lines.shape[1] == 2
-        path = QPainterPath() if pieces else path_of(lines, projection, pen.widthF() * on_screen(painter), self.closed)
+        are_segments = not self.closed and isinstance(lines, np.ndarray) and lines.shape[1] == 2
+        grain = pen.widthF() if on_screen(painter) else 0
+        path = QPainterPath() if are_segments else path_of(lines, projection, grain, self.closed)
         if self.fill:
             with unsmoothed(painter):
                 painter.fillPath(path, theme().colour(self.fill))
-        if (
-            (len(lines) if pieces else path.elementCount()) > (600 if pieces else 2500)
-            and self.style == "solid"
-            and on_screen(painter)
-        ):
+        are_many = len(lines) > 600 if are_segments else path.elementCount() > 2500
+        if are_many and self.style == "solid" and on_screen(painter):
             pen.setWidthF(0)  # Qt draws hairlines some twenty times faster
         if path.elementCount() > _DENSE:  # round joins would double the time, and on such short steps they do not show
             pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
         painter.setPen(pen)
-        if pieces:
+        if are_segments:
             draw_segments(painter, projection.pixels(np.asarray(lines)))
         else:
             painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -237,7 +235,7 @@ class Lines:
 
 @dataclass(frozen=True)
 class Bars:
-    """A histogram: n + 1 edges and n heights."""
+    """A histogram has n + 1 edges and n heights."""
 
     edges: Floats
     heights: Floats
@@ -250,13 +248,14 @@ class Bars:
         colour = theme().colour(self.colour, self.alpha)
         for (left, top), (right, foot), height in zip(tops.tolist(), feet.tolist(), self.heights, strict=True):
             if height:  # however rare, it stays visible
-                gap, tall = (right - left > 4) * 1.0, max(foot - top, 1.5)
+                gap = 1.0 if right - left > 4 else 0.0
+                tall = max(foot - top, 1.5)
                 painter.fillRect(QRectF(left, foot - tall, right - left - gap, tall), colour)
 
 
 @dataclass(frozen=True)
 class Rule:
-    """A labelled line across the plot at a value of x or, if `level`, of y."""
+    """A rule is a labelled line across the plot at a value of x or, if `level`, of y."""
 
     value: float
     text: str = ""
@@ -275,7 +274,7 @@ class Rule:
 
 @dataclass(frozen=True)
 class Text:
-    """Plain text beside a place, on that `side` in screen directions, and always within the plot."""
+    """Plain text stands beside a place, on that `side` in screen directions, and always within the plot."""
 
     place: Floats | Sequence[float]
     text: str
@@ -310,7 +309,7 @@ class Text:
 
 @dataclass(frozen=True)
 class Picture:
-    """(rows, columns, 4) RGBA bytes stretched over a rectangle, row 0 at the bottom."""
+    """A picture stretches (rows, columns, 4) RGBA bytes over a rectangle, with row 0 at the bottom."""
 
     rgba: np.ndarray
     rect: Rect

@@ -11,7 +11,7 @@ from guiapp.ui.theme import theme
 
 
 class CachedPixmap:
-    """Marks that are painted once, then copied at each repaint of any plane of that size. Exports still get vectors."""
+    """These marks are painted once, then copied at each repaint of a plane of that size. Exports still get vectors."""
 
     def __init__(self, marks: Sequence[Mark]) -> None:
         self.marks = marks

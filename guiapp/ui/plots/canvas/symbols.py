@@ -1,4 +1,4 @@
-"""Many points of one shape, drawn fast on screen and as vectors in an export."""
+"""Many points of one shape are drawn fast on screen and as vectors in an export."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,7 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPixmap
 
 from guiapp.model.arrays import Floats
-from guiapp.ui.plots.canvas.marks import Projection, brief, on_screen, unsmoothed
+from guiapp.ui.plots.canvas.marks import Projection, on_screen, to_quarters, unsmoothed
 from guiapp.ui.theme import Theme, theme
 
 MOST_SYMBOLS = 6000
@@ -26,8 +26,11 @@ _STROKES = {
 
 
 def draw_symbol(painter: QPainter, x: float, y: float, shape: str, colour: str, size: float) -> None:
-    """Shapes: "+", "-", "o+" and "o-" (ringed), "*+" and "*-" (on a disc), "o", "◇", "◇+" and "◇-" (in a diamond),
-    "dot", "halo", "glow", "square", "handle", "star", "down"."""
+    """Draw one symbol with its centre at a pixel.
+
+    The shapes are "+", "-", "o+" and "o-" (ringed), "*+" and "*-" (on a disc), "o", "◇", "◇+" and "◇-" (in a diamond),
+    "dot", "halo", "glow", "square", "handle", "star" and "down".
+    """
     look = theme()
     half = size * (1 + look.weight) / 4
     centre, box = QPointF(x, y), QRectF(x - half, y - half, 2 * half, 2 * half)
@@ -78,12 +81,12 @@ def draw_symbol(painter: QPainter, x: float, y: float, shape: str, colour: str, 
 
 
 def _draw_vectors(painter: QPainter, pixels: Floats, shape: str, colour: str, size: float) -> None:
-    """As `draw_symbol` would. The shapes that come in hundreds are one path, which a file stores far more briefly."""
+    """Draw symbols as vectors. Shapes that come in hundreds are one path, which a file stores far more briefly."""
     look, path = theme(), QPainterPath()
     half = size * (1 + look.weight) / 4
     if shape in _STROKES:
         strokes = np.array(_STROKES[shape], dtype=np.float64)
-        corners = (brief(pixels)[:, None, None] + brief(half * strokes)).reshape(-1, 2)
+        corners = (to_quarters(pixels)[:, None, None] + to_quarters(half * strokes)).reshape(-1, 2)
         joined = np.arange(1, len(corners) + 1) % strokes.shape[1] > 0
         if len(corners):
             path = arrayToQPath(corners[:, 0], corners[:, 1], connect=joined, finiteCheck=False)
@@ -97,7 +100,7 @@ def _draw_vectors(painter: QPainter, pixels: Floats, shape: str, colour: str, si
     elif shape == "square":
         painter.setPen(look.pen(colour, 0.8))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRects([QRectF(x, y, 2 * half, 2 * half) for x, y in brief(pixels - half).tolist()])
+        painter.drawRects([QRectF(x, y, 2 * half, 2 * half) for x, y in to_quarters(pixels - half).tolist()])
     else:
         for x, y in pixels.tolist():
             draw_symbol(painter, x, y, shape, colour, size)
@@ -126,7 +129,7 @@ def speck_size(count: int) -> int:
 
 
 def draw_specks(painter: QPainter, area: QRectF, pixels: Floats, inks: np.ndarray | int, grain: int) -> None:
-    """One small square for each point within the area, in its ARGB ink. Later points cover earlier ones."""
+    """Draw one small square for each point within the area, in its ARGB ink. Later points cover earlier ones."""
     columns, rows = int(area.width() / grain) + 3, int(area.height() / grain) + 3
     # Points out of view land on a one-cell border, which is not drawn.
     across = np.clip((pixels[:, 0] - area.left()) / grain + 1, 0, columns - 1).astype(np.intp)
@@ -142,7 +145,7 @@ def draw_specks(painter: QPainter, area: QRectF, pixels: Floats, inks: np.ndarra
 
 @dataclass(frozen=True)
 class Symbols:
-    """A mark: (n, 2) places, all with one of `draw_symbol`'s shapes."""
+    """This mark draws one of `draw_symbol`'s shapes at each of (n, 2) places."""
 
     places: Floats
     shape: str = "dot"

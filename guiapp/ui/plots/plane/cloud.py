@@ -1,4 +1,4 @@
-"""Marks for the labelled points and for a hypothesis."""
+"""These marks show the labelled points and a hypothesis."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -33,12 +33,15 @@ def class_keys(classes: ClassNames) -> list[Key]:
 
 
 def _symbol_size(X: Floats, projection: Projection) -> int:
-    """Smaller as the points in view crowd, down to specks of one or two pixels."""
+    """Return a size that shrinks as the points in view crowd, down to specks of one or two pixels."""
     count = int(np.count_nonzero(projection.view.contains(X)))
     if count > MOST_SYMBOLS:
         return speck_size(len(X))
     room = projection.area.width() * projection.area.height() / max(count, 1)
-    return 11 if room > 2500 else 9 if room > 350 else 7 if room > 90 else 5
+    for least_room, size in ((2500, 11), (350, 9), (90, 7)):
+        if room > least_room:
+            return size
+    return 5
 
 
 def _paint_specks(painter: QPainter, projection: Projection, X: Floats, y: Bools, size: int) -> None:
@@ -48,7 +51,7 @@ def _paint_specks(painter: QPainter, projection: Projection, X: Floats, y: Bools
 
 @dataclass(frozen=True, eq=False)
 class Cloud:
-    """+ and − points. Those that are held out are ringed, and `wrong` places are boxed."""
+    """A cloud shows + and − points. Those that are held out are ringed, and `wrong` places are boxed."""
 
     X: Floats
     y: Bools
@@ -71,7 +74,7 @@ class Cloud:
 
 @dataclass(frozen=True, eq=False)
 class Mistakes:
-    """Boxes around some places of a cloud, sized to match it."""
+    """This mark boxes some places of a cloud, at a size that matches it."""
 
     places: Floats
     among: Floats
@@ -82,13 +85,13 @@ class Mistakes:
 
 
 def with_diamonds(among: Floats, test: Floats) -> Floats:
-    """The places that set the size of the test points. Each of those takes the room of three others."""
+    """Return the places that set the size of the test points. Each of those takes the room of three others."""
     return np.concatenate([among, test, test, test])
 
 
 @dataclass(frozen=True, eq=False)
 class Diamonds:
-    """Test points, which shrink as they and a cloud crowd the view."""
+    """Diamonds show test points, and shrink as they and a cloud crowd the view."""
 
     points: Points
     among: Floats

@@ -1,4 +1,4 @@
-"""The two rows above a plane: the class and the tool, then the chosen tool's options."""
+"""The two rows above a plane hold the class and the tool, then the chosen tool's options."""
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QSlider, QWidget
@@ -28,10 +28,10 @@ _TOOLS = {
 
 
 class PaintBar(QWidget):
-    """Edits the Points at `path` through any plane that is attached. Without `labelled` there are no classes."""
+    """It edits the Points at `path` through any attached plane. Without `labelled` there are no classes."""
 
     tool_chosen = Signal(str)
-    """The tool's name, or "" while an activity has lent one."""
+    """It carries the tool's name, or "" while an activity has lent one."""
 
     def __init__(self, workspace: Workspace, path: str = "data.points", labelled: bool = True) -> None:
         super().__init__()
@@ -84,16 +84,16 @@ class PaintBar(QWidget):
 
     def choose(self, name: str) -> None:
         self._own = name
-        self._hand(self._tools[name], name, _TOOLS[name][2] if name in ("pan", "move") else "")
+        self._take_tool(self._tools[name], name, _TOOLS[name][2] if name in ("pan", "move") else "")
 
     def lend(self, tool: Tool | None, hint: str = "") -> None:
         """Put an activity's tool in the user's hand, or with None give back their own."""
         if tool:
-            self._hand(tool, "", hint)
+            self._take_tool(tool, "", hint)
         elif not self.tools.value:
             self.choose(self._own)
 
-    def _hand(self, tool: Tool, name: str, hint: str) -> None:
+    def _take_tool(self, tool: Tool, name: str, hint: str) -> None:
         self._tool = tool
         self.tools.show_value(name)
         for plane in self.planes:
@@ -127,8 +127,8 @@ class PaintBar(QWidget):
             self.choose("brush")
 
     def _option_row(self) -> QBoxLayout:
-        self._size = self._dial("Size", "The brush's size.", "radius", 4, 90)
-        self._density = self._dial("Density", "How thickly the brush sprays.", "density", 1, 40)
+        self._size = self._brush_slider("Size", "The brush's size.", "radius", 4, 90)
+        self._density = self._brush_slider("Density", "How thickly the brush sprays.", "density", 1, 40)
         self.pinned = QCheckBox("As validation")
         self.pinned.setObjectName("paint_validation")
         self.pinned.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -153,7 +153,7 @@ class PaintBar(QWidget):
         shortcut(self, "Reset the view", ["0"], self.reset_view)
         return row(self._size, self._density, self.pinned, self._flip, self._delete, (self._hint, 1), reset, spacing=8)
 
-    def _dial(self, text: str, tip: str, option: str, low: int, high: int) -> QWidget:
+    def _brush_slider(self, text: str, tip: str, option: str, low: int, high: int) -> QWidget:
         slider = QSlider(Qt.Orientation.Horizontal)
         slider.setRange(low, high)
         slider.setValue(getattr(self.easel, option))

@@ -1,4 +1,4 @@
-"""A canvas that zooms and pans, and hands mouse and keys to a tool."""
+"""The plane zooms and pans, and hands mouse and keys to a tool."""
 
 from collections.abc import Sequence
 
@@ -25,7 +25,7 @@ _RIPENING = ((0, "#4f9e45"), (0.5, "#f0c330"), (1, "#d63a2a"))
 
 class Plane(ZoomingCanvas):
     hovered = Signal(object)
-    """The place under the pointer, or None."""
+    """It carries the place under the pointer, or None."""
 
     def __init__(self, name: str = "Plane") -> None:
         super().__init__(name, "Arrow keys move the crosshair, Space clicks, Shift with the arrows drags.")
@@ -40,9 +40,9 @@ class Plane(ZoomingCanvas):
         follow_theme(self._resize_strips)
 
     def set_frame(self, frame: Rect, titles: tuple[str, str], fruit: bool = False) -> None:
-        """The home view. The plane goes there when it changes. `fruit` adds the green-to-red strip."""
+        """Set the home view, and go there if it has changed. `fruit` adds the green-to-red strip."""
         if fruit != self._fruit:
-            self._fruit, self.across.gap = fruit, 8 * fruit
+            self._fruit, self.across.gap = fruit, 8 if fruit else 0
             self.lay_out()
         if frame != self.frame:
             self.frame = frame
@@ -62,7 +62,7 @@ class Plane(ZoomingCanvas):
             self.set_marks("tool", [])
 
     def set_strips(self, strips: Sequence[Mark], most: float = 1.0) -> None:
-        """Plots from 0 to `most` in the margins, lined up with the plane: one mark above it and one beside it."""
+        """Show plots from 0 to `most` in the margins: one mark above the plane and one beside it."""
         self.strips, self._strip_height = strips, most
         inset = (theme().scaled(50), theme().scaled(56)) if strips else (0, 0)
         if inset != self.inset:

@@ -1,4 +1,4 @@
-"""The tool that selects points and moves, flips or deletes them."""
+"""The Move tool selects points and moves, flips or deletes them."""
 
 from collections.abc import Callable
 
@@ -18,7 +18,7 @@ class Mover(Tool):
     cursor = Qt.CursorShape.ArrowCursor
 
     def __init__(self, easel: Easel, show: Callable[[Floats], None]) -> None:
-        """`show` is given the selected places whenever they change."""
+        """Make the tool. `show` is given the selected places whenever they change."""
         self.easel, self._show = easel, show
         self._selection: tuple[Points, Bools] | None = None
         self._grabbed: tuple[Points, Bools] | None = None
@@ -28,7 +28,7 @@ class Mover(Tool):
         self._show(points.X[chosen] if self._selection else points.X[:0])
 
     def drop_if_stale(self) -> None:
-        """A selection belongs to one set of points; any other edit ends it."""
+        """End the selection if another edit has changed the points."""
         if self._selection and self._selection[0] is not self.easel.points:
             self.select(self.easel.points, None)
 

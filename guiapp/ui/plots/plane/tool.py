@@ -1,4 +1,4 @@
-"""What a plane tells the tool in hand."""
+"""A plane tells the tool in hand what the pointer does."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ class Pointer(NamedTuple):
     pixel: QPointF
     place: Floats
     other: bool = False
-    """The right button, or its key."""
+    """This is true for the right button, or its key."""
 
     def reach(self, pixels: float) -> Floats:
         return self.plane.projection.reach(pixels)

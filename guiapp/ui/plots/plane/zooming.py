@@ -1,4 +1,4 @@
-"""A canvas whose view can be moved and zoomed."""
+"""The view of this canvas can be moved and zoomed."""
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF
@@ -14,7 +14,7 @@ class ZoomingCanvas(Canvas):
     def __init__(self, name: str, tip: str = "") -> None:
         super().__init__(name, tip)
         self.frame = self.view
-        """The home view."""
+        """This is the home view."""
 
     def reset_view(self) -> None:
         self.set_view(self.frame)

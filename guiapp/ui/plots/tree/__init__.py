@@ -1,1 +1,1 @@
-"""The tree diagram."""
+"""This package draws the tree diagram."""

@@ -1,4 +1,4 @@
-"""The diagram's widget: zoom, pan, fold, hover and click, by mouse or keyboard."""
+"""The diagram's widget zooms, pans, folds and picks nodes, by mouse or keyboard."""
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
@@ -29,7 +29,7 @@ _MARGIN = 3
 
 class TreeDiagram(QWidget):
     hovered = Signal(object)
-    """A node, or None."""
+    """It carries a node, or None."""
     clicked = Signal(int)
 
     keys = (Key("+ leaf", "positive", "*+"), Key("− leaf", "negative", "*-"), Key("yes goes left", "faint"))
@@ -40,7 +40,7 @@ class TreeDiagram(QWidget):
         self.scene: TreeScene | None = None
         self.lit: list[int] = []
         self.folded: set[str] = set()
-        """Paths, so that folds outlive a refit."""
+        """Folds are kept as paths, so that they outlive a refit."""
         self.zoom = 1.0
         self._offset: Floats = np.zeros(2)
         self._size: Floats = np.ones(2)
@@ -84,12 +84,13 @@ class TreeDiagram(QWidget):
             self._invalidate()
 
     def zoom_by(self, factor: float, pixel: QPointF | None = None) -> None:
-        """About a pixel; by default about the spotlit node, or else the top."""
+        """Zoom about a pixel or, with none, about the spotlit node, or else the top."""
         if not (self.scene and self.drawing):
             return
-        anchor = np.array(
-            [pixel.x(), pixel.y()] if pixel else [self.width() / 2, self._offset[1] and self.height() / 2]
-        )
+        if pixel:
+            anchor = np.array([pixel.x(), pixel.y()])
+        else:
+            anchor = np.array([self.width() / 2, self.height() / 2 if self._offset[1] else 0.0])
         share = (anchor + self._offset) / self._size
         most = (full_size(self.scene.outline, sizes_for(self.scene)) / self._room()).max()
         self.zoom = max(1.0, min(self.zoom * factor, float(most)))
@@ -105,7 +106,7 @@ class TreeDiagram(QWidget):
 
     @property
     def corner(self) -> tuple[float, float]:
-        """The top left of what is in view, as shares of the whole diagram."""
+        """Return the top left of what is in view, as shares of the whole diagram."""
         across, down = (self._offset / self._size).tolist() if self.drawing else (0.0, 0.0)
         return across, down
 

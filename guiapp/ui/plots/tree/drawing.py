@@ -26,16 +26,16 @@ class TreeScene:
     tree: Tree
     wording: Wording
     spotlight: int | None = None
-    """The node under discussion."""
+    """This node is under discussion."""
     before: Tree | None = None
-    """A larger tree whose extra nodes are drawn faintly: what this step has pruned."""
+    """The extra nodes of this larger tree are drawn faintly, to show what this step has pruned."""
 
     @property
     def outline(self) -> Tree:
         return self.before or self.tree
 
     def samples(self) -> list[str]:
-        """The first few tests, which set the width of all. A worker can call this to have them ready."""
+        """Return the first few tests, which set the width of all. A worker can call this to have them ready."""
         return [self.wording.test(node) for node in self.outline.inner_nodes[:12].tolist()]
 
 
@@ -67,16 +67,16 @@ def sizes_for(scene: TreeScene) -> Sizes:
 
 
 class TreeDrawing:
-    """One scene at one size. Places are in pixels from the top left of the whole diagram."""
+    """This draws one scene at one size. Places are in pixels from the top left of the whole diagram."""
 
     def __init__(self, scene: TreeScene, layout: Layout, folded: Ints) -> None:
         self.scene, self.layout, self.folded = scene, layout, folded
         self.index = np.full(len(scene.tree.grown), -1)
-        """By node id: its place in the layout's arrays, or −1."""
+        """For each node, this is its place in the layout's arrays, or −1."""
         self.index[layout.nodes] = np.arange(len(layout.nodes))
 
     def box(self, index: int) -> QRectF:
-        """What the node covers."""
+        """Return the rectangle that a node covers."""
         layout, look = self.layout, theme()
         detail, node = layout.details[index], layout.nodes[index]
         width = max(layout.room[index] - _GAP, 5)
@@ -84,7 +84,8 @@ class TreeDrawing:
         if detail == Detail.TEST and not self.scene.outline.split[node]:
             width = height = look.scaled(14)
         x, y = layout.centres[index].tolist()
-        height *= layout.emphasis if node == self.scene.spotlight else 1
+        if node == self.scene.spotlight:
+            height *= layout.emphasis
         return QRectF(x - width / 2, y - height / 2, width, height)
 
     def node_near(self, pixel: QPointF) -> int | None:
@@ -97,7 +98,7 @@ class TreeDrawing:
         return int(layout.nodes[gap.argmin()]) if gap.min() < 4 else None
 
     def paint(self, painter: QPainter, window: QRectF, lit: list[int]) -> None:
-        """`window` is the part in view. `lit` is a path from the root."""
+        """Paint the part that is in the `window`, and light up `lit`, which is a path from the root."""
         layout, tree = self.layout, self.scene.tree
         painter.translate(-window.topLeft())
         painter.setFont(theme().font(_TYPE))
@@ -130,14 +131,14 @@ class TreeDrawing:
                 painter.drawRoundedRect(self.box(index).adjusted(-1.5, -1.5, 1.5, 1.5), 5, 5)
 
     def _edges_to(self, children: Ints) -> Floats:
-        """An edge ends at a leaf's sign, clear of any counts under it."""
+        """Return the edges to these nodes. One to a leaf ends at its sign, clear of any counts under it."""
         layout = self.layout
         nodes, ends = layout.nodes[children], layout.centres[children]
         ends[~self.scene.outline.split[nodes] & (layout.details[children] > Detail.BESIDE), 1] -= theme().scaled(7.5)
         return np.stack([layout.centres[self.index[self.scene.tree.parent[nodes]]], ends], axis=1)
 
     def _paint_edges(self, painter: QPainter, children: Ints, window: QRectF) -> None:
-        """As thick as the share of the training points that take them."""
+        """Paint each edge as thick as the share of the training points that take it."""
         tree, layout = self.scene.tree, self.layout
         nodes = layout.nodes[children]
         edges = self._edges_to(children)
@@ -146,9 +147,8 @@ class TreeDrawing:
         widths = np.ones(len(nodes))
         widths[:60] = np.rint(1 + 4 * tree.counts[nodes[:60]].sum(axis=1) / max(tree.counts[0].sum(), 1))
         for width in sorted({1.0, *widths[:60].tolist()}):
-            painter.setPen(
-                theme().pen("faint", width if width > 1 else 1 / theme().weight)
-            )  # opaque: a PDF stores it briefly
+            # The pen is opaque, because a PDF stores such lines briefly.
+            painter.setPen(theme().pen("faint", width if width > 1 else 1 / theme().weight))
             draw_segments(painter, edges[seen & (widths == width)][:4000])
 
     def _paint_dots(self, painter: QPainter, projection: Projection, chosen: Bools) -> None:
@@ -196,7 +196,10 @@ class TreeDrawing:
         role = "positive" if tree.label[node] else "negative"
         cut, folded = tree.reachable[node] and not tree.split[node], node in self.folded
         painter.setPen(look.pen("faint", 1 / look.weight))
-        painter.setBrush(look.colour(f"{role}_fill" if cut else "accent_fill" if folded else "panel"))
+        if cut:
+            painter.setBrush(look.colour(f"{role}_fill"))
+        else:
+            painter.setBrush(look.colour("accent_fill" if folded else "panel"))
         painter.drawRoundedRect(box, 3, 3)
         # The + share is the thicker part of the bar, so that it shows without colour.
         negatives, positives = tree.counts[node].tolist()
@@ -220,7 +223,7 @@ class TreeDrawing:
             painter.drawEllipse(centre, look.scaled(8), look.scaled(8))
 
     def _write(self, painter: QPainter, box: QRectF, text: str, colour: str) -> None:
-        """Text that is longer than its box is narrowed: cutting digits off would make it untrue."""
+        """Write a text, narrowed if it is longer than its box. Cutting digits off would make it untrue."""
         look = theme()
         painter.setPen(look.colour(colour))
         width, drop = _width(text, look), look.type_size * _TYPE * 0.36

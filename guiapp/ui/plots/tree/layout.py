@@ -13,22 +13,22 @@ from guiapp.model.arrays import Floats, Ints
 from guiapp.model.learners.trees import Tree
 
 EMPHASIS = 1.4
-"""How much larger than the others the node under discussion is drawn."""
+"""The node under discussion is drawn this much larger than the others."""
 
 
 class Detail(IntEnum):
     DOT = 0
     TEST = 1
-    """The test and the class mix; for a leaf, its label."""
+    """A node shows its test and its class mix, and a leaf shows its label."""
     BESIDE = 2
-    """Those, and the counts on the same line."""
+    """The counts are added on the same line."""
     COUNTS = 3
-    """The counts on a line of their own."""
+    """The counts are added on a line of their own."""
 
 
 @dataclass(frozen=True)
 class Sizes:
-    """Pixels, gaps included, indexed by Detail."""
+    """The sizes are in pixels, include the gaps, and are indexed by Detail."""
 
     inner: tuple[float, ...]
     leaf: tuple[float, ...]
@@ -37,28 +37,28 @@ class Sizes:
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """Arrays in the order of `tree.nodes`: row by row, left to right."""
+    """The arrays are in the order of `tree.nodes`: row by row, left to right."""
 
     nodes: Ints
     centres: Floats
-    """(n, 2), from the top left."""
+    """These (n, 2) pixels are measured from the top left."""
     details: Ints
     room: Floats
-    """(n,): the most that a node may measure across."""
+    """This is the most that each node may measure across."""
     row_height: Floats
     emphasis: float = 1.0
-    """The scale of the first node: EMPHASIS, if there is room."""
+    """This is the scale of the node under discussion, which is EMPHASIS, if there is room."""
 
 
 def full_size(tree: Tree, sizes: Sizes) -> Floats:
-    """The width and height at which every node shows everything."""
+    """Return the width and height at which every node shows everything."""
     nodes = tree.nodes
     widths = np.where(tree.split[nodes], sizes.inner[-1], sizes.leaf[-1])
     return np.array([np.bincount(tree.level[nodes], widths).max() * 1.15, (tree.depth + 1) * sizes.row[-1] * 1.15])
 
 
 def lay_out(tree: Tree, width: float, height: float, sizes: Sizes, wide: Ints, first: int | None) -> Layout:
-    """`wide` leaves need as much room as a test. `first` is drawn large, with all its details."""
+    """Place the nodes. `wide` leaves need as much room as a test, and `first` is drawn large, with all its details."""
     nodes = tree.nodes
     level = tree.level[nodes]
     boxed = tree.split[nodes] | (len(wide) > 0 and np.isin(nodes, wide))
@@ -72,7 +72,8 @@ def lay_out(tree: Tree, width: float, height: float, sizes: Sizes, wide: Ints, f
     details, heights = _choose_details(level, needs, weight, boxed, width, height, sizes, tall)
     details[spotlit] = Detail.COUNTS
     room = needs[details, np.arange(len(nodes))]
-    kept, rest = np.bincount(level, room * spotlit), np.bincount(level, room * ~spotlit)
+    kept = np.bincount(level, np.where(spotlit, room, 0))
+    rest = np.bincount(level, np.where(spotlit, 0, room))
     room[~spotlit] *= np.minimum(1, (width - kept) / np.maximum(rest, 1))[level[~spotlit]]  # only dots are squeezed
     across = _spread(_ideal_places(tree)[nodes], room, level, width, sizes.inner[-1] * 1.3 * tree.leaf_count)
     centres = np.column_stack([across, (heights.cumsum() - heights / 2)[level]])
@@ -80,7 +81,7 @@ def lay_out(tree: Tree, width: float, height: float, sizes: Sizes, wide: Ints, f
 
 
 def _ideal_places(tree: Tree) -> Floats:
-    """By node id, from 0 to 1: the middle of the node's leaves, when the leaves are evenly spaced."""
+    """Return the middle of each node's leaves, from 0 to 1, when the leaves are evenly spaced."""
     start, end = tree.grown.span
     starts = np.sort(start[tree.leaves])
     return (starts.searchsorted(start) + starts.searchsorted(end)) / (2 * tree.leaf_count)
@@ -96,7 +97,7 @@ def _choose_details(
     sizes: Sizes,
     tall: float,
 ) -> tuple[Ints, Floats]:
-    """The detail of each node, and the height of each row. That of the first node is at least `tall`."""
+    """Return the detail of each node, and the height of each row. That of the first node is at least `tall`."""
     rows = int(level[-1]) + 1
     # Within a row, in order of importance, label nodes while there is room across.
     order = np.lexsort((-weight, ~boxed & np.isfinite(weight), level))
@@ -112,16 +113,16 @@ def _choose_details(
     possible = np.bincount(level, fits) > 0, complete & (np.bincount(level, needs[Detail.COUNTS]) <= width)
     # From the top, give rows more height while there is room down. The row of the first node goes before all.
     turn = np.argsort(~spotlit, kind="stable")
-    heights = np.where(spotlit, tall, min(sizes.row[Detail.DOT], (height - tall * spotlit.any()) / rows * 0.6))
+    free_height = height - tall if spotlit.any() else height
+    heights = np.where(spotlit, tall, min(sizes.row[Detail.DOT], free_height / rows * 0.6))
     row_details = np.zeros(rows, dtype=np.intp)
     for detail, able in zip((Detail.TEST, Detail.COUNTS), possible, strict=True):
         able &= (row_details > Detail.DOT) == (detail > Detail.TEST)
         cost = np.where(able, np.maximum(sizes.row[detail] - heights, 0), 0)[turn].cumsum()
         able[turn] &= cost <= height - heights.sum()
         heights[able], row_details[able] = np.maximum(heights[able], sizes.row[detail]), detail
-    row_details[(row_details == Detail.TEST) & complete & (np.bincount(level, needs[Detail.BESIDE]) <= 0.9 * width)] = (
-        Detail.BESIDE
-    )
+    has_room_beside = np.bincount(level, needs[Detail.BESIDE]) <= 0.9 * width
+    row_details[(row_details == Detail.TEST) & complete & has_room_beside] = Detail.BESIDE
     plain = (row_details == Detail.DOT) & ~spotlit
     if plain.any():
         heights[plain] += min((height - heights.sum()) / plain.sum(), sizes.row[Detail.TEST] - heights[plain][0])
