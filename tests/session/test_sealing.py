@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from guiapp.files.importing.opening import example_dataset, is_as_read, with_axes
-from guiapp.session.data.dataset import frame_around
+from guiapp.session.data.dataset import Dataset, frame_around
+from guiapp.session.data.identity import shared_count
 from guiapp.session.data.points import Points
 from guiapp.session.document import first_scene
 from guiapp.session.regression.state import RegressionState
@@ -20,7 +21,7 @@ def test_a_larger_share_adds_to_the_test_set_and_none_gives_all_back(source):
     assert not len(start.test)
     for share in (0.1, 0.5, 0.9):
         earlier, data = data, data.changing("test_share", share)
-        assert len(data.test) == round(share * len(start.points)) and rows(earlier.test) <= rows(data.test)
+        assert abs(len(data.test) - share * len(start.points)) <= 0.5 and rows(earlier.test) <= rows(data.test)
         assert data == start.changing("test_share", share)
     assert data.changing("test_share", 0.0).points == start.points
 
@@ -35,16 +36,36 @@ def test_no_other_edit_moves_a_point_in_or_out(source):
 
 
 @pytest.mark.parametrize("source", [SOURCES[0], SOURCES[2]])
-def test_a_worlds_test_points_follow_its_sample(source):
+def test_a_worlds_test_points_are_fresh_draws(source):
     start = source().changing("test_share", 0.2)
-    assert np.array_equal(start.changing("noise", 0.4).test.origins, start.test.origins)
+    assert start.points == source().points and not rows(start.test) & rows(start.points)
+    assert start.changing("noise", 0.4).test.rows == start.test.rows
     more, fresh = start.changing("examples", 1000), start.changing("seed", 4)
-    assert (len(more.test), len(more.points)) == (200, 800) and not rows(more.test) & rows(more.points)
-    assert len(fresh.test) == len(start.test) and fresh.test_name != start.test_name == more.test_name
+    assert (len(more.test), len(more.points)) == (200, 1000) and rows(start.test) < rows(more.test)
+    assert len(fresh.test) == len(start.test) and not shared_count(fresh.test.rows, start.test.rows)
+
+
+def table(count, positives, seed):
+    return Dataset.of_table(np.arange(2.0 * count).reshape(-1, 2), np.arange(count) < positives, seed=seed, title="t")
+
+
+@pytest.mark.parametrize(("count", "positives"), [(200, 4), (20, 2), (50, 25), (9, 1)])
+@pytest.mark.parametrize("share", [0.2, 0.5, 0.9])
+def test_each_class_is_drawn_in_proportion_and_keeps_a_row_for_training(count, positives, share):
+    for seed in range(20):
+        data = table(count, positives, seed).changing("test_share", share)
+        assert abs(data.test.y.sum() - share * positives) <= 1
+        assert data.training.y.any() and not data.training.y.all()
+
+
+def test_any_row_and_any_two_neighbours_may_be_test_rows():
+    drawn = np.array([table(40, 20, seed).changing("test_share", 0.3).test.rows.holds(table(40, 20, 0).points.ids) for seed in range(400)])
+    assert np.abs(drawn.mean(axis=0) - 0.3).max() < 0.08
+    assert (drawn[:, 1:] & drawn[:, :-1]).mean() == pytest.approx(0.3 * 5 / 19, abs=0.01)
 
 
 def test_other_columns_keep_the_same_rows_sealed():
     data = example_dataset("penguins").changing("test_share", 0.25)
     switched = with_axes(data, (data.axes[0], 3))
-    assert np.array_equal(switched.test.X[:, 0], data.test.X[:, 0]) and switched.test_name == data.test_name
+    assert np.array_equal(switched.test.X[:, 0], data.test.X[:, 0]) and switched.test.rows == data.test.rows
     assert switched.frame == frame_around(switched.points.X) and is_as_read(switched)

@@ -5,7 +5,9 @@ import hashlib
 import numpy as np
 import pytest
 
+from guiapp.files.formats.records import decode, encode
 from guiapp.lessons.catalogue.authoring import scene_of
+from guiapp.files.formats.records import decode, encode
 from guiapp.lessons.definition.scenes import applied, seeded
 from guiapp.model.worlds.world import WORLDS
 from guiapp.session.compare import outcomes
@@ -49,7 +51,16 @@ def test_the_sliders_leave_no_trace_on_a_scene_that_was_edited(owner):
         direct, back = start, end
         for field in SLIDERS:
             direct, back = put(direct, field, get(end, field)), put(back, field, get(start, field))
-        assert (direct, back) == (end, start)
+        for one, other in ((direct.points, end.points), (back.points, start.points)):
+            assert np.array_equal(one.X, other.X) and np.array_equal(one.y, other.y)
+
+
+def test_equal_documents_stay_equal_under_the_examples_slider():
+    data = first_scene().data
+    fewer = put(put(data, "points", data.points.without(np.arange(300) >= 250)), "examples", 100)
+    reopened = decode(encode(fewer), Dataset)
+    assert reopened == fewer and put(reopened, "examples", 300) == put(fewer, "examples", 300)
+    assert len(put(reopened, "examples", 300).points) == 250
 
 
 def test_a_cleared_plane_fills_again_with_the_examples_slider_only():

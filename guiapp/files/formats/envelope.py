@@ -1,13 +1,14 @@
 """What sessions and hand-ins share: a JSON object that starts by naming its format and version."""
 
 from codecs import BOM_UTF8
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path, PurePath
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, Struct
 
-from guiapp.files.formats.records import Value, decode
+from guiapp.files.formats.records import Value, decode, encode
 from guiapp.files.problems import FileProblem, quoted
 from guiapp.files.storage.disk import read_bytes
 from guiapp.model.progress import checkpoint
@@ -42,7 +43,9 @@ class Envelope(NamedTuple):
     suffix: str
     format: str
     version: int
-    """The newest that this program reads."""
+    """This is the newest version that the program reads."""
+    upgrade: Callable[[dict[str, Any], int, str], None] | None = None
+    """It changes the JSON of an older file into today's. It is also given that file's version and quoted name."""
 
     def matches(self, file: Path | Contents) -> bool:
         """By its name or, since mail programs rename files, by its first `START` bytes."""
@@ -64,4 +67,8 @@ class Envelope(NamedTuple):
                 f"this one reads format {self.version}). Update Overfit Lab to open it."
             )
         checkpoint()
+        if self.upgrade and header.version < self.version:
+            saved = decode(data, dict[str, Any], name)
+            self.upgrade(saved, header.version, name)
+            data = encode(saved)
         return decode(data, record, name)

@@ -1,22 +1,30 @@
 """The .lab file: a Document as versioned JSON. docs/sessions.md describes it."""
 
-import re
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
 from guiapp.files.formats.envelope import Envelope
 from guiapp.files.formats.records import encode, rehearse
+from guiapp.files.formats.upgrading import upgraded_document
 from guiapp.files.problems import FileProblem, quoted
 from guiapp.files.storage.atomic import write_atomically
 from guiapp.session.document import Document
 
 SUFFIX = ".lab"
 FORMAT = "overfit-lab"
-VERSION = 2
+VERSION = 3
 MOST_BYTES = 300_000_000
-_ENVELOPE = Envelope("session", SUFFIX, FORMAT, VERSION)
+
+
+def _upgrade(saved: dict[str, Any], version: int, name: str) -> None:
+    if "document" in saved:
+        saved["document"] = upgraded_document(saved["document"], version, name)
+
+
+_ENVELOPE = Envelope("session", SUFFIX, FORMAT, VERSION, _upgrade)
 
 
 class _Lab(Struct, forbid_unknown_fields=True):
@@ -40,18 +48,4 @@ def is_lab(path: str | PathLike[str]) -> bool:
 
 
 def load_lab(path: str | PathLike[str]) -> Document:
-    lab = _ENVELOPE.load(Path(path), _Lab, MOST_BYTES)
-    return _from_format_1(lab.document) if lab.version == 1 else lab.document
-
-
-def _from_format_1(document: Document) -> Document:
-    data, regression = document.data, document.regression
-    # A table keeps its split until the next Reshuffle.
-    data = data.but(stratified=not data.is_fruit, skipped=_skipped_in(data.remarks))
-    return document.but(data=data, regression=regression.but(skipped=_skipped_in(regression.remarks)))
-
-
-def _skipped_in(remarks: tuple[str, ...]) -> int:
-    """Format 1 kept the count only in words."""
-    headings = filter(None, map(re.compile(r"Skipped ([0-9][0-9,]{0,12}) rows?:").fullmatch, remarks))
-    return sum(int(heading[1].replace(",", "")) for heading in headings)
+    return _ENVELOPE.load(Path(path), _Lab, MOST_BYTES).document

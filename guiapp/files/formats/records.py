@@ -1,5 +1,7 @@
 """Records, and the points within them, to JSON and back. Every value is checked as it is read."""
 
+import base64
+import zlib
 from codecs import BOM_UTF8
 from typing import Annotated, Any, TypeVar
 
@@ -11,21 +13,25 @@ from numpy.typing import NDArray
 from guiapp.files.problems import FileProblem
 from guiapp.model.core.registry import AnyLearner, saved_learner
 from guiapp.model.progress import checkpoint, part
+from guiapp.session.data.identity import RowSet, row_ids
 from guiapp.session.data.points import ASKED, MOST_POINTS, PAINTED, PINNED, Points
 
 _BATCH = 20_000
 """Numbers converted at a time. Other threads, and so the window, wait while a batch is converted."""
+_MOST_ID_BYTES = 400_000_000
 
 Value = TypeVar("Value")
 
 
-class _Columns(Struct, forbid_unknown_fields=True):
+class _SavedPoints(Struct, forbid_unknown_fields=True):
     x: list[Any]
     y: list[Any]
     positive: list[Any]
     ticket: list[Any]
     origin: list[Any]
     last_ticket: Annotated[float, Meta(ge=0, le=1)]
+    id: list[Any] | None = None
+    erased: tuple[Annotated[int, Meta(ge=0, le=MOST_POINTS)], ...] = ()
 
 
 def _list_of(values: NDArray[Any]) -> Raw:
@@ -47,28 +53,46 @@ def _array_of(values: list[Any], kind: Any, name: str) -> NDArray[Any]:
     return array
 
 
+def _packed(rows: RowSet) -> str:
+    """Write the steps from one id to the next, which are mostly small and so compress well."""
+    steps = np.diff(rows.ids, prepend=0).astype("<i8")
+    return base64.b64encode(zlib.compress(steps.tobytes(), 1)).decode()
+
+
+def _unpacked(text: Any) -> RowSet:
+    try:
+        steps = zlib.decompressobj().decompress(msgspec.convert(text, bytes), _MOST_ID_BYTES)
+    except zlib.error:
+        raise ValueError("a set of rows cannot be read") from None
+    return RowSet(np.frombuffer(steps, "<i8").cumsum())
+
+
 def _written(value: Any) -> Any:
     if isinstance(value, np.generic):
         return value.item()
+    if isinstance(value, RowSet):
+        return _packed(value)
     if not isinstance(value, Points):
         raise NotImplementedError(f"{type(value).__name__} cannot be saved")
     if not np.isfinite(value.X).all():
         raise FileProblem("a point lies at infinity")
     x, y = value.X.T
-    columns = {"x": x, "y": y, "positive": value.y, "ticket": value.tickets, "origin": value.origins}
+    columns = {"x": x, "y": y, "positive": value.y, "ticket": value.tickets, "origin": value.origins, "id": value.ids}
     written: dict[str, Any] = {}
     for index, (name, values) in enumerate(columns.items()):
         with part(index, len(columns)):
             written[name] = _list_of(values)
-    return written | {"last_ticket": value.last_ticket}
+    return written | {"last_ticket": value.last_ticket, "erased": value.erased}
 
 
 def _read(kind: type, value: Any) -> Any:
     if kind is AnyLearner:
         return saved_learner(value)
+    if kind is RowSet:
+        return _unpacked(value)
     if kind is not Points:
         raise NotImplementedError(f"{kind.__name__} cannot be read")
-    found = msgspec.convert(value, _Columns)
+    found = msgspec.convert(value, _SavedPoints)
     kinds = {"x": float, "y": float, "positive": bool, "ticket": float, "origin": int}
     if len(found.x) > MOST_POINTS:
         raise ValueError(f"there are more than {MOST_POINTS:,} points, which is the limit")
@@ -79,7 +103,11 @@ def _read(kind: type, value: Any) -> Any:
         raise ValueError("a point's ticket is neither −1 nor from 0 to 1")
     if (origins < PAINTED).any():
         raise ValueError("a point's origin is below −1")
-    return Points(np.column_stack([x, y]), positive, tickets, origins, found.last_ticket)
+    X = np.column_stack([x, y])
+    ids = row_ids(X.tobytes(), len(X)) if found.id is None else _array_of(found.id, int, "id")
+    if len(ids) != len(X):
+        raise ValueError("the points' columns differ in length")
+    return Points(X, positive, tickets, origins, ids, found.last_ticket, found.erased)
 
 
 def encode(value: object) -> bytes:

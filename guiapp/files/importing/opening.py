@@ -10,11 +10,12 @@ import numpy as np
 from guiapp.files.importing.examples import EXAMPLES
 from guiapp.files.problems import FileProblem, quoted
 from guiapp.files.tables import Labelled, Pair, Skipped
-from guiapp.model.arrays import Bools, Floats
+from guiapp.model.arrays import Bools, Floats, Ints
 from guiapp.model.learners.regression import as_pairs
 from guiapp.model.progress import checkpoint
 from guiapp.session.data.columns import Columns
 from guiapp.session.data.dataset import ClassNames, Dataset, frame_around, set_aside, widened
+from guiapp.session.data.identity import row_ids
 from guiapp.session.data.points import MOST_POINTS, PINNED, Points
 from guiapp.session.regression.state import RegressionState
 from guiapp.session.text.phrases import counted
@@ -52,11 +53,27 @@ def table_source(read: Labelled | Pair) -> str:
     return blake2b(values.tobytes() + read.y.tobytes(), digest_size=12).hexdigest()
 
 
-def _set_aside(labelled: Labelled) -> tuple[Labelled, Points]:
-    """The rows that may train or validate, with a note on the others, and the rows that the table marks as test."""
+def ids_of(read: Labelled | Pair) -> Ints:
+    """Return the ids of a table's usable rows. Each is numbered among all the rows that have a class."""
+    if isinstance(read, Labelled) and (table := read.columns):
+        usable = np.isfinite(table.values[:, list(table.axes)]).all(axis=1)
+        return row_ids(table_source(read), len(table.y))[usable]
+    return row_ids(table_source(read), len(read.y))
+
+
+def _columns_of(labelled: Labelled) -> Columns | None:
+    if not (table := labelled.columns):
+        return None
+    unlabelled = len(labelled.y) + len(labelled.skipped) - len(table.y)
+    notes, source = remarks_on(labelled.notes, ()), table_source(labelled)
+    return Columns.of(table.names, table.values, table.y, table.roles, table.test, unlabelled, notes, source)
+
+
+def _set_aside(labelled: Labelled, ids: Ints) -> tuple[Labelled, Ints, Points]:
+    """Return the rows that may train or validate, their ids, and the rows that the table marks as test."""
     X, y, roles, test = labelled.X, labelled.y, labelled.roles, labelled.test
     if test is None or not test.any():
-        return labelled, Points.none()
+        return labelled, ids, Points.none()
     if test.all():
         raise FileProblem("The table marks every row as test, and test rows never train or validate.")
     rest = replace(
@@ -67,18 +84,24 @@ def _set_aside(labelled: Labelled) -> tuple[Labelled, Points]:
         test=None,
         notes=(*labelled.notes, f"{set_aside(int(test.sum()))}. No fit and no choice uses a test row."),
     )
-    return rest, Points.none().added(X[test], y[test], 0.0)
+    return rest, ids[~test], Points.none().added(X[test], y[test], 0.0, ids[test])
 
 
 def dataset_of(labelled: Labelled, title: str, share: float = 0.3, seed: int = 0) -> Dataset:
-    """A table that gives its rows' roles keeps them, whatever the share."""
-    rest, test = _set_aside(labelled)
-    data = Dataset.of_table(
+    """Make a table the data. A table that gives its rows' roles keeps them, whatever the share."""
+    data = _dataset_of_rows(labelled, ids_of(labelled), title, share, seed)
+    return data.but(columns=_columns_of(labelled), axes=labelled.columns.axes) if labelled.columns else data
+
+
+def _dataset_of_rows(labelled: Labelled, ids: Ints, title: str, share: float = 0.3, seed: int = 0) -> Dataset:
+    rest, ids, test = _set_aside(labelled, ids)
+    return Dataset.of_table(
         rest.X,
         rest.y,
         share if rest.roles is None else 0.0,
         seed,
         rest.roles,
+        ids,
         test=test,
         title=storable(title) or "Table",
         remarks=remarks_on(rest.notes, rest.skipped),
@@ -87,14 +110,6 @@ def dataset_of(labelled: Labelled, title: str, share: float = 0.3, seed: int = 0
         features=rest.names,
         classes=ClassNames(*rest.class_names),
     )
-    if not (table := labelled.columns):
-        return data
-    unlabelled = len(labelled.y) + len(labelled.skipped) - len(table.y)
-    notes = remarks_on(labelled.notes, ())
-    columns = Columns.of(
-        table.names, table.values, table.y, table.roles, table.test, unlabelled, notes, data.test_source
-    )
-    return data.but(columns=columns, axes=table.axes)
 
 
 def with_axes(dataset: Dataset, axes: tuple[int, int]) -> Dataset:
@@ -106,7 +121,7 @@ def with_axes(dataset: Dataset, axes: tuple[int, int]) -> Dataset:
     if not len(y):
         raise FileProblem(f"No row has a number in both {quoted(names[0])} and {quoted(names[1])}.")
     rows = Labelled(X, y, names, dataset.classes, roles, notes=columns.notes, test=test)
-    data = dataset_of(rows, dataset.title, seed=dataset.shuffles)
+    data = _dataset_of_rows(rows, columns.ids[columns.usable(axes)], dataset.title, seed=dataset.shuffles)
     # A validation file, which is left behind, had put the share at zero.
     if roles is not None or not (dataset.points.tickets == PINNED).any():
         data = data.but(validation_share=dataset.validation_share)
@@ -125,14 +140,16 @@ def with_axes(dataset: Dataset, axes: tuple[int, int]) -> Dataset:
 
 def sealed_like(dataset: Dataset, earlier: Dataset) -> Dataset:
     """The same table under other columns keeps the same rows as its test set."""
-    return dataset if dataset.test_is_given else dataset.but(test_seed=earlier.test_seed).sealed(earlier.test_share)
+    if dataset.test_is_given:
+        return dataset
+    return dataset.but(test_seed=earlier.test_seed).drawing_test(earlier.test_share, earlier.test.rows)
 
 
 def is_as_read(dataset: Dataset) -> bool:
     """Whether the points are just the rows of its `columns`, so that switching an axis loses nothing."""
     assert dataset.columns
     X, y, _, test = dataset.columns.rows(dataset.axes)
-    whole, test = dataset.whole(), np.zeros(len(y), dtype=bool) if test is None else test
+    whole, test = dataset.without_test_share(), np.zeros(len(y), dtype=bool) if test is None else test
     same = np.array_equal(X[~test], whole.points.X) and np.array_equal(y[~test], whole.points.y)
     return same and np.array_equal(X[test], whole.test.X)
 
@@ -150,15 +167,15 @@ def with_validation(dataset: Dataset, labelled: Labelled, title: str = "") -> Da
     kept_test = dataset.test.without(dataset.test.tickets == PINNED)
     if len(kept) + len(kept_test) + len(labelled.y) > MOST_POINTS:
         raise FileProblem(f"Together the files have more than {MOST_POINTS:,} rows, which is the limit.")
-    labelled, test = _set_aside(labelled)
+    labelled, ids, test = _set_aside(labelled, ids_of(labelled))
     _check_validation_rows(labelled.X, kept_test)
-    points = kept.added(labelled.X, labelled.y, PINNED)
+    points = kept.added(labelled.X, labelled.y, PINNED, ids)
     remarks = [f"Validation: {counted(len(labelled.y), 'point')} from {name}."]
     if earlier.any():
         remarks.append(f"They replace the {counted(int(earlier.sum()), 'validation point')} given before.")
     return dataset.but(
         points=points,
-        test=kept_test.added(test.X, test.y, PINNED),
+        test=kept_test.added(test.X, test.y, PINNED, test.ids),
         validation_share=0.0,
         skipped=dataset.skipped + len(labelled.skipped),
         frame=dataset.frame if dataset.frame.contains(labelled.X).all() else frame_around(points.X),
@@ -199,7 +216,7 @@ def _test_file_fields(
     if len(earlier.test):
         remarks.append(f"They replace the {counted(len(earlier.test), 'test point')} given before.")
     return {
-        "test": Points.none().added(X, y, 0.0),
+        "test": Points.none().added(X, y, 0.0, ids_of(read)),
         "test_source": table_source(read),
         "skipped": earlier.skipped + len(read.skipped),
         "remarks": (*earlier.remarks, *remarks, *remarks_on(read.notes, read.skipped)),
@@ -209,13 +226,15 @@ def _test_file_fields(
 def with_test(dataset: Dataset, labelled: Labelled, title: str) -> Dataset:
     """With a second file's rows as the only test points. Read them with `tables.matching`."""
     dataset = dataset.with_test_share(0.0)
-    return dataset.but(**_test_file_fields(dataset, labelled.X, labelled.y, labelled, title))
+    fields = _test_file_fields(dataset, labelled.X, labelled.y, labelled, title)
+    return dataset.but(**fields, test_columns=_columns_of(labelled))
 
 
 def regression_of(state: RegressionState, pair: Pair, title: str) -> RegressionState:
     """With two columns of a table as the points, or ValueError."""
     remarks = remarks_on(pair.notes, pair.skipped)
-    state = state.with_columns(pair.x, pair.y, pair.names, storable(title), remarks, pair.roles, pair.test)
+    source = table_source(pair)
+    state = state.with_columns(pair.x, pair.y, pair.names, storable(title), remarks, pair.roles, pair.test, source)
     return state.but(skipped=len(pair.skipped), test_source=table_source(pair))
 
 
@@ -229,7 +248,7 @@ def regression_with_validation(state: RegressionState, pair: Pair, title: str) -
     _check_validation_rows(X, state.test)
     remark = f"Validation: {counted(len(X), 'point')} from {quoted(storable(title))}."
     return state.but(
-        points=kept.added(X, False, PINNED),
+        points=kept.added(X, False, PINNED, ids_of(pair)),
         validation_share=0.0,
         frame=widened(state.frame, X),
         skipped=state.skipped + len(pair.skipped),

@@ -5,7 +5,8 @@ from typing import Annotated, Self
 import numpy as np
 from msgspec import Meta, Struct
 
-from guiapp.model.arrays import Bools, Floats
+from guiapp.model.arrays import Bools, Floats, Ints
+from guiapp.session.data.identity import row_ids
 from guiapp.session.data.points import MOST_POINTS
 
 _DOUBLE = np.dtype("<f8")
@@ -25,7 +26,7 @@ class Columns(Struct, frozen=True, forbid_unknown_fields=True):
     """How many more rows the table has, which no choice of columns can use."""
     notes: tuple[str, ...] = ()
     source: str = ""
-    """Names the table's test set."""
+    """This digest of the table gives its rows their ids."""
 
     def __post_init__(self) -> None:
         rows = len(self.positive)
@@ -52,9 +53,19 @@ class Columns(Struct, frozen=True, forbid_unknown_fields=True):
         held, sealed = (None if mask is None else mask.tobytes() for mask in (validation, test))
         return cls(names, packed, y.tobytes(), held, sealed, unlabelled, notes, source)
 
+    @property
+    def ids(self) -> Ints:
+        return row_ids(self.source, len(self.positive))
+
+    @property
+    def labels(self) -> Bools:
+        return np.frombuffer(self.positive, np.uint8) != 0
+
+    def column(self, index: int) -> Floats:
+        return np.frombuffer(self.values, dtype=_DOUBLE).reshape(len(self.names), len(self.positive))[index]
+
     def _plane(self, axes: tuple[int, int]) -> Floats:
-        values = np.frombuffer(self.values, dtype=_DOUBLE).reshape(len(self.names), len(self.positive))
-        return np.column_stack([values[axis] for axis in axes])
+        return np.column_stack([self.column(axis) for axis in axes])
 
     def usable(self, axes: tuple[int, int]) -> Bools:
         """Which rows have a number in both of these columns."""
@@ -64,4 +75,4 @@ class Columns(Struct, frozen=True, forbid_unknown_fields=True):
         """X, y and the validation and test masks of the usable rows."""
         usable, masks = self.usable(axes), (self.validation, self.test)
         validation, test = (None if mask is None else np.frombuffer(mask, np.uint8)[usable] != 0 for mask in masks)
-        return self._plane(axes)[usable], np.frombuffer(self.positive, np.uint8)[usable] != 0, validation, test
+        return self._plane(axes)[usable], self.labels[usable], validation, test

@@ -12,8 +12,10 @@ from guiapp.model.settings import Setting
 from guiapp.model.worlds.world import WORLDS, World, painted_world, world
 from guiapp.session.data.brush import touched
 from guiapp.session.data.columns import Columns
+from guiapp.session.data.drawing import count_for_test, random_rows, spaced_rows
+from guiapp.session.data.identity import RowSet, row_ids, sample_ids
 from guiapp.session.data.points import ASKED, Examples, Points
-from guiapp.session.data.sealing import TEST_SHARE, painted_source, parted, rejoined
+from guiapp.session.data.sealing import TEST_SHARE, painted_source
 from guiapp.session.paths import State
 from guiapp.session.text.phrases import counted
 
@@ -77,9 +79,13 @@ class SampledPoints:
         test_seed: int
         shuffles: int
         examples: int
+        spaced_test: bool
 
         @property
         def world(self) -> object: ...
+        @property
+        def sample_name(self) -> str: ...
+        def drawn(self, count: int, for_test: bool) -> tuple[Floats, Bools]: ...
         def but(self, **changes: object) -> Self: ...
 
     @property
@@ -103,37 +109,78 @@ class SampledPoints:
         changed = super().changing(field, value)  # type: ignore[misc]
         if field == "test_share":
             return self.with_test_share(value)
-        if field == "test_seed":
-            return self.whole().but(test_seed=value).sealed(self.test_share)
+        if field in ("test_seed", "spaced_test"):
+            return self.without_test_share().but(**{field: value}).drawing_test(self.test_share)
         if field in ("shuffles", "stratified"):
             return changed.reshuffled()
         if field in ("world_name", "function") or (field == "seed" and self.world):
             return changed.sampled()
         if field in ("examples", "noise", "truth", "spacing") and self.world:
-            whole = changed.whole()
-            points = whole.points.resampled(*changed._drawn(), self.shuffles, self.examples, field == "examples")
-            return whole.but(points=points).sealed(self.test_share, split_afresh=field == "examples")
+            data = changed.without_test_share()
+            if field == "examples":
+                points = data.points.resized(changed.sample(), self.examples)
+            else:
+                points = data.points.following(changed.sample())
+            return data.but(points=points).drawing_test(self.test_share, split_afresh=field == "examples")
         return changed
 
-    def _rows(self, count: int) -> Ints | None:
-        """Each point's number for drawing the test set. None numbers them in order."""
-        return None
+    def sample(self) -> Points:
+        """Draw the world's sample."""
+        X, y = self.drawn(self.examples, for_test=False)
+        return Points.dealt(X, y, self.shuffles, sampled=True, ids=sample_ids(self.sample_name, len(y)))
 
-    def whole(self) -> Self:
-        """With the points that the test share drew back among the others."""
+    @property
+    def test_is_fresh(self) -> bool:
+        """Tell whether a test share draws new points from the world, and so leaves the other points as they are."""
+        return bool(self.world) and not self.spaced_test
+
+    def without_test_share(self) -> Self:
+        """Put the points that the test share took back among the others."""
         if not self.test_share:
             return self
-        points = rejoined(self.points, self.test, self.test_seed, self._rows(len(self.points) + len(self.test)))
+        points = self.points
+        if not self.test_is_fresh:
+            points = points.joined(self.test)
+            points = points.taken(points.ids.argsort(kind="stable"))
         return self.but(points=points, test=Points.none(), test_share=0.0)
 
-    def sealed(self, share: float, split_afresh: bool = True) -> Self:
-        """The opposite of `whole`. The rest are split and framed as if the test points had never been there."""
+    def drawing_test(self, share: float, earlier: RowSet | None = None, split_afresh: bool = True) -> Self:
+        """Draw a test set for data that has none. It takes the `earlier` test rows first.
+
+        The other points are split and framed as if the test points had never been there.
+        """
         if not share:
             return self
-        points, test = parted(self.points, share, self.test_seed, self._rows(len(self.points)))
+        if self.test_is_fresh:
+            X, y = self.drawn(max(round(share * self.examples), 1), for_test=True)
+            ids = row_ids(f"test points of {self.sample_name}", len(y))
+            return self.but(test=Points.none().added(X, y, 0.0, ids), test_share=share)
+        is_test = self._test_rows(share, earlier or Points.none().rows)
+        test = self.points.taken(np.flatnonzero(is_test))
+        # A fixed role is kept for the day when the point comes back. The other points are split afresh then.
+        test = test.but(tickets=np.trunc(test.tickets), last_ticket=Points.none().last_ticket, erased=())
         source = self.test_source or ("" if self.world else painted_source(self.points))
-        data = self.but(points=points, test=test, test_share=share, test_source=source)
+        data = self.but(points=self.points.without(is_test), test=test, test_share=share, test_source=source)
         return data._split_and_framed() if split_afresh else data
+
+    def _test_rows(self, share: float, earlier: RowSet) -> Bools:
+        """Tell for each point whether the share takes it."""
+        points = self.points
+        if self.spaced_test:
+            return spaced_rows(np.arange(len(points)), count_for_test(share, len(points)), self.test_seed)
+        ids, y = self._all_rows()
+        drawn = random_rows(y, count_for_test(share, len(y)), self.test_seed, earlier.holds(ids))
+        is_test = RowSet(ids[drawn]).holds(points.ids)
+        # Missing values may have left a class only its test rows.
+        for label in (True, False):
+            rows = np.flatnonzero(points.y == label)
+            if len(rows) and is_test[rows].all():
+                is_test[rows[0]] = False
+        return is_test
+
+    def _all_rows(self) -> tuple[Ints, Bools]:
+        """Return the ids and the labels of the rows that a test share draws from."""
+        return self.points.ids, self.points.y
 
     def _split_and_framed(self) -> Self:
         frame = frame_around(self.points.X) if self.title and len(self.points) else self.frame
@@ -142,9 +189,11 @@ class SampledPoints:
     def with_test_share(self, share: float) -> Self:
         if self.test_is_given and share:
             raise ValueError("the test points come from a file, so there is no test share to set")
-        if self.test_share:
-            return self.whole().sealed(share) if share else self.whole()._split_and_framed()
-        return self.but(test_seed=self.shuffles).sealed(share)
+        if not self.test_share:
+            return self.but(test_seed=self.shuffles).drawing_test(share)
+        if share or self.test_is_fresh:
+            return self.without_test_share().drawing_test(share, self.test.rows)
+        return self.without_test_share()._split_and_framed()
 
     def cleared(self) -> Self:
         source = self.test_source * bool(self.title)
@@ -195,6 +244,10 @@ class Dataset(SampledPoints, State, frozen=True):
     """Above 0, it drew the test points. At 0, any that there are came from a file."""
     test_seed: Annotated[int, SEED] = 0
     """That of the split when the share was first raised. Reshuffling must not bring a test point into training."""
+    spaced_test: bool = False
+    """The share takes evenly spaced rows, also from a world's sample. Lessons do so, as their marks rest on it."""
+    test_columns: Columns | None = None
+    """These are the test file's numeric columns, if it has more than two."""
     test_source: str = ""
     """Names the test set, unless it is a world's."""
 
@@ -210,10 +263,17 @@ class Dataset(SampledPoints, State, frozen=True):
 
     @classmethod
     def of_table(
-        cls, X: Floats, y: Bools, share: float = 0.3, seed: int = 0, pinned: Bools | None = None, **labels: Any
+        cls,
+        X: Floats,
+        y: Bools,
+        share: float = 0.3,
+        seed: int = 0,
+        pinned: Bools | None = None,
+        ids: Ints | None = None,
+        **labels: Any,
     ) -> Self:
         """`pinned` marks rows that are validation points; `labels` are other fields, such as title and features."""
-        points = Points.dealt(X, y, seed, pinned, stratified=True)
+        points = Points.dealt(X, y, seed, pinned, stratified=True, ids=ids)
         return cls(points, validation_share=share, shuffles=seed, stratified=True, frame=frame_around(X), **labels)
 
     @property
@@ -235,23 +295,25 @@ class Dataset(SampledPoints, State, frozen=True):
         """What the looks at the test set are kept under."""
         return self.test_source or f"{self.world_name} {self.seed}"
 
-    def _rows(self, count: int) -> Ints | None:
-        """Each point's row in the table, so that the same rows are the test set under any two columns."""
-        rows = np.flatnonzero(self.columns.usable(self.axes)) if self.columns else None
-        return rows if rows is not None and len(rows) == count else None
+    @property
+    def sample_name(self) -> str:
+        return f"{self.world_name} {self.seed}"
 
-    def _drawn(self) -> tuple[Floats, Bools]:
+    def _all_rows(self) -> tuple[Ints, Bools]:
+        # Rows with a missing value take part, so that any two columns have the same test rows.
+        return (self.columns.ids, self.columns.labels) if self.columns else super()._all_rows()
+
+    def drawn(self, count: int, for_test: bool) -> tuple[Floats, Bools]:
         assert self.world
-        return self.world.sample(self.examples, self.seed)
+        return self.world.test_sample(count, self.seed) if for_test else self.world.sample(count, self.seed)
 
     def sampled(self) -> Self:
         """The fruit plane, with a fresh sample of the world or, if there is no world, blank."""
         kept = ("validation_share", "shuffles", "world_name", "examples", "noise", "seed", "truth", "test_seed")
-        blank = type(self)(**{name: getattr(self, name) for name in kept})
+        blank = type(self)(**{name: getattr(self, name) for name in kept}, spaced_test=self.spaced_test)
         if self.world is None:
             return blank
-        points = Points.dealt(*self._drawn(), self.shuffles, sampled=True)
-        return blank.but(points=points).sealed(self.test_share)
+        return blank.but(points=self.sample()).drawing_test(self.test_share)
 
     @property
     def questions(self) -> int:

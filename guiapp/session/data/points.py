@@ -1,29 +1,32 @@
-"""The points on a plane, and which of them are held out for validation."""
+"""This module holds the points on a plane, and decides which of them are held out for validation."""
 
-from typing import Self
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
 from guiapp.model.arrays import Bools, Floats, Ints
+from guiapp.model.streams import Stream
+from guiapp.session.data.identity import RowSet, row_ids
 
 MOST_POINTS = 1_000_000
 PINNED = -1.0
-"""The ticket of a point that is a validation point whatever the share."""
+"""This ticket makes a point a validation point whatever the share."""
 ASKED = 1.0
-"""The ticket of a point whose label was asked of the world. It is a training point whatever the share."""
+"""This ticket marks a point whose label was asked of the world. It is a training point whatever the share."""
 PAINTED = -1
-"""The origin of a point that the user made or changed."""
+"""This is the origin of a point that does not follow a world's sample."""
 
 GOLDEN = (5**0.5 - 1) / 2
 
 
 def _tickets(count: int, seed: int) -> Floats:
-    """Evenly spread and in random order, so that any share holds out just that share."""
-    return (np.random.default_rng([seed, 1]).permutation(count) + 0.5) / max(count, 1)
+    """Return evenly spread numbers in a random order, so that any share holds out just that share."""
+    return (Stream.VALIDATION_ROWS.generator(seed).permutation(count) + 0.5) / max(count, 1)
 
 
 def _stratified(tickets: Floats, y: Bools) -> Floats:
-    """The same tickets, handed out so that every share holds out each class in proportion, to within one point.
+    """Hand out the same tickets again, so that every share holds out each class in proportion, to within one point.
 
     A class of two or more is on each side that has two points or more. A class of one trains.
     """
@@ -32,7 +35,7 @@ def _stratified(tickets: Floats, y: Bools) -> Floats:
     size = int(rare.sum())
     if not size:
         return tickets
-    # due[k]: how many of the k lowest tickets go to the rarer class.
+    # due[k] is how many of the k lowest tickets go to the rarer class.
     due = np.minimum(np.maximum((2 * size * np.arange(count + 1) + count) // (2 * count), 1), size - 1)
     due[:2] = 0
     due[-2 if size > 1 else -1 :] = size
@@ -44,7 +47,7 @@ def _stratified(tickets: Floats, y: Bools) -> Floats:
 
 
 class Examples:
-    """Points with labels. Compared by identity, so that it is a cheap cache key."""
+    """Examples are points with labels. They are compared by identity, so that they are a cheap cache key."""
 
     def __init__(self, X: Floats, y: Bools) -> None:
         self.X, self.y = X, y
@@ -54,24 +57,36 @@ class Examples:
 
 
 class Points:
-    """An immutable set of labelled points.
+    """Points is an immutable set of labelled points, each with an id that it keeps for life.
 
     Each holds a ticket in [0, 1), and is a validation point while its ticket is below the validation
-    share. So moving the share re-splits them, and adding or erasing one never changes the role of another.
+    share. So moving the share splits them again, and adding or erasing one never changes the role of another.
     """
 
-    def __init__(self, X: Floats, y: Bools, tickets: Floats, origins: Ints, last_ticket: float = 0.3) -> None:
-        self.X = X  # (m, 2)
+    def __init__(
+        self,
+        X: Floats,
+        y: Bools,
+        tickets: Floats,
+        origins: Ints,
+        ids: Ints,
+        last_ticket: float = 0.3,
+        erased: tuple[int, ...] = (),
+    ) -> None:
+        self.X = X  # (m, features)
         self.y = y  # (m,)
         self.tickets = tickets  # (m,)
         self.origins = origins  # (m,): the place in the world's sample, or PAINTED
+        self.ids = ids  # (m,)
         self.last_ticket = last_ticket
+        self.erased = erased  # These places lie past the end of the sample, and stay empty if it grows again.
         self._split: tuple[float, Examples, Examples] | None = None
-        self._resampled_from: tuple[Self, int] | None = None
+        self._validation_rows: tuple[float, RowSet] | None = None
 
     @classmethod
     def none(cls) -> Self:
-        return cls.dealt(np.empty((0, 2)), np.empty(0, dtype=bool), 0)
+        no_numbers = np.empty(0, dtype=np.int64)
+        return cls(np.empty((0, 2)), np.empty(0, dtype=bool), np.empty(0), no_numbers, no_numbers)
 
     @classmethod
     def dealt(
@@ -82,11 +97,14 @@ class Points:
         pinned: Bools | None = None,
         sampled: bool = False,
         stratified: bool = False,
+        ids: Ints | None = None,
     ) -> Self:
-        """These points with evenly spread tickets, so that any share holds out just that share."""
+        """Make points with evenly spread tickets. Without `ids`, their values give them their ids."""
         tickets = np.zeros(len(y)) if pinned is None else np.where(pinned, PINNED, 0.0)
         origins = np.arange(len(y)) if sampled else np.full(len(y), PAINTED)
-        return cls(X, y, tickets, origins).reshuffled(seed, stratified)
+        if ids is None:
+            ids = row_ids(X.tobytes(), len(y))
+        return cls(X, y, tickets, origins, ids).reshuffled(seed, stratified)
 
     def __len__(self) -> int:
         return len(self.y)
@@ -94,26 +112,46 @@ class Points:
     def __eq__(self, other: object) -> bool:
         return self is other or (
             isinstance(other, Points)
-            and self.last_ticket == other.last_ticket
-            and all(map(np.array_equal, self._columns, other._columns))
+            and (self.last_ticket, self.erased) == (other.last_ticket, other.erased)
+            and all(map(np.array_equal, self._columns.values(), other._columns.values()))
         )
 
     def __hash__(self) -> int:
         return hash((len(self), self.last_ticket, self.X[:8].tobytes()))
 
     @property
-    def _columns(self) -> tuple[np.ndarray, ...]:
-        return self.X, self.y, self.tickets, self.origins
+    def _columns(self) -> dict[str, np.ndarray]:
+        return {"X": self.X, "y": self.y, "tickets": self.tickets, "origins": self.origins, "ids": self.ids}
+
+    def but(self, **changes: Any) -> Self:
+        """Return a copy with some of the constructor's arguments changed."""
+        fields: dict[str, Any] = {**self._columns, "last_ticket": self.last_ticket, "erased": self.erased}
+        return type(self)(**fields | changes)
 
     @property
     def nbytes(self) -> int:
-        return sum(column.nbytes for column in self._columns)
+        return sum(column.nbytes for column in self._columns.values())
+
+    @cached_property
+    def rows(self) -> RowSet:
+        return RowSet(self.ids)
+
+    @property
+    def pinned(self) -> Bools:
+        """Tell for each point whether a file made it a validation point, whatever the share."""
+        return self.tickets == PINNED
 
     def held_out(self, share: float) -> Bools:
         return self.tickets < share
 
+    def validation_rows(self, share: float) -> RowSet:
+        known = self._validation_rows
+        if known is None or known[0] != share:
+            known = self._validation_rows = share, RowSet(self.ids[self.held_out(share)])
+        return known[1]
+
     def split(self, share: float) -> tuple[Examples, Examples]:
-        """The training and the validation examples."""
+        """Return the training and the validation examples."""
         known = self._split
         if known is None or known[0] != share:
             held = self.held_out(share)
@@ -125,47 +163,48 @@ class Points:
         free = (self.tickets != PINNED) & (self.tickets != ASKED)
         tickets, fresh = self.tickets.copy(), _tickets(int(free.sum()), seed)
         tickets[free] = _stratified(fresh, self.y[free]) if stratified else fresh
-        return type(self)(self.X, self.y, tickets, self.origins, self.last_ticket)
+        return self.but(tickets=tickets)
 
-    def added(self, X: Floats, y: Bools | bool, ticket: float | None = None, origins: Ints | None = None) -> Self:
+    def added(self, X: Floats, y: Bools | bool, ticket: float | None = None, ids: Ints | None = None) -> Self:
+        """Return these points and some more, up to the limit. Without `ids`, their values give them their ids."""
         count = min(len(X), MOST_POINTS - len(self))
         if count <= 0:
             return self
-        # Steps of the golden ratio keep even a handful of new points close to the share.
-        tickets = (self.last_ticket + GOLDEN * np.arange(1, count + 1)) % 1
-        more = type(self)(
-            np.concatenate([self.X, X[:count]]),
-            np.concatenate([self.y, np.broadcast_to(y, len(X))[:count]]),
-            np.concatenate([self.tickets, tickets if ticket is None else np.full(count, ticket)]),
-            np.concatenate([self.origins, np.full(count, PAINTED) if origins is None else origins[:count]]),
-            float(tickets[-1]) if ticket is None else self.last_ticket,
-        )
+        if ticket is None:
+            # Steps of the golden ratio keep even a handful of new points close to the share.
+            tickets = (self.last_ticket + GOLDEN * np.arange(1, count + 1)) % 1
+            last_ticket = float(tickets[-1])
+        else:
+            tickets, last_ticket = np.full(count, ticket), self.last_ticket
+        if ids is None:
+            ids = row_ids(X.tobytes(), count)
+        new = Points(X[:count], np.broadcast_to(y, len(X))[:count], tickets, np.full(count, PAINTED), ids[:count])
+        more = self.joined(new)
+        more.last_ticket = last_ticket
         return self._sharing_with(more)
 
     def without(self, chosen: Bools) -> Self:
         return self._sharing_with(self.taken(np.flatnonzero(~chosen))) if chosen.any() else self
 
     def taken(self, rows: Ints) -> Self:
-        X, y, tickets, origins = (column.take(rows, axis=0) for column in self._columns)
-        return type(self)(X, y, tickets, origins, self.last_ticket)
+        return self.but(**{name: column.take(rows, axis=0) for name, column in self._columns.items()})
 
     def joined(self, other: "Points") -> Self:
-        X, y, tickets, origins = map(np.concatenate, zip(self._columns, other._columns, strict=True))
-        return type(self)(X, y, tickets, origins, self.last_ticket)
+        theirs = other._columns
+        return self.but(**{name: np.concatenate([ours, theirs[name]]) for name, ours in self._columns.items()})
 
     def holding_out(self, chosen: Bools) -> Self:
-        """With just these as the validation points, whatever the share."""
-        return type(self)(self.X, self.y, np.where(chosen, PINNED, ASKED), self.origins, self.last_ticket)
+        """Make just these the validation points, whatever the share."""
+        return self.but(tickets=np.where(chosen, PINNED, ASKED))
 
     def unpinned(self, seed: int, stratified: bool = False) -> Self:
-        """With no point fixed as a validation point, so that the share alone decides."""
-        if not (pinned := self.tickets == PINNED).any():
+        """Free the points that are fixed as validation points, so that the share alone decides."""
+        if not self.pinned.any():
             return self
-        free = type(self)(self.X, self.y, np.where(pinned, 0.0, self.tickets), self.origins, self.last_ticket)
-        return free.reshuffled(seed, stratified)
+        return self.but(tickets=np.where(self.pinned, 0.0, self.tickets)).reshuffled(seed, stratified)
 
     def _sharing_with(self, other: Self) -> Self:
-        """`other` only gained points, or only lost some. An unchanged side keeps its identity, and so its fits."""
+        """Let `other`, which only gained points or only lost some, keep an unchanged side and so that side's fits."""
         if known := self._split:
             share, sides = known[0], known[1:]
             pairs = zip(sides, other.split(share), strict=True)
@@ -174,33 +213,30 @@ class Points:
         return other
 
     def moved(self, chosen: Bools, offset: Floats) -> Self:
-        return self._changed(chosen, np.where(chosen[:, None], self.X + offset, self.X), self.y)
+        X = np.where(chosen[:, None], self.X + offset, self.X)
+        return self.but(X=X, origins=np.where(chosen, PAINTED, self.origins))
 
     def flipped(self, chosen: Bools) -> Self:
-        return self._changed(chosen, self.X, self.y ^ chosen)
+        return self.but(y=self.y ^ chosen, origins=np.where(chosen, PAINTED, self.origins))
 
-    def _changed(self, chosen: Bools, X: Floats, y: Bools) -> Self:
-        return type(self)(X, y, self.tickets, np.where(chosen, PAINTED, self.origins), self.last_ticket)
+    def following(self, sample: "Points") -> Self:
+        """Give each point that came from a world the place and the label that it has in this sample of the world."""
+        sampled = (self.origins != PAINTED) & (self.origins < len(sample))
+        X, y, origins = self.X.copy(), self.y.copy(), self.origins[sampled]
+        X[sampled], y[sampled] = sample.X.take(origins, axis=0), sample.y.take(origins)
+        return self.but(X=X, y=y)
 
-    def resampled(self, X: Floats, y: Bools, seed: int, old_count: int, refill: bool) -> Self:
-        """Follow a world's sample that had `old_count` points. What was painted, moved or erased stays so.
+    def resized(self, sample: "Points", old_count: int) -> Self:
+        """Follow a world's sample, which had `old_count` points. What was painted, moved or erased stays so.
 
-        A run of these calls always starts again from the points before the first, so the way taken leaves no trace.
-        A sample of another size is split as `dealt` splits it. With `refill`, a plane that has none of the sample left
-        gets all of it.
+        The sample's points are split as the sample is. A plane that has none of the sample left gets all of it.
         """
-        start, count = self._resampled_from or (self, old_count)
-        if refill and (start.origins == PAINTED).all():
-            count = 0
-        fresh = np.arange(count, len(y))
-        points = start.without(start.origins >= len(y)).added(X[fresh], y[fresh], 0.0, fresh)
-        sampled = points.origins != PAINTED
-        places, labels, tickets = points.X.copy(), points.y.copy(), points.tickets.copy()
-        origins = points.origins[sampled]
-        labels[sampled] = y.take(origins)
-        places[sampled] = X.take(origins, axis=0)
-        if count != len(y):
-            tickets[sampled] = _tickets(len(y), seed).take(origins)
-        followed = type(self)(places, labels, tickets, points.origins, points.last_ticket)
-        followed._resampled_from = start, count
-        return followed
+        by_hand = self.origins == PAINTED
+        missing = np.union1d(np.setdiff1d(np.arange(old_count), self.origins), self.erased).astype(np.int64)
+        if by_hand.all() and not self.erased:
+            missing = missing[:0]
+        kept = sample.taken(np.setdiff1d(np.arange(len(sample)), missing))
+        points = kept.joined(self.taken(np.flatnonzero(by_hand)))
+        # A point that was moved keeps its place in the sample's order. Painted points come last.
+        points = points.taken(np.minimum(points.ids, 0).argsort(kind="stable"))
+        return points.but(last_ticket=self.last_ticket, erased=tuple(missing[missing >= len(sample)].tolist()))

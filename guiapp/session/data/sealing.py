@@ -6,53 +6,21 @@ Test points are moved out of `points`, which is all that a fit, a fold, a curve 
 from collections.abc import Iterable
 from typing import NamedTuple
 
-import numpy as np
-
-from guiapp.model.arrays import Bools, Ints
 from guiapp.model.evaluation.judging import Judgement
 from guiapp.model.settings import Setting
-from guiapp.session.data.points import GOLDEN, Points
+from guiapp.session.data.points import Points
 from guiapp.session.text.phrases import counted, number, percent
 
 TEST_SHARE = Setting(
     "Test share",
-    "The share of the points that is sealed away. They are hidden, and judge the model once you have chosen it.",
+    "The share of the points that is sealed away, to judge the model once you have chosen it. A world draws that many"
+    " fresh points.",
     0,
     0.9,
     0.01,
     percent=True,
     rare=True,
 )
-
-
-def _drawn(rows: Ints, count: int, seed: int) -> Bools:
-    """Which of these rows are test rows. Their values have no say, and a larger count only adds to them.
-
-    Steps of the golden ratio from a random start spread them evenly, also through a table that is sorted by class.
-    """
-    keys = (np.random.default_rng([seed, 4]).random() + GOLDEN * rows) % 1
-    drawn = np.zeros(len(rows), dtype=bool)
-    drawn[keys.argsort()[:count]] = True
-    return drawn
-
-
-def parted(whole: Points, share: float, seed: int, rows: Ints | None = None) -> tuple[Points, Points]:
-    """The points that stay, of which there is at least one, and the test points. `rows` numbers them."""
-    count = min(max(round(share * len(whole)), share > 0), max(len(whole) - 1, 0))
-    if not count:
-        return whole, Points.none()
-    drawn = _drawn(np.arange(len(whole)) if rows is None else rows, count, seed)
-    test = whole.taken(np.flatnonzero(drawn))
-    # Whole tickets fix a role, which is kept for the day when the point comes back. The others are dealt afresh.
-    return whole.taken(np.flatnonzero(~drawn)), Points(test.X, test.y, np.trunc(test.tickets), test.origins)
-
-
-def rejoined(points: Points, test: Points, seed: int, rows: Ints | None = None) -> Points:
-    """The opposite of `parted`."""
-    if not len(test):
-        return points
-    drawn = _drawn(np.arange(len(points) + len(test)) if rows is None else rows, len(test), seed)
-    return points.joined(test).taken(drawn.argsort(kind="stable").argsort())
 
 
 def painted_source(points: Points) -> str:

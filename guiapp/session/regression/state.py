@@ -18,6 +18,7 @@ from guiapp.model.worlds.functions import FUNCTIONS, CurveWorld
 from guiapp.session.choosing.state import ChoosingState
 from guiapp.session.data.choices import Choices
 from guiapp.session.data.dataset import SEED, VALIDATION_SHARE, SampledPoints, check_frame, frame_around
+from guiapp.session.data.identity import row_ids
 from guiapp.session.data.points import MOST_POINTS, PINNED, Points
 from guiapp.session.data.sealing import TEST_SHARE, Looks, looks_at
 from guiapp.session.paths import State
@@ -102,6 +103,7 @@ class RegressionState(SampledPoints, CurveSettings, frozen=True, kw_only=True):
     """They stand apart from `points`, which alone are analysed. The other `test_` fields are as a Dataset's."""
     test_share: Annotated[float, TEST_SHARE] = 0.0
     test_seed: Annotated[int, SEED] = 0
+    spaced_test: bool = False
     test_source: str = ""
     validation_share: Annotated[float, VALIDATION_SHARE] = _USUAL_SHARE
     shuffles: Annotated[int, SEED] = 0
@@ -177,16 +179,21 @@ class RegressionState(SampledPoints, CurveSettings, frozen=True, kw_only=True):
             return changed.but(frame=frame_for(changed.noise))
         return changed.but(side_by_side=False) if field == "degree" else changed
 
-    def _drawn(self) -> tuple[Floats, Bools]:
+    @property
+    def sample_name(self) -> str:
+        return f"function {self.function} {self.seed}"
+
+    def drawn(self, count: int, for_test: bool) -> tuple[Floats, Bools]:
         assert self.world
-        return np.column_stack(self.world.sample(self.examples, self.seed)), np.zeros(self.examples, dtype=bool)
+        x, t = self.world.test_sample(count, self.seed) if for_test else self.world.sample(count, self.seed)
+        return np.column_stack([x, t]), np.zeros(count, dtype=bool)
 
     def sampled(self) -> Self:
         """With a fresh sample of the true function or, if there is none, a blank plane."""
-        points = Points.dealt(*self._drawn(), self.shuffles, sampled=True) if self.world else Points.none()
+        points = self.sample() if self.world else Points.none()
         blank = self.cleared().but(title="", remarks=(), skipped=0, test_source="", names=("x", "t"))
         fresh = blank.but(points=points, validation_share=self._share_for_new_points(), frame=frame_for(self.noise))
-        return fresh.sealed(self.test_share if self.world else 0.0)
+        return fresh.drawing_test(self.test_share if self.world else 0.0)
 
     def _share_for_new_points(self) -> float:
         """A table's own split puts the share at 0, which must not pass on to other points."""
@@ -202,6 +209,7 @@ class RegressionState(SampledPoints, CurveSettings, frozen=True, kw_only=True):
         remarks: tuple[str, ...] = (),
         validation: Bools | None = None,
         test: Bools | None = None,
+        source: str = "",
     ) -> Self:
         """With two columns of a table as the points, or ValueError. Rows that it marks keep their roles."""
         X = np.column_stack(as_pairs(x, t))
@@ -210,11 +218,12 @@ class RegressionState(SampledPoints, CurveSettings, frozen=True, kw_only=True):
         test = np.zeros(len(X), dtype=bool) if test is None else test
         if len(X) and test.all():
             raise ValueError("every row is a test row, so none is left to train on")
+        ids = row_ids(source or X.tobytes(), len(X))
         aside, X = X[test], X[~test]
         pinned = None if validation is None else validation[~test]
         return self.but(
-            points=Points.dealt(X, np.zeros(len(X), dtype=bool), self.shuffles, pinned),
-            test=Points.none().added(aside, False, 0.0),
+            points=Points.dealt(X, np.zeros(len(X), dtype=bool), self.shuffles, pinned, ids=ids[~test]),
+            test=Points.none().added(aside, False, 0.0, ids[test]),
             test_share=0.0,
             test_source=title,
             skipped=0,
