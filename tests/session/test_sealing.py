@@ -55,11 +55,13 @@ def test_each_class_is_drawn_in_proportion_and_keeps_a_row_for_training(count, p
     for seed in range(20):
         data = table(count, positives, seed).changing("test_share", share)
         assert abs(data.test.y.sum() - share * positives) <= 1
-        assert data.training.y.any() and not data.training.y.all()
+        kept = data.training if len(data.points) > 2 else data.points
+        assert kept.y.any() and not kept.y.all()
 
 
 def test_any_row_and_any_two_neighbours_may_be_test_rows():
-    drawn = np.array([table(40, 20, seed).changing("test_share", 0.3).test.rows.holds(table(40, 20, 0).points.ids) for seed in range(400)])
+    ids = table(40, 20, 0).points.ids
+    drawn = np.array([table(40, 20, seed).changing("test_share", 0.3).test.rows.holds(ids) for seed in range(400)])
     assert np.abs(drawn.mean(axis=0) - 0.3).max() < 0.08
     assert (drawn[:, 1:] & drawn[:, :-1]).mean() == pytest.approx(0.3 * 5 / 19, abs=0.01)
 

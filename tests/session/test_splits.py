@@ -7,7 +7,6 @@ import pytest
 
 from guiapp.files.formats.records import decode, encode
 from guiapp.lessons.catalogue.authoring import scene_of
-from guiapp.files.formats.records import decode, encode
 from guiapp.lessons.definition.scenes import applied, seeded
 from guiapp.model.worlds.world import WORLDS
 from guiapp.session.compare import outcomes

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct, field
 from guiapp.files.formats.envelope import Envelope
 from guiapp.files.formats.lab import MOST_BYTES
 from guiapp.files.formats.records import encode, rehearse
+from guiapp.files.formats.upgrading import upgraded_document
 from guiapp.files.problems import FileProblem, quoted
 from guiapp.files.storage.atomic import write_atomically
 from guiapp.model.geometry import Rect
@@ -16,7 +17,17 @@ from guiapp.session.paths import put, setting_at
 
 SUFFIX = ".deck"
 MOST_SCENES, LONGEST_TITLE, LONGEST_CAPTION = 200, 80, 300
-_ENVELOPE = Envelope("deck", SUFFIX, "overfit-lab-deck", 1)
+
+
+def _upgrade(saved: dict[str, Any], version: int, name: str) -> None:
+    """Convert a deck of format 1, whose documents are sessions of format 2."""
+    scenes = saved.get("scenes")
+    for scene in scenes if isinstance(scenes, list) else ():
+        if isinstance(scene, dict) and "document" in scene:
+            scene["document"] = upgraded_document(scene["document"], 2, name)
+
+
+_ENVELOPE = Envelope("deck", SUFFIX, "overfit-lab-deck", 2, _upgrade)
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 

@@ -16,6 +16,7 @@ from guiapp.session.data.dataset import Dataset
 from guiapp.session.data.points import ASKED, PINNED, Examples, Points
 from guiapp.session.document import PAGES, Document
 from guiapp.session.paths import get, put
+from guiapp.session.regression.state import RegressionState
 
 MOST_PLACED = 5000
 """Points in one list of a scene or a hand-in."""
@@ -29,7 +30,7 @@ VIEW_ONLY = {"page", "classify.shelved", "classify.node", "classify.second_plot"
 VIEW_ONLY |= {"capacity.trial", "capacity.labelling"}
 VIEW_ONLY |= {"compare.selected", "compare.counted", "compare.lit", "regression.residuals"}
 VIEW_ONLY |= {"classify.choices", "regression.choices", "classify.looks", "regression.looks"}
-_FILE_ONLY = {"data.test", "data.columns", "data.axes", "regression.test"}
+_FILE_ONLY = {"data.test", "data.columns", "data.test_columns", "data.axes", "regression.test"}
 _FILE_ONLY |= {"data.skipped", "data.test_source", "regression.skipped", "regression.test_source"}
 """What a table holds beyond the points on show. A scene neither sets nor records it."""
 _POINT_KEYS = {f"{owner}.{key}" for owner in ("data", "regression") for key in ("training", "validation", "add")}
@@ -58,7 +59,8 @@ def seeded(seed: int) -> Document:
 
 @cache
 def _blank() -> Document:
-    return Document(data=Dataset())
+    # Marks are rebuilt from seeds, so a lesson's test points must always be drawn in the same way.
+    return Document(data=Dataset(spaced_test=True), regression=RegressionState(spaced_test=True))
 
 
 def applied(document: Document, changes: Changes) -> Document:
@@ -126,7 +128,7 @@ def _admits_none(kind: Any) -> bool:
 
 def _example(key: str, data: Dataset) -> Dataset:
     """Split as the scene's data is: not by class unless the lesson asks, because hand-ins are marked on this split."""
-    split = {name: getattr(data, name) for name in ("validation_share", "shuffles", "stratified")}
+    split = {name: getattr(data, name) for name in ("validation_share", "shuffles", "stratified", "spaced_test")}
     return _table(key).but(**split).reshuffled()
 
 

@@ -166,9 +166,12 @@ class SampledPoints:
     def _test_rows(self, share: float, earlier: RowSet) -> Bools:
         """Tell for each point whether the share takes it."""
         points = self.points
-        if self.spaced_test:
-            return spaced_rows(np.arange(len(points)), count_for_test(share, len(points)), self.test_seed)
         ids, y = self._all_rows()
+        if self.spaced_test:
+            numbers = np.flatnonzero(points.rows.holds(ids))
+            if len(numbers) != len(points):
+                numbers = np.arange(len(points))
+            return spaced_rows(numbers, count_for_test(share, len(points)), self.test_seed)
         drawn = random_rows(y, count_for_test(share, len(y)), self.test_seed, earlier.holds(ids))
         is_test = RowSet(ids[drawn]).holds(points.ids)
         # Missing values may have left a class only its test rows.
