@@ -68,8 +68,8 @@ def test_the_sliders_follow_the_world_and_keep_what_was_painted():
     data = put(put(data, "examples", 200), "noise", 0.3)
     X, y = data.world.sample(200, data.seed)
     assert np.array_equal(data.points.X[:-1], X)
-    assert np.array_equal(np.delete(data.points.y, 100), y)
-    assert (data.points.X[100].tolist(), data.points.y[100]) == ([0.5, 100.0], False)
+    assert np.array_equal(data.points.y[:-1], y)
+    assert (data.points.X[-1].tolist(), data.points.y[-1]) == ([0.5, 100.0], False)
 
 
 def test_a_slow_stroke_paints_as_much_as_a_fast_one():
