@@ -6,8 +6,10 @@ import shlex
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import partial
 
 from guiapp.cli.option_names import flag
+from guiapp.files.importing.opening import marking_test_rows
 from guiapp.files.problems import FileProblem, Unclear, printable, quoted
 from guiapp.files.tables import Choice, Labelled, RepeatedName, Table, labelled, read_table, settled
 from guiapp.model.progress import part
@@ -33,7 +35,8 @@ def examples(arguments: Namespace) -> Labelled:
         doubts += table.doubts(all_columns=True)
         vars(answered).update(_reading_guesses(table, doubts))
         try:
-            more, guess = settled(table.as_read(), choice)
+            share, seed = getattr(arguments, "test", 0.0), getattr(arguments, "seed", 0)
+            more, guess = settled(table.as_read(), choice, partial(marking_test_rows, share=share, seed=seed))
         except FileProblem as problem:
             last = question(problem) if isinstance(problem, Unclear) else str(problem)
             raise FileProblem(" ".join([*map(question, doubts), last])) from None

@@ -1,4 +1,4 @@
-"""All of the user's work, as one frozen value."""
+"""This module holds all of the user's work, as one frozen value."""
 
 from functools import cache
 from typing import Annotated, Any, NamedTuple, Self
@@ -13,19 +13,22 @@ from guiapp.session.capacity.state import CapacityState
 from guiapp.session.classify.state import ClassifyState
 from guiapp.session.compare.state import CompareState
 from guiapp.session.data.dataset import Dataset
+from guiapp.session.data.usage import Usage
 from guiapp.session.paths import State
 from guiapp.session.regression.state import RegressionState
 
 
 class PageSpec(NamedTuple):
-    """Makes a field of the Document a page. Its view is in `ui/pages/<field>/page.py`, and the facts that lessons
-    may use are in `session/<field>/facts.py`."""
+    """A PageSpec makes a field of the Document a page.
+
+    Its view is in `ui/pages/<field>/page.py`, and the facts that lessons may use are in `session/<field>/facts.py`.
+    """
 
     title: str
     points: str = ""
-    """The field that holds the points on show, if there are any."""
+    """This field holds the points on show, if there are any."""
     learner: str = "classify.learner"
-    """The path of the learner that a card on this page describes."""
+    """This is the path of the learner that a card on the page describes."""
 
 
 class Document(State, frozen=True):
@@ -44,6 +47,8 @@ class Document(State, frozen=True):
     capacity: Annotated[CapacityState, PageSpec("Capacity", learner="capacity.learner")] = field(
         default_factory=CapacityState
     )
+    usage: Usage = field(default_factory=Usage)
+    """This says what each row has been used for. `History` writes it at each edit, and Undo leaves it as it is."""
 
     def __post_init__(self) -> None:
         if self.page not in PAGES:
@@ -51,25 +56,28 @@ class Document(State, frozen=True):
 
     @property
     def spec(self) -> PageSpec:
-        """Of the page on show."""
+        """Describe the page on show."""
         return PAGES[self.page]
 
     @property
     def data_on_show(self) -> Dataset | RegressionState:
-        """The shared data, unless the page has points of its own."""
-        return getattr(self, self.spec.points or "data")
+        return self.data_of(self.page)
+
+    def data_of(self, page: str) -> Dataset | RegressionState:
+        """Return the shared data, unless this page has points of its own."""
+        return getattr(self, PAGES[page].points or "data")
 
     @property
     def known_world(self) -> World | None:
-        """The world, unless its truth is hidden. Every true error and true boundary comes through here."""
+        """Return the world, unless its truth is hidden. Every true error and true boundary comes through here."""
         return None if self.truth_hidden else self.data.world
 
     def is_same_work(self, other: "Document") -> bool:
-        """Whether the two differ at most in where the user is looking, which is saved but has no undo entry."""
+        """Tell whether the two differ at most in what the user is looking at, or has seen before."""
         if len(self.compare.entries) != len(other.compare.entries):
             return False
         compare = self.compare.but(selected=other.compare.selected, lit=other.compare.lit)
-        return self.but(page=other.page, compare=compare) == other
+        return self.but(page=other.page, compare=compare, usage=other.usage) == other
 
     def changing(self, field: str, value: Any) -> Self:
         if field != "data":
@@ -88,10 +96,10 @@ class Document(State, frozen=True):
 
 
 PAGES: dict[str, PageSpec] = declared(Document, PageSpec)
-"""In the order of their tabs."""
+"""These are in the order of their tabs."""
 
 
 @cache
 def first_scene() -> Document:
-    """A noisy world and a deep tree: training error falls with depth while the other two turn up."""
+    """Return a noisy world and a deep tree, whose training error falls with depth while the other two turn up."""
     return Document(data=Dataset(world_name="disc", examples=300, noise=0.15, seed=9).sampled())

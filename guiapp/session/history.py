@@ -1,8 +1,9 @@
-"""Undo and redo. Documents are immutable, so an entry only has to keep two of them."""
+"""This module keeps the edits for Undo and Redo. Documents are immutable, so an entry only keeps two of them."""
 
 from typing import NamedTuple
 
 from guiapp.session.document import Document
+from guiapp.session.fairness.edits import recorded
 from guiapp.session.paths import get, put
 
 MOST_ENTRIES = 500
@@ -10,7 +11,7 @@ MOST_BYTES = 200_000_000
 _LOOKS = ("classify.looks", "regression.looks")
 
 
-class Entry(NamedTuple):
+class UndoStep(NamedTuple):
     before: Document
     after: Document
     label: str
@@ -20,29 +21,31 @@ class Entry(NamedTuple):
 class History:
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.done: list[Entry] = []
-        self.undone: list[Entry] = []
+        self.done: list[UndoStep] = []
+        self.undone: list[UndoStep] = []
         self._forgotten = 0
         self._gesture: tuple[Document, str] | None = None
         self._merging = False
 
     @property
     def position(self) -> int:
-        """How many edits lead to the current document, counting one that is under way."""
-        return self._forgotten + len(self.done) + (self._gesture is not None and self._gesture[0] is not self.document)
+        """Count the edits that lead to the current document, with one that is under way."""
+        under_way = self._gesture is not None and self._gesture[0] is not self.document
+        return self._forgotten + len(self.done) + int(under_way)
 
     @property
     def in_gesture(self) -> bool:
         return self._gesture is not None
 
     def edit(self, document: Document, label: str, merge: bool = False) -> None:
-        """One undo entry, unless a gesture is open. With `merge`, a run of edits with one label shares an entry."""
-        before, self.document = self.document, document
+        """Make one undo entry, unless a gesture is open. With `merge`, a run of edits with one label shares one."""
+        before = self.document
+        document = self.document = recorded(before, document, self.in_gesture)
         if self._gesture or document == before:
             return
         if merge and self._merging and self.done[-1].label == label:
             before = self.done.pop().before
-        self.done.append(Entry(before, document, label, _size(before, document)))
+        self.done.append(UndoStep(before, document, label, _size(before, document)))
         self.undone.clear()
         self._merging = merge
         self._forget()
@@ -76,10 +79,10 @@ class History:
             self._return_to(self.done[-1].after)
 
     def _return_to(self, document: Document) -> None:
-        """A test set that has been seen stays seen."""
+        """Go back to a document. Whatever has been seen since stays seen."""
         for path in _LOOKS:
             document = put(document, path, get(self.document, path))
-        self.document = document
+        self.document = recorded(self.document, document)
 
     def _forget(self) -> None:
         """Drop the oldest entries past the limits. The newest always stays."""
@@ -90,7 +93,7 @@ class History:
 
 
 def _size(before: Document, after: Document) -> int:
-    """What only the older document holds. Points count twice, for their cached split."""
+    """Count the bytes that only the older document holds. Points count twice, for their cached split."""
     paths = ("data.points", "data.test", "regression.points", "regression.test")
     pairs = [(get(before, path), get(after, path)) for path in paths]
     columns = before.data.columns

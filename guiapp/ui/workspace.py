@@ -1,4 +1,4 @@
-"""The open document and its undo history, with a signal for the views."""
+"""This module holds the open document and its undo history, with a signal for the views."""
 
 from collections.abc import Callable
 from typing import Any
@@ -12,10 +12,10 @@ from guiapp.session.paths import get, put
 
 
 class Part(QObject):
-    """One field of the document. Most controls follow only one, and need not hear of every edit."""
+    """A Part signals the changes to one field of the document. Most controls need not hear of the others."""
 
     changed = Signal(object)
-    """The new Document."""
+    """This carries the new Document."""
 
     def __init__(self, workspace: "Workspace", field: str) -> None:
         super().__init__(workspace)
@@ -30,21 +30,21 @@ class Part(QObject):
 
 class Workspace(QObject):
     changed = Signal(object)
-    """The new Document. Also sent when only the undo history has changed."""
+    """This carries the new Document. It is also sent when only the undo history has changed."""
     replaced = Signal()
     """Other work has been loaded, and the undo history starts afresh."""
     interrupted = Signal()
     """Whatever the mouse is dragging must let go: its gesture was cancelled, undone or replaced."""
     said = Signal(str)
-    """A line of news for the status bar."""
+    """This carries a line of news for the status bar."""
     summarised = Signal(str)
-    """A few words on the page's points, which stay in the status bar."""
+    """This carries a few words on the page's points, which stay in the status bar."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.history = History(document)
         self.cache = Cache()
-        """The results of this work's jobs."""
+        """This keeps the results of this work's jobs."""
         self.amendments: list[Callable[[Document, Document], Document]] = []
         """Each gets the document before and after a `set`, and may add to the edit what only a view knows."""
         self._parts: dict[str, Part] = {}
@@ -72,7 +72,7 @@ class Workspace(QObject):
     def edit(self, document: Document, label: str, merge: bool = False) -> None:
         if document is not self.document:
             self.history.edit(document, label, merge)
-            self.changed.emit(document)
+            self.changed.emit(self.document)
 
     def adjust(self, path: str, value: Any) -> None:
         """Change something that is saved but is not work, such as the page on show: no undo entry."""
@@ -104,7 +104,10 @@ class Workspace(QObject):
     def load(self, history: Document | History) -> None:
         """Start on other work, or go back to work whose History was put aside."""
         self.history.commit()
+        # The same rows may turn up in the other work, and what has been seen of them stays seen.
+        earlier = self.document.usage.without_samples()
         self.history = history if isinstance(history, History) else History(history)
+        self.history.document = put(self.document, "usage", self.document.usage.merged(earlier))
         self.cache = Cache()
         self.replaced.emit()
         self._interrupt()

@@ -116,6 +116,8 @@ def test_a_first_row_that_could_be_either_is_asked_about(user, table):
 def test_one_click_takes_the_pair_that_separates_best(user, table):
     rows = [f"{n % 7}.5,{n % 3}.5,{n % 10}.5,{n // 10}.5,{int(n % 10 > n // 10)}\n" for n in range(100)]
     user.open(table("a,b,R&D,<b>d,label\n" + "".join(rows)))
+    assert "Choose the test rows before the columns" in user.text() and "Best pairs" not in user.text()
+    user.choose("test", 0.0)
     assert user.find("pair_1").text() == "R&&D × <b>d" and not user.find("pair_1").isChecked()
     user.click("pair_1")
     assert user.find("pair_1").isChecked()

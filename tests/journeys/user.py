@@ -9,6 +9,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QLabel, QWidget
 
 from guiapp.session.classify.activities import ACTIVITIES
+from guiapp.session.data.usage import Usage
+from guiapp.session.paths import put
 from guiapp.ui.jobs.runner import workers
 from guiapp.ui.widgets.learner_list import LearnerList
 
@@ -45,7 +47,11 @@ class User:
 
     @property
     def document(self):
-        return self.window.workspace.document
+        """The work, without the record of what has been seen, which Undo leaves as it is."""
+        document = self.window.workspace.document
+        if getattr(self, "_latest", None) is not document:
+            self._latest, self._work = document, put(document, "usage", Usage())
+        return self._work
 
     @property
     def page(self):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from hashlib import blake2b
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from guiapp.model.learners.regression import as_pairs
 from guiapp.model.progress import checkpoint
 from guiapp.session.data.columns import Columns
 from guiapp.session.data.dataset import ClassNames, Dataset, frame_around, set_aside, widened
+from guiapp.session.data.drawing import random_test_rows
 from guiapp.session.data.identity import row_ids
 from guiapp.session.data.points import MOST_POINTS, PINNED, Points
 from guiapp.session.regression.state import RegressionState
@@ -24,6 +25,8 @@ MOST_REASONS = 1000
 """Skipped rows past this many are listed by line number alone."""
 _SOURCE = "Source: "
 _LONG_RUN = 10
+
+Read = TypeVar("Read", Labelled, Pair)
 
 
 def storable(text: str) -> str:
@@ -59,6 +62,33 @@ def ids_of(read: Labelled | Pair) -> Ints:
         usable = np.isfinite(table.values[:, list(table.axes)]).all(axis=1)
         return row_ids(table_source(read), len(table.y))[usable]
     return row_ids(table_source(read), len(read.y))
+
+
+def all_rows(read: Labelled | Pair) -> tuple[Ints, Bools]:
+    """Return the ids and the classes of the rows that a test share draws from, whichever columns are in use."""
+    if isinstance(read, Pair):
+        return ids_of(read), np.zeros(len(read.y), dtype=bool)
+    y = read.columns.y if read.columns else read.y
+    return row_ids(table_source(read), len(y)), y
+
+
+def marking_test_rows(read: Read, share: float, seed: int) -> Read:
+    """Mark the rows that a test share will take, so that no plot or suggestion reads them.
+
+    A table that marks test rows of its own is left as it is.
+    """
+    if not share or has_test_rows(read):
+        return read
+    ids, y = all_rows(read)
+    test = random_test_rows(ids, y, share, seed)
+    marked = replace(read, test=test.holds(ids_of(read)))
+    if isinstance(marked, Labelled) and marked.columns:
+        return replace(marked, columns=replace(marked.columns, test=test.holds(ids)))
+    return marked
+
+
+def has_test_rows(read: Labelled | Pair) -> bool:
+    return read.test is not None and bool(read.test.any())
 
 
 def _columns_of(labelled: Labelled) -> Columns | None:
@@ -159,7 +189,7 @@ def with_validation(dataset: Dataset, labelled: Labelled, title: str = "") -> Da
     name = quoted(storable(title)) if title else "a second file"
     if not len(labelled.y):
         raise FileProblem("The validation file has no rows.")
-    if labelled.test is not None and labelled.test.any():
+    if has_test_rows(labelled):
         dataset = dataset.with_test_share(0.0)
     earlier = dataset.points.tickets == PINNED
     kept = dataset.points.without(earlier)
@@ -240,7 +270,7 @@ def regression_of(state: RegressionState, pair: Pair, title: str) -> RegressionS
 
 def regression_with_validation(state: RegressionState, pair: Pair, title: str) -> RegressionState:
     """With a second file's rows as the only validation points, or ValueError."""
-    if pair.test is not None and pair.test.any():
+    if has_test_rows(pair):
         raise FileProblem("The validation file marks some rows as test. Give them in a test file.")
     kept, X = state.points.without(state.points.tickets == PINNED), np.column_stack(as_pairs(pair.x, pair.y))
     if len(kept) + len(X) > MOST_POINTS:

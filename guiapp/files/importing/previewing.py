@@ -1,10 +1,10 @@
-"""What a table gives under a choice that may be unfinished: the state of the preview dialog."""
+"""This module holds the state of the preview dialog: what a table gives under a choice that may be unfinished."""
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from guiapp.files.importing.examples import EXAMPLES
-from guiapp.files.importing.opening import storable
+from guiapp.files.importing.opening import all_rows, has_test_rows, marking_test_rows, storable
 from guiapp.files.problems import FileProblem, Unclear
 from guiapp.files.tables import (
     Choice,
@@ -20,11 +20,12 @@ from guiapp.files.tables import (
     suggest,
     suggested_pairs,
 )
+from guiapp.session.data.identity import NO_ROWS, RowSet
 
 
 @dataclass(frozen=True)
 class Origin:
-    """A file, an example or pasted text, and how to read it."""
+    """An Origin is a file, an example or pasted text, with the way to read it."""
 
     path: Path | None = None
     example: str = ""
@@ -53,19 +54,25 @@ class Origin:
 class Preview:
     origin: Origin
     table: Table | None = None
-    """None until it has been read."""
+    """This is None until the table has been read."""
     choice: Choice = field(default_factory=Choice)
     result: Labelled | Pair | None = None
     problem: FileProblem | None = None
-    """Why there is no result."""
+    """This says why there is no result."""
     cautions: tuple[Unclear, ...] = ()
-    """What was guessed in reading the table, for the user to check."""
+    """These were guessed in reading the table, and the user should check them."""
     pairs: tuple[ColumnPair, ...] = ()
-    """The columns that separate the classes best."""
+    """These pairs of columns separate the classes best. There are none until the test rows are settled."""
+    test_share: float | None = None
+    """This share of the rows will be sealed. It is None until the user has answered."""
+    test_rows: RowSet = NO_ROWS
+    """The table marks these rows as test, or the share takes them."""
+    other_rows: RowSet = NO_ROWS
+    """The plot and the suggestions read only these."""
 
 
 def first_look(origin: Origin, first: Labelled | None = None) -> Preview:
-    """The examples if the table leaves no doubt, or else the doubt. Raises a problem that no choice could mend.
+    """Return the examples if the table leaves no doubt, or else the doubt. Raise a problem that no choice could mend.
 
     With `first`, the table is a second file with the same columns.
     """
@@ -85,7 +92,7 @@ def first_look(origin: Origin, first: Labelled | None = None) -> Preview:
 
 
 def first_look_at_pair(origin: Origin, names: tuple[str, str]) -> Preview:
-    """A second file's columns with these names. If it has none, the user must choose."""
+    """Read a second file's columns with these names. If it has none, the user must choose."""
     try:
         return Preview(origin, result=numeric_pair(origin.read(), *names))
     except Unclear:
@@ -97,8 +104,8 @@ def _could_hold_examples(table: Table) -> bool:
     return numeric >= 2 and sum(not column.holds_dates for column in table.columns) >= 3
 
 
-def completed(preview: Preview, classes: bool) -> Preview:
-    """With what is not chosen guessed, and the result of that. Without `classes`, two columns of numbers will do."""
+def completed(preview: Preview, classes: bool, test_share: float | None = None, seed: int = 0) -> Preview:
+    """Guess whatever is not chosen, and read the table. Without `classes`, two columns of numbers will do."""
     origin, table, choice = preview.origin, preview.table, preview.choice
     cautions: tuple[Unclear, ...] = ()
     try:
@@ -111,8 +118,18 @@ def completed(preview: Preview, classes: bool) -> Preview:
         result = labelled(read, choice) if classes else numeric_pair(read, choice.x, choice.y, choice.decimal)
     except FileProblem as problem:
         return Preview(origin, table, choice, problem=problem, cautions=cautions)
-    pairs = tuple(suggested_pairs(result)) if isinstance(result, Labelled) else ()
-    return Preview(origin, table, choice, result, cautions=cautions, pairs=pairs)
+    if has_test_rows(result):
+        test_share = 0.0
+    marked = marking_test_rows(result, test_share or 0.0, seed)  # type: ignore[type-var]
+    pairs = tuple(suggested_pairs(marked)) if isinstance(marked, Labelled) and test_share is not None else ()
+    return Preview(origin, table, choice, result, None, cautions, pairs, test_share, *_rows_by_role(marked))
+
+
+def _rows_by_role(read: Labelled | Pair) -> tuple[RowSet, RowSet]:
+    """Return the rows that are marked as test, and all the others."""
+    ids, _ = all_rows(read)
+    is_test = read.columns.test if isinstance(read, Labelled) and read.columns else read.test
+    return (NO_ROWS, RowSet(ids)) if is_test is None else (RowSet(ids[is_test]), RowSet(ids[~is_test]))
 
 
 def _suggest_pair(table: Table, choice: Choice) -> Choice:
@@ -124,8 +141,8 @@ def _suggest_pair(table: Table, choice: Choice) -> Choice:
     return replace(choice, x=x or next(free, None), y=y or next(free, None))
 
 
-def choosing(preview: Preview, topic: str, value: str | int | None) -> Preview:
-    """After one answer, to be `completed`. A column that was in use elsewhere moves, so no answer is a dead end."""
+def with_answer(preview: Preview, topic: str, value: str | int | None) -> Preview:
+    """Take one answer, to be `completed`. A column that was in use elsewhere moves, so no answer is a dead end."""
     origin, table = preview.origin, preview.table
     if topic == "sheet":
         return Preview(replace(origin, sheet=str(value), header=None))
@@ -141,13 +158,13 @@ def choosing(preview: Preview, topic: str, value: str | int | None) -> Preview:
     return Preview(origin, table, replace(preview.choice, **changes | {topic: value}))  # type: ignore[arg-type]
 
 
-def taking(preview: Preview, pair: ColumnPair) -> Preview:
-    """After a suggested pair is chosen, to be `completed`."""
+def with_pair(preview: Preview, pair: ColumnPair) -> Preview:
+    """Put a suggested pair on the axes, to be `completed`."""
     return Preview(preview.origin, preview.table, replace(preview.choice, x=pair.positions[0], y=pair.positions[1]))
 
 
 def position_of(preview: Preview, topic: str) -> int | None:
-    """Of the column chosen as "x", "y" or "label"."""
+    """Return the position of the column that is chosen as "x", "y" or "label"."""
     wanted = getattr(preview.choice, topic)
     try:
         return preview.table.column(wanted).position if preview.table and wanted is not None else None

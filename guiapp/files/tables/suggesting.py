@@ -1,5 +1,6 @@
 """Answers for a table that leaves doubts: the best pairs of columns, and a guess for every open question."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -34,8 +35,13 @@ def suggested_pairs(data: Labelled, keep: int | None = None, most: int = 3) -> l
     return [ColumnPair((names[x], names[y]), (positions[x], positions[y])) for x, y in pairs[:most]]
 
 
-def settled(table: Table, choice: Choice) -> tuple[list[Unclear], Choice]:
-    """Return all that is unclear about `choice`, and a choice that works, with a guessed answer to each doubt."""
+def settled(
+    table: Table, choice: Choice, mark_test_rows: Callable[[Labelled], Labelled] | None = None
+) -> tuple[list[Unclear], Choice]:
+    """Return all that is unclear about `choice`, and a choice that works, with a guessed answer to each doubt.
+
+    `mark_test_rows` marks the rows that will be sealed, so that they have no say in the columns.
+    """
     doubts: dict[str, Unclear] = {}
     choice, data = _answered(table, choice, doubts)
     axes = [topic for topic in ("x", "y") if topic in doubts and not isinstance(doubts[topic], RepeatedName)]
@@ -45,6 +51,8 @@ def settled(table: Table, choice: Choice) -> tuple[list[Unclear], Choice]:
             kept = data.positions[1]
         elif axes == ["y"]:
             kept = data.positions[0]
+        if mark_test_rows:
+            data = mark_test_rows(data)
         for pair in suggested_pairs(data, kept, most=1):
             best = [position for position in pair.positions if position != kept]
             choice, _ = _answered(table, replace(choice, **dict(zip(axes, best, strict=True))), doubts)  # type: ignore[arg-type]

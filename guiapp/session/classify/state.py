@@ -59,6 +59,8 @@ class ClassifyState(State, frozen=True):
     choices: Choices = ()
     looks: tuple[Looks, ...] = ()
     """At the test sets of the data, here or on Compare. Undo leaves them as they are."""
+    test_open: bool = False
+    """The user has opened the test set on this page. Undo does not seal it again."""
     choosing: ChoosingState = field(default_factory=ChoosingState)
     activity: Annotated[str, ACTIVITY] = "fit"
     second_plot: Annotated[str, SECOND_PLOT] = "examples"

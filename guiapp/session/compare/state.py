@@ -155,6 +155,8 @@ class CompareState(State, frozen=True):
     folds: Annotated[int, FOLDS] = 5
     counted: Annotated[str, COUNTED] = "validation"
     lit: Annotated[str, LIT] = "none"
+    test_open: bool = False
+    """The user has opened the test set on this page. Undo does not seal it again."""
     resample: bool = False
     resamples: Annotated[int, RESAMPLES] = 20
     resample_seed: Annotated[int, Setting("Seed", "The seed of the resamples.", 0, 99, open_ended=True)] = 0

@@ -12,8 +12,8 @@ from guiapp.model.settings import Setting
 from guiapp.model.worlds.world import WORLDS, World, painted_world, world
 from guiapp.session.data.brush import touched
 from guiapp.session.data.columns import Columns
-from guiapp.session.data.drawing import count_for_test, random_rows, spaced_rows
-from guiapp.session.data.identity import RowSet, row_ids, sample_ids
+from guiapp.session.data.drawing import count_for_test, random_test_rows, spaced_rows
+from guiapp.session.data.identity import NO_ROWS, RowSet, row_ids, sample_ids
 from guiapp.session.data.points import ASKED, Examples, Points
 from guiapp.session.data.sealing import TEST_SHARE, painted_source
 from guiapp.session.paths import State
@@ -144,7 +144,7 @@ class SampledPoints:
             points = points.taken(points.ids.argsort(kind="stable"))
         return self.but(points=points, test=Points.none(), test_share=0.0)
 
-    def drawing_test(self, share: float, earlier: RowSet | None = None, split_afresh: bool = True) -> Self:
+    def drawing_test(self, share: float, earlier: RowSet = NO_ROWS, split_afresh: bool = True) -> Self:
         """Draw a test set for data that has none. It takes the `earlier` test rows first.
 
         The other points are split and framed as if the test points had never been there.
@@ -155,7 +155,7 @@ class SampledPoints:
             X, y = self.drawn(max(round(share * self.examples), 1), for_test=True)
             ids = row_ids(f"test points of {self.sample_name}", len(y))
             return self.but(test=Points.none().added(X, y, 0.0, ids), test_share=share)
-        is_test = self._test_rows(share, earlier or Points.none().rows)
+        is_test = self._test_rows(share, earlier)
         test = self.points.taken(np.flatnonzero(is_test))
         # A fixed role is kept for the day when the point comes back. The other points are split afresh then.
         test = test.but(tickets=np.trunc(test.tickets), last_ticket=Points.none().last_ticket, erased=())
@@ -172,8 +172,7 @@ class SampledPoints:
             if len(numbers) != len(points):
                 numbers = np.arange(len(points))
             return spaced_rows(numbers, count_for_test(share, len(points)), self.test_seed)
-        drawn = random_rows(y, count_for_test(share, len(y)), self.test_seed, earlier.holds(ids))
-        is_test = RowSet(ids[drawn]).holds(points.ids)
+        is_test = random_test_rows(ids, y, share, self.test_seed, earlier).holds(points.ids)
         # Missing values may have left a class only its test rows.
         for label in (True, False):
             rows = np.flatnonzero(points.y == label)
@@ -278,6 +277,11 @@ class Dataset(SampledPoints, State, frozen=True):
         """`pinned` marks rows that are validation points; `labels` are other fields, such as title and features."""
         points = Points.dealt(X, y, seed, pinned, stratified=True, ids=ids)
         return cls(points, validation_share=share, shuffles=seed, stratified=True, frame=frame_around(X), **labels)
+
+    @property
+    def columns_in_use(self) -> tuple[str, ...]:
+        """Name the columns that the model sees."""
+        return self.features
 
     @property
     def is_fruit(self) -> bool:

@@ -4,6 +4,7 @@ import numpy as np
 
 from guiapp.model.arrays import Bools, Ints
 from guiapp.model.streams import Stream
+from guiapp.session.data.identity import NO_ROWS, RowSet
 from guiapp.session.data.points import GOLDEN
 
 
@@ -12,21 +13,21 @@ def count_for_test(share: float, rows: int) -> int:
     return min(max(round(share * rows), 1), max(rows - 1, 0))
 
 
-def random_rows(y: Bools, count: int, seed: int, earlier: Bools) -> Bools:
-    """Draw `count` rows at random, with each class in proportion. Every class keeps a row for training.
+def random_test_rows(ids: Ints, y: Bools, share: float, seed: int, earlier: RowSet = NO_ROWS) -> RowSet:
+    """Draw a share of the rows at random, with each class in proportion. Every class keeps a row for training.
 
-    The `earlier` test rows come first, so a larger count only adds to them and a smaller one only takes from them.
+    The `earlier` test rows come first, so a larger share only adds to them and a smaller one only takes from them.
     """
     shuffled = Stream.TEST_ROWS.generator(seed).permutation(len(y))
-    queue = np.concatenate([shuffled[earlier[shuffled]], shuffled[~earlier[shuffled]]])
+    is_earlier = earlier.holds(ids[shuffled])
+    queue = np.concatenate([shuffled[is_earlier], shuffled[~is_earlier]])
     # The k-th of a class's n rows is due at (k + 0.5) / n, so the classes are taken in proportion.
     due = np.full(len(y), np.inf)
     for label in (True, False):
         rows = queue[y[queue] == label]
         due[rows[:-1]] = (np.arange(len(rows) - 1) + 0.5) / len(rows)
-    drawn = np.zeros(len(y), dtype=bool)
-    drawn[queue[due[queue].argsort(kind="stable")[:count]]] = True
-    return drawn & np.isfinite(due)
+    drawn = queue[due[queue].argsort(kind="stable")[: count_for_test(share, len(y))]]
+    return RowSet(ids[drawn[np.isfinite(due[drawn])]])
 
 
 def spaced_rows(numbers: Ints, count: int, seed: int) -> Bools:

@@ -59,6 +59,9 @@ class RowSet:
         return RowSet(self.ids[self.ids >= 0])
 
 
+NO_ROWS = RowSet(np.empty(0, dtype=np.int64))
+
+
 # A slider asks the same two questions at each move, and a table may have a million rows.
 @lru_cache(maxsize=16)
 def shared_count(first: RowSet, second: RowSet) -> int:

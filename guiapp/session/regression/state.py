@@ -123,6 +123,8 @@ class RegressionState(SampledPoints, CurveSettings, frozen=True, kw_only=True):
 
     choices: Choices = ()
     looks: tuple[Looks, ...] = ()
+    test_open: bool = False
+    """The user has opened the test set on this page. Undo does not seal it again."""
     activity: Annotated[str, ACTIVITY] = "fit"
     choosing: ChoosingState = field(default_factory=ChoosingState)
     side_by_side: bool = False
@@ -178,6 +180,10 @@ class RegressionState(SampledPoints, CurveSettings, frozen=True, kw_only=True):
         if field in ("examples", "noise", "spacing") and self.world:
             return changed.but(frame=frame_for(changed.noise))
         return changed.but(side_by_side=False) if field == "degree" else changed
+
+    @property
+    def columns_in_use(self) -> tuple[str, ...]:
+        return self.names
 
     @property
     def sample_name(self) -> str:

@@ -1,4 +1,4 @@
-"""Buttons for the pairs of columns that separate the classes best."""
+"""These buttons offer the pairs of columns that separate the classes best."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -30,7 +30,7 @@ class BestPairs(QWidget):
         self.taken.emit(self._pairs[at])
 
     def show_pairs(self, pairs: Sequence[ColumnPair], axes: set[int | None]) -> None:
-        """`axes` holds the positions of the columns on show."""
+        """Show the pairs. `axes` holds the positions of the columns on show."""
         self._pairs = pairs
         self.setVisible(bool(pairs))
         for at, button in enumerate(self._buttons):

@@ -1,4 +1,4 @@
-"""Brings a table into the document, asking only what the table leaves unclear."""
+"""This module brings a table into the document, asking only what the table leaves unclear."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -22,7 +22,6 @@ from guiapp.files.problems import FileProblem, quoted
 from guiapp.files.storage.recent import note_recent
 from guiapp.files.tables import SUFFIXES, Labelled, skipped_summary
 from guiapp.session.data.dataset import Dataset, set_aside
-from guiapp.session.data.points import PINNED
 from guiapp.session.paths import put
 from guiapp.session.text.phrases import counted
 from guiapp.ui.features.files.details import DetailsDialog
@@ -33,17 +32,17 @@ from guiapp.ui.widgets.dialogs import ask_open, tell_problem
 
 
 class Source(NamedTuple):
-    """Enough to read a table again, or a second file like it."""
+    """A Source is enough to read a table again, or to read a second file like it."""
 
     origin: Origin
     columns: Labelled  # without its rows
     names: tuple[str, ...] = ()
-    """Of the columns that an axis can be switched to."""
+    """An axis can be switched to the columns with these names."""
     positions: tuple[int, ...] = ()
-    """Of each of those in the file."""
+    """These are the places of those columns in the file."""
 
     def switched(self, data: Dataset) -> "Source":
-        """With the columns that are now on the axes."""
+        """Return this source with the columns that are now on the axes."""
         x, y = (self.positions[axis] for axis in data.axes)
         read = self.columns
         choice, positions = replace(read.choice, x=x, y=y), (x, y, *read.positions[2:])
@@ -71,7 +70,7 @@ class Importer:
 
     @property
     def source(self) -> Source | None:
-        """Of the data on show. Each reading makes its own tuple of names, which edits and undo pass on as it is."""
+        """Find the source of the data on show. Each reading makes its own tuple of names, which edits pass on."""
         data = self._workspace.document.data
         for source in self._sources:
             if source.columns.names is data.features:
@@ -111,7 +110,8 @@ class Importer:
     def choose_again(self) -> None:
         if source := self.source:
             data, start = self._workspace.document.data, Preview(source.origin, choice=source.columns.choice)
-            PreviewDialog(self._window, start, partial(self._open, earlier=data), sealed=data.test_share > 0).open()
+            then = partial(self._open, earlier=data)
+            PreviewDialog(self._window, start, then, sealed=data.test_share > 0, seed=data.shuffles).open()
 
     def show_details(self) -> None:
         data = self._workspace.document.data_on_show
@@ -130,11 +130,11 @@ class Importer:
         self._reader.read(partial(first_look, origin, first), looked, origin.title)
 
     def _open(self, preview: Preview, earlier: Dataset | None = None) -> None:
-        """`earlier` is the same table under other columns, whose split is kept."""
+        """Open the table. `earlier` is the same table under other columns, whose split is kept."""
         origin, examples = preview.origin, _examples(preview)
         split = (earlier.validation_share, earlier.shuffles) if earlier else ()
         aside = ""
-        if earlier and examples.roles is None and (earlier.points.tickets == PINNED).any():
+        if earlier and examples.roles is None and earlier.points.pinned.any():
             split, aside = (), "Open the validation file again for these columns."
         elif earlier and earlier.test_is_given and examples.test is None:
             aside = "Open the test file again for these columns."
@@ -143,15 +143,20 @@ class Importer:
 
         def show(data: Dataset) -> None:
             data = sealed_like(data, earlier) if earlier else data
+            if preview.test_share:
+                data = data.with_test_share(preview.test_share)
             self._end_lesson()
             self._sources.append(_source(preview, data))
             self._workspace.commit()
             document = put(self._workspace.document, "data", credited(data, origin.credit))
             self._workspace.edit(document.but(page="classify"), "Open table")
             count = counted(len(data.points), "point")
-            # With more classes, a note says which is +.
-            plus = f", with {quoted(examples.class_names[0])} as +" * (len(examples.classes) <= 2)
-            self._announce(preview, f"Opened {quoted(origin.title)}: {count}{plus}.", aside, origin.credit)
+            title, plus = quoted(origin.title), quoted(examples.class_names[0])
+            if len(examples.classes) <= 2:
+                news = f"Opened {title}: {count}, with {plus} as +."
+            else:  # A note says which class is +.
+                news = f"Opened {title}: {count}."
+            self._announce(preview, news, aside, origin.credit)
 
         self._reader.read(partial(dataset_of, examples, origin.title, *split), show, origin.title)
 
@@ -163,7 +168,7 @@ class Importer:
         self._workspace.edit(
             put(document, "data", data).but(classify=classify, page="classify"), "Open validation file"
         )
-        replaced = "They replace those given before." * bool((document.data.points.tickets == PINNED).any())
+        replaced = "They replace those given before." if document.data.points.pinned.any() else ""
         count = counted(len(data.validation), "point")
         self._announce(preview, f"Validating on {count} from {quoted(title)}; all others train.", replaced)
 
@@ -181,7 +186,7 @@ class Importer:
         test = self._workspace.document.data.test
         sentences = (
             *news,
-            f"{set_aside(len(test))}." * bool(test),
+            f"{set_aside(len(test))}." if len(test) else "",
             skipped_summary(examples.skipped, 2),
             *examples.notes,
         )

@@ -1,4 +1,4 @@
-"""Opens two columns of numbers, for regression."""
+"""This module opens two columns of numbers, for regression."""
 
 from collections.abc import Callable
 from functools import partial
@@ -21,6 +21,8 @@ def _take(
     assert isinstance(pair, Pair)
     try:
         state = opening(window.workspace.document.regression, pair, title)
+        if preview.test_share:
+            state = state.with_test_share(preview.test_share)
     except (ValueError, FileProblem) as error:
         tell_problem(window, f"{str(error).rstrip('.')}.", f"Could not take the columns of {title}")
     else:
@@ -31,7 +33,8 @@ def open_columns(window: MainWindow) -> None:
     """Ask for a table and two of its columns, and make them the Regression page's points."""
     if path := ask_open(window, "Open two columns of numbers", {"Tables": SUFFIXES}):
         take = partial(_take, window, regression_of, "Take two columns")
-        PreviewDialog(window, Preview(Origin(path)), take, classes=False).open()
+        seed = window.workspace.document.regression.shuffles
+        PreviewDialog(window, Preview(Origin(path)), take, classes=False, seed=seed).open()
 
 
 def open_test_columns(window: MainWindow, reader: Reader) -> None:

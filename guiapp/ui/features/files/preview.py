@@ -1,16 +1,19 @@
-"""Shows a table's rows and a scatter plot, and asks for what the table leaves unclear."""
+"""This dialog shows a table's rows and a scatter plot, and asks for what the table leaves unclear."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout
 
-from guiapp.files.importing.previewing import Preview, choosing, completed, position_of, taking
+from guiapp.files.importing.opening import has_test_rows, ids_of
+from guiapp.files.importing.previewing import Preview, completed, position_of, with_answer, with_pair
 from guiapp.files.problems import Unclear, quoted
 from guiapp.files.tables import ENCODINGS, ColumnPair, Labelled, Pair, skipped_summary
 from guiapp.session.data.dataset import ClassNames, frame_around
+from guiapp.session.data.identity import NO_ROWS, RowSet, shared_count, union
+from guiapp.session.fairness.edits import COLUMNS
 from guiapp.session.text.phrases import counted, shortened
 from guiapp.ui.features.files.best_pairs import BestPairs
 from guiapp.ui.features.files.rows import Rows
@@ -19,43 +22,57 @@ from guiapp.ui.plots.canvas.canvas import Canvas
 from guiapp.ui.plots.canvas.legend import Legend
 from guiapp.ui.plots.canvas.symbols import Symbols
 from guiapp.ui.plots.plane.cloud import Cloud, class_keys
+from guiapp.ui.shell.window import MainWindow
 from guiapp.ui.theme import theme
 from guiapp.ui.widgets.basic import STRETCH, Button, Label, Line, column, describe, panel, row
 
 _QUESTIONS = {
     "sheet": ("Sheet", "The sheet of the workbook that holds the table."),
-    "x": ("x axis", "The column of numbers on the horizontal axis."),
-    "y": ("y axis", "The column of numbers on the vertical axis."),
     "label": ("Class column", "The column that holds each row's class."),
     "positive": ("+ class", "This class is +, and all others are −."),
+    "test": ("Test rows", "Seal these rows before you choose columns, so that they can judge the final model fairly."),
+    "x": ("x axis", "The column of numbers on the horizontal axis."),
+    "y": ("y axis", "The column of numbers on the vertical axis."),
     "decimal": ("Decimal mark", "Whether 1,234 is a little over one or over a thousand."),
     "encoding": ("Encoding", "Try another if letters look wrong."),
     "header": ("First row", "Whether the first row names the columns or is an example."),
 }
 _DECIMALS = (("Point: 1,234.5", "."), ("Comma: 1.234,5", ","))
 _HEADERS = (("Names the columns", "yes"), ("Is an example", "no"))
+_TEST_SHARES = (("Seal 20 %", 0.2), ("Seal 30 %", 0.3), ("Seal 10 %", 0.1), ("None", 0.0))
+_ASK_FIRST = "Choose the test rows before the columns. The best pairs of columns are then found without them."
+_TOO_LATE = "Some of these test rows have already helped to choose the columns, so their error will not be fair."
 _MOST_DOTS = 20_000
 
 
 class PreviewDialog(QDialog):
     def __init__(
         self,
-        parent: QWidget,
+        window: MainWindow,
         start: Preview,
         then: Callable[[Preview], object],
         classes: bool = True,
         like: Labelled | None = None,
         sealed: bool = False,
+        seed: int = 0,
     ) -> None:
-        """Without `classes` it asks for two columns of numbers alone. A second file must be `like` the first.
+        """Without `classes`, it asks for two columns of numbers alone. A second file must be `like` the first.
 
         With `sealed`, any of the rows may be a test row, so none is plotted and no columns are suggested.
+        `seed` draws the test rows.
         """
-        super().__init__(parent.window())
+        super().__init__(window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Open a second file" if like else "Open a table")
         self.preview, self._classes, self._sealed = start, classes, sealed
+        self._workspace, self._seed = window.workspace, seed
+        self._test_share: float | None = None
+        self._choosing_columns = False
+        self._used: dict[bytes, RowSet] = {}
+        """For each way of dividing the table into two classes, these rows have helped to choose the columns."""
+        self._used_now = NO_ROWS
         self.accepted.connect(lambda: then(self.preview))
+        self.finished.connect(self._record_use)
         self._runner = JobRunner(self, self._show, doing="Reading")
         self.finished.connect(self._runner.forget)
 
@@ -64,6 +81,7 @@ class PreviewDialog(QDialog):
         self.rows, self.plot, self._legend = Rows(), Canvas("Scatter plot of the chosen columns"), Legend()
         self._pairs, self._suggests = BestPairs(), like is None and not sealed
         self._pairs.taken.connect(self._take)
+        self._test_advice = Label(kind="muted", wrap=True)
         self._caution = Label(kind="strong", wrap=True)
         self._caution.hide()
         self._count, self._notes = Label(kind="strong", wrap=True), Label(kind="muted", wrap=True)
@@ -79,6 +97,7 @@ class PreviewDialog(QDialog):
                 Label(_instruction(classes, like), "muted", wrap=True),
                 self._caution,
                 (row(questions, (panel((self.plot, 1), self._legend), 1), spacing=8), 5),
+                self._test_advice,
                 self._pairs,
                 (self.rows, 3),
                 row(STRETCH, cancel, self._open),
@@ -102,17 +121,27 @@ class PreviewDialog(QDialog):
         return combo
 
     def _answer(self, topic: str, index: int) -> None:
-        self._request(choosing(self.preview, topic, self.answers[topic].itemData(index)))
+        answer = self.answers[topic].itemData(index)
+        self._choosing_columns = topic in ("x", "y")
+        if topic == "test":
+            self._test_share = answer
+            self._request(self.preview)
+        else:
+            self._request(with_answer(self.preview, topic, answer))
 
     def _take(self, pair: ColumnPair) -> None:
-        self._request(taking(self.preview, pair))
+        self._request(with_pair(self.preview, pair))
+
+    def _record_use(self) -> None:
+        """Record the rows that helped to choose the columns. Cancel cannot make the user forget them either."""
+        self._workspace.adjust("usage", self._workspace.document.usage.choosing(COLUMNS, self._used_now))
 
     def _request(self, preview: Preview) -> None:
         self.preview = preview
         self._open.setEnabled(False)
         self._count.setText("Reading…")
         self._runner.forget()
-        self._runner.request(completed, preview, self._classes)
+        self._runner.request(completed, preview, self._classes, self._test_share, self._seed)
 
     def _offer(self, topic: str, options: Iterable[tuple[str, object]], chosen: object) -> None:
         combo = self.answers[topic]
@@ -128,12 +157,29 @@ class PreviewDialog(QDialog):
         used = {position_of(preview, topic) for topic in ("x", "y", "label")}
         self.rows.show_table(preview.table, used, preview.result.skipped if preview.result else ())
         self._show_result(preview.result)
+        self._show_test_rows(preview)
         self._pairs.show_pairs(preview.pairs if self._suggests else (), {position_of(preview, axis) for axis in "xy"})
         self._caution.setText(" ".join(doubt.question for doubt in preview.cautions))
         self._caution.setVisible(bool(preview.cautions))
         self._open.setEnabled(preview.result is not None)
         if problem := preview.problem:
             self._count.setText(problem.question if isinstance(problem, Unclear) else str(problem))
+
+    def _show_test_rows(self, preview: Preview) -> None:
+        result, advice = preview.result, ""
+        asks = self._suggests and not (result and has_test_rows(result))
+        self._offer("test", _TEST_SHARES if asks else (), self._test_share)
+        if result and self._suggests:
+            classes = _classes_key(result)
+            self._used_now = self._used.get(classes, NO_ROWS)
+            if preview.pairs or self._choosing_columns:
+                self._used_now = self._used[classes] = union(self._used_now, preview.other_rows)
+            if shared_count(self._used_now, preview.test_rows):
+                advice = _TOO_LATE
+            elif preview.test_share is None and isinstance(result, Labelled) and result.columns:
+                advice = _ASK_FIRST
+        self._test_advice.setText(advice)
+        self._test_advice.setVisible(bool(advice))
 
     def _show_questions(self, preview: Preview) -> None:
         table, choice, origin = preview.table, preview.choice, preview.origin
@@ -169,7 +215,7 @@ class PreviewDialog(QDialog):
             self.plot.set_marks("points", [])
             return
         count = counted(len(result.y), "point")
-        shown = slice(0) if self._sealed else slice(None) if result.test is None else ~result.test
+        shown = slice(0) if self._sealed else ~self.preview.test_rows.holds(ids_of(result))
         if isinstance(result, Labelled):
             X, plus = result.X[shown], np.count_nonzero(result.y)
             self.plot.set_marks("points", [Cloud(X, result.y[shown], np.zeros(len(X), dtype=bool))])
@@ -181,6 +227,14 @@ class PreviewDialog(QDialog):
         self.plot.set_view(frame_around(X))
         notes = " ".join(filter(None, (skipped_summary(result.skipped, 2), *result.notes)))
         self._notes.setText(shortened(notes, 400))
+
+
+def _classes_key(result: Labelled | Pair) -> bytes:
+    """Tell one way of dividing a table into two classes from another. Swapping + and − makes no other way."""
+    if isinstance(result, Pair):
+        return b""
+    y = result.columns.y if result.columns else result.y
+    return (y != y[:1]).tobytes()
 
 
 def _instruction(classes: bool, like: Labelled | None) -> str:

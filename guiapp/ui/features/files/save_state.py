@@ -12,7 +12,7 @@ from guiapp.files.formats.lab import SUFFIX, save_lab
 from guiapp.files.problems import quoted
 from guiapp.files.storage.recent import note_recent
 from guiapp.session.document import Document
-from guiapp.session.history import Entry, History
+from guiapp.session.history import History, UndoStep
 from guiapp.ui.features.files.autosaver import AutosaveLock, Autosaver
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.shell.window import MainWindow
@@ -87,7 +87,7 @@ class Work:
 class Replaced(NamedTuple):
     """Unsaved work that a table has taken the place of. It is autosaved and asked about, as the work on show is."""
 
-    entry: Entry
+    entry: UndoStep
     work: Work
     autosaver: Autosaver
 
