@@ -1,4 +1,4 @@
-"""The instructor's commands: lessons, answers, check-lesson and grade."""
+"""The instructor's commands are lessons, answers, check-lesson and grade."""
 
 import argparse
 import json

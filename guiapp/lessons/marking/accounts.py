@@ -1,4 +1,4 @@
-"""Who uploaded a file, as Canvas and Moodle write it into the names in their archives."""
+"""Canvas and Moodle write who uploaded a file into the names in their archives."""
 
 import re
 from typing import Literal, NamedTuple

@@ -1,4 +1,4 @@
-"""One marker's changes to a marking file that other markers may be changing too.
+"""This holds one marker's changes to a marking file that other markers may be changing too.
 
 An edit counts at once, and is applied again to the file as it is when it is saved. Two comments that were typed at the
 same time are joined. Any other value that comes from another window is kept as Replaced when it is changed.

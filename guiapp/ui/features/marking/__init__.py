@@ -1,1 +1,1 @@
-"""The Marks window: the class's marks, the answers to each question, and the gradebook."""
+"""The Marks window shows the class's marks, the answers to each question, and the gradebook."""

@@ -1,4 +1,4 @@
-"""Everybody's answer to one question, to be read, marked and commented on from top to bottom."""
+"""This page shows everybody's answer to one question, to be read, marked and commented on from top to bottom."""
 
 from PySide6.QtWidgets import QComboBox, QWidget
 

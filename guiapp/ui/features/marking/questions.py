@@ -1,4 +1,4 @@
-"""The questions that marking asks so that it need not guess: which lessons were set, and which marking applies."""
+"""So that it need not guess, marking asks which lessons were set and which earlier marking applies."""
 
 from pathlib import Path
 

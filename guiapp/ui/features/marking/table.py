@@ -1,4 +1,4 @@
-"""A table of plain text, in which some columns can be typed into as in a spreadsheet."""
+"""Some columns of this table of plain text can be typed into, as in a spreadsheet."""
 
 from collections.abc import Callable, Mapping, Sequence
 

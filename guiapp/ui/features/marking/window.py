@@ -1,4 +1,4 @@
-"""The Marks window. Every change is saved beside the hand-ins as it is made."""
+"""In the Marks window, every change is saved beside the hand-ins as it is made."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,1 +1,1 @@
-"""The Compare page: several learners side by side on the same points."""
+"""The Compare page shows several learners side by side on the same points."""

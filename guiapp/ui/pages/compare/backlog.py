@@ -1,4 +1,4 @@
-"""Slow answers for the panels, worked out one after another."""
+"""Slow answers for the panels are worked out one after another."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any
@@ -10,10 +10,10 @@ from guiapp.model.progress import part
 from guiapp.ui.jobs.runner import JobRunner
 
 REST = 150
-"""Milliseconds that a drag must pause before slow work starts."""
+"""A drag must pause this many milliseconds before slow work starts."""
 
 REFUSED = object()
-"""In place of an answer that the learner would not work out."""
+"""This stands in place of an answer that the learner would not work out."""
 
 Arguments = tuple[Hashable, ...]
 
@@ -29,7 +29,7 @@ def _answers(function: Callable[..., Any], questions: Sequence[Arguments]) -> It
 
 
 class Backlog(QObject):
-    """Holds `function(*arguments)` for the arguments that are wanted now and no others, so no answer is stale."""
+    """It holds `function(*arguments)` only for the arguments that are wanted now, so no answer is stale."""
 
     answered = Signal()
 
@@ -55,7 +55,7 @@ class Backlog(QObject):
             self._start()
 
     def answer(self, *arguments: Hashable) -> Any:
-        """None if there is none, or none yet."""
+        """Return the answer, or None if it was refused or is not ready."""
         return None if self.refused(*arguments) else self.known.get(arguments)
 
     def refused(self, *arguments: Hashable) -> bool:

@@ -1,4 +1,4 @@
-"""A confusion matrix whose cells can be pressed."""
+"""The cells of this confusion matrix can be pressed."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
@@ -11,7 +11,7 @@ from guiapp.ui.widgets.basic import Button, Label
 class Matrix(QWidget):
     pressed = Signal(str)
     pointed = Signal(str)
-    """The cell under the pointer, or ""."""
+    """It carries the cell under the pointer, or ""."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -29,9 +29,10 @@ class Matrix(QWidget):
             grid.addWidget(Label(f"says {sign}", "small", tone), 1, place, Qt.AlignmentFlag.AlignCenter)
             grid.addWidget(Label(f"is {sign}", "small", tone), 1 + place, 0)
         for cell, (label, said) in CELLS.items():
+            kind = cell.replace("_", " ").capitalize()
             tip = (
-                f"{cell.replace('_', ' ').capitalize()}s: labelled {'−+'[label]}, and the hypothesis says"
-                f" {'−+'[said]}. Click to light these points in every panel."
+                f"{kind}s: labelled {'+' if label else '−'}, and the hypothesis says {'+' if said else '−'}. "
+                "Click to light these points in every panel."
             )
             button = self.cells[cell] = Button("–", tip, name=f"{name}={cell}")
             button.setCheckable(True)
@@ -63,6 +64,6 @@ class Matrix(QWidget):
         return False
 
     def _fit(self) -> None:
-        """The cells keep their width up to three digits, so that the plane holds still under the brush."""
+        """Size the cells for at least three digits, so that the plane holds still under the brush."""
         for button in self.cells.values():
             button.setFixedSize(18 + theme().scaled(7.7 * self._letters), 10 + theme().scaled(14))

@@ -1,4 +1,4 @@
-"""Marks for planes that are small and many."""
+"""These marks suit planes that are small and many."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from guiapp.ui.theme import theme
 
 @dataclass(frozen=True)
 class Shrinking:
-    """A mark whose symbols shrink on a small plane, where they would bury the regions."""
+    """The symbols of this mark shrink on a small plane, where they would bury the regions."""
 
     mark: Mark
 

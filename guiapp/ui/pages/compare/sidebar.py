@@ -1,4 +1,4 @@
-"""The Compare page's left column."""
+"""This builds the left column of the Compare page."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
@@ -15,7 +15,7 @@ from guiapp.ui.workspace import Workspace
 
 
 class EntrySettings(QWidget):
-    """One panel's learner, its settings and its use of the validation points."""
+    """These controls set one panel's learner, its settings and its use of the validation points."""
 
     def __init__(self, workspace: Workspace, index: int) -> None:
         super().__init__()
@@ -40,11 +40,11 @@ class EntrySettings(QWidget):
         self._tuning.show_value(entry.tuning)
         self._tuning.setVisible(len(tunings) > 1)
         chosen = entry.tuning == "size" and not is_one_run(learner)  # a run's length still limits the choice
-        hide_unused(self._settings, f"{self._path}.learner", learner, [learner.size_setting] * chosen)
+        hide_unused(self._settings, f"{self._path}.learner", learner, [learner.size_setting] if chosen else [])
 
 
 class SelectedSettings(QWidget):
-    """The settings of whichever panel is selected. Each panel's are built when they are first wanted."""
+    """This shows the settings of the selected panel. Each panel's are built when they are first wanted."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -63,7 +63,7 @@ class SelectedSettings(QWidget):
 
 
 def preset_chooser(workspace: Workspace) -> QWidget:
-    """The heading with the button that adds a panel, and the ready-made sets."""
+    """Return the heading with the button that adds a panel, and the ready-made sets."""
     presets = Dropdown(workspace, "compare.preset")
     for index, preset in enumerate(PRESETS.values()):
         presets.setItemData(index, preset.tip, Qt.ItemDataRole.ToolTipRole)

@@ -1,4 +1,4 @@
-"""The Regression page."""
+"""This package is the Regression page."""
 
 TAKE_COLUMNS = "take_columns_action"
-"""The name of the window's action that reads a table for this page. The files feature supplies it."""
+"""This names the window's action that reads a table for this page. The files feature supplies it."""

@@ -1,4 +1,4 @@
-"""The files that the Regression page offers."""
+"""These are the files that the Regression page offers."""
 
 from guiapp.files.exports.hypotheses import regression_python_file, regression_rules_file
 from guiapp.files.exports.numbers import regression_points_file

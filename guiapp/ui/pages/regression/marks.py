@@ -1,4 +1,4 @@
-"""How points and curves look, on the Regression page and the Bias and variance page."""
+"""These marks show points and curves on the Regression page and the Bias and variance page."""
 
 import numpy as np
 
@@ -15,9 +15,14 @@ TRUTH_KEY = Key("truth f", "true", "dotted")
 
 
 def dots(training: Floats, validation: Floats | None = None) -> list[Mark]:
-    """Training points are filled and validation points ringed. They shrink as they crowd."""
+    """Return filled dots for training points and rings for validation points. They shrink as they crowd."""
     count = len(training) + (0 if validation is None else len(validation))
-    size = 7 if count <= 150 else 5 if count <= 1000 else 3
+    if count <= 150:
+        size = 7
+    elif count <= 1000:
+        size = 5
+    else:
+        size = 3
     rings: list[Mark] = [] if validation is None else [Symbols(validation, "o", "validation", size + 1)]
     return [*rings, Symbols(training, "dot", "training", size)]
 

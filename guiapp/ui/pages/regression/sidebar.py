@@ -1,4 +1,4 @@
-"""The Regression page's left column."""
+"""This builds the left column of the Regression page."""
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget

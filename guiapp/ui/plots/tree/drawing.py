@@ -14,7 +14,7 @@ from guiapp.model.learners.trees.wording import Wording
 from guiapp.session.classify.narration import sign
 from guiapp.ui.plots.canvas.marks import Projection, draw_segments
 from guiapp.ui.plots.canvas.symbols import Symbols, draw_symbol
-from guiapp.ui.plots.tree.layout import Detail, Layout, Sizes
+from guiapp.ui.plots.tree.layout import Detail, Sizes, TreeLayout
 from guiapp.ui.theme import Theme, theme
 
 _TYPE = 0.88
@@ -69,7 +69,7 @@ def sizes_for(scene: TreeScene) -> Sizes:
 class TreeDrawing:
     """This draws one scene at one size. Places are in pixels from the top left of the whole diagram."""
 
-    def __init__(self, scene: TreeScene, layout: Layout, folded: Ints) -> None:
+    def __init__(self, scene: TreeScene, layout: TreeLayout, folded: Ints) -> None:
         self.scene, self.layout, self.folded = scene, layout, folded
         self.index = np.full(len(scene.tree.grown), -1)
         """For each node, this is its place in the layout's arrays, or −1."""

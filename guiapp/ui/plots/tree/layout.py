@@ -36,7 +36,7 @@ class Sizes:
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class TreeLayout:
     """The arrays are in the order of `tree.nodes`: row by row, left to right."""
 
     nodes: Ints
@@ -57,7 +57,7 @@ def full_size(tree: Tree, sizes: Sizes) -> Floats:
     return np.array([np.bincount(tree.level[nodes], widths).max() * 1.15, (tree.depth + 1) * sizes.row[-1] * 1.15])
 
 
-def lay_out(tree: Tree, width: float, height: float, sizes: Sizes, wide: Ints, first: int | None) -> Layout:
+def lay_out(tree: Tree, width: float, height: float, sizes: Sizes, wide: Ints, first: int | None) -> TreeLayout:
     """Place the nodes. `wide` leaves need as much room as a test, and `first` is drawn large, with all its details."""
     nodes = tree.nodes
     level = tree.level[nodes]
@@ -77,7 +77,7 @@ def lay_out(tree: Tree, width: float, height: float, sizes: Sizes, wide: Ints, f
     room[~spotlit] *= np.minimum(1, (width - kept) / np.maximum(rest, 1))[level[~spotlit]]  # only dots are squeezed
     across = _spread(_ideal_places(tree)[nodes], room, level, width, sizes.inner[-1] * 1.3 * tree.leaf_count)
     centres = np.column_stack([across, (heights.cumsum() - heights / 2)[level]])
-    return Layout(nodes, centres, details, room, heights[level], emphasis)
+    return TreeLayout(nodes, centres, details, room, heights[level], emphasis)
 
 
 def _ideal_places(tree: Tree) -> Floats:
