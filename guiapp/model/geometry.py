@@ -1,4 +1,4 @@
-"""Rectangles on the plane."""
+"""This module describes rectangles on the plane."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from guiapp.model.arrays import Bools, Floats
 
 
 class Rect(NamedTuple):
-    """A closed, axis-parallel rectangle in the user's units."""
+    """This is a closed, axis-parallel rectangle in the user's units."""
 
     left: float
     right: float
@@ -28,12 +28,12 @@ class Rect(NamedTuple):
         return self.high - self.low
 
     def corners(self) -> Floats:
-        """(4, 2), anticlockwise from the bottom left."""
+        """Return the (4, 2) corners, anticlockwise from the bottom left."""
         left, right, bottom, top = self
         return np.array([[left, bottom], [right, bottom], [right, top], [left, top]], dtype=np.float64)
 
     def centres(self, count: int) -> Floats:
-        """(count², 2): of the cells of a grid, row by row from the bottom left. A huge span cannot overflow."""
+        """Return the (count², 2) centres of a grid's cells, row by row from the bottom left, without overflow."""
         steps = (np.arange(count) + 0.5) / count
         shares = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
         return self.low * (1 - shares) + self.high * shares
@@ -43,9 +43,9 @@ class Rect(NamedTuple):
 
     @classmethod
     def around(cls, X: Floats) -> "Rect":
-        """The tightest rectangle around at least one point."""
+        """Return the tightest rectangle around at least one point."""
         return cls(float(X[:, 0].min()), float(X[:, 0].max()), float(X[:, 1].min()), float(X[:, 1].max()))
 
 
 FRUIT_PLANE = Rect(0.0, 1.0, 0.0, 200.0)
-"""Colour from green to red across, weight in grams up."""
+"""Colour runs across from green to red, and weight runs up in grams."""

@@ -1,4 +1,4 @@
-"""Declared settings: controls, options and validation all follow from these."""
+"""Each setting is declared once. Its control, its option and its validation all follow from that."""
 
 import math
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from msgspec import Struct, structs
 
 @dataclass(frozen=True)
 class Setting:
-    """Annotates a field: `degree: Annotated[int, Setting("Degree", "…", 1, 12)] = 3`."""
+    """A setting annotates a field, as in `degree: Annotated[int, Setting("Degree", "…", 1, 12)] = 3`."""
 
     label: str
     tip: str
@@ -25,22 +25,24 @@ class Setting:
     open_ended: bool = False
     """`high` is only where the slider ends; larger values are allowed."""
     none: str = ""
-    """What None is called, if it is allowed. It is the slider's last stop."""
+    """This is what None is called, if it is allowed. It is the slider's last stop."""
     choices: tuple[tuple[str, str], ...] = ()
-    """(value, label) pairs, for a setting that is not a number."""
+    """These are the (value, label) pairs of a setting that is not a number."""
     rare: bool = False
-    """Folded under "More"."""
+    """The control is folded under "More"."""
     switch: bool = False
-    """True or False."""
+    """The value is True or False."""
     unbounded: bool = False
     """`low` and `high` are only where the slider ends; any finite number is allowed."""
+    any_positive: bool = False
+    """`low` and `high` are only where the slider ends; any number above 0 is allowed too."""
 
     @property
     def whole(self) -> bool:
         return isinstance(self.step, int)
 
     def stops(self, leads: tuple[float, ...] = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9)) -> list[Any]:
-        """The values that its slider stops at. On a log scale, `leads` are those of each decade."""
+        """Return the values that the slider stops at. On a log scale, `leads` are those of each decade."""
         if self.log:
             decades = range(math.floor(math.log10(max(self.low, self.step))), math.ceil(math.log10(self.high)) + 1)
             inner = (float(f"{lead}e{decade}") for decade in decades for lead in leads)
@@ -52,7 +54,7 @@ class Setting:
         return [*stops, None] if self.none else stops
 
     def spread(self, most: int = 25) -> list[Any]:
-        """Some of its stops from end to end, few enough to fit a model at each. A log axis has no room for 0."""
+        """Return stops from end to end, few enough to fit a model at each. A log axis has no room for 0."""
         stops = [stop for stop in self.stops((1, 3)) if stop is not None and (stop > 0 or not self.log)]
         return sorted({*stops[:: math.ceil(len(stops) / most)], stops[-1]})
 
@@ -65,21 +67,31 @@ class Setting:
             if not isinstance(value, bool):
                 raise ValueError(f"{name} must be true or false, not {value!r}")
         elif not ((value is None and self.none) or self._admits(value)):
-            kind = "a whole number" if self.whole else "a number"
-            reach = f"of at least {self.low:g}" if self.open_ended else f"from {self.low:g} to {self.high:g}"
-            raise ValueError(f"{name} must be {kind if self.unbounded else f'{kind} {reach}'}, not {value!r}")
+            raise ValueError(f"{name} must be {self._allowed_numbers()}, not {value!r}")
+
+    def _allowed_numbers(self) -> str:
+        kind = "a whole number" if self.whole else "a number"
+        if self.unbounded:
+            return kind
+        if self.any_positive and self.low > 0:
+            return f"{kind} above 0"
+        if self.open_ended:
+            return f"{kind} of at least {self.low:g}"
+        return f"{kind} from {self.low:g} to {self.high:g}"
 
     def _admits(self, value: object) -> bool:
         kinds = (int, Integral) if self.whole else (float, int, Real)  # the abstract ones are slow
         if isinstance(value, bool) or not isinstance(value, kinds):
             return False
+        if self.any_positive and 0 < value <= 1e200:  # type: ignore[operator]
+            return True
         if self.unbounded:
             return -(2**63) <= value < 2**63  # type: ignore[operator]
         return self.low <= value <= (2**63 if self.open_ended else self.high)  # type: ignore[operator]
 
 
 def declared(owner: type, kind: type) -> dict[str, Any]:
-    """The annotations of one kind on a class's fields, by field name, in order."""
+    """Return the annotations of one kind on a class's fields, by field name and in order."""
     hints = get_type_hints(owner, include_extras=True)
     return {
         name: note
@@ -95,12 +107,12 @@ def settings_of(owner: type) -> dict[str, Setting]:
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
-    """A frozen record that refuses values outside its declared settings."""
+    """This frozen record refuses values outside its declared settings."""
 
     def __post_init__(self) -> None:
         for name, setting in settings_of(self.__class__).items():
             setting.check(name, getattr(self, name))
 
     def but(self, **changes: object) -> Self:
-        """A checked copy with some fields changed."""
+        """Return a checked copy with some fields changed."""
         return type(self)(**(structs.asdict(self) | changes))

@@ -42,22 +42,26 @@ class Stream(Enum):
     ARRANGEMENTS = "arrangements"
     SHUFFLED_LABELS = "shuffled labels"
 
-    def seed_sequence(self, seed: int, *indices: int) -> np.random.SeedSequence:
-        """Return numpy's seed for this use. The indices tell its repeats apart, such as the trials of an experiment."""
+    def generator(self, seed: int, *indices: int, skip: int = 0) -> np.random.Generator:
+        """Return a new generator, which gives the same numbers whenever its arguments are the same.
+
+        The indices tell repeats of one use apart, such as training sets. `skip` leaves out that many uniform numbers.
+        """
+        bits = np.random.PCG64(self._seed_sequence(seed, *indices))
+        return np.random.Generator(bits.advance(skip) if skip else bits)
+
+    def _seed_sequence(self, seed: int, *indices: int) -> np.random.SeedSequence:
         seed = as_whole(seed, "seed", 0)
         if self in RELEASED:
             return np.random.SeedSequence(RELEASED[self](seed, *indices))
         return np.random.SeedSequence(seed, spawn_key=(zlib.crc32(self.value.encode()), *indices))
-
-    def generator(self, seed: int, *indices: int) -> np.random.Generator:
-        """Return a new generator, which gives the same numbers whenever the seed and the indices are the same."""
-        return np.random.default_rng(self.seed_sequence(seed, *indices))
 
 
 RELEASED: dict[Stream, Callable[..., list[int]]] = {
     Stream.WORLD_SAMPLE: lambda seed: [seed],
     Stream.CURVE_PLACES: lambda seed, index: [seed, index, 2],
     Stream.CURVE_NOISE: lambda seed, index: [seed, index, 3],
+    Stream.BRUSH: lambda points, last_key: [points, last_key],
     Stream.VALIDATION_ROWS: lambda seed: [seed, 1],
     Stream.EVENLY_SPACED_TEST_ROWS: lambda seed: [seed, 4],
     Stream.FOLDS: lambda seed: [seed],

@@ -1,11 +1,11 @@
-"""The hypothesis that gives one answer everywhere."""
+"""This module has the hypothesis that gives one answer everywhere."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from guiapp.model.arrays import Bools, Floats
+from guiapp.model.arrays import Bools, Floats, as_points
 from guiapp.model.core.hypothesis import Hypothesis, Names
 from guiapp.model.geometry import Rect
 from guiapp.model.worlds.world import World
@@ -13,14 +13,14 @@ from guiapp.model.worlds.world import World
 
 @dataclass(frozen=True)
 class Constant(Hypothesis):
-    """What a learner gives when it has seen one class or none."""
+    """A learner gives this hypothesis when it has seen one class or none."""
 
     label: bool
     measure: tuple[str, int] | None = None
     size_unit: str = ""
 
     def decide(self, X: Floats) -> Bools:
-        return np.full(len(X), self.label)
+        return np.full(len(as_points(X)), self.label)
 
     @property
     def size(self) -> tuple[str, int] | None:
@@ -33,7 +33,7 @@ class Constant(Hypothesis):
         return 1 - world.positive_share if self.label else world.positive_share
 
     def rules(self, names: Names, points: ArrayLike | None = None) -> str:
-        return f"Always {'+' if self.label else '−'}."
+        return "Always +." if self.label else "Always −."
 
     def source(self) -> str:
         return f'"""The same answer everywhere."""\n\n\ndef predict(x, y):\n    return {self.label}\n'

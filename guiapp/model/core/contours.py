@@ -1,4 +1,4 @@
-"""Turns values on a grid into the rings that enclose the + region."""
+"""This module turns values on a grid into the rings that enclose the + region."""
 
 from collections.abc import Callable
 from itertools import pairwise
@@ -9,16 +9,16 @@ from guiapp.model.arrays import Bools, Floats
 from guiapp.model.geometry import Rect
 
 LINES = 257
-"""Of the grid, each way."""
+"""The grid has this many lines each way."""
 
 
 def spaced(low: float, high: float, count: int) -> Floats:
-    """Evenly spaced values from low to high, even when their difference would overflow."""
+    """Return evenly spaced values from low to high, even when their difference would overflow."""
     return np.linspace(low / 2, high / 2, count) * 2
 
 
 def rings_above_zero(across: Floats, up: Floats, scores: Floats) -> list[Floats]:
-    """Where (up, across) scores are above zero, as rings that close along the grid's border."""
+    """Return rings around where the (up, across) scores are above zero. They close along the grid's border."""
     from contourpy import contour_generator
 
     if across[0] == across[-1] or up[0] == up[-1]:
@@ -33,7 +33,7 @@ def rings_above_zero(across: Floats, up: Floats, scores: Floats) -> list[Floats]
 
 
 def traced_regions(decide: Callable[[Floats], Bools], view: Rect) -> list[Floats]:
-    """The + region of any classifier, from its labels on a grid."""
+    """Trace the + region of any classifier from its labels on a grid."""
     across, up = spaced(view.left, view.right, LINES), spaced(view.bottom, view.top, LINES)
     labels = decide(np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2))
     return rings_above_zero(across, up, np.where(labels, 1.0, -1.0).reshape(LINES, LINES))

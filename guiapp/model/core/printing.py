@@ -1,4 +1,4 @@
-"""Rules whose rounded numbers, carried out to the letter, label given points as the hypothesis does."""
+"""This module prints rules whose rounded numbers, carried out to the letter, label points as the hypothesis does."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -15,11 +15,11 @@ _BATCH = 1 << 14
 
 
 class Draft(NamedTuple):
-    """Rules with their numbers rounded."""
+    """A draft is a set of rules with their numbers rounded."""
 
     text: str
     score: Callable[[Floats], Floats]
-    """From the printed numbers alone: above 0 where the text says +, and not finite where it cannot be worked out."""
+    """This uses only the printed numbers. It is above 0 where the text says +, and not finite where it is unknown."""
 
 
 def with_others(training: Floats, points: ArrayLike | None) -> Floats:
@@ -27,7 +27,7 @@ def with_others(training: Floats, points: ArrayLike | None) -> Floats:
 
 
 def faithful_rules(draft: Callable[[int], Draft], X: Floats, labels: Bools, names: tuple[str, str]) -> str:
-    """The shortest draft that gives X these labels. `draft` takes the number of digits to add to its usual ones.
+    """Return the shortest draft that gives X these labels. `draft` takes the number of extra digits to print.
 
     A point that no digits can settle, such as one in a tie, is listed with its label.
     """

@@ -1,4 +1,4 @@
-"""The learners that the window, the command line and saved files know by name."""
+"""The registry holds the learners that the window, the command line and saved files know by name."""
 
 import re
 from abc import ABC
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, get_type_hints
 
 import msgspec
 
-from guiapp.model.arrays import Bools, Floats
+from guiapp.model.arrays import Bools, Floats, as_examples
 from guiapp.model.core.constant import Constant
 from guiapp.model.core.hypothesis import Hypothesis
 from guiapp.model.core.learner import Learner, fit_object
@@ -17,14 +17,14 @@ from guiapp.model.settings import settings_of
 Kind = TypeVar("Kind", bound=type)
 
 LEARNERS: dict[str, type[Learner]] = {}
-"""By key, in the order that they are offered."""
+"""This holds each kind of learner by its key, in the order that they are offered."""
 
 if TYPE_CHECKING:
     AnyLearner = Learner
 else:
 
     class AnyLearner(ABC):  # noqa: B024
-        """The type of a field that holds any learner. msgspec does not know it, and so asks `saved_learner`."""
+        """A field of this type holds any learner. msgspec does not know it, and so asks `saved_learner`."""
 
     AnyLearner.register(Learner)
 
@@ -34,7 +34,7 @@ _OUTSIDE = {
     r"[^/\\\x00-\x1f]{1,200}\.py": "learner_file:file_kind",
     r"object:[^\x00-\x1f]{1,200}": "objects:object_kind",
 }
-"""The keys of learners that are made on demand, and what in `model.outside` makes them."""
+"""This maps the keys of learners that are made on demand to their makers in `model.outside`."""
 
 
 def register(kind: Kind) -> Kind:
@@ -55,7 +55,7 @@ def learner_kind(key: object) -> type[Learner]:
 
 
 def saved_learner(saved: object) -> Learner:
-    """From its saved form, such as {"model": "tree", "max_depth": 3}."""
+    """Restore a learner from its saved form, such as {"model": "tree", "max_depth": 3}."""
     fields = saved if isinstance(saved, Mapping) else {}
     return learner_kind(fields.get("model")).restored(fields)
 
@@ -64,13 +64,14 @@ class _Adapter(Learner, frozen=True):
     plain: ClassVar[type]
 
     def learn(self, X: Floats, y: Bools) -> Hypothesis:
+        X, y = as_examples(X, y)
         if y.all() or not y.any():
             return Constant(bool(y.any()))
         return fit_object(self.plain(**self.settings), X, y)
 
 
 def _adapted(plain: type) -> Any:
-    """A Learner with the class's declared settings, and with its title and its size setting if it has them."""
+    """Make a Learner with a plain class's declared settings, and with its title and size setting if it has them."""
     hints = get_type_hints(plain, include_extras=True)
     fields = [(name, hints[name], getattr(plain, name)) for name in settings_of(plain)]
     optional = ("title", "size_setting", "size_name", "larger_is_simpler", "card")

@@ -1,20 +1,38 @@
-"""Takes the user's units out of the features, so that a change of units changes no prediction."""
+"""Scaling takes the user's units out of the features, so that a change of units changes no prediction."""
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from guiapp.model.arrays import Floats
+from guiapp.model.arrays import Bools, Floats
 from guiapp.model.notation import rounded
 
 FAR = 1e9
 """Scaled values stop here, where a twelfth power is still finite."""
 
+ROUNDING = 16 * np.finfo(np.float64).eps
+"""Values that differ by less than this share of their size, as 0.3 and 0.1 + 0.2 do, differ only by rounding."""
+
+
+def varying_features(X: Floats) -> Bools:
+    """Mark the features that vary over at least one point.
+
+    A feature that varies only by rounding counts as constant, unless nothing else tells the points apart.
+    """
+    low, high = np.array([[column.min(), column.max()] for column in X.T]).T
+    clearly = _differ_beyond_rounding(low, high)
+    return clearly if clearly.any() else high > low
+
+
+def _differ_beyond_rounding(low: Floats, high: Floats) -> Bools:
+    # Halving first keeps the difference of two huge values finite.
+    return high / 2 - low / 2 > ROUNDING / 2 * np.maximum(abs(low), abs(high))
+
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """z = (x − centre) / spread. A constant feature has an infinite spread, so it is ignored."""
+    """A scaling maps x to (x − centre) / spread. A constant feature has an infinite spread, so it is ignored."""
 
     centre: Floats
     spread: Floats
@@ -23,24 +41,30 @@ class Scaling:
 
     @classmethod
     def to_range(cls, X: Floats) -> Self:
-        """Puts at least one point within −1 to 1."""
+        """Return the scaling that puts these points, of which there is at least one, within −1 to 1."""
         low, high = np.array([[column.min(), column.max()] for column in X.T]).T / 2
         spread = np.where(high / 2 > low / 2, high - low, np.inf)
         return cls._with_blur(low + high, spread)
 
     @classmethod
     def to_bulk(cls, X: Floats) -> Self:
-        """As `to_range`, but a few far-off values, such as typing slips, do not squash the rest."""
-        return cls.to_range(np.column_stack([_bulk(column) for column in X.T]))
+        """Scale the points to −1 to 1, but do not let a few far-off values, such as typing slips, squash the rest."""
+        return cls._to_varying_range(np.column_stack([_bulk(column) for column in X.T]))
 
     @classmethod
     def standard(cls, X: Floats) -> Self:
-        """Gives at least one point mean 0 and standard deviation 1."""
-        ranged = cls.to_range(X)
+        """Return the scaling that gives these points, of which there is at least one, mean 0 and deviation 1."""
+        ranged = cls._to_varying_range(X)
         mean, deviation = np.array([[column.mean(), column.std()] for column in ranged(X).T]).T
         varies = np.isfinite(ranged.spread)
         reach = np.where(varies, ranged.spread, 0.0)
         return cls._with_blur(ranged.centre + mean * reach, np.where(varies, deviation * reach, np.inf))
+
+    @classmethod
+    def _to_varying_range(cls, X: Floats) -> Self:
+        """Scale as `to_range` does, but ignore a feature in which that would only magnify rounding."""
+        ranged = cls.to_range(X)
+        return cls._with_blur(ranged.centre, np.where(varying_features(X), ranged.spread, np.inf))
 
     @classmethod
     def _with_blur(cls, centre: Floats, spread: Floats) -> Self:
@@ -57,17 +81,17 @@ class Scaling:
             return np.clip((values / 2 - self.centre[feature] / 2) / (self.spread[feature] / 2), -FAR, FAR)
 
     def restore(self, feature: int, scaled: Floats) -> Floats:
-        """Scaled values in the user's units."""
+        """Convert scaled values of one feature back to the user's units."""
         spread = self.spread[feature] if np.isfinite(self.spread[feature]) else 0.0
         with np.errstate(over="ignore"):
             return self.centre[feature] + scaled * spread
 
     def rounded(self, feature: int, value: float, digits: int) -> float:
-        """A value of a feature that varies, with enough digits to place it to that many within the spread."""
+        """Round a value of a feature that varies, keeping enough digits to place it to `digits` within the spread."""
         return rounded(value, digits + int(np.log10(max(abs(value) / self.spread[feature], 1.0))))
 
     def source(self) -> str:
-        """Python that defines `scale(x, y)`. It needs `inf` from `math`."""
+        """Return Python source that defines `scale(x, y)`. It needs `inf` from `math`."""
         return f"""CENTRE = {self.centre.tolist()!r}
 SPREAD = {self.spread.tolist()!r}  # inf for a feature that never varied
 
@@ -79,12 +103,15 @@ def scale(x, y):
 
 
 def _bulk(column: Floats) -> Floats:
-    """The least and greatest values within ten spans of the middle nine tenths of the distinct ones."""
+    """Return the least and greatest values within ten spans of the middle nine tenths of the distinct ones."""
     values = np.unique(column)
     outer = max(1, len(values) // 20)
     if len(values) > 3:
         low, high = float(values[outer]), float(values[-1 - outer])
         # A handful of values can lie close together by chance.
         reach = (high - low) * (10 if len(values) >= 10 else 1000)
-        values = values[(values >= low - reach) & (values <= high + reach)]
+        bulk = values[(values >= low - reach) & (values <= high + reach)]
+        # If the bulk is one value and its roundings, the far-off values are all that the feature has to tell.
+        if _differ_beyond_rounding(bulk[0], bulk[-1]):
+            values = bulk
     return values[[0, -1]]

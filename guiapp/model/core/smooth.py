@@ -1,4 +1,4 @@
-"""Hypotheses whose boundary is where a smooth function crosses zero."""
+"""The boundary of a smooth hypothesis lies where a smooth function crosses zero."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from guiapp.model.arrays import Bools, Floats
+from guiapp.model.arrays import Bools, Floats, as_points
 from guiapp.model.core.contours import LINES, rings_above_zero, spaced
 from guiapp.model.core.hypothesis import Hypothesis, Names, Score
 from guiapp.model.core.printing import Draft, faithful_rules, with_others
@@ -20,34 +20,35 @@ _BATCH = 1 << 15
 
 
 def signed(value: float) -> str:
-    """As a term of a printed sum: "+ 2" or "− 0.5"."""
+    """Write a number as a term of a printed sum, such as "+ 2" or "− 0.5"."""
     return f"{'−' if value < 0 else '+'} {written(abs(float(value)))}"
 
 
 class SmoothHypothesis(Hypothesis):
-    """Says + where a smooth function of the scaled features is above zero."""
+    """This hypothesis says + where a smooth function of the scaled features is above zero."""
 
     scaling: Scaling
     training: Floats
 
     @abstractmethod
     def value(self, u: Floats, v: Floats) -> Floats:
-        """(points,), from each point's two scaled features."""
+        """Return the function's value at each point, given the points' two scaled features."""
 
     def value_grid(self, u: Floats, v: Floats) -> Floats:
-        """(len(v), len(u)): the value at every pairing. The default is for a `value` that broadcasts."""
+        """Return the (len(v), len(u)) values at every pairing. The default suits a `value` that broadcasts."""
         return self.value(u, v[:, None])
 
     @abstractmethod
     def landmarks(self, feature: int) -> Floats:
-        """Scaled values around which the boundary may have detail too small for an even grid."""
+        """Return the scaled values around which the boundary may have detail too small for an even grid."""
 
     @abstractmethod
     def _draft(self, names: Names, more: int) -> Draft:
-        """Its rules, with that many more digits than usual."""
+        """Write the rules with `more` digits than usual."""
 
-    def values(self, X: Floats) -> Floats:
-        """`value` at (n, 2) points in the user's units."""
+    def values(self, X: ArrayLike) -> Floats:
+        """Return the function's value at (n, 2) points in the user's units."""
+        X = as_points(X)
         values = np.empty(len(X))
         for start in range(0, len(X), _BATCH):
             checkpoint()
@@ -72,7 +73,7 @@ class SmoothHypothesis(Hypothesis):
         return rings_above_zero(across, up, self._on(across, up))
 
     def level_lines(self, view: Rect, levels: Sequence[float]) -> list[Floats]:
-        """(k, 2) polylines along which the value is one of these."""
+        """Return (k, 2) polylines along which the value is one of these levels."""
         from contourpy import contour_generator
 
         across, up = self._lines(0, view.left, view.right), self._lines(1, view.bottom, view.top)
@@ -80,7 +81,7 @@ class SmoothHypothesis(Hypothesis):
         return [np.asarray(line) for level in levels for line in generator.lines(level)]
 
     def printed_scaling(self, names: Names, digits: int) -> tuple[list[str], Scaling]:
-        """The lines that define u and v in its rules, and the scaling that their rounded numbers give."""
+        """Return the lines that define u and v in the rules, and the scaling that their rounded numbers give."""
         lines, centres, spreads = [], np.zeros(2), self.scaling.spread.copy()
         for feature, (letter, name) in enumerate(zip("uv", names, strict=True)):
             if np.isfinite(spreads[feature]):

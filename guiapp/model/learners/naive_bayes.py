@@ -1,10 +1,10 @@
-"""Gaussian naive Bayes."""
+"""This module implements Gaussian naive Bayes."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from guiapp.model.arrays import Bools, Floats
+from guiapp.model.arrays import Bools, Floats, as_examples
 from guiapp.model.core.constant import Constant
 from guiapp.model.core.hypothesis import Hypothesis, Names
 from guiapp.model.core.learner import Card, Learner
@@ -14,28 +14,28 @@ from guiapp.model.core.smooth import SmoothHypothesis
 from guiapp.model.notation import rounded, written
 
 SMOOTHING = 1e-9
-"""Added to each standardised variance, so that a class with no spread still has a bell curve."""
+"""This is added to each standardised variance, so that a class with no spread still has a bell curve."""
 
 
 @dataclass(frozen=True, eq=False)
 class NormalCurves(SmoothHypothesis):
-    """One bell curve for each class and feature. The arrays are (feature, class), − first, standardised."""
+    """Each class has a bell curve for each standardised feature. The arrays are (feature, class), − first."""
 
     scaling: Scaling
     means: Floats
     variances: Floats
     prior: float
-    """The share of + among the training examples."""
+    """This is the share of + among the training examples."""
     training: Floats
 
     @property
     def _base(self) -> float:
-        """The part of the log odds that is the same everywhere, less a trace so that a tie gives −."""
+        """Return the part of the log odds that is the same everywhere, less a trace so that a tie gives −."""
         widths = np.log(self.variances[:, 0] / self.variances[:, 1]).sum() / 2
         return float(np.log(self.prior / (1 - self.prior)) + widths - self.scaling.blur)
 
     def _evidence(self, feature: int, z: Floats) -> Floats:
-        """What one feature adds to the log odds of +. A difference within rounding favours −."""
+        """Return what one feature adds to the log odds of +. A difference within rounding favours −."""
         mean, variance = self.means[feature], self.variances[feature]
         return ((z - mean[0]) ** 2 / variance[0] - (abs(z - mean[1]) + self.scaling.blur) ** 2 / variance[1]) / 2
 
@@ -108,6 +108,7 @@ class NaiveBayes(Learner, frozen=True, tag="bayes"):
         )
 
     def learn(self, X: Floats, y: Bools) -> Hypothesis:
+        X, y = as_examples(X, y)
         if y.all() or not y.any():
             return Constant(bool(y.any()), ("Parameters", 1), "parameter")
         scaling = Scaling.standard(X)

@@ -1,4 +1,4 @@
-"""Least squares with a ridge or a lasso penalty, and the paths that coefficients take as a penalty grows."""
+"""This module solves least squares with a ridge or a lasso penalty, and follows the coefficients as λ grows."""
 
 from typing import NamedTuple
 
@@ -9,35 +9,35 @@ from guiapp.model.arrays import Floats, Ints
 
 class CoefficientPaths(NamedTuple):
     strengths: Floats
-    """(k,): λ, rising."""
+    """These are the k values of λ, in rising order."""
     names: tuple[str, ...]
-    """Of the penalised terms."""
+    """These name the penalised terms."""
     values: Floats
-    """(k, terms)."""
+    """These are the (k, terms) coefficients."""
 
     def zero_from(self) -> Floats:
-        """The λ from which a coefficient stays at exactly 0, for each one that does."""
+        """Return the λ from which a coefficient stays at exactly 0, for each one that does."""
         stays = np.logical_and.accumulate(self.values[::-1] == 0).sum(axis=0)
         return self.strengths[-stays[stays > 0]]
 
     def largest_at(self, strength: float) -> Ints:
-        """The terms that are not 0 at the nearest λ, largest first."""
+        """Return the terms that are not 0 at the nearest λ, largest first."""
         sizes = abs(self.at(strength))
         return np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
 
     def at(self, strength: float) -> Floats:
-        """(terms,): the coefficients at the nearest λ."""
+        """Return the coefficients at the nearest λ."""
         return self.values[abs(np.log(self.strengths / strength)).argmin()]
 
 
 def ridge(A: Floats, b: Floats, strength: float) -> Floats:
-    """The w with the least |b − A·w|² + λ·Σw²."""
+    """Return the w with the least |b − A·w|² + λ·Σw²."""
     left, singular, right = np.linalg.svd(A, full_matrices=False)
     return (singular / (singular**2 + strength) * (b @ left)) @ right
 
 
 def lasso(A: Floats, b: Floats, strength: float) -> Floats:
-    """The w with the least |b − A·w|² + λ·Σ|w|, with exact zeros.
+    """Return the w with the least |b − A·w|² + λ·Σ|w|, with exact zeros.
 
     Coordinate descent does not converge on columns as nearly parallel as powers are. But the fit z = A·w is the
     shortest vector with |Aᵀ(b − z)| ≤ λ/2, and w holds the multipliers of those limits. That is a least-distance

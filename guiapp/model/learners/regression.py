@@ -1,4 +1,4 @@
-"""Least-squares polynomials in one variable.
+"""This module fits least-squares polynomials in one variable.
 
 Powers of x are nearly parallel, so the fit uses another basis: each term is the last one times (x − node), scaled to
 a peak of 1, and the next node is the training x at that peak (Newton's basis on Leja points). That stays well
@@ -8,6 +8,7 @@ A penalty is on the coefficients of u, u², …, where u is x scaled to −1..1.
 with every node at the middle of the range of x.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Self
@@ -19,7 +20,7 @@ from guiapp.model.arrays import Floats, as_numbers
 from guiapp.model.core.learner import Card, SizedSettings
 from guiapp.model.core.sweep import Size
 from guiapp.model.learners import penalties
-from guiapp.model.notation import raised
+from guiapp.model.notation import power, rounded
 from guiapp.model.progress import checkpoint
 from guiapp.model.settings import Setting
 
@@ -33,6 +34,7 @@ STRENGTH = Setting(
     1e-8,
     log=True,
     open_ended=True,
+    any_positive=True,  # the lasso's λ is in the units of t
 )
 _SIZE_BY = Setting(
     "Size axis",
@@ -40,11 +42,11 @@ _SIZE_BY = Setting(
     choices=(("degree", "Degree"), ("ridge", "Ridge λ"), ("lasso", "Lasso λ")),
 )
 LARGEST = 1e100
-"""The limit on x and t, which keeps squared errors finite."""
+"""This limit on x and t keeps squared errors finite."""
 
 
 def as_pairs(x: ArrayLike, t: ArrayLike) -> tuple[Floats, Floats]:
-    """Two (m,) arrays of finite floats, or ValueError."""
+    """Convert x and t to two (m,) arrays of finite floats, or raise ValueError."""
     x, t = _as_column(x, "x"), _as_column(t, "t")
     if len(x) != len(t):
         raise ValueError(f"x has {len(x)} values but t has {len(t)}")
@@ -61,7 +63,7 @@ def _as_column(values: ArrayLike, name: str) -> Floats:
 
 
 def _terms(x: Floats, nodes: Floats, peaks: Floats) -> Floats:
-    """(..., terms, n): the basis at (..., n) places, given (..., terms − 1) nodes and peaks."""
+    """Return the (..., terms, n) basis at (..., n) places, given (..., terms − 1) nodes and peaks."""
     terms = np.ones((*nodes.shape[:-1], nodes.shape[-1] + 1, x.shape[-1]))
     for k in range(nodes.shape[-1]):
         terms[..., k + 1, :] = terms[..., k, :] * (x - nodes[..., k, None]) / peaks[..., k, None]
@@ -70,31 +72,31 @@ def _terms(x: Floats, nodes: Floats, peaks: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """A fitted polynomial."""
+    """A curve is a fitted polynomial."""
 
     nodes: Floats
     peaks: Floats
     weights: Floats
     note: str = ""
-    """One sentence for the user when the points cannot fix every coefficient."""
+    """This sentence tells the user when the points cannot fix every coefficient."""
     penalised: bool = False
-    """Then `weights` are the coefficients of 1, u, u², …, where u = (x − node) / peak."""
+    """If this is True, `weights` are the coefficients of 1, u, u², …, where u = (x − node) / peak."""
 
     @property
     def degree(self) -> int:
-        """Lower than was asked for when there are too few different values of x."""
+        """Return the degree. It is lower than was asked for when there are too few different values of x."""
         return len(self.nodes)
 
     def predict(self, x: ArrayLike) -> Floats:
         return self.at(_as_column(x, "x"))
 
     def at(self, x: Floats) -> Floats:
-        """`predict` for places that are already checked."""
+        """Return the curve's values at places that are already checked."""
         with np.errstate(over="ignore", invalid="ignore"):
             return self.weights @ _terms(x, self.nodes, self.peaks)
 
     def coefficients(self, centre: float = 0.0, unit: float = 1.0) -> Floats:
-        """Of the powers of (x − centre) / unit, lowest first."""
+        """Return the coefficients of the powers of (x − centre) / unit, lowest first."""
         powers = self.weights[-1:]
         for node, peak, weight in zip(self.nodes[::-1], self.peaks[::-1], self.weights[-2::-1], strict=True):
             powers = np.convolve(powers, [(centre - node) / peak, unit / peak])
@@ -104,7 +106,7 @@ class Curve:
 
 @dataclass(frozen=True, eq=False)
 class Curves:
-    """The fits at several sizes. Any leading axes run over training sets."""
+    """These are the fits at several sizes. Any leading axes run over training sets."""
 
     nodes: Floats  # (..., highest)
     peaks: Floats  # (..., highest): infinite once the different values of x are used up
@@ -113,26 +115,28 @@ class Curves:
     sizes: tuple[Size, ...]
 
     def at(self, x: Floats) -> Floats:
-        """(..., sizes, n)."""
+        """Return the (..., sizes, n) values of the curves at n places."""
         with np.errstate(over="ignore", invalid="ignore"):
             return self.weights @ _terms(x, self.nodes, self.peaks)
 
     def errors(self, x: Floats, t: Floats) -> Floats:
-        """(..., sizes): the mean squared error on at least one example."""
+        """Return the (..., sizes) mean squared errors on at least one example."""
         return _mean_square(self.at(x) - t, t)
 
     def of_degree(self, degree: int) -> Curve:
-        """For what `fit_curves` makes of a single training set."""
+        """Return the curve of one degree, if these came from `fit_curves` on a single training set."""
         used = min(degree, int(np.isfinite(self.peaks).sum()))
-        note = (
-            f"Degree {degree} has {degree + 1} coefficients, but the training points have only {used + 1} different x. "
-            f"Many curves fit equally well; this is the one of lowest degree, {used}."
-        )
-        return Curve(self.nodes[:used], self.peaks[:used], self.weights[used, : used + 1], note * (used < degree))
+        note = ""
+        if used < degree:
+            note = (
+                f"Degree {degree} has {degree + 1} coefficients, but the training points have only {used + 1} "
+                f"different x. Many curves fit equally well; this is the one of lowest degree, {used}."
+            )
+        return Curve(self.nodes[:used], self.peaks[:used], self.weights[used, : used + 1], note)
 
 
 def _mean_square(residuals: Floats, t: Floats) -> Floats:
-    """Over the last axis. What is only the rounding of t counts as 0."""
+    """Return the mean square along the last axis. What is only the rounding of t counts as 0."""
     with np.errstate(over="ignore", invalid="ignore"):
         mean = np.einsum("...i,...i", residuals, residuals) / residuals.shape[-1]
     rounding = (4 * np.spacing(np.abs(t).max(axis=-1, keepdims=True))) ** 2
@@ -157,7 +161,7 @@ def fit_curves(x: Floats, t: Floats, highest: int = HIGHEST_DEGREE) -> Curves:
 
     # A term that is 0 on every point gets a 1 on the diagonal, and so a weight of 0.
     gram = terms @ terms.mT
-    gram += np.eye(highest + 1) * (gram == 0)
+    gram = np.where(gram == 0, np.eye(highest + 1), gram)
     # Row k holds the k-th orthonormal polynomial in terms of the basis; degree d uses rows 0 to d.
     orthonormal = np.tril(np.linalg.inv(np.linalg.cholesky(gram)))
     weights = np.zeros_like(gram)
@@ -203,7 +207,7 @@ def _fit_powers(x: Floats, t: Floats, learners: Sequence["PolynomialRegression"]
 
 
 class PolynomialRegression(SizedSettings, frozen=True):
-    """Least Σ(t − h)² + ridge·Σw² + lasso·Σ|w|."""
+    """This learner finds the polynomial h with the least Σ(t − h)² + ridge·Σw² + lasso·Σ|w|."""
 
     degree: Annotated[int, DEGREE] = 3
     ridge: Annotated[float, replace(STRENGTH, label="Ridge λ", low=0)] = 0.0
@@ -242,17 +246,20 @@ class PolynomialRegression(SizedSettings, frozen=True):
         return 3e-7 * m
 
     def with_size(self, size: Size) -> Self:
-        """One penalty takes the place of the other."""
+        """Return a copy at another size. If the size is one penalty's λ, the other penalty is set to 0."""
         if self.size_by == "degree":
             return super().with_size(size)
         return self.but(**{"ridge": 0.0, "lasso": 0.0, self.size_by: size})
 
     def sweep(self, x: ArrayLike, t: ArrayLike, sizes: Sequence[Size] | None = None) -> Curves:
         """Fit at each of these sizes (by default, all that are worth plotting)."""
-        return self.sweeps(*_examples(x, t), sizes)
+        x, t = _examples(x, t)
+        if sizes is None and self.size_by != "degree":
+            sizes = _strength_range(self.size_by, x, t).stops((1, 3))
+        return self.sweeps(x, t, sizes)
 
     def sweeps(self, x: Floats, t: Floats, sizes: Sequence[Size] | None = None) -> Curves:
-        """`sweep` for checked (..., m) examples."""
+        """Fit at each of these sizes to (..., m) examples that are already checked."""
         sizes = self.sizes(x.shape[-1]) if sizes is None else sizes
         learners = [self.with_size(size) for size in sizes]
         if self.size_by != "degree" or self.ridge or self.lasso:
@@ -264,15 +271,30 @@ class PolynomialRegression(SizedSettings, frozen=True):
 
 
 def strengths_for(penalty: str, x: Floats, t: Floats) -> list[float]:
-    """Values of λ from almost no penalty to one that flattens the curve, which depends on the points."""
-    flattening = 2 * abs(t - t.mean()).sum() if penalty == "lasso" else 10 * len(x)
-    top = 10.0 ** np.clip(np.ceil(np.log10(max(flattening, 1))), 3, 18)
-    return replace(STRENGTH, low=float(f"{top / 1e11:.0e}"), high=float(top)).stops((1, 2, 5))
+    """Return values of λ from almost no penalty to one that flattens the curve through these points."""
+    return _strength_range(penalty, x, t).stops((1, 2, 5))
+
+
+def _strength_range(penalty: str, x: Floats, t: Floats) -> Setting:
+    """Return the range of λ to search. It is the slider's own range wherever that suits the points."""
+    if penalty == "ridge":
+        # Ridge's λ competes with sums of squares of u, which grow with the number of points and ignore the units of t.
+        return replace(STRENGTH, high=max(STRENGTH.high, _decade_above(10 * len(x))))
+    flattening = 2 * abs(t - t.mean()).sum()  # from here on, the lasso sets every coefficient to 0
+    if flattening < 1 / LARGEST or 1 <= flattening <= STRENGTH.high:
+        return STRENGTH
+    high = _decade_above(flattening)
+    low = rounded(high * STRENGTH.low / STRENGTH.high, 1)
+    return replace(STRENGTH, low=low, high=high, step=low)
+
+
+def _decade_above(value: float) -> float:
+    return float(f"1e{math.ceil(math.log10(value))}")
 
 
 def paths_of(curves: Curves) -> penalties.CoefficientPaths:
-    """From a sweep of λ on one training set. The constant is free, and so has no path."""
-    names = tuple("u" + raised(power) * (power > 1) for power in range(1, curves.weights.shape[-1]))
+    """Return the coefficients' paths in a sweep of λ on one training set. The constant is free, and has no path."""
+    names = tuple(power("u", exponent) for exponent in range(1, curves.weights.shape[-1]))
     return penalties.CoefficientPaths(np.array(curves.sizes), names, curves.weights[:, 1:])
 
 

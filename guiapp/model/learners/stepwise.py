@@ -1,11 +1,11 @@
-"""Learners whose size is a number of steps, such as rounds or epochs. One run holds the fit at every size."""
+"""Some learners have a number of steps, such as rounds or epochs, as their size. One run holds every size."""
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from guiapp.model.arrays import Bools, Floats
+from guiapp.model.arrays import Bools, Floats, as_examples
 from guiapp.model.core.hypothesis import Hypothesis
 from guiapp.model.core.learner import Learner
 from guiapp.model.core.sweep import SizeSweep
@@ -16,23 +16,23 @@ _LARGEST_PLOTTED = 1000
 
 
 class Stepwise(Hypothesis):
-    """A hypothesis that remembers the steps that led to it."""
+    """This hypothesis remembers the steps that led to it."""
 
     @property
     @abstractmethod
     def last(self) -> int:
-        """How many steps it took."""
+        """Return the number of steps that it took."""
 
     @abstractmethod
     def after(self, step: int) -> "Stepwise":
-        """As it was after that many steps. Past the last step, it stays as it is."""
+        """Return the hypothesis as it was after that many steps. Past the last step, it stays as it is."""
 
     def labels_after(self, steps: Sequence[int], X: Floats) -> Iterator[Bools]:
-        """For rising steps."""
+        """Yield the points' labels after each of these steps, which must rise."""
         return (self.after(step).decide(X) for step in steps)
 
     def disagreements_after(self, steps: Sequence[int], world: World) -> Iterator[float]:
-        """For rising steps."""
+        """Yield P(h ≠ f) after each of these steps, which must rise."""
         return (self.after(step).disagreement(world) for step in steps)
 
 
@@ -53,6 +53,7 @@ class StepSweep(SizeSweep):
         return self._gathered(self._run.labels_after(self._steps, X))
 
     def errors(self, X: Floats, y: Bools) -> Floats:
+        X, y = as_examples(X, y)
         return self._gathered(np.count_nonzero(said != y) for said in self._run.labels_after(self._steps, X)) / len(y)
 
     def disagreements(self, world: World) -> Floats:
@@ -68,6 +69,6 @@ class StepwiseLearner(Learner, frozen=True):
         return [size for size in self.size_range.stops((1, 2, 5)) if size <= _LARGEST_PLOTTED]
 
     def sweep(self, X: Floats, y: Bools, sizes: Sequence[int] | None = None) -> SizeSweep:
-        """By default, at every step up to the number that it is set to."""
+        """Fit once, and keep these steps. By default, keep every step up to the number that the learner is set to."""
         sizes = range(1, self.size + 1) if sizes is None else sizes
         return StepSweep(self.with_size(max(sizes, default=1)).learn(X, y), sizes)

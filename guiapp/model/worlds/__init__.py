@@ -1,1 +1,1 @@
-"""Where examples come from: distributions with a known truth."""
+"""Examples come from worlds, which are distributions with a known truth."""

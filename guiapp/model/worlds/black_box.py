@@ -1,4 +1,4 @@
-"""Reads a classifier that offers only `predict`: on a coarse grid, and finely only near its boundary."""
+"""This module reads a classifier that offers only `predict`: on a coarse grid, and finely only near its boundary."""
 
 import time
 from collections.abc import Callable
@@ -16,20 +16,20 @@ _MOST_LANDMARKS = 1500
 _MOST_AT_LAST = 3000
 """A boundary so long that its last halving needs more points than this is left at half the resolution."""
 _QUICK = 0.025
-"""Seconds for the whole grid."""
+"""A classifier is quick if it can label the whole grid in this many seconds."""
 
 
 class LabelGrid(NamedTuple):
     across: Floats
     up: Floats
     labels: Bools
-    """(up, across)."""
+    """The labels have shape (up, across)."""
     quick: bool
     """The classifier is so fast that reading every node would take no noticeable time."""
 
 
 def predicted(predict: Callable[[Floats], Any], X: Floats) -> Bools:
-    """One checked label for each point, or a ValueError that says what `predict` gave instead."""
+    """Return one checked label for each point, or raise a ValueError that says what `predict` gave instead."""
     if not len(X):
         return np.zeros(0, dtype=np.bool_)
     answer = predict(X.copy())
@@ -51,7 +51,7 @@ def predicted(predict: Callable[[Floats], Any], X: Floats) -> Bools:
 
 
 def read_labels(decide: Callable[[Floats], Bools], view: Rect, landmarks: Floats | None = None) -> LabelGrid:
-    """Twice over, each cell in which both labels have been seen is cut in four. The other cells are filled in."""
+    """Label a coarse grid. Twice over, cut each cell with both labels in four, and fill in the other cells."""
     # Halved first, so that the width of a huge view stays finite.
     low, high = view.low / 2, view.high / 2
     across, up = (np.linspace(low[axis], high[axis], _LINES) * 2 for axis in (0, 1))
@@ -85,14 +85,14 @@ def read_labels(decide: Callable[[Floats], Bools], view: Rect, landmarks: Floats
 
 
 def _seen_in_cells(seen: np.ndarray, step: int) -> np.ndarray:
-    """The bitwise or of the nodes in each cell of this width, its edges included."""
+    """Return the bitwise or of the nodes in each cell of this width, its edges included."""
     for _ in range(2):
         seen = np.bitwise_or.reduce([seen[start:][: _LINES - 1 : step] for start in range(step + 1)]).T
     return seen
 
 
 def _seen_around_nodes(cells: np.ndarray) -> np.ndarray:
-    """For each node of a grid twice as fine, the bitwise or of the cells that it touches."""
+    """Return, for each node of a grid twice as fine, the bitwise or of the cells that it touches."""
     for _ in range(2):
         doubled = np.pad(cells.repeat(2, axis=0), ((1, 1), (0, 0)))
         cells = (doubled[1:] | doubled[:-1]).T

@@ -1,4 +1,4 @@
-"""The built-in worlds, drawn on the unit square, and the world that a user paints."""
+"""This module defines the built-in worlds on the unit square, and the world that a user paints."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,7 +18,7 @@ def _radius(u: Floats, v: Floats) -> Floats:
 
 
 def _from_moon(u: Floats, v: Floats) -> Floats:
-    """The distance to the upper half circle. The other moon is this one given half a turn."""
+    """Return the distance to the upper half circle. The other moon is this one given half a turn."""
     across, up = (u - 0.37) / 0.26, (v - 0.42) / 0.36
     # Below the centre, the nearest point is a tip.
     below = up < 0
@@ -72,14 +72,14 @@ WORLDS: dict[str, Distribution] = {
 
 @dataclass(frozen=True)
 class Painting:
-    """The field of a square mask. Equal masks give equal fields."""
+    """A painting is the field of a square mask. Equal masks give equal fields."""
 
     pixels: bytes
     side: int
 
     @cached_property
     def _softened(self) -> Floats:
-        """The mask as ±1 with a border of one pixel, blurred so that its outline has no staircase."""
+        """Return the mask as ±1 with a border of one pixel, blurred so that its outline has no staircase."""
         mask = np.frombuffer(self.pixels, dtype=np.bool_).reshape(self.side, self.side)
         sharp = np.pad(np.where(mask, 1.0, -1.0), 3, mode="edge")
         soft = sharp

@@ -1,4 +1,4 @@
-"""A distribution and a ground truth on the unit square, and the tables that integrate over them."""
+"""This module holds a distribution and a ground truth on the unit square, and the tables that integrate them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,53 +9,53 @@ import numpy as np
 from guiapp.model.arrays import Floats, Ints
 
 Field = Callable[[Floats, Floats], Floats]
-"""A function of coordinates u and v, which broadcast."""
+"""A field is a function of the coordinates u and v, which broadcast."""
 
 CELLS = 400
-"""Cells a side. The density is constant in each. A multiple of 20, so the box world's edges split none."""
+"""A side has this many cells of constant density. It is a multiple of 20, so the box world's edges split none."""
 
 
 @dataclass(frozen=True)
 class Distribution:
-    """A world without its units and its noise. Tables are built when first needed."""
+    """A distribution is a world without its units and its noise. Its tables are built when first needed."""
 
     title: str
     field: Field
-    """Continuous, and at least zero exactly where the truth is +."""
+    """The field is continuous, and is at least zero exactly where the truth is +."""
     density: Field | None = None
-    """In any scale. None is uniform."""
+    """The density may be in any scale. None is uniform."""
     lines: tuple[tuple[tuple[float, float], ...], ...] = ()
-    """The boundary, where it has corners that tracing the field would round."""
+    """These lines give the boundary, where it has corners that tracing the field would round."""
 
     @cached_property
     def _weights(self) -> Floats:
-        """(CELLS, CELLS): the probability of each cell, row 0 at the bottom."""
+        """Return the (CELLS, CELLS) probabilities of the cells, with row 0 at the bottom."""
         weights = _on_centres(self.density) if self.density else np.ones((CELLS, CELLS))
         return weights / weights.sum()
 
     @cached_property
     def masses(self) -> Floats:
-        """(2, CELLS, CELLS): the probability of truth − and of truth + in each cell."""
+        """Return the (2, CELLS, CELLS) probabilities of truth − and of truth + in each cell."""
         share = _positive_share(_on_centres(self.field))
         masses = np.array([1 - share, share])
         return np.multiply(masses, self._weights, out=masses)
 
     @cached_property
     def _summed(self) -> Floats:
-        """(2, CELLS + 1, CELLS + 1): the masses below and to the left of each grid node."""
+        """Return the (2, CELLS + 1, CELLS + 1) masses below and to the left of each grid node."""
         return np.pad(self.masses, ((0, 0), (1, 0), (1, 0))).cumsum(axis=2).cumsum(axis=1)
 
     def below(self, u: Floats, v: Floats) -> Floats:
-        """(2, ...): the masses below and to the left of any points of the square."""
+        """Return the (2, ...) masses below and to the left of any points of the square."""
         return np.array(list(map(Bilinear(CELLS + 1, u * CELLS, v * CELLS), self._summed)))
 
     def blocks(self, k: int) -> Floats:
-        """(2, k, k): the masses of a k × k grid."""
+        """Return the (2, k, k) masses of a k × k grid."""
         lines = np.linspace(0.0, 1.0, k + 1)
         return np.maximum(np.diff(np.diff(self.below(lines, lines[:, None]), axis=1), axis=2), 0.0)
 
     def enclosed(self, edges: Floats, owner: Ints, count: int) -> Floats:
-        """(count, 2): the masses in anticlockwise polygons within the square, by Green's theorem.
+        """Return the (count, 2) masses in anticlockwise polygons within the square, by Green's theorem.
 
         Each edge becomes a fine staircase, and each riser adds the mass to its left.
         """
@@ -74,7 +74,10 @@ class Distribution:
 
     @cached_property
     def _quantiles(self) -> tuple[Floats, Floats]:
-        """The distribution function of the row, and each row's of the column plus the row's number, end to end."""
+        """Return the distribution function of the row, and those of the column within each row.
+
+        The latter lie end to end, each raised by its row's number.
+        """
         running = self._weights.cumsum(axis=1)
         totals = running[:, -1:]
         columns = running / totals + np.arange(CELLS)[:, None]
@@ -103,7 +106,7 @@ class Distribution:
 
 
 class Bilinear:
-    """Reads (lines, lines) tables at fractional positions inside them."""
+    """This reads (lines, lines) tables at fractional positions inside them."""
 
     def __init__(self, lines: int, column: Floats, row: Floats) -> None:
         i, j = np.minimum(row.astype(np.intp), lines - 2), np.minimum(column.astype(np.intp), lines - 2)
@@ -117,14 +120,14 @@ class Bilinear:
 
 
 def _place_in(rising: Floats, values: Floats) -> Floats:
-    """Each value's fractional index. Taken in order, each search starts beside its answer."""
+    """Return each value's fractional index. Taken in order, each search starts beside its answer."""
     order, places = values.argsort(), np.empty(len(values))
     places[order] = np.interp(values[order], rising, np.arange(float(len(rising))))
     return places
 
 
 def _positive_share(field: Floats) -> Floats:
-    """Of each cell. Field over slope is the distance to the boundary in cells, which gives the share on its + side."""
+    """Return the share of each cell that is +. Field over slope is the distance to the boundary, in cells."""
     slope = np.maximum(abs(np.gradient(field, axis=0)), abs(np.gradient(field, axis=1)))
     return np.clip(0.5 + field / (slope + 1e-300), 0.0, 1.0)
 

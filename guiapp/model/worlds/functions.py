@@ -1,4 +1,4 @@
-"""Worlds for regression: x is uniform from −1 to 1, and t is a true function of x plus Gaussian noise."""
+"""In a world for regression, x is uniform from −1 to 1, and t is a true function of x plus Gaussian noise."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,8 +6,9 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from guiapp.model.arrays import Floats
+from guiapp.model.arrays import Floats, as_numbers
 from guiapp.model.streams import Stream
 
 
@@ -30,7 +31,7 @@ FUNCTIONS = {
 
 @cache
 def quadrature() -> tuple[Floats, Floats]:
-    """Places and weights that average over x. Gauss's rule on each half, because the step breaks at 0."""
+    """Return places and weights that average over x, by Gauss's rule on each half, as the step breaks at 0."""
     places, weights = np.polynomial.legendre.leggauss(24)
     return np.concatenate([places - 1, places + 1]) / 2, np.tile(weights, 2) / 4
 
@@ -39,7 +40,7 @@ def quadrature() -> tuple[Floats, Floats]:
 class CurveWorld:
     function: str
     noise: float = 0.0
-    """The standard deviation σ."""
+    """This is the standard deviation σ."""
     even: bool = False
     """Samples have evenly spaced x, so only their noise is fresh."""
 
@@ -47,11 +48,11 @@ class CurveWorld:
         if self.function not in FUNCTIONS:
             raise ValueError(f"there is no function called {self.function!r}; choose from {', '.join(FUNCTIONS)}")
 
-    def truth(self, x: Floats) -> Floats:
-        return FUNCTIONS[self.function].at(x)
+    def truth(self, x: ArrayLike) -> Floats:
+        return FUNCTIONS[self.function].at(as_numbers(x, "x"))
 
     def sample(self, m: int, seed: int = 0, index: int = 0) -> tuple[Floats, Floats]:
-        """Training set number `index` of a seed. A larger m adds to the same draws, and more noise stretches them."""
+        """Draw training set number `index` of a seed. A larger m adds to the same draws; more noise stretches them."""
         x = np.linspace(-1, 1, m) if self.even else Stream.CURVE_PLACES.generator(seed, index).uniform(-1, 1, m)
         return x, self.truth(x) + self.noise * Stream.CURVE_NOISE.generator(seed, index).standard_normal(m)
 
@@ -62,7 +63,7 @@ class CurveWorld:
         return x, self.truth(x) + self.noise * noise.standard_normal(m)
 
     def true_errors(self, curves: Callable[[Floats], Floats]) -> Floats:
-        """(..., degrees): the mean squared error of these curves over the whole world, noise included."""
+        """Return the (..., degrees) mean squared errors of these curves over the whole world, noise included."""
         places, weights = quadrature()
         with np.errstate(over="ignore", invalid="ignore"):
             gaps = (curves(places) - self.truth(places)) ** 2 @ weights

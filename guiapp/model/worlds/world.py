@@ -1,4 +1,4 @@
-"""A world: a distribution of fruit, a ground truth and label noise. Only a world gives a true error."""
+"""A world is a distribution of fruit, a ground truth and label noise. Only a world gives a true error."""
 
 import math
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import ArrayLike
 
-from guiapp.model.arrays import Bools, Floats, Ints, as_points, as_whole
+from guiapp.model.arrays import Bools, Floats, Ints, as_label_grid, as_labels, as_points, as_whole
 from guiapp.model.geometry import FRUIT_PLANE, Rect
 from guiapp.model.streams import Stream
 from guiapp.model.worlds.black_box import LabelGrid, predicted, read_labels
@@ -21,11 +21,11 @@ from guiapp.model.worlds.distribution import CELLS, Distribution
 __all__ = ["TRUE_BOX", "WORLDS", "World", "painted_world", "world"]
 
 TRUE_BOX = Rect(0.3, 0.8, 50.0, 150.0)
-"""The truth of the box world: a quarter of the plane, on the lines of a 20 × 20 grid."""
+"""The truth of the box world is a quarter of the plane, on the lines of a 20 × 20 grid."""
 
 _FIRST_PROBES = 2048
 _STANDARD_ERROR = 0.0016
-"""The most that a sampled true error may have. Evenly spread probes do better than this."""
+"""A sampled true error has at most this standard error. Evenly spread probes do better."""
 
 _painted: WeakValueDictionary[Painting, Distribution] = WeakValueDictionary()
 """Equal masks share their tables, for as long as some work holds one of their worlds."""
@@ -38,7 +38,7 @@ class World:
     name: str
     distribution: Distribution
     noise: float = 0.0
-    """The chance that a label is flipped."""
+    """This is the chance that a label is flipped."""
 
     plane: ClassVar[Rect] = FRUIT_PLANE
 
@@ -52,20 +52,20 @@ class World:
 
     @property
     def noiseless(self) -> "World":
-        """A cache key for whatever the noise does not change."""
+        """Return this world without noise, as a cache key for whatever the noise does not change."""
         return replace(self, noise=0.0)
 
     def truth(self, X: ArrayLike) -> Bools:
-        """The labels before noise."""
+        """Return the points' labels before noise."""
         return self.distribution.field(*self._to_unit(as_points(X)).T) >= 0
 
     def sample(self, m: int, seed: int = 0) -> tuple[Floats, Bools]:
-        """A larger m adds to the same points, and more noise flips more of the same labels."""
+        """Draw m examples. A larger m adds to the same points, and more noise flips more of the same labels."""
         X, y = self.samples(1, m, seed)
         return X[0], y[0]
 
     def samples(self, repeats: int, m: int, seed: int = 0) -> tuple[Floats, Bools]:
-        """(repeats, m, 2) points and (repeats, m) labels. More repeats add to the same samples."""
+        """Draw (repeats, m, 2) points and (repeats, m) labels. More repeats add to the same samples."""
         return self._draw(Stream.WORLD_SAMPLE.generator(seed), repeats, m)
 
     def test_sample(self, m: int, seed: int = 0) -> tuple[Floats, Bools]:
@@ -80,11 +80,11 @@ class World:
         return X, self.truth(X.reshape(-1, 2)).reshape(repeats, m) ^ (draws[..., 2] < self.noise)
 
     def boundary(self) -> list[Floats]:
-        """The true boundary as (k, 2) polylines."""
+        """Return the true boundary as (k, 2) polylines."""
         return [self._from_unit(line) for line in self.distribution.boundary]
 
     def true_error(self, h: Any) -> float:
-        """Of one of our hypotheses, or of any fitted object with `predict`."""
+        """Return the true error of one of our hypotheses, or of any fitted object with `predict`."""
         if hasattr(h, "disagreement"):
             return float(self.with_noise(h.disagreement(self)))
         if not hasattr(h, "predict"):
@@ -93,7 +93,7 @@ class World:
         return self.with_noise(self.estimated_disagreement(decide, read_labels(decide, self.plane)))
 
     def estimated_disagreement(self, decide: Callable[[Floats], Bools], grid: LabelGrid) -> float:
-        """P(h ≠ f) from few calls of `decide`: exact for the grid's picture of h, then corrected by sampling.
+        """Estimate P(h ≠ f) from few calls of `decide`: sum the grid's picture of h, then correct it by sampling.
 
         The picture is a control variate. The correction has no bias, whatever the picture has missed, and its
         variance is at most the share of the probes where the picture is wrong, over their number.
@@ -105,7 +105,7 @@ class World:
             probes = _in_strips(self.distribution if self.distribution.density else WORLDS["box"], count)
             column, row = np.minimum(self._to_unit(probes) * CELLS, CELLS - 1).astype(np.intp).T
             truth = self.truth(probes)
-            return (decide(probes) != truth) * 1.0 - (picture[row, column] != truth)
+            return (decide(probes) != truth).astype(np.float64) - (picture[row, column] != truth)
 
         found = corrections(_FIRST_PROBES)
         batches = math.ceil(abs(found).mean() / _STANDARD_ERROR**2 / _FIRST_PROBES) - 1
@@ -114,21 +114,21 @@ class World:
         return float(np.clip(self.lattice_disagreement(picture) + found.mean(), 0.0, 1.0))
 
     def disagreement(self, decide: Callable[[Floats], Bools]) -> float:
-        """P(h ≠ f) for any classifier, from its labels at evenly spread points."""
+        """Return P(h ≠ f) for any classifier, from its labels at evenly spread points."""
         probes = self.probes(1 << 16)
-        return float(np.mean(decide(probes) != self.truth(probes)))
+        return float(np.mean(as_labels(decide(probes)) != self.truth(probes)))
 
     def with_noise(self, disagreement: Share) -> Share:
-        """The true error of a hypothesis that differs from the truth with this probability."""
+        """Return the true error of a hypothesis that differs from the truth with this probability."""
         return self.noise + (1 - 2 * self.noise) * disagreement
 
     @property
     def positive_share(self) -> float:
-        """P(f = +)."""
+        """Return the probability that the truth is +."""
         return float(self.distribution.below(np.ones(1), np.ones(1))[1, 0])
 
     def box_masses(self, boxes: ArrayLike) -> Floats:
-        """(n, 2): P(truth −) and P(truth +) inside (n, 4) boxes (left, right, bottom, top), which may be infinite."""
+        """Return P(truth −) and P(truth +) inside (n, 4) boxes (left, right, bottom, top), which may be infinite."""
         corners = np.asarray(boxes, dtype=np.float64).reshape(-1, 2, 2).transpose(2, 0, 1)
         # unit: (low or high, n, u or v). sums: (truth, low or high v, low or high u, n).
         unit = self._to_unit(np.clip(corners, self.plane.low, self.plane.high))
@@ -137,29 +137,29 @@ class World:
         return np.maximum((sums[:, 1, 1] - sums[:, 1, 0]) - (sums[:, 0, 1] - sums[:, 0, 0]), 0.0).T
 
     def polygon_masses(self, edges: Floats, owner: Ints, n: int) -> Floats:
-        """(n, 2) as `box_masses`, for anticlockwise polygons on the plane: (e, 2, 2) edges and each one's owner."""
+        """Return P(truth −) and P(truth +) inside n anticlockwise polygons, given (e, 2, 2) edges and owners."""
         return self.distribution.enclosed(self._to_unit(np.reshape(edges, (-1, 2, 2))), np.asarray(owner, np.intp), n)
 
     def probes(self, n: int) -> Floats:
-        """(n, 2) evenly spread points that follow the distribution. The array is shared and read-only."""
+        """Return (n, 2) evenly spread points that follow the distribution. The array is shared and read-only."""
         return _probes(self.distribution if self.distribution.density else WORLDS["box"], n)
 
     def grid(self, k: int) -> tuple[Floats, Floats]:
-        """The (k·k, 2) cell centres, row by row from the bottom left, and their (k·k, 2) masses."""
+        """Return the (k·k, 2) cell centres, row by row from the bottom left, and their (k·k, 2) masses."""
         centres = (np.arange(k) + 0.5) / k
         points = self._from_unit(np.stack(np.meshgrid(centres, centres), axis=-1).reshape(-1, 2))
         return points, self.distribution.blocks(k).reshape(2, -1).T
 
     @property
     def lattice(self) -> tuple[Floats, Floats]:
-        """The colours and the weights at the centres of the finest grid."""
+        """Return the colours and the weights at the centres of the finest grid."""
         across, up = self._from_unit((np.arange(CELLS)[:, None] + [0.5, 0.5]) / CELLS).T
         return across, up
 
     def lattice_disagreement(self, positive: Bools) -> float:
-        """P(h ≠ f), given what h says on the lattice, row 0 at the bottom."""
+        """Return P(h ≠ f), given what h says on the lattice, with row 0 at the bottom."""
         minus, plus = self.distribution.masses
-        return float(np.where(positive, minus, plus).sum())
+        return float(np.where(as_label_grid(positive), minus, plus).sum())
 
     @classmethod
     def _to_unit(cls, X: Floats) -> Floats:
@@ -184,7 +184,7 @@ def _probes(distribution: Distribution, n: int) -> Floats:
 
 @lru_cache(maxsize=16)
 def _in_strips(distribution: Distribution, n: int) -> Floats:
-    """The probes, each near the one before it. Trees and searches label such points about twice as fast."""
+    """Order the probes so that each is near the last. Trees and searches then label them about twice as fast."""
     points = _probes(distribution, n)
     u, v = World._to_unit(points).T
     return points[np.lexsort([u, np.floor(v * math.sqrt(n) / 2)])]
@@ -197,8 +197,8 @@ def world(name: str, noise: float = 0.0) -> World:
 
 
 def painted_world(mask: ArrayLike, noise: float = 0.0) -> World:
-    """Uniform fruit whose truth is an (n, n) mask over the plane, row 0 at the bottom."""
-    pixels = np.asarray(mask, dtype=np.bool_)
+    """Return a world of uniform fruit whose truth is an (n, n) mask over the plane, with row 0 at the bottom."""
+    pixels = as_label_grid(mask)
     if pixels.ndim != 2 or pixels.shape[0] != pixels.shape[1] or not pixels.size:
         raise ValueError(f"mask must have shape (n, n), not {pixels.shape}")
     field = Painting(pixels.tobytes(), len(pixels))

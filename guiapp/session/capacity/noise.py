@@ -9,6 +9,7 @@ from guiapp.model.arrays import Bools, Floats
 from guiapp.model.core.learner import Learner
 from guiapp.model.core.sweep import SizeSweep
 from guiapp.model.progress import part
+from guiapp.model.streams import Stream
 from guiapp.model.worlds.world import World, world
 from guiapp.session.capacity.state import CapacityState
 from guiapp.session.classify.state import is_one_run
@@ -32,7 +33,7 @@ class Sample(NamedTuple):
     def drawn(self) -> tuple[Floats, Bools, Bools]:
         """Return the points, their real labels and the shuffled ones."""
         X, y = self.world.sample(self.m, self.seed)
-        return X, y, np.random.default_rng([self.seed, self.shuffles]).permutation(y)
+        return X, y, Stream.SHUFFLED_LABELS.generator(self.seed, self.shuffles).permutation(y)
 
 
 class ErrorsBySize(NamedTuple):

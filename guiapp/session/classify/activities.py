@@ -1,4 +1,4 @@
-"""What the Classify page can do with a learner. A learner lists, by these names, the activities that it offers."""
+"""This module lists what the Classify page can do with a learner. A learner names the activities that it offers."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -22,13 +22,13 @@ GROUPS = (FIT, GROW, PRUNE, EXPLORE, EVALUATE)
 
 class Activity(NamedTuple):
     value: str
-    """What a session saves. Learners that share it keep the user in the same activity."""
+    """A session saves this value. Learners that share it keep the user in the same activity."""
     group: Group
     title: str
     """Its name in the group's list of modes. If it is the group's only mode, the button has this name."""
     tip: str
     stage: str
-    """The function, in this package, that turns the document into the activity's Stage.
+    """This names the function, in this package, that turns the document into the activity's Stage.
 
     With none, it is that of the learner's usual panel.
     """

@@ -1,4 +1,4 @@
-"""How the user's own box or split compares with the learner's."""
+"""This module compares the user's own box or split with the learner's."""
 
 from dataclasses import dataclass
 
@@ -27,9 +27,9 @@ class NodeStage(TreeStage):
 @dataclass(frozen=True, eq=False)
 class SplitContest(NodeStage):
     mine: SplitGain | None
-    """None while the node is a leaf."""
+    """This is the gain of the user's split, or None while the node is a leaf."""
     best: SplitGain | None
-    """What the learner would do at this node; None if it cannot be split."""
+    """This is the gain of the learner's split at this node, or None if the node cannot be split."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,7 @@ class SplitStudy(NodeStage):
 
 
 def chosen_node(tree: Tree, path: str) -> int:
-    """The node at this path or, if the tree no longer goes that far, the leaf on the way to it."""
+    """Return the node at this path or, if the tree no longer goes that far, the leaf on the way to it."""
     return next(node for turns in range(len(path), -1, -1) if (node := tree.node_at(path[:turns])) is not None)
 
 

@@ -1,4 +1,4 @@
-"""What a tree's steps and nodes mean, in sentences. The window and the exported reports say the same."""
+"""This module explains a tree's steps and nodes in sentences. The window and the exported reports say the same."""
 
 from typing import NamedTuple
 
@@ -54,8 +54,10 @@ def growth_remark(stage: GrowthStage, wording: Wording, criterion: str) -> Remar
     node = stage.step.node
 
     def side(word: str, child: int) -> str:
-        fate = f"stops: {_STOPPED[Stop(whole.stop_reason(child))]}" if whole.is_leaf(child) else "will be split"
-        return f"{word} ({mix_text(*whole.counts[child].tolist())}) {fate}."
+        mix = mix_text(*whole.counts[child].tolist())
+        if whole.is_leaf(child):
+            return f"{word} ({mix}) stops: {_STOPPED[Stop(whole.stop_reason(child))]}."
+        return f"{word} ({mix}) will be split."
 
     sides = f"{side('Yes', whole.left[node])} {side('No', whole.right[node])}"
     return Remark(
@@ -64,22 +66,26 @@ def growth_remark(stage: GrowthStage, wording: Wording, criterion: str) -> Remar
     )
 
 
-def _arrivals(step: PruningStep) -> str:
-    return f"{counted(step.reached, 'validation point')} {'reaches' if step.reached == 1 else 'reach'}"
+def _arrivals(step: PruningStep, wording: Wording) -> str:
+    """Say how many validation points reach the step's node."""
+    test = wording.test(step.node)
+    if step.reached == 1:
+        return f"1 validation point reaches “{test}”."
+    return f"{step.reached:,} validation points reach “{test}”."
 
 
 def verdict(step: PruningStep, tree: Tree, wording: Wording) -> str:
-    test = f"“{wording.test(step.node)}”"
-    outcome = "prune" if step.pruned else "keep it"
+    """Explain why a step of reduced-error pruning prunes or keeps its subtree."""
     if not step.reached:
-        return f"No validation point reaches {test}. That is a tie, so {outcome}."
+        decision = "That is a tie, so prune." if step.pruned else "That is a tie, so keep it."
+        return f"No validation point reaches “{wording.test(step.node)}”. {decision}"
     if step.leaf_mistakes == step.subtree_mistakes:
-        reason = "A tie"
+        decision = "A tie, so prune." if step.pruned else "A tie, so keep it."
     else:
-        reason = "The leaf wins" if step.pruned else "The subtree wins"
+        decision = "The leaf wins, so prune." if step.pruned else "The subtree wins, so keep it."
     return (
-        f"{_arrivals(step)} {test}. Its subtree gets {step.subtree_mistakes:,} wrong; "
-        f"a single {sign(tree.label[step.node])} leaf gets {step.leaf_mistakes:,} wrong. {reason}, so {outcome}."
+        f"{_arrivals(step, wording)} Its subtree gets {step.subtree_mistakes:,} wrong; "
+        f"a single {sign(tree.label[step.node])} leaf gets {step.leaf_mistakes:,} wrong. {decision}"
     )
 
 
@@ -104,20 +110,22 @@ def pruning_remark(stage: PruningStage, wording: Wording) -> Remark:
     if stage.asking:
         return Remark(
             f"{place}: prune or keep?",
-            f"{_arrivals(step)} “{wording.test(step.node)}”. Count its subtree's mistakes on the plane. "
+            f"{_arrivals(step, wording)} Count its subtree's mistakes on the plane. "
             f"Would a single {sign(full.label[step.node])} leaf make more?",
         )
-    title = f"{place}: {'prune' if step.pruned else 'keep'}"
-    if stage.answer is not None:
-        right, asked = stage.score
-        title += f". You were {'right' if stage.answer == step.pruned else 'wrong'}: score {right} of {asked}"
+    title = [f"{place}: prune" if step.pruned else f"{place}: keep"]
+    right, asked = stage.score
+    if stage.answer == step.pruned:
+        title.append(f"You were right: score {right} of {asked}")
+    elif stage.answer is not None:
+        title.append(f"You were wrong: score {right} of {asked}")
     elif stage.number == last:
-        title += f". Done: from {full.leaf_count:,} leaves to {stage.tree.leaf_count:,}"
-    return Remark(title, verdict(step, full, wording))
+        title.append(f"Done: from {full.leaf_count:,} leaves to {stage.tree.leaf_count:,}")
+    return Remark(". ".join(title), verdict(step, full, wording))
 
 
 def impurity_sum(mix: Mix, criterion: str) -> str:
-    """Such as `−8/17·log₂(8/17) − 9/17·log₂(9/17) = 0.998`."""
+    """Write out a node's impurity, such as `−8/17·log₂(8/17) − 9/17·log₂(9/17) = 0.998`."""
     shares = [f"{count}/{mix.points}" for count in (mix.positives, mix.negatives) if count]
     if criterion == "entropy":
         terms = "−" + " − ".join(f"{share}·log₂({share})" for share in shares)
@@ -132,7 +140,7 @@ def gain_sum(split: SplitGain) -> str:
 
 
 def split_arithmetic(split: SplitGain) -> list[tuple[str, str]]:
-    """(which points, their sum) for the node and its two sides, then the gain."""
+    """Return rows of (which points, their sum) for the node and its two sides, and then the gain."""
     mixes = {"All": split.parent, "Yes": split.left, "No": split.right}
     rows = [
         (f"{word}: {mix.positives}+ {mix.negatives}−", impurity_sum(mix, split.criterion))

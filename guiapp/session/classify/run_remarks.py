@@ -1,4 +1,4 @@
-"""What the Classify page says about a round of boosting or an epoch of the network: a title and a few sentences."""
+"""This module words a round of boosting or an epoch of the network, as a title and a few sentences."""
 
 from typing import Any
 
@@ -11,19 +11,21 @@ _NO_BETTER = "No stump does better than a coin on these weights (ε = ½), so bo
 
 
 def round_remark(stage: BoostingStage, rounds: int, features: Names) -> tuple[str, str]:
-    """`rounds` is the number that the learner is set to."""
+    """Return a title and a remark about the round on show. `rounds` is the number that the learner is set to."""
     if stage.weighted_error is None:
         start = "All points have the same weight. Each round adds one stump, then gives its mistakes more weight."
         return "Before the first round", start if stage.run.last else _NO_BETTER
     stump = stage.shown.stump_text(stage.done - 1, (shortened(features[0], 24), shortened(features[1], 24)))
-    title, body = f"Round {stage.done:,} of {stage.run.last:,}", f"The new stump says {stump}. "
+    title, opening = f"Round {stage.done:,} of {stage.run.last:,}", f"The new stump says {stump}."
     if not stage.weighted_error:
-        return title, body + "It makes no mistakes (ε = 0), so it decides alone and boosting stops."
+        return title, f"{opening} It makes no mistakes (ε = 0), so it decides alone and boosting stops."
     error, vote = f"ε\u00a0=\u00a0{stage.weighted_error:.4f}", f"α\u00a0=\u00a0{stage.vote:.4f}"
-    body += f"Its weighted error is {error}, so its vote, ½·ln((1\u00a0−\u00a0ε)/ε), is {vote}. "
+    arithmetic = f"Its weighted error is {error}, so its vote, ½·ln((1\u00a0−\u00a0ε)/ε), is {vote}."
     if stage.done == stage.run.last < rounds:
-        return title, body + _NO_BETTER
-    return title, body + f"Its mistakes now hold half the weight. The least margin is {number(stage.least_margin, 2)}."
+        outcome = _NO_BETTER
+    else:
+        outcome = f"Its mistakes now hold half the weight. The least margin is {number(stage.least_margin, 2)}."
+    return title, f"{opening} {arithmetic} {outcome}"
 
 
 def epoch_remark(stage: RunStage[Any], curves: RunCurves | None) -> tuple[str, str]:
@@ -40,4 +42,6 @@ def epoch_remark(stage: RunStage[Any], curves: RunCurves | None) -> tuple[str, s
         return title, f"{least} Stopping early keeps these weights."
     if best < stage.done <= len(errors) and errors[stage.done - 1] > errors.min():
         return title, f"{least} Since then it has risen to {percent(errors[stage.done - 1])}."
-    return title, least + " Press play to watch the network train." * (not stage.unfinished)
+    if stage.unfinished:
+        return title, least
+    return title, f"{least} Press play to watch the network train."

@@ -1,4 +1,4 @@
-"""Where the user stands in the growing or the pruning of a tree."""
+"""This module works out where the user stands in the growing or the pruning of a tree."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -16,7 +16,7 @@ class GrowthStage(TreeStage):
     growth: Growth
     done: int
     step: GrowthStep | None
-    """The latest one."""
+    """This is the latest step."""
 
     @property
     def description(self) -> str:
@@ -37,37 +37,37 @@ class GrowthStage(TreeStage):
 
 @dataclass(frozen=True, eq=False)
 class PruningStage(TreeStage):
-    """Its tree is as the step, and then the user's clicks, have left it."""
+    """This stage's tree is as the step, and then the user's clicks, have left it."""
 
     pruning: Pruning
     number: int
-    """Of the step on show, from 1; 0 before the first."""
+    """This numbers the step on show from 1. It is 0 before the first."""
     step: PruningStep | None
     asking: bool
     """The step's verdict waits for the user's answer."""
     answer: bool | None
     score: tuple[int, int]
-    """Right answers, and all answers."""
+    """This counts the user's right answers, and all their answers."""
     before: Tree
-    """As the step found it."""
+    """This is the tree as the step found it."""
     places: Floats
-    """The validation points at the step's node."""
+    """These validation points reach the step's node."""
     by_clicks: tuple[int, int] | None
-    """If the user has pruned or restored nodes: the validation mistakes without and with that."""
+    """If the user has pruned or restored nodes, these are the validation mistakes without and with that."""
 
     @property
     def done(self) -> int:
-        return self.number - self.asking
+        return self.number - 1 if self.asking else self.number
 
     @property
     def description(self) -> str:
         last, leaves = self.pruning.last, counted(self.pruning.full.leaf_count, "leaf", "leaves")
         text = f"pruned from {leaves}" if self.done == last else f"pruned to step {self.done:,} of {last:,}"
-        return text + ", then changed by hand" * bool(self.by_clicks)
+        return f"{text}, then changed by hand" if self.by_clicks else text
 
     @property
     def validation_use(self) -> str:
-        return "guided the pruning" * bool(self.done or self.by_clicks)
+        return "guided the pruning" if self.done or self.by_clicks else ""
 
     @property
     def steps(self) -> Steps:
@@ -89,7 +89,7 @@ def growth_stage(document: Document) -> GrowthStage:
 
 
 def pruning_stage(document: Document) -> TreeStage:
-    """A PruningStage, unless there are no validation points to prune by."""
+    """Return a PruningStage, unless there are no validation points to prune by."""
     state, validation = document.classify, document.data.validation
     if not len(validation):
         return TreeStage(whole_tree(document))
@@ -98,10 +98,11 @@ def pruning_stage(document: Document) -> TreeStage:
     step = pruning.steps[number - 1] if number else None
     answers = {each.step: each.prune for each in state.answers if state.ask_first and 0 < each.step <= pruning.last}
     asking = state.ask_first and number > 0 and number not in answers
-    before, tree = pruning.tree_after(max(number - 1, 0)), pruning.tree_after(number - asking)
+    done = number - 1 if asking else number
+    before, tree = pruning.tree_after(max(number - 1, 0)), pruning.tree_after(done)
     by_clicks = None
     if clicked := {node for path in state.toggled if (node := pruning.full.node_at(path)) is not None}:
-        pruned = {each.node for each in pruning.steps[: number - asking] if each.pruned}
+        pruned = {each.node for each in pruning.steps[:done] if each.pruned}
         stepped, tree = tree, pruning.full.collapsed(pruned ^ clicked)
         without, with_clicks = (each.mistakes(validation.X, validation.y) for each in (stepped, tree))
         by_clicks = without, with_clicks
@@ -120,7 +121,7 @@ def pruning_stage(document: Document) -> TreeStage:
 
 
 def fully_pruned(document: Document) -> Document:
-    """The document at the last step of pruning."""
+    """Return the document at the last step of pruning."""
     state = document.classify.changing("activity", "prune")
     splits = whole_tree(document.but(classify=state)).leaf_count - 1
     return document.but(classify=state.changing("prune_step", splits).but(ask_first=False))

@@ -1,4 +1,4 @@
-"""The support vectors' fit, and what the Classify page says about it."""
+"""This module holds the support vectors' fit, and what the Classify page says about it."""
 
 from dataclasses import dataclass
 from typing import Any, cast
@@ -25,14 +25,12 @@ class MarginStage(Stage):
         if not count:
             return ("There is no margin", "The training points are all of one class.") if points else NO_POINTS
         title = f"{count:,} of the {counted(points, 'training point')} are support vectors"
-        body = "They lie on the margin, inside it or on the wrong side. The others only help to set the scale. "
+        body = "They lie on the margin, inside it or on the wrong side. The others only help to set the scale."
         if self.hypothesis.gamma is not None:
-            return title, body + "Raise C for a narrower margin, or γ for a boundary that bends more."
+            return title, f"{body} Raise C for a narrower margin, or γ for a boundary that bends more."
         if width := self.hypothesis.margin_width:
-            return (
-                title,
-                body + f"The margin is {number(width)} standard deviations wide. A smaller C allows a wider one.",
-            )
+            advice = f"The margin is {number(width)} standard deviations wide. A smaller C allows a wider one."
+            return title, f"{body} {advice}"
         return title, "No line does better here than one label everywhere, so there is no margin. Try the RBF kernel."
 
 

@@ -1,4 +1,4 @@
-"""The version space of boxes after the first few training examples."""
+"""This module finds the version space of boxes after the first few training examples."""
 
 from bisect import bisect_left
 from dataclasses import dataclass
@@ -23,11 +23,11 @@ class VersionStage(Stage):
     space: VersionSpace
     general: list[Rect]
     undecided: float | None
-    """The share of the plane; None when the space is empty."""
+    """This is the undecided share of the plane, or None when the space is empty."""
     emptied_by: int | None
-    """The number of the example that left no box, from 1."""
+    """This is the number, from 1, of the example that left no box."""
     culprits: Examples
-    """That example and those that it conflicts with."""
+    """These are the example that left no box and those that it conflicts with."""
 
     @property
     def description(self) -> str:
@@ -42,7 +42,8 @@ def version_stage(document: Document) -> VersionStage:
     seen = Examples(data.training.X[:count], data.training.y[:count])
     space = version_space(seen.X, seen.y)
     if space.is_empty:
-        undecided, emptied_by = None, bisect_left(range(len(seen)), True, key=lambda k: space.after(k).is_empty)
+        undecided = None
+        emptied_by = bisect_left(range(len(seen)), True, key=lambda k: space.after(k).is_empty)
     else:
         undecided, emptied_by = space.undecided_share(data.frame), None
     blamed = space.after(emptied_by or 0).culprits
@@ -52,13 +53,13 @@ def version_stage(document: Document) -> VersionStage:
 
 
 def with_a_true_box(document: Document) -> Document:
-    """A small sample of the box world with no noise, at its first example."""
+    """Return the document with a small sample of the noiseless box world, at its first example."""
     data = Dataset(world_name="box", noise=0.0, examples=40, validation_share=0.0, seed=document.data.seed).sampled()
     return put(put(document, "data", data), "classify.examples_seen", 1)
 
 
 def guessing_game(document: Document) -> Document:
-    """The box world with its truth hidden and a single + example, to be pinned down by asking for labels."""
+    """Start a game in which the user pins down a hidden box, from one + example, by asking for labels."""
     data = Dataset(world_name="box", noise=0.0, examples=0, seed=document.data.seed + 1)
     assert data.world
     X, y = data.world.sample(_FIRST_DRAWS, data.seed)

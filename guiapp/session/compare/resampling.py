@@ -10,6 +10,7 @@ from guiapp.model.arrays import Floats
 from guiapp.model.core.hypothesis import Hypothesis
 from guiapp.model.geometry import Rect
 from guiapp.model.progress import part
+from guiapp.model.streams import Stream
 from guiapp.model.worlds.world import World
 from guiapp.session.compare.outcomes import train
 from guiapp.session.compare.state import Entry
@@ -84,7 +85,7 @@ def resampling(document: Document, index: int) -> Resampling | None:
 
 def resample(question: Resampling, view: Rect) -> Resampled:
     entry, source, repeats, seed = question
-    rng, probes = np.random.default_rng([seed, 2]), source.probes
+    rng, probes = Stream.RESAMPLES.generator(seed), source.probes
     boundaries, votes = [], np.zeros(len(probes))
     for index in range(repeats):
         with part(index, repeats):

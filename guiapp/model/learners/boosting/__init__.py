@@ -1,1 +1,1 @@
-"""AdaBoost on stumps."""
+"""This package implements AdaBoost on stumps."""

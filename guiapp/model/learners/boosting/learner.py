@@ -1,11 +1,11 @@
-"""AdaBoost: each round adds the stump of least weighted error, then weights its mistakes more."""
+"""Each round of AdaBoost adds the stump of least weighted error, and then gives its mistakes more weight."""
 
 import math
 from typing import Annotated
 
 import numpy as np
 
-from guiapp.model.arrays import Bools, Floats
+from guiapp.model.arrays import Bools, Floats, as_examples
 from guiapp.model.core.learner import CannotFit, Card
 from guiapp.model.learners.boosting.stumps import BoostedStumps
 from guiapp.model.learners.stepwise import StepwiseLearner
@@ -13,7 +13,7 @@ from guiapp.model.progress import checkpoint
 from guiapp.model.settings import Setting
 
 MOST_WORK = 10**9
-"""Examples × rounds: about half a minute."""
+"""This limit on examples × rounds is about half a minute of work."""
 
 _TIE = 1e-11
 """Weighted errors this close differ only by rounding."""
@@ -42,6 +42,7 @@ class Boosting(StepwiseLearner, frozen=True, tag="boosting"):
         return 2e-8 * m * self.rounds
 
     def learn(self, X: Floats, y: Bools) -> BoostedStumps:
+        X, y = as_examples(X, y)
         if len(y) * self.rounds > MOST_WORK:
             raise CannotFit(
                 f"{self.rounds:,} rounds of boosting on {len(y):,} points would take minutes. "
@@ -52,7 +53,7 @@ class Boosting(StepwiseLearner, frozen=True, tag="boosting"):
 
 
 def _boost(X: Floats, y: Bools, rounds: int) -> list[tuple[int, float, float, float, float]]:
-    """Each round's feature, limit, sign, ε and α.
+    """Run AdaBoost, and return each round's feature, limit, sign, ε and α.
 
     This equals trying every stump in every round. The points are sorted once by each feature. A running sum of
     weight × label along that order then gives the weighted error of every threshold at once.
@@ -86,6 +87,6 @@ def _boost(X: Floats, y: Bools, rounds: int) -> list[tuple[int, float, float, fl
 
 
 def _between(low: Floats, high: Floats) -> Floats:
-    """A trace past the middle, so that a point at the middle is below it in any units."""
+    """Return thresholds a trace past the middle, so that a point at the middle is below them in any units."""
     middle = low / 2 + high / 2 + (high / 2 - low / 2) * 2e-8
     return np.clip(middle, low, np.nextafter(high, -np.inf))

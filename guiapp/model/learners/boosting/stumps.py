@@ -1,4 +1,4 @@
-"""A weighted vote of stumps."""
+"""Boosting's hypothesis is a weighted vote of stumps."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from functools import cached_property, partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from guiapp.model.arrays import Bools, Floats, Ints
+from guiapp.model.arrays import Bools, Floats, Ints, as_examples, as_points
 from guiapp.model.core.contours import rings_above_zero
 from guiapp.model.core.hypothesis import Names, Score
 from guiapp.model.core.printing import Draft, faithful_rules, with_others
@@ -27,12 +27,12 @@ class BoostedStumps(Stepwise):
 
     features: Ints
     limits: Floats
-    """Infinite for a stump that gives one label everywhere."""
+    """A stump that gives one label everywhere has an infinite limit."""
     signs: Floats
     weighted_errors: Floats
-    """ε."""
+    """These are the rounds' ε."""
     votes: Floats
-    """α. It is 1 for a stump with ε = 0, which decides alone."""
+    """These are the rounds' α. A stump with ε = 0 decides alone, and has a vote of 1."""
     training: Floats
 
     @property
@@ -53,7 +53,7 @@ class BoostedStumps(Stepwise):
 
     @cached_property
     def _bands(self) -> list[tuple[Floats, Floats]]:
-        """For each feature: its stumps' distinct limits, and their sum of votes before, between and after those."""
+        """Return each feature's distinct limits, and its stumps' sum of votes before, between and after those."""
         bands = []
         for feature in (0, 1):
             own = self.features == feature
@@ -63,8 +63,9 @@ class BoostedStumps(Stepwise):
             bands.append((limits, passed[-1] - 2 * passed[: len(limits) + 1]))
         return bands
 
-    def sums(self, X: Floats) -> Floats:
-        """Σ α·h at each point."""
+    def sums(self, X: ArrayLike) -> Floats:
+        """Return Σ α·h at each point."""
+        X = as_points(X)
         across, up = (sums[limits.searchsorted(x)] for (limits, sums), x in zip(self._bands, X.T, strict=True))
         return across + up
 
@@ -80,19 +81,21 @@ class BoostedStumps(Stepwise):
         reach = float(np.quantile(abs(self._shares(self.training)), 0.9)) if self.last else 0.0
         return Score("Weighted vote", -(reach or 1.0), reach or 1.0, self._shares)
 
-    def margins(self, X: Floats, y: Bools) -> Floats:
-        """y·Σαh / Σα, from −1 to 1."""
+    def margins(self, X: ArrayLike, y: ArrayLike) -> Floats:
+        """Return each example's margin y·Σαh / Σα, which runs from −1 to 1."""
+        X, y = as_examples(X, y)
         return np.where(y, 1, -1) * self._shares(X)
 
-    def weights(self, X: Floats, y: Bools) -> Floats:
-        """Of the training examples, as the next round would get them. They add up to 1."""
+    def weights(self, X: ArrayLike, y: ArrayLike) -> Floats:
+        """Return the weights that the next round would give the training examples. They add up to 1."""
+        X, y = as_examples(X, y)
         exponents = np.where(y, -1, 1) * self.sums(X)
         weights = np.exp(exponents - exponents.max(initial=-np.inf))
         return weights / (weights.sum() or 1.0)
 
     @property
     def bounds(self) -> Floats:
-        """After each round, ∏ 2√(ε(1 − ε)). The training error is never above it."""
+        """Return ∏ 2√(ε(1 − ε)) after each round. The training error is never above it."""
         return np.cumprod(2 * np.sqrt(self.weighted_errors * (1 - self.weighted_errors)))
 
     def regions(self, view: Rect) -> list[Floats]:
@@ -105,7 +108,7 @@ class BoostedStumps(Stepwise):
         return rings_above_zero(lines[0], lines[1], np.where(sums[0] + sums[1][:, None] > TIE, 1.0, -1.0))
 
     def _masses(self, world: World) -> Floats:
-        """(2, rows, columns): P(truth −) and P(truth +) in each cell between the limits."""
+        """Return (2, rows, columns) masses: P(truth −) and P(truth +) in each cell between the limits."""
         across, up = (np.concatenate([[-np.inf], limits, [np.inf]]) for limits, _ in self._bands)
         boxes = np.stack(np.broadcast_arrays(across[:-1], across[1:], up[:-1, None], up[1:, None]), axis=-1)
         return world.box_masses(boxes).T.reshape(2, *boxes.shape[:2])
@@ -116,7 +119,7 @@ class BoostedStumps(Stepwise):
         return float(np.where(across + up[:, None] > TIE, minus, plus).sum())
 
     def _sums_after(self, steps: Sequence[int], values: Sequence[Floats]) -> Iterator[list[Floats]]:
-        """For each feature, the sum of its stumps' votes at these values of it."""
+        """Yield, after each step and for each feature, the sum of its stumps' votes at these values of it."""
         sums, done = [np.zeros(len(each)) for each in values], 0
         stumps = list(zip(self.features.tolist(), self.limits, self.signs * self.votes, strict=True))
         for step in steps:
@@ -126,6 +129,7 @@ class BoostedStumps(Stepwise):
             yield sums
 
     def labels_after(self, steps: Sequence[int], X: Floats) -> Iterator[Bools]:
+        X = as_points(X)
         if 20 * len(steps) < self.last:
             return super().labels_after(steps, X)
         return (across + up > TIE for across, up in self._sums_after(steps, list(np.ascontiguousarray(X.T))))
@@ -136,13 +140,13 @@ class BoostedStumps(Stepwise):
             yield float(np.where(across + up[:, None] > TIE, minus, plus).sum())
 
     def stump_text(self, index: int, names: Names) -> str:
-        """Such as "+ where weight ≤ 120"."""
+        """Write one round's stump as a rule, such as "+ where weight ≤ 120"."""
         return self._stump_text(index, names, self._rounded_limits(0, slice(index, index + 1))[0])
 
     def _stump_text(self, index: int, names: Names, limit: float) -> str:
         plus = self.signs[index] > 0
         if limit == np.inf:
-            return f"{'+' if plus else '−'} everywhere"
+            return "+ everywhere" if plus else "− everywhere"
         return f"+ where {names[self.features[index]]} {'≤' if plus else '>'} {written(limit)}"
 
     def _rounded_limits(self, more: int, rounds: slice) -> list[float]:

@@ -1,1 +1,1 @@
-"""The rectangle with the fewest mistakes."""
+"""This package finds the rectangle with the fewest mistakes."""

@@ -1,4 +1,4 @@
-"""The box learner, and the box itself, which a student can also draw by hand."""
+"""This module has the box learner and the box itself, which a student can also draw by hand."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from guiapp.model.arrays import Bools, Floats
+from guiapp.model.arrays import Bools, Floats, as_examples, as_points
 from guiapp.model.core.hypothesis import Hypothesis, Names
 from guiapp.model.core.learner import Card, Learner
 from guiapp.model.core.printing import with_others
@@ -18,12 +18,13 @@ from guiapp.model.worlds.world import World
 
 @dataclass(frozen=True)
 class BoxHypothesis(Hypothesis):
-    """+ inside a closed rectangle. None is the empty box."""
+    """This hypothesis says + inside a closed rectangle. None is the empty box."""
 
     rect: Rect | None
     training: Floats = field(default_factory=lambda: np.empty((0, 2)), compare=False, repr=False)
 
     def decide(self, X: Floats) -> Bools:
+        X = as_points(X)
         return self.rect.contains(X) if self.rect else np.zeros(len(X), dtype=np.bool_)
 
     @property
@@ -58,7 +59,7 @@ class BoxHypothesis(Hypothesis):
 
 
 def _shortened(rect: Rect, X: Floats) -> Rect:
-    """The box with the fewest digits on each edge that leave the same points inside."""
+    """Return the box with the fewest digits on each edge that leave the same points inside."""
     inside, short = rect.contains(X), rect
     for low, high in (("left", "right"), ("bottom", "top")):
         start, stop = getattr(rect, low), getattr(rect, high)
@@ -99,4 +100,5 @@ class Box(Learner, frozen=True, tag="box"):
         )
 
     def learn(self, X: Floats, y: Bools) -> BoxHypothesis:
+        X, y = as_examples(X, y)
         return BoxHypothesis(best_box(X, y), X.copy())

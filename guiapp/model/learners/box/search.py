@@ -1,4 +1,4 @@
-"""Finds the box with the fewest mistakes, by branch and bound.
+"""This module finds the box with the fewest mistakes, by branch and bound.
 
 The result equals that of trying every pair of columns, with a maximum-subarray scan up the strip between them.
 A box's *gain* is its positives less its negatives, so the most gain means the fewest mistakes. A branch lets the
@@ -19,12 +19,12 @@ from guiapp.model.learners.box.subarray import best_ending_at, maximum_subarray
 from guiapp.model.progress import checkpoint
 
 _MOST_CELLS = 400_000_000
-"""The most branches × rows in one round, which is about ten seconds of work."""
+"""This limit on branches × rows in one round is about ten seconds of work."""
 _BATCH_CELLS = 1 << 20
 
 
 def best_box(X: Floats, y: Bools) -> Rect | None:
-    """The smallest box with the fewest mistakes; None if no box beats saying − everywhere."""
+    """Return the smallest box with the fewest mistakes, or None if no box beats saying − everywhere."""
     if not y.any():
         return None
     search = _Search(X, y)
@@ -33,7 +33,7 @@ def best_box(X: Floats, y: Bools) -> Rect | None:
 
 
 def _runs(values: Floats, y: Bools) -> Ints:
-    """Each example's rank. Neighbouring values of a single class share one, as no edge need pass between them."""
+    """Rank the examples. Neighbouring values of a single class share a rank, as no edge need pass between them."""
     checkpoint()
     rank = np.unique(values, return_inverse=True)[1]
     positives = np.bincount(rank, y)
@@ -54,7 +54,7 @@ class _Search:
         self.best, self._best_box = 0, (0, 0, 0, 0)
 
     def run(self) -> Ints:
-        """(boxes, 4): the boxes with the most gain."""
+        """Return the (boxes, 4) boxes with the most gain."""
         width = 1 << max(self._columns.bit_length() - 4, 0)
         height = max(1, min(width // 4, self._rows // 64), self._rows // 1024)
         height = 1 << (height.bit_length() - 1)
@@ -81,7 +81,7 @@ class _Search:
         return np.concatenate([[self._best_box], *self._winners(branches, rows)])
 
     def _scans(self, branches: Ints, width: int, rows: Ints, height: int) -> Iterator[tuple[slice, Ints, Ints]]:
-        """For a batch of branches, (rows, branches) sums whose difference tops[t] − bottoms[b] bounds the gain."""
+        """Yield (rows, branches) sums whose difference tops[t] − bottoms[b] bounds the gain, a batch at a time."""
         row_lines, row_at = np.unique(np.minimum([rows, rows + height - 1], self._rows), return_inverse=True)
         cell = 2 * row_lines.searchsorted(np.arange(self._rows), "right")[self.row] + self._y
         size = max(1, _BATCH_CELLS // len(rows))
@@ -134,7 +134,7 @@ class _Search:
         return map(int, maximum_subarray(np.bincount(ranks + 1, self._signs * inside).cumsum()))
 
     def _winners(self, branches: Ints, rows: Ints) -> Iterator[Ints]:
-        """The boxes that match the best, once the blocks are single ranks. Most that are not tight are left out."""
+        """Yield the boxes that match the best, once the blocks are single ranks. Most loose ones are left out."""
         if not (self.best and branches.size and rows.size):
             return
         has_positive = np.bincount(self.column[self._y], minlength=self._columns + 1) > 0

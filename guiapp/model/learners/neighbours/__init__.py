@@ -1,1 +1,1 @@
-"""The vote of the k nearest examples."""
+"""This package implements the vote of the k nearest examples."""

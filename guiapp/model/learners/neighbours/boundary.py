@@ -1,4 +1,4 @@
-"""The margins of the nearest neighbours over a whole view, from few look-ups.
+"""This module finds the margins of the nearest neighbours over a whole view, from few look-ups.
 
 It stands for a look-up at every node of a fine grid. Far from the boundary, interpolation gives the same sign.
 """
@@ -17,16 +17,16 @@ from guiapp.model.worlds.distribution import Bilinear
 from guiapp.model.worlds.world import World
 
 _COARSEST, _FINEST = 17, 513
-"""Grid lines a side."""
+"""The coarsest and the finest grid have this many lines a side."""
 
 _BATCH = 1 << 15
 
 
 class MarginGrid:
-    """The (ks, lines, lines) margins on a grid. It starts coarse, and is refined by look-ups near the boundary."""
+    """This holds (ks, lines, lines) margins on a grid that starts coarse, and is refined near the boundary."""
 
     def __init__(self, index: NeighbourIndex, ks: Ints, view: Rect) -> None:
-        """The ks ascend."""
+        """Look up the margins for each of the ks, which must rise."""
         self._index, self._ks = index, ks
         # (2, _FINEST): the lines of the finest grid, across and up, in the user's units and scaled.
         self._places = np.array([spaced(*view[:2], _FINEST), spaced(*view[2:], _FINEST)])
@@ -37,7 +37,7 @@ class MarginGrid:
         self._refine(1.0)
 
     def rings(self) -> list[Floats]:
-        """Where + wins at the first k."""
+        """Return the rings around where + wins at the first k."""
         fine = copy(self)._refine(0.7)._refine(None)
         # Where votes are shared out the margin is flat, and only a finer grid can place the boundary.
         if np.count_nonzero(abs(fine.margins) == self._index.scaling.blur) > 0.002 * fine.margins.size:
@@ -45,7 +45,7 @@ class MarginGrid:
         return rings_above_zero(fine._across, fine._up, fine.margins[0])
 
     def disagreements(self, world: World) -> Floats:
-        """(ks,): the share of evenly spread probes that get the wrong label. The view must be the world's plane."""
+        """Return the share of evenly spread probes that each k gets wrong. The view must be the world's plane."""
         # More examples make smaller islands, which take more probes to measure.
         count = 1 << min(max((8 * len(self._index.y)).bit_length(), 14), 17)
         mistakes = np.zeros(len(self._ks))
@@ -73,7 +73,7 @@ class MarginGrid:
         return np.stack([self._u[column], self._v[row]], axis=1)
 
     def _limits(self, caution: float) -> Floats:
-        """(ks,): the size below which the sign of a margin interpolated on this grid cannot be trusted.
+        """Return, for each k, the size below which the sign of a margin interpolated on this grid cannot be trusted.
 
         Interpolation is never out by more than a cell's diagonal. That matters for k = 1, where one example makes
         an island; more neighbours smooth the margin.
@@ -98,7 +98,7 @@ class MarginGrid:
 
 
 def _halved(grids: Floats) -> Floats:
-    """(grids, n, n) values, interpolated to (grids, 2n − 1, 2n − 1)."""
+    """Interpolate (grids, n, n) values to (grids, 2n − 1, 2n − 1)."""
     finer = np.empty((len(grids), 2 * grids.shape[1] - 1, 2 * grids.shape[2] - 1))
     finer[:, ::2, ::2] = grids
     finer[:, ::2, 1::2] = (grids[:, :, :-1] + grids[:, :, 1:]) / 2

@@ -1,4 +1,4 @@
-"""The vote of the k nearest examples, as a continuous score.
+"""This module computes the vote of the k nearest examples as a continuous score.
 
 It equals sorting the examples by distance and counting the + among the first k.
 With a = k // 2 + 1 and b = k + 1 − a, + wins exactly when the a-th nearest + is nearer than the b-th nearest −.
@@ -20,7 +20,7 @@ _MANY = 25
 
 
 class ClassIndex:
-    """The standardised examples of one class. Duplicates share a site, which keeps the k-d tree balanced."""
+    """This indexes the standardised examples of one class. Duplicates share a site, to balance the k-d tree."""
 
     def __init__(self, Z: Floats) -> None:
         from scipy.spatial import KDTree
@@ -42,7 +42,7 @@ class ClassIndex:
         return (Z.view(np.complex128) * self._turn).view(np.float64).reshape(-1, 2)
 
     def distances(self, Z: Floats, ranks: Ints) -> Floats:
-        """(ranks, points): the distance to the rank-th nearest example, for ranks from 1 to the population."""
+        """Return the (ranks, points) distances to the rank-th nearest example. Ranks run from 1 to the population."""
         found = np.empty((len(ranks), len(Z)))
         for batch, distances, counts in self._nearest(Z, int(ranks.max())):
             if counts is None:
@@ -54,7 +54,7 @@ class ClassIndex:
         return found
 
     def count_within(self, Z: Floats, radius: Floats, blur: Floats, width: int) -> Ints:
-        """(2, points): how many examples are inside each radius, and how many on it. `width` guesses the total."""
+        """Count the examples inside each radius and those on it, as (2, points). `width` guesses the total."""
         totals = np.empty((2, len(Z)), dtype=np.intp)
         unfinished = np.zeros(len(Z), dtype=np.bool_)
         for batch, distances, counts in self._nearest(Z, width):
@@ -67,8 +67,10 @@ class ClassIndex:
         return totals
 
     def _nearest(self, Z: Floats, width: int) -> Iterator[tuple[slice, Floats, Ints | None]]:
-        """For a batch of points at a time: the (points, width) distances to the nearest sites, rising, and
-        the examples at each of those sites (None if there are no duplicates)."""
+        """Yield the rising (points, width) distances to the nearest sites, for a batch of points at a time.
+
+        With them comes the number of examples at each of those sites, or None if there are no duplicates.
+        """
         width = min(width, len(self._sites))
         size = max(1, (1 << 15) // (width + 4))
         for start in range(0, len(Z), size):
@@ -80,7 +82,7 @@ class ClassIndex:
 
 
 class NeighbourIndex:
-    """Examples of both classes, ready to vote for any k."""
+    """This indexes the examples of both classes, ready to vote for any k."""
 
     def __init__(self, X: Floats, y: Bools, scaling: Scaling | None = None) -> None:
         self.X, self.y = X.copy(), y.copy()
@@ -89,7 +91,7 @@ class NeighbourIndex:
         self._minus, self._plus = ClassIndex(Z[~y]), ClassIndex(Z[y])
 
     def margins(self, Z: Floats, ks: Ints) -> Floats:
-        """(ks, points): above zero where + wins. At each k both classes must have enough examples to win."""
+        """Return (ks, points) margins, above zero where + wins. At each k, each class must be large enough to win."""
         needed = ks // 2 + 1
         plus = self._plus.distances(Z, needed)
         margins = self._minus.distances(Z, ks + 1 - needed) - plus
@@ -102,7 +104,7 @@ class NeighbourIndex:
         return margins
 
     def wins(self, Z: Floats, ks: Ints) -> Bools:
-        """(ks, points): `margins > 0`, with fewer look-ups where many points ask for many neighbours. The ks ascend."""
+        """Return `margins > 0`, with fewer look-ups where many points ask for many neighbours. The ks must rise."""
         if ks[-1] < _MANY or len(Z) * ks[-1] < 24 * len(self.y):
             return self.margins(Z, ks) > 0
         # A move changes a margin by at most twice its length, so a large margin at a nearby anchor settles the vote.
@@ -130,7 +132,7 @@ class NeighbourIndex:
                 )
 
     def shares(self, Z: Floats, k: int) -> Floats:
-        """(points,): the share of the k votes that are +."""
+        """Return the share of the k votes that are + at each point."""
         shares, sides, at_once = np.empty(len(Z)), (self._plus, self._minus), max(1, (1 << 18) // k)
         for start in range(0, len(Z), at_once):
             some = Z[start : start + at_once]

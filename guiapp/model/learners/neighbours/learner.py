@@ -1,4 +1,4 @@
-"""k nearest neighbours on standardised features."""
+"""This module implements k nearest neighbours on standardised features."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from guiapp.model.arrays import Bools, Floats, Ints, as_points
+from guiapp.model.arrays import Bools, Floats, Ints, as_examples, as_points
 from guiapp.model.core.constant import Constant
 from guiapp.model.core.hypothesis import Hypothesis, Names, Score
 from guiapp.model.core.learner import Card, Learner
@@ -21,13 +21,13 @@ from guiapp.model.settings import Setting
 from guiapp.model.worlds.world import World
 
 _PLOTTED = (1, 3, 5, 7, 9, 11, 15, 19, 25, 31, 39, 49, 63, 79, 99)
-"""Odd, because the tied votes of an even k would put a zigzag in the curve."""
+"""The plotted k are odd, because the tied votes of an even k would put a zigzag in the curve."""
 
 _BATCH = 1 << 15
 
 
 def _predictions(index: NeighbourIndex, ks: Ints, X: Floats) -> Bools:
-    """(ks, points)."""
+    """Return the (ks, points) labels that the votes give."""
     labels = np.empty((len(ks), len(X)), dtype=np.bool_)
     for start in range(0, len(X), _BATCH):
         labels[:, start : start + _BATCH] = index.wins(index.scaling(X[start : start + _BATCH]), ks)
@@ -41,7 +41,7 @@ class NeighbourVote(Hypothesis):
     _last_grid: dict[Rect, MarginGrid] = field(default_factory=dict, init=False, repr=False)
 
     def decide(self, X: Floats) -> Bools:
-        return _predictions(self.index, np.array([self.k]), X)[0]
+        return _predictions(self.index, np.array([self.k]), as_points(X))[0]
 
     @property
     def size(self) -> tuple[str, int]:
@@ -49,10 +49,13 @@ class NeighbourVote(Hypothesis):
 
     @property
     def score(self) -> Score:
-        return Score("share of + votes", 0.0, 1.0, lambda X: self.index.shares(self.index.scaling(X), self.k))
+        return Score("share of + votes", 0.0, 1.0, self._share)
+
+    def _share(self, X: ArrayLike) -> Floats:
+        return self.index.shares(self.index.scaling(as_points(X)), self.k)
 
     def deciders(self, place: ArrayLike) -> Floats:
-        """The (k, 2) examples that vote at a place, nearest first. All that are tied for the last vote are included."""
+        """Return the examples that vote at a place, nearest first, including all that tie for the last vote."""
         scaling = self.index.scaling
         distances = np.hypot(*(scaling(self.index.X) - scaling(as_points(np.reshape(place, (1, -1))))).T)
         last = np.partition(distances, self.k - 1)[self.k - 1]
@@ -108,6 +111,7 @@ class NeighbourSweep(SizeSweep):
     """One look-up of a point's neighbours serves every k."""
 
     def predictions(self, X: Floats) -> Bools:
+        X = as_points(X)
         return self._by_size(lambda index, ks: _predictions(index, ks, X), lambda constant: constant.decide(X))
 
     def disagreements(self, world: World) -> Floats:
@@ -151,7 +155,8 @@ class NearestNeighbours(Learner, frozen=True, tag="neighbours"):
     def learn(self, X: Floats, y: Bools) -> Hypothesis:
         return self.sweep(X, y, [self.k]).hypotheses[0]
 
-    def sweep(self, X: Floats, y: Bools, sizes: Sequence[int] | None = None) -> SizeSweep:
+    def sweep(self, X: ArrayLike, y: ArrayLike, sizes: Sequence[int] | None = None) -> SizeSweep:
+        X, y = as_examples(X, y)
         sizes = self.sizes(len(y)) if sizes is None else sizes
         m, positives = len(y), int(y.sum())
         index = None

@@ -1,4 +1,4 @@
-"""The vote of the nearest examples in words."""
+"""This module writes the vote of the nearest examples as rules."""
 
 from dataclasses import replace
 
@@ -16,8 +16,10 @@ _FAR = 1e6
 
 def draft_vote(index: NeighbourIndex, k: int, names: Names, more: int) -> Draft:
     steps = [rounded(spread, 4 + more) for spread in index.scaling.spread]
-    nearest = "the nearest" if k == 1 else f"the {k:,} nearest"
-    lines = [f"Find {nearest} of the {len(index.y):,} stored points, measuring"]
+    if k == 1:
+        lines = [f"Find the nearest of the {len(index.y):,} stored points, measuring"]
+    else:
+        lines = [f"Find the {k:,} nearest of the {len(index.y):,} stored points, measuring"]
     for name, step in zip(names, steps, strict=True):
         varies = np.isfinite(step)
         lines.append(f"    {name} in steps of {written(step)}" if varies else f"    not {name}, as it never varied")

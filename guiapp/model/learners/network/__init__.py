@@ -1,1 +1,1 @@
-"""A small neural network."""
+"""This package implements a small neural network."""

@@ -1,4 +1,4 @@
-"""The network's settings."""
+"""This module declares the network's settings, and fits it."""
 
 import re
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 from msgspec.structs import force_setattr
 
-from guiapp.model.arrays import Bools, Floats, as_whole
+from guiapp.model.arrays import Bools, Floats, as_examples, as_whole
 from guiapp.model.core.learner import CannotFit, Card
 from guiapp.model.core.scaling import Scaling
 from guiapp.model.learners.network.trained import TrainedNetwork
@@ -17,17 +17,17 @@ from guiapp.model.settings import Setting
 
 MOST_LAYERS, MOST_UNITS = 4, 128
 MOST_WORK = 2 * 10**9
-"""Examples × hidden units × epochs: about half a minute."""
+"""This limit on examples × hidden units × epochs is about half a minute of work."""
 MOST_NUMBERS = 25_000_000
-"""In the history of the weights, or in the units' outputs: 200 MB."""
+"""This limit on the history of the weights, and on the units' outputs, is 200 MB."""
 
 _SURE = 40.0
-"""Log odds that round to a probability of 1."""
+"""These log odds round to a probability of 1."""
 
 
 @dataclass(frozen=True)
 class Widths(Setting):
-    """Its choices are only those that the window offers."""
+    """This setting allows any widths within the limits. Its choices are only those that the window offers."""
 
     def check(self, name: str, value: object) -> None:
         widths = str(value).split(",") if re.fullmatch(r"[1-9][0-9]{0,2}(,[1-9][0-9]{0,2})*", str(value)) else []
@@ -41,7 +41,8 @@ LAYERS = Widths(
     "Hidden layers",
     "The number of units in each hidden layer.",
     choices=(
-        *((str(units), f"1 layer of {units} unit{'s' * (units > 1)}") for units in (1, 2, 3, 4, 8, 16)),
+        ("1", "1 layer of 1 unit"),
+        *((str(units), f"1 layer of {units} units") for units in (2, 3, 4, 8, 16)),
         *((f"{units},{units}", f"2 layers of {units} units") for units in (4, 8, 16, 32)),
         ("16,16,16", "3 layers of 16 units"),
     ),
@@ -58,12 +59,12 @@ class Network(StepwiseLearner, frozen=True, tag="network"):
     size_name = "epoch"
 
     layers: Annotated[str | tuple[int, ...], LAYERS] = "16,16"
-    """Given as (16, 16) or as "16,16", and kept as that text, which a list or an option can hold."""
+    """The widths are given as (16, 16) or "16,16". They are kept as that text, which a list or an option can hold."""
     epochs: Annotated[int, EPOCHS] = 500
     weight_decay: Annotated[float, DECAY] = 0.0
     learning_rate: Annotated[float, RATE] = 0.02
     seed: int = 0
-    """Of the first weights. It has no control, because on the command line --seed is that of the split."""
+    """This seeds the first weights. It has no control, because on the command line --seed is that of the split."""
 
     def __post_init__(self) -> None:
         given = self.layers if isinstance(self.layers, tuple | list) else str(self.layers).split(",")
@@ -78,7 +79,7 @@ class Network(StepwiseLearner, frozen=True, tag="network"):
     @property
     def card(self) -> Card:
         space = f"Networks of tanh units, with {weight_count(self.widths):,} weights"
-        score = "Log loss" + ", with weight decay" * bool(self.weight_decay)
+        score = "Log loss, with weight decay" if self.weight_decay else "Log loss"
         return Card(space, "Gradient descent (Adam), from random weights", score)
 
     @property
@@ -89,6 +90,7 @@ class Network(StepwiseLearner, frozen=True, tag="network"):
         return 1e-8 * (m + 300) * (sum(self.widths) + 4) * self.epochs
 
     def learn(self, X: Floats, y: Bools) -> TrainedNetwork:
+        X, y = as_examples(X, y)
         widths, scaling = self.widths, Scaling.standard(X if len(y) else np.zeros((1, 2)))
         start = first_weights(widths, self.seed)
         if y.all() or not y.any():

@@ -1,4 +1,4 @@
-"""A network with the weights that it had after every epoch."""
+"""A trained network keeps the weights that it had after every epoch."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -20,17 +20,17 @@ from guiapp.model.worlds.world import World
 
 _BATCH = 2048
 _BLOCK = 8
-"""Lattice cells along the side of a block. A block far from the boundary takes the label of its corners."""
+"""A block has this many lattice cells a side. A block far from the boundary takes the label of its corners."""
 
 
 @dataclass(frozen=True, eq=False)
 class TrainedNetwork(SmoothHypothesis, Stepwise):
-    """Its value is the log odds of +."""
+    """The value of a trained network is the log odds of +."""
 
     scaling: Scaling
     widths: tuple[int, ...]
     history: Floats
-    """(epochs + 1, weights). The last row is in use."""
+    """These are the (epochs + 1, weights) weights after each epoch. The last row is in use."""
     training: Floats
 
     @property
@@ -44,7 +44,7 @@ class TrainedNetwork(SmoothHypothesis, Stepwise):
 
     @cached_property
     def layers(self) -> list[Floats]:
-        """(units, inputs + 1) for each layer, with the biases in the last column."""
+        """Return a (units, inputs + 1) matrix for each layer, with the biases in the last column."""
         return layers_of(self.history[-1], self.widths)
 
     @property
@@ -52,7 +52,7 @@ class TrainedNetwork(SmoothHypothesis, Stepwise):
         return "Weights", self.history.shape[1]
 
     def _outputs(self, u: Floats, v: Floats) -> list[Floats]:
-        """(units, points) for each layer, ending with the log odds."""
+        """Return the (units, points) outputs of each layer, ending with the log odds."""
         outputs = [np.stack([u, v])]
         for layer in self.layers:
             sums = layer[:, :-1] @ outputs[-1]
@@ -75,7 +75,7 @@ class TrainedNetwork(SmoothHypothesis, Stepwise):
         return np.linspace(-3, 3, 24)
 
     def disagreement(self, world: World) -> float:
-        """On the world's lattice, which is read cell by cell only in the blocks that the boundary comes near."""
+        """Return P(h ≠ f) on the world's lattice, which is read cell by cell only near the boundary."""
         u, v = (self.scaling.along(feature, lines) for feature, lines in enumerate(world.lattice))
         coarse = self.value_grid(*(np.append(each[::_BLOCK], each[-1]) for each in (u, v)))
         corners = np.array([coarse[:-1, :-1], coarse[:-1, 1:], coarse[1:, :-1], coarse[1:, 1:]])
@@ -88,7 +88,7 @@ class TrainedNetwork(SmoothHypothesis, Stepwise):
         return world.lattice_disagreement(positive)
 
     def unit_maps(self, view: Rect, side: int) -> list[Floats]:
-        """For each hidden layer, (units, side, side) outputs from −1 to 1 over the view, row 0 at the bottom."""
+        """Return each hidden layer's (units, side, side) outputs over the view, with row 0 at the bottom."""
         u, v = (self.scaling.along(at, spaced(view.low[at], view.high[at], side)) for at in (0, 1))
         return [each.reshape(-1, side, side) for each in self._outputs(np.tile(u, side), v.repeat(side))[:-1]]
 

@@ -1,4 +1,4 @@
-"""Backpropagation and full-batch Adam, for tanh layers under log loss.
+"""This module trains tanh layers under log loss, by backpropagation and full-batch Adam.
 
 All weights lie in one flat vector, so that a step of Adam is a few array operations and an epoch is one row of the
 history. A layer is a (units, inputs + 1) matrix whose last column holds the biases. Activations are (units, points).
@@ -12,9 +12,10 @@ import numpy as np
 
 from guiapp.model.arrays import Bools, Floats
 from guiapp.model.progress import checkpoint
+from guiapp.model.streams import Stream
 
 _DECAYS, _EPSILON = (0.9, 0.999), 1e-8
-"""Adam's usual constants."""
+"""These are Adam's usual constants."""
 
 
 def weight_count(widths: Sequence[int]) -> int:
@@ -22,7 +23,7 @@ def weight_count(widths: Sequence[int]) -> int:
 
 
 def layers_of(flat: Floats, widths: Sequence[int]) -> list[Floats]:
-    """Views of a flat vector, ending with the output layer."""
+    """Return each layer as a view of the flat vector, ending with the output layer."""
     layers, start = [], 0
     for inputs, units in pairwise((2, *widths, 1)):
         layers.append(flat[start : start + units * (inputs + 1)].reshape(units, inputs + 1))
@@ -31,15 +32,18 @@ def layers_of(flat: Floats, widths: Sequence[int]) -> list[Floats]:
 
 
 def first_weights(widths: Sequence[int], seed: int) -> Floats:
-    """Glorot's uniform draw."""
-    flat = np.random.default_rng(seed).uniform(-1, 1, weight_count(widths))
+    """Draw the first weights from Glorot's uniform distribution."""
+    flat = Stream.NETWORK_WEIGHTS.generator(seed).uniform(-1, 1, weight_count(widths))
     for layer in layers_of(flat, widths):
         layer *= math.sqrt(6 / (sum(layer.shape) - 1))
     return flat
 
 
 def train(Z: Floats, y: Bools, widths: Sequence[int], start: Floats, epochs: int, rate: float, decay: float) -> Floats:
-    """(epochs + 1, weights), going downhill on (Σ log loss + ½·decay·Σw²) / m. The biases are not penalised."""
+    """Go downhill on (Σ log loss + ½·decay·Σw²) / m, and return the (epochs + 1, weights) history.
+
+    The biases are not penalised.
+    """
     m, history = len(y), np.empty((epochs + 1, len(start)))
     history[0] = start
     weights, gradient, penalty = start.copy(), np.empty_like(start), np.full_like(start, decay / m)

@@ -1,1 +1,1 @@
-"""Logistic regression on polynomial terms."""
+"""This package implements logistic regression on polynomial terms."""

@@ -1,4 +1,4 @@
-"""The polynomial classifier: logistic regression on all terms up to a total degree.
+"""The polynomial classifier is logistic regression on all terms up to a total degree.
 
 The features are scaled to −1..1, where Chebyshev polynomials keep even degree 12 well conditioned.
 """
@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from guiapp.model.arrays import Bools, Floats
+from guiapp.model.arrays import Bools, Floats, as_examples, as_points, as_samples
 from guiapp.model.core.constant import Constant
 from guiapp.model.core.hypothesis import Hypothesis, Names
 from guiapp.model.core.learner import Card, Learner
@@ -19,7 +20,7 @@ from guiapp.model.core.smooth import SmoothHypothesis, signed
 from guiapp.model.core.sweep import Size, SizeSweep
 from guiapp.model.learners.penalties import CoefficientPaths
 from guiapp.model.learners.polynomial.logistic import RIDGE, Logistic, chebyshev, evaluate, terms
-from guiapp.model.notation import raised, rounded
+from guiapp.model.notation import power, rounded
 from guiapp.model.progress import checkpoint, part
 from guiapp.model.settings import Setting
 
@@ -33,7 +34,7 @@ _BATCH = 1 << 12
 class PolynomialBoundary(SmoothHypothesis):
     scaling: Scaling
     coefficients: Floats
-    """[i, j] multiplies Tᵢ(u)·Tⱼ(v), the Chebyshev polynomials of the scaled features."""
+    """Entry [i, j] multiplies Tᵢ(u)·Tⱼ(v), the Chebyshev polynomials of the scaled features."""
     training: Floats
 
     @property
@@ -69,7 +70,7 @@ class PolynomialBoundary(SmoothHypothesis):
         digits = 4 + self.degree // 2 + more
         for i, j in zip(*terms(self.degree), strict=True):
             plain[i, j] = value = rounded(plain[i, j], digits)
-            lines.append(f"    {signed(value)}{_power('u', i)}{_power('v', j)}")
+            lines.append(f"    {signed(value)}{_factor('u', i)}{_factor('v', j)}")
 
         def total(X: Floats) -> Floats:
             u, v = ((X - scaling.centre) / scaling.spread).T
@@ -103,8 +104,13 @@ def predict(x, y):
 '''
 
 
-def _power(letter: str, exponent: int) -> str:
-    return "" if exponent == 0 else f"·{letter}" + ("" if exponent == 1 else raised(exponent))
+def _factor(letter: str, exponent: int) -> str:
+    return f"·{power(letter, exponent)}" if exponent else ""
+
+
+def _term_name(i: int, j: int) -> str:
+    """Name a product of Chebyshev polynomials, leaving out T₀, which is 1."""
+    return "·".join(f"T{order}({letter})" for letter, order in (("u", i), ("v", j)) if order)
 
 
 class PolynomialSweep(SizeSweep):
@@ -113,6 +119,7 @@ class PolynomialSweep(SizeSweep):
     hypotheses: Sequence[PolynomialBoundary]
 
     def predictions(self, X: Floats) -> Bools:
+        X = as_points(X)
         labels = np.empty((len(self.sizes), len(X)), dtype=np.bool_)
         highest = max(h.degree for h in self.hypotheses)
         for start in range(0, len(X), _BATCH):
@@ -138,7 +145,7 @@ _SIZE_BY = Setting(
     choices=(("degree", "Plot by degree"), ("ridge", "Plot by λ")),
 )
 _STRENGTHS = (1e-12, 1e-10, 1e-8, 1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1e3)
-"""Closest together where the boundary changes most."""
+"""The plotted values of λ lie closest together where the boundary changes most."""
 
 
 class Polynomial(Learner, frozen=True, tag="polynomial"):
@@ -173,11 +180,13 @@ class Polynomial(Learner, frozen=True, tag="polynomial"):
     def learn(self, X: Floats, y: Bools) -> Hypothesis:
         return self.sweep(X, y, [self.size]).hypotheses[0]
 
-    def sweep(self, X: Floats, y: Bools, sizes: Sequence[Size] | None = None) -> SizeSweep:
+    def sweep(self, X: ArrayLike, y: ArrayLike, sizes: Sequence[Size] | None = None) -> SizeSweep:
+        X, y = as_examples(X, y)
         return self.sweeps(X[None], y[None], self.sizes(len(y)) if sizes is None else sizes)[0]
 
     def sweeps(self, samples: Floats, labels: Bools, sizes: Sequence[Size]) -> list[SizeSweep]:
         """Each fit starts from the next simpler one. The loss has one minimum, so the start changes only the time."""
+        samples, labels = as_samples(samples, labels)
         constants = (Constant(bool(y.any()), ("Coefficients", 1), "coefficient") for y in labels)
         sweeps = [SizeSweep(sizes, [constant] * len(sizes)) for constant in constants]
         mixed = np.flatnonzero(labels.any(axis=1) & ~labels.all(axis=1))
@@ -196,13 +205,12 @@ class Polynomial(Learner, frozen=True, tag="polynomial"):
             sweeps[row] = PolynomialSweep(sizes, [PolynomialBoundary(scaling, fits[size][index], X) for size in sizes])
         return sweeps
 
-    def paths(self, X: Floats, y: Bools) -> CoefficientPaths | None:
-        """The coefficients but the constant, at every λ worth plotting. None without examples of both classes."""
+    def paths(self, X: ArrayLike, y: ArrayLike) -> CoefficientPaths | None:
+        """Return every coefficient but the constant, at each λ worth plotting, or None without both classes."""
         sweep = self.but(size_by="ridge").sweep(X, y)
         if not isinstance(sweep, PolynomialSweep):
             return None
         across, up = (orders[1:] for orders in terms(self.degree))
-        orders = zip(across, up, strict=True)
-        names = tuple("·".join([f"T{i}(u)"] * bool(i) + [f"T{j}(v)"] * bool(j)) for i, j in orders)
+        names = tuple(map(_term_name, across, up))
         values = np.array([h.coefficients[across, up] for h in sweep.hypotheses])
         return CoefficientPaths(np.array(sweep.sizes), names, values)

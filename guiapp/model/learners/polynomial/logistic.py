@@ -1,4 +1,4 @@
-"""Logistic regression on products of Chebyshev polynomials, by Newton's method."""
+"""This module fits logistic regression on products of Chebyshev polynomials, by Newton's method."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -9,7 +9,7 @@ from guiapp.model.arrays import Bools, Floats, Ints
 from guiapp.model.progress import checkpoint
 
 RIDGE = 1e-6
-"""The usual λ. The loss is the summed log loss plus λ / 2 times the summed squares of the coefficients.
+"""This is the usual λ. The loss is the summed log loss plus λ / 2 times the summed squares of the coefficients.
 
 The constant's own λ never rises above this one. It stays finite but all but free, so that a large λ leads to the
 commoner class.
@@ -21,7 +21,7 @@ _MOST_STEPS = 400
 
 
 def chebyshev(z: Floats, degree: int) -> Floats:
-    """(..., degree + 1, points): T₀(z) to T_degree(z), for (..., points) values."""
+    """Return T₀(z) to T_degree(z) for (..., points) values, with shape (..., degree + 1, points)."""
     table = np.empty((degree + 1, *z.shape))
     table[0], table[1:2] = 1.0, z
     twice = np.multiply(2, z, order="C")
@@ -32,21 +32,21 @@ def chebyshev(z: Floats, degree: int) -> Floats:
 
 
 def evaluate(coefficients: Floats, across: Floats, up: Floats) -> Floats:
-    """(..., points): Σ coefficients[i, j]·Tᵢ(u)·Tⱼ(v), from the Chebyshev tables of u and v."""
+    """Return Σ coefficients[i, j]·Tᵢ(u)·Tⱼ(v) at each point, from the Chebyshev tables of u and v."""
     count = coefficients.shape[-1]
     return np.einsum("...ip,...ip->...p", coefficients @ up[..., :count, :], across[..., :count, :])
 
 
 @cache
 def terms(degree: int) -> tuple[Ints, Ints]:
-    """The orders (i, j) of every term with i + j ≤ degree, lowest total first."""
+    """Return the orders (i, j) of every term with i + j ≤ degree, lowest total first."""
     i, j = np.array([(total - j, j) for total in range(degree + 1) for j in range(total + 1)]).T
     return i, j
 
 
 @cache
 def _products(degree: int) -> Ints:
-    """(4, terms, terms): the four moments whose mean is the product of two terms, as flat positions.
+    """Return the flat positions of the four moments whose mean is the product of two terms, as (4, terms, terms).
 
     Tₐ·T_b = (Tₐ₊b + T|ₐ₋b|) / 2, so the Hessian needs only a small table of moments.
     """
@@ -55,7 +55,7 @@ def _products(degree: int) -> Ints:
 
 
 class Logistic:
-    """(sets, m, 2) examples scaled to −1..1, ready to be fitted at any degree up to the highest.
+    """This holds (sets, m, 2) examples scaled to −1..1, ready to be fitted at any degree up to the highest.
 
     The sets are fitted side by side, which saves numpy calls when they are small. An outlier beyond −1..1 has its
     margin divided by its largest term: it still wants its side of the boundary, but cannot outweigh all the others.
@@ -71,7 +71,7 @@ class Logistic:
             self._design = np.concatenate([across[:, n::-1] * up[:, : n + 1] for n in range(highest + 1)], axis=1)
 
     def fit(self, degree: int, start: Floats | None = None, ridge: float = RIDGE) -> Floats:
-        """The (sets, degree + 1, degree + 1) coefficients with the least loss. A similar fit's make a good start.
+        """Return the (sets, degree + 1, degree + 1) coefficients with the least loss. A similar fit is a good start.
 
         An example's *residual* is the probability that its margin gives to the wrong label. Plain Newton steps
         compute it from the margin, and crawl on separable examples, where a small move changes it a thousandfold.
@@ -135,14 +135,14 @@ class Logistic:
         return _square(fitted, degree)
 
     def _scores(self, sets: Ints, degree: int, coefficients: Floats) -> Floats:
-        """(sets, points)."""
+        """Return the (sets, points) log odds that these coefficients give."""
         if self._design is not None:
             return (coefficients[:, None] @ self._design[self._rows(sets), : coefficients.shape[1]])[:, 0]
         square = _square(coefficients, degree)
         return np.concatenate([evaluate(square, across, up) for _, across, up in self._batches(sets, degree)], axis=1)
 
     def _derivatives(self, sets: Ints, degree: int, slopes: Floats, curvatures: Floats) -> tuple[Floats, Floats]:
-        """The gradient and the Hessian of the log loss, from its first and second derivatives in each score."""
+        """Return the log loss's gradient and Hessian, from its first and second derivatives in each score."""
         count, orders = degree + 1, terms(degree)
         gradient, moments = np.zeros((len(sets), len(orders[0]))), np.zeros((len(sets), 2 * count - 1, 2 * count - 1))
         for batch, across, up in self._batches(sets, 2 * degree):
@@ -154,11 +154,11 @@ class Logistic:
         return gradient, (moments / 4).reshape(len(sets), -1).take(_products(degree), axis=1).sum(axis=1)
 
     def _rows(self, sets: Ints) -> Ints | slice:
-        """A slice where it can be, which copies nothing."""
+        """Return an index for these sets. It is a slice where it can be, since a slice copies nothing."""
         return sets if len(sets) < len(self._y) else slice(None)
 
     def _batches(self, sets: Ints, degree: int) -> Iterator[tuple[slice, Floats, Floats]]:
-        """The (sets, degree + 1, points) Chebyshev tables, a batch of points at a time."""
+        """Yield the (sets, degree + 1, points) Chebyshev tables, a batch of points at a time."""
         for first in range(0, self._y.shape[1], _BATCH):
             checkpoint()
             batch = slice(first, first + _BATCH)
@@ -168,7 +168,7 @@ class Logistic:
 
 
 def _square(coefficients: Floats, degree: int) -> Floats:
-    """(sets, terms) coefficients, arranged by their orders i and j."""
+    """Arrange (sets, terms) coefficients by their orders i and j."""
     square = np.zeros((len(coefficients), degree + 1, degree + 1))
     square[:, *terms(degree)] = coefficients
     return square
@@ -187,7 +187,7 @@ def _starting_residuals(margins: Floats) -> Floats:
 
 
 def _line_search(margins: Floats, coefficients: Floats, change: Floats, step: Floats, penalties: Floats) -> Floats:
-    """(sets,): the longest of each step's halvings that lowers the loss, or 0."""
+    """Return, for each set, the longest of its step's halvings that lowers the loss, or 0."""
 
     def loss(length: float) -> Floats:
         checkpoint()

@@ -1,4 +1,4 @@
-"""Decision trees: growing, pruning and explaining them, and forests of them."""
+"""This package grows, prunes and explains decision trees, and makes forests of them."""
 
 from guiapp.model.learners.trees.explain import (
     GainCurve,
@@ -16,7 +16,7 @@ from guiapp.model.learners.trees.tree import Line, Stop, Tree
 from guiapp.model.learners.trees.weakest_links import CostComplexityPath, Link, cost_complexity
 
 KINDS = (AxisTree, ObliqueTree, Forest)
-"""The learners of this package, in the order that they are offered."""
+"""These are the learners of this package, in the order that they are offered."""
 
 __all__ = [
     "AxisTree",

@@ -1,4 +1,4 @@
-"""Trees whose tests the user chose."""
+"""This module builds trees whose tests the user chose."""
 
 from collections.abc import Mapping
 

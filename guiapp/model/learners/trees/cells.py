@@ -1,4 +1,4 @@
-"""The part of the plane that each node covers, and how much of a world lies there."""
+"""This module finds the part of the plane that each node covers, and how much of a world lies there."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -15,24 +15,24 @@ from guiapp.model.worlds.world import World
 
 
 class Cells(NamedTuple):
-    """Every node's polygon and cut within one view."""
+    """These are every node's polygon and cut within one view."""
 
     corners: Floats
-    """(all corners, 2): polygon after polygon, each anticlockwise."""
+    """These (all corners, 2) places run polygon after polygon, each anticlockwise."""
     start: Ints
     length: Ints
-    """(nodes,): where a node's corners are. A node that is out of view has none."""
+    """A node has this many corners, from its `start`. A node that is out of view has none."""
     cuts: Floats
-    """(nodes, 2, 2): NaN where there is no cut in view."""
+    """These (nodes, 2, 2) segments are NaN where there is no cut in view."""
 
     def polygons(self, ids: Ints) -> list[Floats]:
-        """Of those of these nodes that are in view."""
+        """Return the polygons of those of these nodes that are in view."""
         ids = ids[self.length[ids] > 0]
         start = self.start[ids]
         return [self.corners[a:b] for a, b in zip(start.tolist(), (start + self.length[ids]).tolist(), strict=True)]
 
     def edges(self, ids: Ints) -> tuple[Floats, Ints]:
-        """These nodes' (e, 2, 2) edges, and for each its node's place in `ids`."""
+        """Return these nodes' (e, 2, 2) edges, and for each edge its node's place in `ids`."""
         owner = np.arange(len(ids)).repeat(self.length[ids])
         start, length = self.start[ids][owner], self.length[ids][owner]
         around = np.arange(len(owner)) - (self.length[ids].cumsum() - self.length[ids])[owner]
@@ -40,7 +40,7 @@ class Cells(NamedTuple):
 
 
 class Partition:
-    """The geometry of one grown tree. It remembers two views and a world, so pruning steps only look things up."""
+    """This is the geometry of one grown tree. It remembers two views and a world, so that pruning is quick."""
 
     def __init__(self, nodes: Nodes) -> None:
         self.nodes = nodes
@@ -49,7 +49,7 @@ class Partition:
 
     @cached_property
     def boxes(self) -> Floats:
-        """(nodes, 4): left, right, bottom, top, possibly infinite. For axis-parallel trees."""
+        """Return each node's left, right, bottom and top, possibly infinite, for an axis-parallel tree."""
         return boxes_between(self.nodes, self.nodes.tests.limit[self.nodes.inner], np.inf)
 
     def cells(self, view: Rect) -> Cells:
@@ -60,7 +60,7 @@ class Partition:
         return known[view]
 
     def masses(self, world: World) -> Floats:
-        """(nodes, 2): the probability of [truth −, truth +] in each node's cell."""
+        """Return the (nodes, 2) probabilities of [truth −, truth +] in each node's cell."""
         known = self._masses
         if known is None or known[0] is not world.distribution:
             leaves = self.nodes.leaves
@@ -83,11 +83,11 @@ class Partition:
         crosses = (cuts[ids, 0, feature] <= threshold) & (threshold <= cuts[ids, 1, feature])
         cuts[ids, :, feature] = threshold[:, None]
         cuts[~(visible & crosses & nodes.is_inner)] = np.nan
-        return Cells(corners, 4 * ids, 4 * visible, cuts)
+        return Cells(corners, 4 * ids, np.where(visible, 4, 0), cuts)
 
 
 def rings_around_cells(xs: Floats, ys: Floats, inside: Bools) -> list[Floats]:
-    """The outline of some (rows, columns) cells of the grid with these lines, as rings for the even-odd rule.
+    """Outline some (rows, columns) cells of the grid with these lines, as rings for the even-odd rule.
 
     The outline turns where an odd number of the four cells around a crossing are inside. Along any line of the grid,
     an edge joins the first such corner to the second, the third to the fourth, and so on.
@@ -112,7 +112,10 @@ def rings_around_cells(xs: Floats, ys: Floats, inside: Bools) -> list[Floats]:
 
 
 def masses_of_cells(world: World, xs: Floats, ys: Floats, inside: Bools) -> Floats:
-    """P(truth −) and P(truth +) in such cells: what lies below and left of each corner, with alternating signs."""
+    """Return P(truth −) and P(truth +) in the marked cells of the grid with these lines.
+
+    This adds up what lies below and left of each corner of their outline, with alternating signs.
+    """
     signs: NDArray = np.diff(np.diff(np.pad(inside, 1).view(np.int8), axis=0), axis=1).ravel()
     corners = np.flatnonzero(signs != 0)
     row, column = np.divmod(corners, len(xs))
@@ -121,8 +124,8 @@ def masses_of_cells(world: World, xs: Floats, ys: Floats, inside: Bools) -> Floa
 
 
 def boxes_between(nodes: Nodes, cuts: NDArray, far: float) -> NDArray:
-    """(nodes, 4): each node's box, given where each inner node cuts its feature. An open side is at ±`far`."""
-    left, column = nodes.left[nodes.inner], 2 * (nodes.tests.weights[nodes.inner, 1] != 0)
+    """Return each node's box, given where each inner node cuts its feature. An open side is at ±`far`."""
+    left, column = nodes.left[nodes.inner], np.where(nodes.tests.weights[nodes.inner, 1] != 0, 2, 0)
     # With the lower edges negated, every edge is the least along the path from the root.
     edges = np.full((len(nodes), 4), far, dtype=cuts.dtype)
     edges[left, column + 1], edges[left + 1, column] = cuts, -cuts
@@ -134,7 +137,7 @@ def boxes_between(nodes: Nodes, cuts: NDArray, far: float) -> NDArray:
 
 @np.errstate(over="ignore", invalid="ignore")
 def _clipped_polygons(nodes: Nodes, view: Rect) -> Cells:
-    """Sutherland-Hodgman clipping of the view down the tree, for all the polygons of a level at once."""
+    """Clip the view down the tree by Sutherland and Hodgman's method, a whole level at once."""
     # As complex numbers, corners are single items. `owner` is each one's node, and a polygon's corners are adjacent.
     corners, owner = view.corners().view(np.complex128).ravel(), np.zeros(4, dtype=np.intp)
     levels, crossings, (across, up) = [(corners, owner)], [], nodes.tests.weights.T.copy()

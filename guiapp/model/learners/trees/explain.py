@@ -1,4 +1,4 @@
-"""Why this split? The gain of every cut that a node could have made, and the arithmetic of one."""
+"""This module explains a split, with the gain of every cut that a node could have made and the arithmetic of one."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from guiapp.model.progress import checkpoint
 
 
 class Mix(NamedTuple):
-    """The training points at a node."""
+    """A mix counts the training points of each class at a node."""
 
     negatives: int
     positives: int
@@ -28,7 +28,7 @@ class Mix(NamedTuple):
 
 
 class SplitGain(NamedTuple):
-    """gain = parent impurity − the impurities of the sides, weighted by their points."""
+    """The gain is the parent's impurity less the impurities of the sides, weighted by their points."""
 
     criterion: str
     parent: Mix
@@ -38,31 +38,31 @@ class SplitGain(NamedTuple):
 
 
 class GainCurve(NamedTuple):
-    """The gain of each cut along one feature."""
+    """This holds the gain of each cut along one feature."""
 
     thresholds: Floats
-    """Midway between neighbouring distinct values, rising."""
+    """The thresholds rise, and lie midway between neighbouring distinct values."""
     gains: Floats
     allowed: Bools
-    """False where a side would be smaller than the minimum leaf."""
+    """This is False where a side would be smaller than the minimum leaf."""
     best: int | None
-    """The index of the first allowed cut with the highest gain."""
+    """This is the index of the first allowed cut with the highest gain."""
 
 
 class AngleCurve(NamedTuple):
-    """The best gain in each direction that the search tried."""
+    """This holds the best gain in each direction that the search tried."""
 
     degrees: Floats
-    """Of w, rising within (−90, 90], with the node's points stretched to a square: 0 is the first feature alone."""
+    """The angles of w rise within (−90, 90], with the points stretched to a square. 0 is the first feature alone."""
     gains: Floats
 
 
-class Winner(NamedTuple):
+class ChosenSplit(NamedTuple):
     line: Line
     feature: int | None
-    """None for a slanted line."""
+    """This is None for a slanted line."""
     degrees: float
-    """As in AngleCurve."""
+    """This is the angle of w, measured as in AngleCurve."""
 
     @property
     def threshold(self) -> float:
@@ -72,16 +72,16 @@ class Winner(NamedTuple):
 class SplitExplanation(NamedTuple):
     features: tuple[GainCurve, GainCurve]
     angles: AngleCurve | None
-    """For an oblique learner."""
-    winner: Winner | None
-    """The node's own test. For a leaf, the split that it would get next, if there is one."""
+    """Only an oblique learner has this curve."""
+    winner: ChosenSplit | None
+    """This is the node's own test. For a leaf, it is the split that would come next, if there is one."""
     arithmetic: SplitGain | None
-    """Of the winner."""
+    """This is the arithmetic of the winner's gain."""
     parent: Mix
 
 
 def split_gain(criterion: str, X: ArrayLike, y: ArrayLike, w: ArrayLike, t: float) -> SplitGain:
-    """The arithmetic of the test w·x ≤ t on these examples."""
+    """Work out the gain of the test w·x ≤ t on these examples."""
     X, y = as_examples(X, y)
     line = as_line([*np.ravel(w), t])
     right = project(line[:2], X) > line[2]
@@ -92,7 +92,7 @@ def split_gain(criterion: str, X: ArrayLike, y: ArrayLike, w: ArrayLike, t: floa
 
 
 def explain_split(learner: TreeLearner, tree: Tree, node: int, X: ArrayLike, y: ArrayLike) -> SplitExplanation:
-    """X and y are the whole training set."""
+    """Score every split that the learner could have made at a node. X and y are the whole training set."""
     X, y = as_examples(X, y)
     here, rules = tree.reaches(node, X), learner.rules._replace(at_root=node == 0)
     X, y = X[here], y[here]
@@ -107,7 +107,7 @@ def explain_split(learner: TreeLearner, tree: Tree, node: int, X: ArrayLike, y: 
     arithmetic = split_gain(learner.criterion, X, y, w, tree.limit[node])
     _, half_span, unit = frames(X.T if len(y) else np.zeros((2, 1)), np.array([0]), np.array([max(len(y), 1)]))
     across, up = w * half_span[:, 0]
-    winner = Winner(
+    winner = ChosenSplit(
         (float(w[0]), float(w[1]), float(tree.threshold[node])),
         None if w.all() else int(w[1] != 0),
         float(_degrees(np.arctan2(up, across))),

@@ -1,4 +1,4 @@
-"""A vote of trees, each grown on a bootstrap sample of the examples."""
+"""A forest is a vote of trees, each grown on a bootstrap sample of the examples."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from guiapp.model.arrays import Bools, Floats, Ints, as_whole
+from guiapp.model.arrays import Bools, Floats, Ints, as_examples, as_points, as_samples, as_whole
 from guiapp.model.core.contours import spaced
 from guiapp.model.core.hypothesis import Hypothesis, Names, Score
 from guiapp.model.core.learner import CannotFit, Card, Learner
@@ -28,7 +28,7 @@ from guiapp.model.worlds.world import World
 
 MOST_TREES = 2_000
 MOST_DRAWS = 3_000_000
-"""Trees × training points in one forest."""
+"""This limits trees × training points in one forest."""
 MOST_DRAWS_IN_A_STUDY = 100_000_000
 
 _MOST_LINES = 1_000
@@ -36,7 +36,7 @@ _MOST_LINES = 1_000
 
 
 class OutOfBag(NamedTuple):
-    """After each tree, errors on the points that the trees so far have left out. NaN while there are none."""
+    """These are the errors, after each tree, on the points that any tree has left out. They are NaN until one has."""
 
     vote: Floats
     """Each point is judged by the vote of the trees that left it out."""
@@ -46,41 +46,42 @@ class OutOfBag(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class ForestVote(Hypothesis):
-    """The majority of the first `count` trees of a batch. A tie is −."""
+    """This hypothesis follows the majority of the first `count` trees of a batch. A tie is −."""
 
     batch: Nodes
     X: Floats
     y: Bools
     samples: Ints
-    """(trees, m): the rows of X that each tree drew."""
+    """Each tree drew these m rows of X."""
     seeds: Seeds | None
-    """Of each tree's choices of feature, if it made any."""
+    """These seed each tree's choices of feature, if it made any."""
     count: int
 
     def __repr__(self) -> str:
         return f"<Forest: {self.count} trees>"
 
     def first(self, count: int) -> Self:
-        """What the learner would give with that many trees."""
+        """Return what the learner would give with that many trees."""
         if not 1 <= count <= self.count:
             raise ValueError(f"count must be from 1 to {self.count}, not {count}")
         return self if count == self.count else replace(self, count=count)
 
     def tree(self, index: int) -> Tree:
-        """One tree on its own. Growing it again is as quick as picking its nodes out of the batch."""
+        """Return one tree on its own. Growing it again is as quick as picking its nodes out of the batch."""
         rows, seeds = self.samples[[index]], None if self.seeds is None else self.seeds[[index]]
         return Tree(grow(self.X[rows], self.y[rows], self.batch.rules, seeds))
 
     def leaves_in_first(self, count: int) -> int:
-        """Of that many first trees together."""
+        """Return the total number of leaves in the first `count` trees."""
         return int(np.count_nonzero((self.batch.root < count) & ~self.batch.is_inner))
 
     def times_drawn(self, index: int) -> Ints:
-        """(m,): how often one tree drew each training point."""
+        """Count how often one tree drew each training point."""
         return np.bincount(self.samples[index], minlength=len(self.y))
 
-    def votes(self, X: Floats, counts: Ints) -> Ints:
-        """(counts, points): how many of that many first trees say +. The counts rise."""
+    def votes(self, X: ArrayLike, counts: Ints) -> Ints:
+        """Count the + votes at each point among the first trees, as (counts, points). The counts must rise."""
+        X = as_points(X)
         if (on_grid := votes_by_grid(self.batch, self._stage(counts), len(counts), X)) is not None:
             return on_grid
         votes = np.empty((len(counts), len(X)), dtype=np.intp)
@@ -94,7 +95,7 @@ class ForestVote(Hypothesis):
         return (minus + world.positive_share - plus).clip(0, 1)
 
     def _cells(self, view: Rect, counts: Ints) -> tuple[Floats, Floats, Iterator[Bools]]:
-        """The lines of the trees' cuts, and for each count the cells between them where + wins."""
+        """Return the lines of the trees' cuts, and for each count the cells between them where + wins."""
         batch, lines, probes = self.batch, [], []
         for feature, (low, high) in enumerate((view[:2], view[2:])):
             cuts = batch.tests.limit[batch.tests.weights[:, feature] != 0]
@@ -107,7 +108,7 @@ class ForestVote(Hypothesis):
         return lines[0], lines[1], (grid > count // 2 for grid, count in zip(grids, counts.tolist(), strict=True))
 
     def _stage(self, counts: Ints) -> Ints:
-        """For each node, the first of the counts that takes in its tree."""
+        """Return, for each node, the first of the counts that takes in its tree."""
         return counts.searchsorted(self.batch.root, "right")
 
     def _share(self, X: Floats) -> Floats:
@@ -148,7 +149,7 @@ class ForestVote(Hypothesis):
 
     @property
     def out_of_bag_error(self) -> float | None:
-        """None if every tree drew every point."""
+        """Return the error of the out-of-bag vote, or None if every tree drew every point."""
         error = float(self.out_of_bag.vote[-1])
         return None if np.isnan(error) else error
 
@@ -193,7 +194,7 @@ class Forest(Learner, frozen=True, tag="forest"):
     features: Annotated[int, _FEATURES] = 2
     max_depth: Annotated[int | None, MAX_DEPTH] = None
     seed: int = 0
-    """Of the bootstrap samples. It has no control, because on the command line --seed is that of the split."""
+    """This seeds the bootstrap samples. It has no control, because on the command line --seed is that of the split."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -201,7 +202,10 @@ class Forest(Learner, frozen=True, tag="forest"):
 
     @property
     def card(self) -> Card:
-        search = "Each tree grows on a bootstrap sample" + ", with random features" * (self.features == 1)
+        if self.features == 1:
+            search = "Each tree grows on a bootstrap sample, with random features"
+        else:
+            search = "Each tree grows on a bootstrap sample"
         return Card("Majority votes of trees", search, "Information gain")
 
     @property
@@ -209,29 +213,32 @@ class Forest(Learner, frozen=True, tag="forest"):
         return "infinite" if self.max_depth is None else ""
 
     def sizes(self, m: int) -> Sequence[int]:
-        """Mostly odd, because the tied votes of a small even number would put a zigzag in the curve."""
+        """Return mostly odd counts, because the tied votes of a small even one would put a zigzag in the curve."""
         return (1, 3, 5, 9, 15, 25, 49, 100)
 
     def sweep_seconds(self, m: int) -> float:
         return 6e-7 * m * self.trees
 
     def learn(self, X: Floats, y: Bools) -> ForestVote:
+        X, y = as_examples(X, y)
         if self.trees > (most := min(MOST_TREES, MOST_DRAWS // max(len(y), 1))):
             raise CannotFit(
                 f"A forest of {self.trees:,} trees on {len(y):,} training points would take too much time and memory. "
                 f"Use fewer points, or a forest of at most {most:,}."
             )
         seeds = tree_seeds(self.seed, self.trees)
-        samples, choices = bootstrap(X, seeds), seeds if self.features == 1 else None
+        samples = bootstrap(X, seeds)
+        choices = seeds if self.features == 1 else None
         batch = grow(X.take(samples, axis=0), y.take(samples), AxisTree(self.max_depth).rules, choices)
         return ForestVote(batch, X.copy(), y.copy(), samples, choices, self.trees)
 
     def sweep(self, X: Floats, y: Bools, sizes: Sequence[int] | None = None) -> ForestSweep:
-        """By default, every number of trees up to its own."""
+        """Grow one forest that holds these numbers of trees. By default, take every number up to the learner's own."""
         counts = range(1, self.trees + 1) if sizes is None else [self.with_size(size).trees for size in sizes]
         return ForestSweep((self if sizes is None else self.with_size(max(counts))).learn(X, y), counts)
 
     def tally(self, samples: Floats, labels: Bools, probes: Floats, sizes: Sequence[int] | None = None) -> Tally:
+        samples, labels = as_samples(samples, labels)
         trees = self.trees if sizes is None else max(sizes)
         if trees * labels.size > MOST_DRAWS_IN_A_STUDY:
             raise CannotFit(

@@ -1,4 +1,4 @@
-"""The builder: sort once, then split a whole level of nodes at a time, for one sample or hundreds.
+"""The builder sorts once, and then splits a whole level of nodes at a time, for one sample or hundreds.
 
 It equals the recursive algorithm: unless a stopping rule holds, take the split with the most gain, and do the same on
 each side. Here the nodes that wait form a Frontier. Splitting it keeps each node's points in sorted order, so nothing
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from guiapp.model.arrays import Bools, Floats, Ints
+from guiapp.model.core.scaling import varying_features
 from guiapp.model.learners.trees.nodes import Nodes, Rules, Tests
 from guiapp.model.learners.trees.oblique_splits import NO_SLANTS, ObliqueSearch
 from guiapp.model.learners.trees.random_draws import Seeds, hashed
@@ -25,45 +26,45 @@ _LEFT_RIGHT = np.array([1, 2], dtype=np.uint8)
 
 
 class Frontier(NamedTuple):
-    """Nodes of one level that wait to be split."""
+    """These nodes of one level wait to be split."""
 
     level: int
     ids: Ints
     mixes: Ints
     order: Ints
-    """For each node, its points sorted by the first feature and then again by the second."""
+    """This lists each node's points sorted by the first feature, and then again by the second."""
     seeds: Seeds | None
-    """For each node, if it is to try one feature chosen at random."""
+    """Each node has a seed if it is to try one feature chosen at random."""
 
 
 class Splits(NamedTuple):
-    """The splits made at one frontier, a row each."""
+    """These are the splits made at one frontier, a row each."""
 
     ids: Ints
     sides: Ints
-    """(splits, 2): the left and right mixes."""
+    """These are the (splits, 2) mixes on the left and on the right."""
     second: Bools
-    """Whether the best axis-parallel cut is along the second feature."""
+    """This is True where the best axis-parallel cut is along the second feature."""
     below: Ints
     above: Ints
-    """The points on either side of that cut."""
+    """The points `below` and `above` lie on either side of the best axis-parallel cut."""
 
 
 class BestSplits(NamedTuple):
-    """The best split of each node of a frontier."""
+    """This holds the best split of each node of a frontier."""
 
     splits: Splits
     sizes: Ints
-    """(nodes, 2): the points on each side."""
+    """These (nodes, 2) counts are the points on each side."""
     members: Ints
-    """Each node's points, the left child's first."""
+    """This lists each node's points, the left child's first."""
     slanted: Ints
     tests: Tests
-    """The places of the nodes that a slanted line splits best, and those lines."""
+    """These slanted lines are the best splits of the nodes at the places `slanted`."""
 
 
 def grow(samples: Floats, labels: Bools, rules: Rules, seeds: Seeds | None = None) -> Nodes:
-    """One tree for each of the (trees, m, 2) samples. Their roots are nodes 0, 1, …
+    """Grow one tree for each of the (trees, m, 2) samples. Their roots are nodes 0, 1, and so on.
 
     With a seed for each tree, a node tries one feature chosen at random, and the other only if that cannot split it.
     """
@@ -77,7 +78,7 @@ class Builder:
         self.X, self.y = np.array(samples, order="C").reshape(-1, 2), labels.flatten()
         self.scanner = Scanner(rules.criterion, rules.min_leaf, self.m)
         # Where a feature is constant, every slanted cut is also a cut along the other one.
-        slants = rules.oblique and (self.X[:1] != self.X).any(axis=0).all()
+        slants = rules.oblique and len(self.X) > 0 and varying_features(self.X).all()
         self.oblique_search = ObliqueSearch(self.X, self.y, self.scanner) if slants else None
         # By point: its own mix, and where it goes next (1 left, 2 right, 0 into a leaf).
         self.singles = self.scanner.mix(1, self.y)
@@ -204,5 +205,5 @@ class Builder:
 
 
 def _left_then_right(codes: NDArray[np.uint8]) -> Ints:
-    """The places of the 1s, then of the 2s. This keeps every run sorted."""
+    """Return the places of the 1s, and then of the 2s. This keeps every run sorted."""
     return np.concatenate(((codes == 1).nonzero()[0], (codes == 2).nonzero()[0]))

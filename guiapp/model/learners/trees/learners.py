@@ -1,4 +1,4 @@
-"""The two tree learners. They differ only in the directions that they try."""
+"""The two tree learners differ only in the directions that they try."""
 
 from collections.abc import Mapping, Sequence
 from typing import Annotated, ClassVar
@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from guiapp.model.arrays import Bools, Floats, Ints, as_examples
+from guiapp.model.arrays import Bools, Floats, Ints, as_examples, as_points, as_samples
 from guiapp.model.core.learner import Card, Learner
 from guiapp.model.core.sweep import Size, Tally
 from guiapp.model.learners.trees import by_hand
@@ -88,7 +88,7 @@ class TreeLearner(Learner, frozen=True):
     def card(self) -> Card:
         return Card(
             "Trees of tests on both features" if self.oblique else "Trees of tests on one feature each",
-            "Greedy, top down" + ", then pruned by cost" * (self.alpha > 0),
+            "Greedy, top down, then pruned by cost" if self.alpha else "Greedy, top down",
             "Information gain" if self.criterion == "entropy" else "Gini gain",
         )
 
@@ -102,16 +102,18 @@ class TreeLearner(Learner, frozen=True):
         return [alpha for alpha in ALPHA.stops((1, 2, 3, 5, 7)) if alpha * max(m, 1) >= 0.1]
 
     def learn(self, X: Floats, y: Bools) -> Tree:
+        X, y = as_examples(X, y)
         tree = Tree(grow(X[None], y[None], self.rules))
         return cost_complexity(tree).tree_for(self.alpha) if self.alpha else tree
 
     def split_at(self, X: ArrayLike, y: ArrayLike, tests: Mapping[str, Line], finish: bool = False) -> Tree:
-        """The tree with these tests (w0, w1, t) at these paths, and with `finish` the rest grown as usual."""
+        """Build the tree with these tests (w0, w1, t) at these paths. With `finish`, grow the rest as usual."""
         X, y = as_examples(X, y)
         return Tree(by_hand.build(X, y, tests, self.rules, finish))
 
-    def sweep(self, X: Floats, y: Bools, sizes: Sequence[Size] | None = None) -> TreeSweep:
-        """By default, every depth from 0 to that of the full tree, or one α for each tree of its pruning path."""
+    def sweep(self, X: ArrayLike, y: ArrayLike, sizes: Sequence[Size] | None = None) -> TreeSweep:
+        """Grow one tree for all the sizes: by default every depth, or one α for each tree of the pruning path."""
+        X, y = as_examples(X, y)
         tree = Tree(grow(X[None], y[None], self.rules_for(sizes)))
         if sizes is None:
             sizes = middle_alphas(cost_complexity(tree).alphas).tolist() if self._by_alpha else range(tree.depth + 1)
@@ -119,6 +121,7 @@ class TreeLearner(Learner, frozen=True):
         return TreeSweep(tree, sizes, *self.stages(tree.grown, sizes), why)
 
     def tally(self, samples: Floats, labels: Bools, probes: Floats, sizes: Sequence[Size] | None = None) -> Tally:
+        (samples, labels), probes = as_samples(samples, labels), as_points(probes)
         sizes = [self.size] if sizes is None else sizes
         (repeats, m), rules = labels.shape, self.rules_for(sizes)
         votes, mistakes = np.zeros((len(sizes), len(probes))), np.zeros(len(sizes))
@@ -136,14 +139,14 @@ class TreeLearner(Learner, frozen=True):
         return Tally(votes / repeats, mistakes / (repeats * max(m, 1)))
 
     def rules_for(self, sizes: Sequence[Size] | None) -> Rules:
-        """They grow a tree that holds all these sizes."""
+        """Return the rules that grow a tree which holds all these sizes."""
         depths = [None] if sizes is None else [self.with_size(size).max_depth for size in sizes]
         if self._by_alpha:
             return self.rules
         return self.rules._replace(max_depth=None if None in depths else max(filter(None, depths), default=0))
 
     def stages(self, nodes: Nodes, sizes: Sequence[Size]) -> tuple[Ints, Ints]:
-        """The distinct sizes, simplest first, are stages. Gives each node's first stage, and each size's stage."""
+        """Return each node's first stage, and each size's stage. The stages are the distinct sizes, simplest first."""
         if self._by_alpha:
             falling, at = np.unique(-np.array(sizes, dtype=np.float64), return_inverse=True)
             # A node goes once α reaches that of its parent. At α = 0 nothing is pruned.

@@ -1,4 +1,4 @@
-"""The arrays of a grown tree, shared by every tree that is cut down from it."""
+"""The arrays of a grown tree are shared by every tree that is cut down from it."""
 
 from functools import cached_property
 from typing import NamedTuple, TypeVar
@@ -16,7 +16,7 @@ _POINTS_AT_ONCE = 32_768
 
 
 class Rules(NamedTuple):
-    """How a tree is grown."""
+    """The rules say how a tree is grown."""
 
     max_depth: int | None
     min_leaf: int
@@ -24,11 +24,11 @@ class Rules(NamedTuple):
     criterion: str
     oblique: bool
     at_root: bool = True
-    """False when the points are those of a node further down, where separability is not always tested."""
+    """This is False for the points of a node further down, where separability is not always tested."""
 
 
 class Tests(NamedTuple):
-    """Tests `weights·x ≤ threshold`. Points are compared with `limit`, which allows for rounding."""
+    """Each test is `weights·x ≤ threshold`. Points are compared with `limit`, which allows for rounding."""
 
     weights: Floats
     threshold: Floats
@@ -45,7 +45,7 @@ def frozen(array: NDArray) -> NDArray:
 
 
 class Nodes:
-    """One tree, or several with their roots first. A right child's id is one more than its sibling's."""
+    """This holds one tree, or several with their roots first. A right child's id is one more than its sibling's."""
 
     def __init__(self, left: Ints, tests: Tests, counts: Ints, X: Floats, rules: Rules, finished: bool = True) -> None:
         self.left: Ints = frozen(left)
@@ -70,7 +70,7 @@ class Nodes:
 
     @cached_property
     def _leaps(self) -> list[Ints]:
-        """Each node's ancestor 1, 2, 4, … levels up, stopping at its root. The last leap always gets there."""
+        """Return each node's ancestor 1, 2, 4, … levels up, stopping at its root. The last leap always gets there."""
         leaps = [np.where(self.parent < 0, np.arange(len(self)), self.parent)]
         while leaps[-1].max() >= self.trees:
             leaps.append(leaps[-1].take(leaps[-1]))
@@ -88,25 +88,25 @@ class Nodes:
 
     @cached_property
     def root(self) -> Ints:
-        """Of each node, which is also the number of its tree."""
+        """Return each node's root, which is also the number of its tree."""
         return frozen(self._leaps[-1])
 
     @cached_property
     def label(self) -> Bools:
-        """The training majority. A tie takes the parent's label, and − at the root."""
+        """Return each node's training majority. A tie takes the parent's label, and − at the root."""
         negatives, positives = self.counts.T
         decided = (negatives != positives) | (self.parent < 0)
         # Ids grow down a path, so the largest decided id on it is the nearest.
-        nearest = self.down_paths(np.maximum, np.arange(len(self)) * decided)
+        nearest = self.down_paths(np.maximum, np.where(decided, np.arange(len(self)), 0))
         return frozen((positives > negatives)[nearest])
 
     @cached_property
     def span(self) -> tuple[Ints, Ints]:
-        """With the leaves numbered from left to right, tree after tree: each node's first, and one past its last."""
+        """Return each node's first leaf and one past its last, numbering the leaves left to right, tree after tree."""
         leaves = (~self.is_inner).astype(np.intp)
         for power, leap in enumerate(self._leaps):
             # Each round doubles the number of levels below a node that its total covers.
-            leaves += np.bincount(leap, leaves * (self.level >= 1 << power), len(self)).astype(np.intp)
+            leaves += np.bincount(leap, np.where(self.level >= 1 << power, leaves, 0), len(self)).astype(np.intp)
         # A right child starts after its sibling's leaves.
         skipped = np.zeros_like(leaves)
         left = self.left[self.inner]
@@ -116,7 +116,7 @@ class Nodes:
 
     @cached_property
     def leaves(self) -> Ints:
-        """From left to right."""
+        """Return the ids of the leaves, from left to right."""
         leaves = (~self.is_inner).nonzero()[0]
         return leaves[self.span[0][leaves].argsort()]
 
@@ -136,12 +136,12 @@ class Nodes:
 
     @cached_property
     def is_axis_parallel(self) -> bool:
-        """Every test is `feature ≤ t`."""
+        """Return whether every test is `feature ≤ t`."""
         first, second = self.tests.weights[self.inner].T
         return bool((((first == 1) & (second == 0)) | ((first == 0) & (second == 1))).all())
 
     def descend(self, X: Floats, split: Bools, start: Ints | int = 0) -> Ints:
-        """The node at which each point stops, when only the nodes marked in `split` pass points on.
+        """Return the node at which each point stops, when only the nodes marked in `split` pass points on.
 
         This is `while split[node]: node = left[node] + (w·x > limit)`, for all the points a level at a time.
         `rows` holds the points that are still on their way, and `node` where each of them is.
@@ -159,17 +159,17 @@ class Nodes:
         return reached
 
     def labels_by_stage(self, stage: Ints, stages: int) -> Bools:
-        """(nodes, stages): what a point that ends at a node is told, when each node exists only from its `stage` on."""
+        """Return the (nodes, stages) labels of a point that ends at a node, if each exists from its `stage` on."""
         present = np.where(stage[:, None] <= np.arange(stages), np.arange(len(self), dtype=np.int32)[:, None], -1)
         return np.append(self.label, False)[self.down_paths(np.maximum, present)]
 
     def count(self, X: Floats, y: Bools, root: Ints | int = 0) -> Ints:
-        """(nodes, 2): the [−, +] examples that reach each node. Each starts at its `root`."""
+        """Count the [−, +] examples that reach each node, as (nodes, 2). Each example starts at its `root`."""
         leaf = self.span[0][self.descend(X, self.is_inner, root)]
         return self.totals(np.bincount(2 * leaf + y, minlength=2 * len(self.leaves)).reshape(-1, 2))
 
     def wrong(self, amounts: NDArray[Number]) -> NDArray[Number]:
-        """From (nodes, 2) amounts of [−, +], what each node would get wrong as a leaf."""
+        """Return what each node would get wrong as a leaf, given (nodes, 2) amounts of [−, +]."""
         return np.where(self.label, amounts[:, 0], amounts[:, 1])
 
     @cached_property
@@ -178,7 +178,7 @@ class Nodes:
 
 
 class PointsByNode:
-    """Points sorted by their leaf from left to right, so that those of any node lie together."""
+    """This sorts points by their leaf from left to right, so that those of any node lie together."""
 
     def __init__(self, nodes: Nodes, X: Floats) -> None:
         leaf = nodes.span[0][nodes.descend(X, nodes.is_inner)]

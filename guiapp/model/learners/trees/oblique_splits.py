@@ -1,4 +1,4 @@
-"""The extra directions that an oblique tree tries.
+"""This module searches the extra directions that an oblique tree tries.
 
 For every node and every angle, it projects the node's points on that direction and scans the cuts along it. All the
 nodes of a level are done at once: the arrays of points hold them node after node.
@@ -16,10 +16,10 @@ from guiapp.model.learners.trees.separable import separating_direction
 from guiapp.model.progress import checkpoint
 
 SWEEP = np.radians([15, 30, 45, 60, 75, -15, -30, -45, -60, -75])
-"""The angles of w tried at every node, besides the two axes."""
+"""These angles of w are tried at every node, besides the two axes."""
 
 REFINEMENTS = (np.radians([-3, 3, -6, 6]), np.radians([-0.6, 0.6, -1.2, 1.2]))
-"""Turns tried around the best angle so far, round by round.
+"""These turns are tried around the best angle so far, round by round.
 
 They stop short of the axes. A line a few degrees off a level boundary wins only by chance, and leaves slivers.
 """
@@ -40,7 +40,7 @@ NO_SLANTS = np.empty(0, dtype=np.intp), Tests(np.empty((0, 2)), np.empty(0), np.
 
 
 COST, ANGLE, OFFSET, GAP = range(4)
-"""The rows of an array of lines. In its node's frame, a line is cos(angle)·u + sin(angle)·v = offset."""
+"""These name the rows of an array of lines. In its node's frame, a line is cos(angle)·u + sin(angle)·v = offset."""
 
 
 class ObliqueSearch:
@@ -96,7 +96,7 @@ class ObliqueSearch:
         return nodes[won], Tests(weights.take(won, axis=1).T, threshold[won], limit[won])
 
     def search(self, unit: Floats, y: Bools, mixes: Ints) -> Floats:
-        """(4, tries, nodes): the best line at each angle of the sweep, and then of the refinements."""
+        """Return the best line at each angle of the sweep and then of the refinements, as (4, tries, nodes)."""
         lattice, points = np.rint(unit * LATTICE), self.scanner.points(mixes)
         tried = self.turning(SWEEP[:, None], lattice, y, mixes)
         promising = self.scanner.cost(mixes) - np.minimum.reduce(tried[COST]) > self.worth_refining
@@ -112,13 +112,13 @@ class ObliqueSearch:
         return tried
 
     def turning(self, angles: Floats, lattice: Floats, y: Bools, mixes: Ints) -> Floats:
-        """`along`, a few angles at a time so as to stay in the cache."""
+        """Call `along` for a few angles at a time, so as to stay in the cache."""
         step = max(1, _KEYS_AT_ONCE // len(y))
         parts = [self.along(angles[i : i + step], lattice, y, mixes) for i in range(0, len(angles), step)]
         return np.concatenate(parts, axis=1)
 
     def along(self, angles: Floats, lattice: Floats, y: Bools, mixes: Ints) -> Floats:
-        """(4, tries, nodes): the best line for each of the (tries, nodes or 1) angles, from (2, points) places."""
+        """Return the best line at each of the (tries, nodes or 1) angles, as (4, tries, nodes)."""
         checkpoint()
         scanner, points = self.scanner, self.scanner.points(mixes)
         cos, sin = np.cos(angles), np.sin(angles)
@@ -150,7 +150,7 @@ class ObliqueSearch:
     def in_user_units(
         self, lines: Floats, low: Floats, half_span: Floats, blur: Floats
     ) -> tuple[Floats, Floats, Floats]:
-        """(2, nodes) weights, thresholds and limits. The first weight is positive; across the sample, |w| is 1."""
+        """Return weights, thresholds and limits. The first weight is positive; across the sample, |w| is 1."""
         direction = np.array([np.cos(lines[ANGLE]), np.sin(lines[ANGLE])])
         with np.errstate(all="ignore"):
             stretched = direction * (self.half_extent / half_span)
@@ -161,13 +161,13 @@ class ObliqueSearch:
 
 
 def _best(tried: Floats, points: Ints) -> Floats:
-    """(4, nodes): each node's cheapest line; of equals, the one in the widest gap."""
+    """Return each node's cheapest line, as (4, nodes). Of equals, take the one in the widest gap."""
     cheapest = tried[COST] <= np.minimum.reduce(tried[COST]) + EQUAL * points
     return tried[:, np.where(cheapest, tried[GAP], -np.inf).argmax(axis=0), np.arange(len(points))]
 
 
 def _separating_line(unit: Floats, y: Bools, blur: float, min_leaf: int) -> tuple[float, ...] | None:
-    """The line centred in the gap between the classes, if they have one."""
+    """Return the line centred in the gap between the classes, if they have one."""
     checkpoint()
     negatives, positives = unit[~y], unit[y]
     if min(len(negatives), len(positives)) < min_leaf or (w := separating_direction(negatives, positives)) is None:
@@ -177,7 +177,7 @@ def _separating_line(unit: Floats, y: Bools, blur: float, min_leaf: int) -> tupl
 
 
 def frames(columns: Floats, starts: Ints, points: Ints) -> tuple[Floats, Floats, Floats]:
-    """(2, nodes) lowest corners and half spans (which cannot overflow), and the (2, points) places in [0, 1]²."""
+    """Return the nodes' (2, nodes) lowest corners and half spans, and the (2, points) places in [0, 1]²."""
     halves = columns / 2
     half_low = np.minimum.reduceat(halves, starts, axis=1)
     half_span = np.maximum.reduceat(halves, starts, axis=1) - half_low

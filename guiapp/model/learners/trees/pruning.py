@@ -1,4 +1,4 @@
-"""Reduced-error pruning."""
+"""This module implements reduced-error pruning."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -15,16 +15,16 @@ from guiapp.model.progress import checkpoint
 class PruningStep(NamedTuple):
     node: int
     subtree_mistakes: int
-    """On the validation points, by the subtree as earlier steps have left it."""
+    """The subtree, as earlier steps have left it, gets this many validation points wrong."""
     leaf_mistakes: int
-    """On the same points, by one leaf with the node's training majority."""
+    """One leaf with the node's training majority gets this many validation points wrong."""
     pruned: bool
     reached: int
-    """The validation points at the node."""
+    """This many validation points reach the node."""
 
 
 class Pruning(Stages):
-    """From the tree as it was given (`full`) to `tree`, one inner node a step."""
+    """Pruning leads from the tree as it was given (`full`) to `tree`, and visits one inner node in each step."""
 
     def __init__(self, full: Tree, steps: tuple[PruningStep, ...]) -> None:
         self.steps = steps

@@ -1,4 +1,7 @@
-"""A forest's random draws. Each is a hash of what it is about, so changing one point leaves the others' draws alone."""
+"""Each of a forest's random draws is a hash of what it is about, so changing one point leaves the others alone.
+
+The hashes share no numbers with the generators of `model.streams`.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +16,7 @@ _ROW_BITS, _TIME_BITS = 23, 27
 
 
 def hashed(values: Seeds) -> Seeds:
-    """One step of the SplitMix64 generator."""
+    """Take one step of the SplitMix64 generator."""
     values = values + np.uint64(0x9E3779B97F4A7C15)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         values ^= values >> np.uint64(shift)
@@ -27,7 +30,7 @@ def tree_seeds(seed: int, trees: int) -> Seeds:
 
 
 def bootstrap(X: Floats, seeds: Seeds) -> Ints:
-    """(trees, m): for each seed, m rows drawn with replacement.
+    """Draw m rows with replacement for each seed, and return them as (trees, m).
 
     Each point is drawn at the times of a Poisson process of its own, and a sample is the first m of all these draws.
     That equals m independent, uniform picks. But a new point only adds its own draws, and pushes out the last few.
@@ -54,7 +57,7 @@ def bootstrap(X: Floats, seeds: Seeds) -> Ints:
 
 @np.errstate(over="ignore")
 def _point_seeds(X: Floats) -> Seeds:
-    """From each point's place, measured against the first two distinct values so that the units cannot matter."""
+    """Seed each point by its place, measured against the first two distinct values so that units cannot matter."""
     place = np.zeros(len(X), dtype=np.int64)
     for values in X.T:
         offsets = values / 2 - values[0] / 2

@@ -1,4 +1,4 @@
-"""Impurity, and the scan that scores the cuts through many sorted runs of labels at once.
+"""This module measures impurity, and scores the cuts through many sorted runs of labels at once.
 
 It equals the textbook's loop: sort a node's points along a direction, move them to the left side one at a time, and
 keep the cut whose sides have the least points × impurity. A *run* is one node's points in one such order. The runs lie
@@ -14,7 +14,7 @@ import numpy as np
 from guiapp.model.arrays import Bools, Floats, Ints
 
 Cost = Callable[[Ints, Ints], Floats]
-"""From (points, positives) to points × impurity."""
+"""A cost function maps (points, positives) to points × impurity."""
 
 EQUAL = 1e-13
 """Gains closer than this differ only by rounding."""
@@ -26,7 +26,7 @@ CRITERIA = (("entropy", "Entropy"), ("gini", "Gini"))
 
 
 def cost_of(criterion: str, most: int) -> Cost:
-    """The cost function for nodes of at most this many points. Entropy is in bits."""
+    """Return the cost function for nodes of at most this many points. Entropy is in bits."""
     if criterion == "gini":
         return lambda points, positives: 2.0 * positives * (points - positives) / np.maximum(points, 1)
     if criterion != "entropy":
@@ -37,19 +37,19 @@ def cost_of(criterion: str, most: int) -> Cost:
 
 
 class Cuts(NamedTuple):
-    """Candidate cuts, run after run. Each run ends with a stand-in of infinite cost."""
+    """These are the candidate cuts, run after run. Each run ends with a stand-in of infinite cost."""
 
     at: Ints
-    """(cuts,): the position of the last point on the left."""
+    """This is the position of the last point on the left of each cut."""
     sides: Ints
-    """(cuts, 2): the left and right mixes."""
+    """These are the (cuts, 2) mixes on the left and on the right."""
     cost: Floats
-    """(cuts,): of the two sides together."""
+    """This is the cost of each cut's two sides together."""
     bounds: Ints
-    """(runs + 1,): where each run's cuts begin."""
+    """Each run's cuts begin at one of these (runs + 1) positions."""
 
     def first_best(self, points: Ints, runs: int = 1) -> Ints:
-        """The first cheapest cut of each node, given the nodes' sizes and how many runs each has."""
+        """Return the first cheapest cut of each node, given the nodes' sizes and how many runs each has."""
         starts, stops = self.bounds[:-1:runs], self.bounds[runs::runs]
         enough = np.minimum.reduceat(self.cost, starts)
         enough += EQUAL * points
@@ -58,7 +58,7 @@ class Cuts(NamedTuple):
 
 
 class Scanner:
-    """Scores cuts by their mixes. A mix packs two counts into one integer, so that one sum keeps track of both."""
+    """A scanner scores cuts by their mixes. A mix packs two counts into one integer, so one sum tracks both."""
 
     def __init__(self, criterion: str, min_leaf: int, most: int) -> None:
         self.min_leaf = min_leaf
@@ -101,7 +101,7 @@ class Scanner:
         return self.score(singles, worth.nonzero()[0], runs, last)
 
     def score(self, singles: Ints, at: Ints, runs: Ints, last: Ints) -> Cuts:
-        """The cuts after these positions, which rise and include the `last` of every run."""
+        """Score the cuts after these positions, which rise and include the `last` of every run."""
         bounds = np.zeros(len(runs) + 1, dtype=np.intp)
         bounds[1:] = at.searchsorted(last, "right")
         each = bounds[1:] - bounds[:-1]
@@ -126,7 +126,7 @@ def _cost_by_mix(criterion: str, bits: int) -> Floats:
 
 
 def midway(below: Floats, above: Floats) -> tuple[Floats, Floats]:
-    """Thresholds between neighbouring values, and the limits that points are compared with.
+    """Return thresholds between neighbouring values, and the limits that points are compared with.
 
     A limit is a few roundings above its threshold, so that 0.4 counts as on the midpoint of 0.1 and 0.7 in any units.
     """
@@ -139,6 +139,6 @@ def midway(below: Floats, above: Floats) -> tuple[Floats, Floats]:
 
 
 def project(w: Floats, X: Floats) -> Floats:
-    """w·x along the last axis, rounded the same way wherever a test is applied."""
+    """Return w·x along the last axis, rounded the same way wherever a test is applied."""
     with np.errstate(over="ignore", invalid="ignore"):
         return w[..., 0] * X[..., 0] + w[..., 1] * X[..., 1]

@@ -1,4 +1,4 @@
-"""The exact test of whether a line can separate two sets of points."""
+"""This module tests exactly whether a line can separate two sets of points."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from guiapp.model.arrays import Floats
 
 
 def separating_direction(low: Floats, high: Floats) -> Floats | None:
-    """The unit w, in the middle of all that will do, with w·p < w·q for every p in `low` and q in `high`.
+    """Return a unit w, in the middle of all that will do, with w·p < w·q for each p in `low` and q in `high`.
 
     Each pair (p, q) rules out half of all directions. Starting from one such half, turn each end inwards past the
     pair that it orders worst, until it orders none wrongly. If the ends cross, there is no such w and this gives None.

@@ -1,4 +1,4 @@
-"""A decision tree. Each inner node tests `w·x ≤ t`, and true goes left."""
+"""Each inner node of a decision tree tests `w·x ≤ t`, and the points that pass go left."""
 
 import math
 from collections.abc import Iterable
@@ -17,11 +17,11 @@ from guiapp.model.learners.trees.nodes import Nodes, frozen
 from guiapp.model.worlds.world import World
 
 Line = tuple[float, float, float]
-"""(w0, w1, t)."""
+"""A line is the (w0, w1, t) of a test."""
 
 
 class Stop(StrEnum):
-    """Why a node is a leaf."""
+    """Each member is a reason why a node is a leaf."""
 
     PURE = "pure"
     MAX_DEPTH = "maximum depth"
@@ -37,7 +37,7 @@ _STOPS = list(Stop)
 
 
 class Tree(Hypothesis):
-    """Read-only arrays by node id, with the root at 0.
+    """A tree holds read-only arrays by node id, with the root at 0.
 
     A pruned or partly grown tree keeps the ids and arrays of the tree that it came from, and only loses links.
     """
@@ -48,10 +48,10 @@ class Tree(Hypothesis):
         self.grown = grown
         self.partition: Partition = source.partition if source else Partition(grown)
         self.split: Bools = grown.is_inner if split is None else frozen(split)
-        """Marks the inner nodes that can be reached."""
+        """This marks the inner nodes that can be reached."""
         self.weights, self.threshold, self.limit = grown.tests
         self.counts = grown.counts
-        """(nodes, 2): the training [−, +]."""
+        """These are the (nodes, 2) counts of training [−, +]."""
         # For the nodes that have lost their children, an index into _STOPS.
         self._why: Ints = np.zeros(len(grown), dtype=np.uint8)
         if source:
@@ -86,12 +86,12 @@ class Tree(Hypothesis):
 
     @cached_property
     def nodes(self) -> Ints:
-        """The reachable ids: breadth first, left to right."""
+        """Return the reachable ids, breadth first and left to right."""
         return frozen(self.grown.breadth_first[self.reachable[self.grown.breadth_first]])
 
     @cached_property
     def inner_nodes(self) -> Ints:
-        """In the order of growth: breadth first, left to right."""
+        """Return the inner nodes in the order of growth, which is breadth first and left to right."""
         return frozen(self.nodes[self.split[self.nodes]])
 
     @cached_property
@@ -116,36 +116,36 @@ class Tree(Hypothesis):
         return not self.split[node]
 
     def collapsed(self, nodes: Iterable[int], why: Stop = Stop.PRUNED) -> "Tree":
-        """This tree with each of these nodes made a leaf."""
+        """Return this tree with each of these nodes made a leaf."""
         split = self.split.copy()
         split[np.fromiter(nodes, dtype=np.intp)] = False
         return Tree(self.grown, self, self.grown.down_paths(np.logical_and, split), why)
 
     def decide(self, X: Floats) -> Bools:
-        return self.label[self.grown.descend(X, self.split)]
+        return self.label[self.leaf_of(X)]
 
     def leaf_of(self, X: ArrayLike) -> Ints:
         return self.grown.descend(as_points(X), self.split)
 
     def reaches(self, node: int, X: ArrayLike) -> Bools:
-        """Marks the points that pass every test on the way to this node."""
+        """Mark the points that pass every test on the way to this node."""
         on_the_way = np.zeros_like(self.split)
         on_the_way[self.lineage(node)[:-1]] = True
         return self.grown.descend(as_points(X), on_the_way) == node
 
     def lineage(self, node: int) -> list[int]:
-        """The ids from the root to this node."""
+        """Return the ids from the root to this node."""
         ids = [int(node)]
         while ids[-1]:
             ids.append(int(self.parent[ids[-1]]))
         return ids[::-1]
 
     def route(self, point: ArrayLike) -> list[int]:
-        """The ids from the root to this point's leaf."""
+        """Return the ids from the root to this point's leaf."""
         return self.lineage(self.leaf_of(np.reshape(point, (1, -1)))[0])
 
     def path(self, node: int) -> str:
-        """The turns from the root, such as "LRL". Unlike an id, a path means the same after a refit."""
+        """Return the turns from the root, such as "LRL". Unlike an id, a path means the same after a refit."""
         return "".join("L" if self.grown.left[self.parent[child]] == child else "R" for child in self.lineage(node)[1:])
 
     def node_at(self, path: str) -> int | None:
@@ -157,7 +157,7 @@ class Tree(Hypothesis):
         return node
 
     def tests(self) -> dict[str, Line]:
-        """The tests by path, from which `TreeLearner.split_at` builds this tree again."""
+        """Return the tests by path, from which `TreeLearner.split_at` builds this tree again."""
         paths, tests = {0: ""}, {}
         for node in self.inner_nodes.tolist():
             path, left = paths[node], int(self.left[node])
@@ -166,12 +166,12 @@ class Tree(Hypothesis):
         return tests
 
     def cell(self, node: int, view: Rect) -> Floats:
-        """The node's (k, 2) polygon, anticlockwise; empty if it is out of view."""
+        """Return the node's (k, 2) polygon, anticlockwise. It is empty if the node is out of view."""
         cells = self.partition.cells(view)
         return cells.corners[cells.start[node] :][: cells.length[node]]
 
     def cut(self, node: int, view: Rect) -> Floats | None:
-        """The (2, 2) segment of the node's test; None for a leaf, or out of view."""
+        """Return the (2, 2) segment of the node's test, or None if the node is a leaf or out of view."""
         segment = self.partition.cells(view).cuts[node]
         return segment if self.split[node] and not np.isnan(segment).any() else None
 
@@ -187,7 +187,7 @@ class Tree(Hypothesis):
         return min(max(math.fsum(wrong.tolist()), 0.0), 1.0)  # summed exactly, so that the order of the ids cannot show
 
     def stop_reason(self, node: int) -> str:
-        """The rule that made this node a leaf, one of `Stop`; "" for an inner node."""
+        """Return the `Stop` that made this node a leaf, or "" for an inner node."""
         if self.split[node]:
             return ""
         if self.grown.is_inner[node]:

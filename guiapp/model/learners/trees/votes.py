@@ -1,4 +1,4 @@
-"""How many trees of a batch say + at each point.
+"""This module counts how many trees of a batch say + at each point.
 
 The trees may come in stages, such as depths: node i exists from `stage[i]` on, and never before its parent. The result
 equals asking every tree, as it is at every stage, about every point.
@@ -21,7 +21,7 @@ _MOST_CELLS = 1 << 23
 
 
 def votes_at(batch: Nodes, stage: Ints, stages: int, X: Floats) -> Ints:
-    """(stages, points)."""
+    """Count the trees that say + at each stage and point, as (stages, points)."""
     if (on_grid := votes_by_grid(batch, stage, stages, X)) is not None:
         return on_grid
     labels, votes = batch.labels_by_stage(stage, stages), np.empty((len(X), stages), dtype=np.intp)
@@ -31,7 +31,7 @@ def votes_at(batch: Nodes, stage: Ints, stages: int, X: Floats) -> Ints:
 
 
 def leaves_in_parts(batch: Nodes, X: Floats) -> Iterator[tuple[slice, Ints]]:
-    """For a few points at a time, the (trees, points) leaves that they reach."""
+    """Yield, for a few points at a time, the (trees, points) leaves that they reach."""
     at_once = max(1, _PAIRS_AT_ONCE // batch.trees)
     for start in range(0, len(X), at_once):
         some = X[start : start + at_once]
@@ -42,7 +42,7 @@ def leaves_in_parts(batch: Nodes, X: Floats) -> Iterator[tuple[slice, Ints]]:
 
 
 def votes_by_grid(batch: Nodes, stage: Ints, stages: int, X: Floats) -> Ints | None:
-    """`votes_at`, from the grid of lines through the points. None if descending the trees would be quicker."""
+    """Compute `votes_at` from the grid of lines through the points. Return None if descending is quicker."""
     (xs, column), (ys, row) = (np.unique(values, return_inverse=True) for values in X.T)
     most = min(_CELLS_PER_DESCENT * batch.trees * len(X) / stages, _MOST_CELLS)
     if not batch.is_axis_parallel or len(xs) * len(ys) >= most:
@@ -51,7 +51,7 @@ def votes_by_grid(batch: Nodes, stage: Ints, stages: int, X: Floats) -> Ints | N
 
 
 def votes_on_grid(batch: Nodes, stage: Ints, stages: int, xs: Floats, ys: Floats) -> Iterator[NDArray[np.int32]]:
-    """A (ys, xs) array for each stage, for axis-parallel trees. The xs and ys rise.
+    """Yield the (ys, xs) votes of axis-parallel trees at each stage. The xs and ys must rise.
 
     Within its box, a node changes its parent's vote by −1, 0 or +1. That change is marked at the box's four corners,
     with alternating signs, and sums along both axes then spread it over the box.

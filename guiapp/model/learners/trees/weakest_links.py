@@ -1,4 +1,4 @@
-"""Cost-complexity pruning. The cost of a tree is its training error + α·leaves."""
+"""This module implements cost-complexity pruning. The cost of a tree is its training error + α·leaves."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from guiapp.model.progress import checkpoint
 
 
 class Link(NamedTuple):
-    """A node at the moment when it is cut. Its link is (leaf_mistakes − subtree_mistakes) / m / (leaves − 1)."""
+    """This is a node as it is cut. Its link is (leaf_mistakes − subtree_mistakes) / m / (leaves − 1)."""
 
     node: int
     leaf_mistakes: int
@@ -21,7 +21,7 @@ class Link(NamedTuple):
 
 
 def cut_alphas(nodes: Nodes, split: Bools) -> Floats:
-    """(nodes,): the α from which each node in `split` is split no longer, and 0 for the others.
+    """Return the α from which each node in `split` is split no longer, and 0 for the other nodes.
 
     This is Breiman's loop: work out every node's link, cut all the weakest, and repeat. `live` holds the splits that
     are left, from left to right. A subtree's splits then lie together, so its sums are differences of running sums.
@@ -63,11 +63,11 @@ class CostComplexityPath(Stages):
         return self.trees[int(self.alphas.searchsorted(alpha, "right")) - 1]
 
     def tree_before(self, step: int) -> Tree:
-        """What that step cuts. Step 0 cuts the splits of the full tree that save no mistakes."""
+        """Return the tree that a step cuts. Step 0 cuts the splits of the full tree that save no mistakes."""
         return self.trees[step - 1] if step else self.full
 
     def links(self, step: int) -> list[Link]:
-        """The weakest links that this step cuts, top down. One that lies within another is left out."""
+        """Return the weakest links that this step cuts, top down. One that lies within another is left out."""
         nodes, before, after = self.full.grown, self.tree_before(step), self.trees[step]
         wrong, leaves = nodes.wrong(nodes.counts), before.leaves[nodes.span[0][before.leaves].argsort()]
         cut = after.nodes[before.split[after.nodes] & ~after.split[after.nodes]]
@@ -78,7 +78,7 @@ class CostComplexityPath(Stages):
 
 
 def middle_alphas(alphas: Floats) -> Floats:
-    """An α inside each tree's range: the geometric mean of its ends.
+    """Return an α inside each tree's range, which is the geometric mean of its ends.
 
     The first range starts at 0 and the last has no end. They get half and twice their one other end, and at most ½.
     """

@@ -1,4 +1,4 @@
-"""A tree in words and as Python. It is given as its grown nodes, and a mask of those that it splits."""
+"""This module writes a tree as rules and as Python, given its grown nodes and a mask of those that it splits."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -43,7 +43,7 @@ def predict(x, y):
 
 
 class Wording:
-    """The tests of a grown tree in words, which send its training points and any other `points` where the tree does.
+    """This writes a grown tree's tests so that they send its training points and other `points` where it does.
 
     It serves every tree that is cut down from that one, and words each test once.
     """
@@ -54,7 +54,7 @@ class Wording:
         self._known: dict[int, str] = {}
 
     def test(self, node: int) -> str:
-        """Such as `colour ≤ 0.17`. A pruned node gives the test that it had, and a node that never had one ""."""
+        """Write a node's test, such as `colour ≤ 0.17`. A pruned node gives its old test, and a grown leaf ""."""
         if node not in self._known and self._nodes.is_inner[node]:
             self._known[node] = _describe_test(self._nodes, node, self._names, self._others_by_node.at(node))
         return self._known.get(node, "")
@@ -65,7 +65,7 @@ class Wording:
 
 
 def _describe_test(nodes: Nodes, node: int, names: Names, others: Floats) -> str:
-    """The test with the fewest digits that leave the line in place and every point on its side."""
+    """Write the test with the fewest digits that leave the line in place and every point on its side."""
     X = nodes.training.at(node)
     points = np.concatenate([X, others])
     weights, threshold, limit = (array[node] for array in nodes.tests)
@@ -90,7 +90,7 @@ def _describe_test(nodes: Nodes, node: int, names: Names, others: Floats) -> str
 
 @np.errstate(over="ignore", invalid="ignore")
 def _clear_of(w: Floats, t: float, points: Floats, right: Bools) -> bool:
-    """No point is to the right by rounding alone. Worked out in decimals, it would be on the line, and go left."""
+    """Return whether no point is to the right by rounding alone. In decimals, such a point would go left."""
     beyond = points[right]
     return bool((project(w, beyond) - t > 5e-16 * project(abs(w), abs(beyond))).all())
 
@@ -125,7 +125,7 @@ def describe_tree(nodes: Nodes, split: Bools, wording: Wording, root: int = 0) -
 
 
 def python_source(nodes: Nodes, split: Bools, ids: Ints) -> str:
-    """`ids` are the nodes that can be reached, roots first. Several trees vote."""
+    """Write a tree, or a vote of trees, as Python. `ids` are the nodes that can be reached, roots first."""
     entry = np.zeros(len(nodes), dtype=np.intp)
     entry[ids] = np.arange(len(ids))
     columns = (*nodes.tests.weights.T, nodes.tests.limit, entry[nodes.left], entry[nodes.left + 1])

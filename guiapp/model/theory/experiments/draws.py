@@ -3,10 +3,9 @@
 import math
 from collections.abc import Iterator
 
-import numpy as np
-
 from guiapp.model.arrays import Floats
 from guiapp.model.progress import checkpoint
+from guiapp.model.streams import Stream
 
 CHUNK_WORK = 100_000
 """Roughly the array elements in one chunk: a few milliseconds, and small enough for the processor's cache."""
@@ -14,9 +13,8 @@ CHUNK_WORK = 100_000
 
 def uniforms(seed: int, trials: range, *shape: int) -> Floats:
     """(trials, *shape) in [0, 1). Each trial owns one stretch of the seed's stream."""
-    stream = np.random.PCG64(seed)
-    stream.advance(trials.start * math.prod(shape))
-    return np.random.Generator(stream).random((len(trials), *shape))
+    rng = Stream.TRIALS.generator(seed, skip=trials.start * math.prod(shape))
+    return rng.random((len(trials), *shape))
 
 
 def chunks(count: int, work_per_trial: int) -> Iterator[range]:

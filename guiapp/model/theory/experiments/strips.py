@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from guiapp.model.arrays import Bools, Floats, Ints
+from guiapp.model.streams import Stream
 from guiapp.model.theory.experiments.draws import chunks
 from guiapp.model.theory.experiments.truths import BoxTruth
 
@@ -32,7 +33,7 @@ class Strips:
 
     def examples(self, trials: range, m: int) -> tuple[Floats, Floats, Bools]:
         """x, y and label, each (trials, m). A larger m adds to the same examples."""
-        drawn = np.array([np.random.default_rng([self.seed, trial]).random((m, 2)) for trial in trials])
+        drawn = np.array([Stream.STRIP_TRIALS.generator(self.seed, trial).random((m, 2)) for trial in trials])
         x, y = drawn[..., 0], drawn[..., 1]
         return x, y, TRUTH.contains(x, y)
 

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from guiapp.model.arrays import Bools, Floats, Ints
+from guiapp.model.streams import Stream
 from guiapp.model.theory.experiments.draws import chunks, uniforms
 from guiapp.model.theory.experiments.truths import BoxTruth, true_errors
 
@@ -19,7 +20,7 @@ def bad_boxes(epsilon: float, count: int) -> Floats:
     if not 0 < epsilon < 0.25:
         raise ValueError(f"epsilon must be between 0 and 0.25, the error of the empty box, not {epsilon!r}")
     # Each box moves the truth's edges at its own speeds; bisection finds when the error is ε.
-    speeds = np.random.default_rng(2).normal(size=(count, 4))
+    speeds = Stream.BAD_BOXES.generator(2).normal(size=(count, 4))
     early, late = np.zeros((count, 1)), np.full((count, 1), 1e6)
     for _ in range(70):
         time = (early + late) / 2

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from guiapp.model.progress import checkpoint
+from guiapp.model.streams import Stream
 from guiapp.model.theory.shattering.spaces import SPACES
 
 SIDE = 30
@@ -45,7 +46,7 @@ def scattered(m: int, rng: np.random.Generator) -> Places:
 
 def with_most_labellings(space: str, m: int, seed: int = 0) -> Places:
     """Points that reach the space's growth function. Each seed gives others."""
-    rng = np.random.default_rng([seed, m])
+    rng = Stream.ARRANGEMENTS.generator(seed, m)
     if space == "box":
         # Two parallel diagonals, each point in a row and a column of its own.
         across, up = np.sort([rng.choice(np.arange(1, SIDE, 3 if m > 7 else 4), m, replace=False) for _ in "xy"])

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from guiapp.model.arrays import Floats
+from guiapp.model.streams import Stream
 from guiapp.session.data import brush
 from guiapp.session.data.points import MOST_POINTS, PINNED, Points
 from guiapp.ui.plots.canvas.marks import Circle
@@ -78,7 +79,7 @@ class Brush(Stroke):
 
     def press(self, pointer: Pointer) -> None:
         points = self.easel.points
-        self._rng = np.random.default_rng([len(points), int(points.last_ticket * 2**32)])
+        self._rng = Stream.BRUSH.generator(len(points), int(points.last_ticket * 2**32))
         self._owed = 0.0
         super().press(pointer)
         # A click paints too: one point under the pointer, and the rest of a dab around it.
