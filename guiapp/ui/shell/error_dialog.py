@@ -15,7 +15,7 @@ from guiapp.ui.widgets.basic import STRETCH, Button, Label, column, describe, ro
 
 
 class ErrorDialog(QDialog):
-    """Its `report` is the exception hook."""
+    """The dialog shows unexpected errors. Its `report` method is the exception hook."""
 
     def __init__(self, window: QWidget, keep_work: Callable[[], object]) -> None:
         super().__init__(window, Qt.WindowType.Dialog)

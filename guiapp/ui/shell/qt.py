@@ -37,7 +37,7 @@ class _Application(QApplication):
 
 @cache
 def application() -> QApplication:
-    """The one QApplication, styled and made safe for worker threads."""
+    """Return the one QApplication, styled and made safe for worker threads."""
     app = QApplication.instance() or _Application(["overfit-lab"])
     assert isinstance(app, QApplication)
     app.setApplicationName("Overfit Lab")

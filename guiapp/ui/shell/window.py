@@ -67,7 +67,7 @@ class MainWindow(QMainWindow):
         self._add_commands()
         self._resized = QTimer(self, singleShot=True, interval=200)
         self._resized.timeout.connect(self.fit_theme)
-        self.setFocus()  # or the first button would wear the focus ring before any key is pressed
+        self.setFocus()  # Otherwise the first button would wear the focus ring before any key is pressed
         self.resize(QSize(1366, 740).boundedTo(self.screen().availableSize() - QSize(4, 32)))  # less the title bar
         self.restoreGeometry(self.preferences.geometry)
         Watch(self, workspace, "page", self._show_page)
@@ -92,7 +92,7 @@ class MainWindow(QMainWindow):
             self._body.removeWidget(self.companion)
             self.companion.hide()
         self.companion = widget
-        for page in self.pages.values():  # first, or the window would widen to hold both
+        for page in self.pages.values():  # This comes first, or the window would widen to hold both.
             page.enlarger.allow_sidebar(widget is None)
         if widget:
             remeasure(self)
@@ -182,7 +182,7 @@ class MainWindow(QMainWindow):
                 page.hide()
         if key not in self.pages:
             page = self.pages[key] = page_class(key)(self.workspace)
-            page.hide()  # or the layout would show it before it is arranged
+            page.hide()  # Otherwise the layout would show it before it is arranged
             self._body.addWidget(page, 1)
             remeasure(page)
             page.enlarger.allow_sidebar(self.companion is None)

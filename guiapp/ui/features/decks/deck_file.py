@@ -32,7 +32,7 @@ class DeckFile(QObject):
     changed = Signal()
 
     def __init__(self, window: MainWindow, draft: Callable[[], Deck], settle_draft: Callable[[], bool]) -> None:
-        """`draft` gives the scene on show if it has changes that the deck lacks. `settle_draft` asks about them."""
+        """Start with no deck. `draft` gives the scene on show if it has changed, and `settle_draft` asks about it."""
         super().__init__(window)
         self._window, self._draft, self._settle_draft = window, draft, settle_draft
         self.deck: Deck = ()

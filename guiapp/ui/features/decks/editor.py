@@ -13,7 +13,7 @@ from guiapp.files.problems import quoted
 from guiapp.session.document import Document
 from guiapp.ui.features.decks.deck_file import DeckFile
 from guiapp.ui.features.decks.presenter import Presenter
-from guiapp.ui.features.decks.stage import Stage
+from guiapp.ui.features.decks.stage import ScenePlayer
 from guiapp.ui.features.decks.strip import SceneDialog, Thumbnails, thumbnail_of
 from guiapp.ui.features.export import Exporting
 from guiapp.ui.features.export.offscreen import Script, ScriptRunner, hidden_page, laid_out
@@ -27,7 +27,7 @@ from guiapp.ui.widgets.dialogs import Role, ask_role, tell_problem
 class Editor(QObject):
     def __init__(self, window: MainWindow, filing: Filing) -> None:
         super().__init__(window)
-        self.window, self.stage = window, Stage(window, filing)
+        self.window, self.stage = window, ScenePlayer(window, filing)
         self.file = DeckFile(window, self._draft, self._settle_draft)
         self.presenter: Presenter | None = None
         self.index = -1

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from guiapp.files.formats.deck import Deck, Scene
 from guiapp.session.paths import get, put, setting_at
-from guiapp.ui.features.decks.stage import Stage
+from guiapp.ui.features.decks.stage import ScenePlayer
 from guiapp.ui.pages.classify.activity_bar import ActivityBar
 from guiapp.ui.pages.layouts import message_of, stepper_of
 from guiapp.ui.plots.plane.paint_bar import PaintBar
@@ -29,7 +29,7 @@ class Presenter(QObject):
     ended = Signal(int)
     """The scene that it ended on."""
 
-    def __init__(self, window: MainWindow, stage: Stage, deck: Deck, index: int) -> None:
+    def __init__(self, window: MainWindow, stage: ScenePlayer, deck: Deck, index: int) -> None:
         super().__init__(window)
         self._window, self._stage, self._deck = window, stage, deck
         self.index, self._steps = index, 0

@@ -12,7 +12,7 @@ from guiapp.ui.pages.layouts import layout_of, restore_layout
 from guiapp.ui.shell.window import MainWindow
 
 
-class Stage(QObject):
+class ScenePlayer(QObject):
     interrupted = Signal()
     """A file or a lesson has taken the window."""
 
@@ -54,7 +54,7 @@ class Stage(QObject):
         self._timer.start()
 
     def when_ready(self, act: Callable[[], object]) -> None:
-        """In turn, once the page has its fit. Until then it does not know how many steps it has."""
+        """Queue an action until the page has its fit, before which it does not know how many steps it has."""
         self._queue.append(act)
         self._timer.start()
 
@@ -66,7 +66,7 @@ class Stage(QObject):
             self._queue.popleft()()
 
     def leave(self) -> None:
-        """Back to the user's own work."""
+        """Go back to the user's own work."""
         if own := self._own:
             self._own = None
             self._filing.take_back()

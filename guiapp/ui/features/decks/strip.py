@@ -29,7 +29,7 @@ def thumbnail_of(page: Page) -> bytes:
 class Thumbnails(QListWidget):
     picked = Signal(int)
     moved = Signal(int, int)
-    """From where, and to where."""
+    """It is sent with the scene's old place and its new one."""
     deleted = Signal()
 
     def __init__(self) -> None:
@@ -71,7 +71,7 @@ class Thumbnails(QListWidget):
         self._held = self.indexAt(event.position().toPoint()).row()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        """The selection follows a drag, to show where the scene will go."""
+        """Let the selection follow a drag, to show where the scene will go."""
         if self._held >= 0 and event.buttons():
             self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
             place = (event.position().x() + self.horizontalOffset()) // self.gridSize().width()
@@ -102,7 +102,7 @@ class Thumbnails(QListWidget):
 
 
 class SceneDialog(QDialog):
-    """For the scene that the page shows."""
+    """The dialog edits the words and the steps of the scene that the page shows."""
 
     def __init__(self, parent: QWidget, scene: Scene, page: Page) -> None:
         super().__init__(parent)

@@ -12,7 +12,7 @@ def has_curves(view: QWidget) -> bool:
 
 
 def curves_of(view: QWidget) -> bytes:
-    """The numbers of a view that `has_curves`, as CSV."""
+    """Return the numbers of a view that `has_curves`, as CSV."""
     if isinstance(view, Chart):
         return curves_file(view.x_name or view.across.title, [(key.text, x, y) for key, x, y in view.series])
     assert isinstance(view, HistogramView) and view.histogram

@@ -26,7 +26,7 @@ class Drawing(Protocol):
     def size(self) -> QSize: ...
 
     def paint(self, painter: QPainter) -> None:
-        """With its top left corner at the origin."""
+        """Paint the drawing with its top left corner at the origin."""
 
 
 def paint_at(painter: QPainter, drawing: Drawing, x: float, y: float) -> None:
@@ -40,7 +40,7 @@ def paint_at(painter: QPainter, drawing: Drawing, x: float, y: float) -> None:
 
 @dataclass(frozen=True, eq=False)
 class Recording:
-    """What a widget painted."""
+    """A recording replays what a widget painted."""
 
     size: QSize
     picture: QPicture
@@ -107,7 +107,7 @@ class Words(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class TableDrawing:
-    """The first row is the heading."""
+    """It draws a table whose first row is the heading."""
 
     rows: Sequence[Sequence[Words]]
     row_height = 22
@@ -136,7 +136,7 @@ class Grid:
     columns: int
 
     def _edges(self) -> tuple[list[int], list[int]]:
-        """Where the columns start and where the rows do, with one more for the end."""
+        """Return where the columns start and where the rows do, with one more for the end."""
         sizes = [cell.size for cell in self.cells]
         widths = [max(size.width() for size in sizes[at :: self.columns]) for at in range(self.columns)]
         starts = range(0, len(sizes), self.columns)
@@ -158,7 +158,7 @@ class Grid:
 
 @dataclass(frozen=True, eq=False)
 class Captioned:
-    """A drawing under a few lines of text, with its legend below."""
+    """It puts a drawing under a few lines of text, with its legend below."""
 
     body: Drawing
     lines: Sequence[Words] = ()
@@ -167,11 +167,11 @@ class Captioned:
 
     @property
     def head(self) -> int:
-        """The height above the body."""
+        """Return the height of the text above the body."""
         return self._tops(self.body.size.width())[-1]
 
     def _tops(self, width: int) -> list[int]:
-        """Of each line, and then of the body."""
+        """Return the top of each line, and then the top of the body."""
         heights = [round(line.extent(width).height()) + 3 for line in self.lines]
         *tops, end = accumulate(heights, initial=0)
         return [*tops, max(end + 5, self.least_head)]

@@ -17,7 +17,7 @@ from guiapp.ui.theme import theme, using_theme
 
 MARGIN = 14
 SCALE = 3
-"""Of a PNG: 288 pixels an inch."""
+"""This scale gives a PNG 288 pixels an inch."""
 _DPI = 96
 
 
@@ -48,7 +48,7 @@ def _raster(paint: Callable[[QPainter], None], size: QSize, scale: int, form: QI
 
 
 class SharedImage:
-    """A mark as an image, for one projection. A PDF stores it once, however many pages show it."""
+    """It holds a mark as an image, for one projection. A PDF stores it once, however many pages show it."""
 
     def __init__(self, mark: Mark, projection: Projection) -> None:
         self._area = projection.area.toAlignedRect()

@@ -11,7 +11,7 @@ _EXACT = 96
 
 class Palette:
     def __init__(self, samples: Sequence[Image.Image], named: Iterable[str]) -> None:
-        """It holds the `named` colours and the commonest of the samples, which fill the regions, exactly."""
+        """Make a palette with the exact `named` colours and the samples' commonest, which fill the regions."""
         sample = Image.fromarray(np.vstack([np.asarray(each) for each in samples]))
         counted = sorted(sample.getcolors(sample.width * sample.height) or [], reverse=True)
         wanted = [*(ImageColor.getrgb(name)[:3] for name in named), *(colour for _, colour in counted[:_EXACT])]
@@ -20,7 +20,7 @@ class Palette:
         self._colours = np.unique(np.vstack([exact, np.reshape(spread, (-1, 3))]), axis=0).astype(np.uint8)
 
     def indexed(self, picture: Image.Image) -> Image.Image:
-        """Pillow's own lookup rounds each colour first, and so confuses a pale fill with a nearby grey."""
+        """Return the picture in this palette. Pillow's own lookup would confuse a pale fill with a nearby grey."""
         from scipy.spatial import KDTree
 
         pixels = np.asarray(picture.convert("RGBX")).view("<u4")[..., 0] & 0xFFFFFF

@@ -44,8 +44,8 @@ SLIDE, PLANE, DIAGRAM = QSize(1280, 720), QSize(580, 535), QSize(656, 535)
 
 
 @dataclass(frozen=True, eq=False)
-class Slide:
-    """Everything keeps its place from one slide to the next, however long the words."""
+class PruningSlide:
+    """A slide shows one step of pruning. Its parts keep their places however long the words are."""
 
     title: str
     verdict: str
@@ -70,8 +70,8 @@ def _points(analysis: Analysis, image: SharedImage | None) -> list[Mark]:
     return [image, Symbols(analysis.wrong, "square", "muted", 11)] if len(data.points) <= MOST_SYMBOLS else [image]
 
 
-def _slide(analysis: Analysis, axes: Plot, image: SharedImage | None, wording: Wording) -> Slide:
-    """All the slides share one wording, so that each test is put into words once."""
+def _slide(analysis: Analysis, axes: Plot, image: SharedImage | None, wording: Wording) -> PruningSlide:
+    """Return the slide for one step. All the slides share one wording, so that each test is put into words once."""
     stage, scene, view = analysis.detail, tree_scene(analysis), axes.projection.view
     assert isinstance(stage, PruningStage) and stage.step and scene
     data, world = analysis.document.data, analysis.document.known_world
@@ -82,11 +82,13 @@ def _slide(analysis: Analysis, axes: Plot, image: SharedImage | None, wording: W
         *_points(analysis, image),
         *spotlight(stage.before, stage.step.node, shading.view, places=stage.places),
     ]
-    keys = [*class_keys(data.classes), VALIDATION_KEY, WRONG_KEY, JUDGES_KEY, *[TRUTH_KEY] * bool(world)]
+    keys = [*class_keys(data.classes), VALIDATION_KEY, WRONG_KEY, JUDGES_KEY]
+    if world:
+        keys.append(TRUTH_KEY)
     plane = Captioned(replace(axes, marks=marks), keys=keys)
     diagram = Captioned(Diagram(DIAGRAM, replace(scene, wording=wording)), keys=TreeDiagram.keys)
     errors = f"The tree after this step. {size_and_errors_text(analysis)}"
-    return Slide(*pruning_remark(stage, wording), errors, Grid([plane, diagram], 2))
+    return PruningSlide(*pruning_remark(stage, wording), errors, Grid([plane, diagram], 2))
 
 
 @using_theme("light")
@@ -104,7 +106,7 @@ def _pdf(document: Document, axes: Plot) -> bytes:
     many = len(points) > MOST_VECTOR_POINTS
     image = SharedImage(Cloud(points.X, points.y, held_out), axes.projection) if many else None
 
-    def slide(index: int) -> Slide:
+    def slide(index: int) -> PruningSlide:
         return _slide(analyse(put(document, "classify.prune_step", index + 1)), axes, image, pruned.wording)
 
     return pdf_of_pages(slide, last, "Reduced-error pruning", SLIDE)
@@ -112,7 +114,7 @@ def _pdf(document: Document, axes: Plot) -> bytes:
 
 @using_theme("light")
 def pruning_job(document: Document) -> Callable[[], bytes]:
-    """Call this on the interface thread, and what it returns on any."""
+    """Prepare the pruning on the interface thread, and return a job that writes its PDF on any thread."""
     twin, data = Plane(), document.data
     twin.set_frame(data.frame, data.axis_labels, data.is_fruit)
     return partial(_pdf, document, axes_of(twin, PLANE))

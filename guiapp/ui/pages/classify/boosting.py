@@ -70,7 +70,7 @@ class BoostingActivity(RunActivity):
 
 
 def _discs(X: Floats, weights: Floats) -> list[Mark]:
-    """A disc behind each point, whose area follows its weight. In a crowd, only the heaviest have one."""
+    """Return a disc for each point, whose area follows its weight. In a crowd, only the heaviest have one."""
     heaviest = weights.argsort()[-_MOST_DISCS:]
     diameters = np.minimum(2 * np.rint(7 * np.sqrt(weights[heaviest] * len(weights))), 70)
     return [

@@ -41,7 +41,8 @@ def hover_marks(hover: Hover, place: Floats, with_value: bool) -> list[Mark]:
         spokes = np.stack(np.broadcast_arrays(place, hover.deciders), axis=1)
         marks += [Lines(spokes, "text", 1, alpha=0.6), Symbols(hover.deciders, "glow", "highlight", 20)]
         above = place[0], max(place[1], hover.deciders[:, 1].max())  # clear of the points that it speaks of
-        marks += [Text(above, hover.text, side=(0, -1), framed=True)] * bool(hover.text)
+        if hover.text:
+            marks.append(Text(above, hover.text, side=(0, -1), framed=True))
     elif hover.text and with_value:
         marks.append(Text(place, hover.text, side=(1, -1), framed=True))
     return marks

@@ -15,7 +15,7 @@ from guiapp.ui.workspace import Workspace
 
 
 class BoxTool(Tool):
-    """Drags an edge or a corner, moves the box from inside, and draws a new one from anywhere else."""
+    """The tool drags an edge or a corner, moves the box from inside, and draws a new one from anywhere else."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace

@@ -23,7 +23,7 @@ _NORMALS = {"upright": (1.0, 0.0), "level": (0.0, 1.0)}
 
 
 def _handles(cut: Floats) -> Floats:
-    """The two places on a slanted cut by which it is turned."""
+    """Return the two places on a slanted cut by which it is turned."""
     return cut[0] + np.array([[0.15], [0.85]]) * (cut[1] - cut[0])
 
 
@@ -36,7 +36,7 @@ class SplitTool(Tool):
         self._path: str | None = None
 
     def _cut_near(self, tree: Tree, pointer: Pointer) -> int | None:
-        """A cut that is near the pointer bounds its leaf, so it is one of the tests on the way there."""
+        """Return a cut near the pointer. It must bound the pointer's leaf, so only the tests above that are tried."""
         nodes = tree.route(pointer.place)[:-1]
         weights = tree.weights[nodes]
         away = np.abs(weights @ pointer.place - tree.threshold[nodes]) / np.hypot(*(weights * pointer.reach(1)).T)

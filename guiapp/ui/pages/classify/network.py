@@ -19,13 +19,14 @@ from guiapp.ui.theme import theme
 from guiapp.ui.widgets.basic import Button, column, row
 
 _SIDE = 24
-"""Cells along each side of a unit's picture."""
+"""The number of cells along each side of a unit's picture."""
+_FIRST_LAYER = "Layer 1: each unit's output, from −1 (violet) to +1 (orange)"
 _UNIT = Rect(0, 1, 0, 1)
 
 
 @dataclass(frozen=True, eq=False)
 class UnitPictures:
-    """Each hidden unit's output over the plane, layer under layer, as large as the room allows."""
+    """It paints each hidden unit's output over the plane, layer under layer, as large as the room allows."""
 
     maps: list[Floats]
 
@@ -44,7 +45,7 @@ class UnitPictures:
         painter.setFont(look.font(0.92))
         for number, layer in enumerate(self.maps, 1):
             painter.setPen(look.colour("muted"))
-            text = f"Layer {number}" + ": each unit's output, from −1 (violet) to +1 (orange)" * (number == 1)
+            text = _FIRST_LAYER if number == 1 else f"Layer {number}"
             painter.drawText(QRectF(area.left(), top, area.width(), caption), Qt.AlignmentFlag.AlignCenter, text)
             top += caption
             rgba = inks[(layer > 0).astype(np.intp)]

@@ -68,7 +68,7 @@ class OutsideActivity(Activity):
         learner = self.state.learner
         self._checking.setVisible(learner.code is not None and learner.allowed)
         self._review.setVisible(not learner.allowed)
-        self.output.setPlaceholderText("What your code prints appears here." * (learner.code is not None))
+        self.output.setPlaceholderText("What your code prints appears here." if learner.code is not None else "")
 
     def _forget_fit(self) -> None:
         self._analysis, self._last_good = None, ()
@@ -120,7 +120,7 @@ class OutsideActivity(Activity):
         elif self._analysis:
             self._clear_marks()
             empty = not len(self._analysis.document.data.training)
-            self._say("There are no training points. Paint some, or lower the validation share." * empty)
+            self._say("There are no training points. Paint some, or lower the validation share." if empty else "")
 
     def _show_check(self, found: Agreement) -> None:
         self._say(found.verdict)
@@ -133,11 +133,11 @@ class OutsideActivity(Activity):
         return self.isVisible() and not runner.background and isinstance(page, Page) and page.isAncestorOf(self)
 
     def _overdue(self, runner: JobRunner) -> None:
-        """The page has blanked the errors. A slow model's regions stay, so that they trail the brush."""
+        """Keep a slow model's regions, so that they trail the brush, though the page has blanked the errors."""
         if self._fits_the_plane(runner):
             self._clear_marks()
             self.plane.set_marks("last_good", self._last_good, depth=-2)
-            self._say("The plane shows an earlier fit, until a new one is ready." * bool(self._last_good))
+            self._say("The plane shows an earlier fit, until a new one is ready." if self._last_good else "")
 
     def _refused(self, runner: JobRunner, refusal: CannotFit) -> None:
         if not self._fits_the_plane(runner):
@@ -151,6 +151,9 @@ class OutsideActivity(Activity):
             self.output.show_code(self.state.learner.code or "")
         else:
             code, output = (refusal.code, refusal.output) if isinstance(refusal, CodeFailed) else ("", "")
-            lines += [f"    {code[:120]}"] * bool(code) + ["The plane shows the last good fit."] * bool(self._last_good)
+            if code:
+                lines.append(f"    {code[:120]}")
+            if self._last_good:
+                lines.append("The plane shows the last good fit.")
             self.output.setPlainText(output)
         self._say("\n".join([lines[0][:300], *lines[1:]]))

@@ -47,7 +47,7 @@ class PenaltyActivity(Activity):
         return []
 
     def _follow(self) -> None:
-        """The end of a drag brings no new fit, but lets the axes move again."""
+        """Let the axes move again at the end of a drag, which brings no new fit."""
         if self._in_use and self.isVisible() and not self.workspace.history.in_gesture:
             self._show_strength()
 

@@ -92,6 +92,6 @@ class PruneActivity(Activity):
 
     def _hold_some_out(self) -> None:
         document = put(self.workspace.document, "data.validation_share", 0.3)
-        if not len(document.data.validation):  # few points, and all with high tickets: deal them again
+        if not len(document.data.validation):  # With few points none may fall in the share, so split afresh.
             document = put(document, "data.shuffles", document.data.shuffles + 1)
         self.workspace.edit(document, "Validation share")

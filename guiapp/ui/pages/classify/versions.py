@@ -98,11 +98,10 @@ class VersionsActivity(OneToolActivity):
         members = counted(len(stage.general), "member") if space.general_is_complete else "too many members to draw"
         questions = analysis.document.data.questions
         specific = "S is the tightest box around the + examples" if inside else "S is empty until there is a + example"
-        self.message.say(
-            f"{place}: {percent(stage.undecided)} of the plane is undecided",
-            f"{specific}. G, the largest boxes with no − inside, has {members}. "
-            "The errors shown are those of S." + f" You have asked {counted(questions, 'question')}." * bool(questions),
-        )
+        body = f"{specific}. G, the largest boxes with no − inside, has {members}. The errors shown are those of S."
+        if questions:
+            body += f" You have asked {counted(questions, 'question')}."
+        self.message.say(f"{place}: {percent(stage.undecided)} of the plane is undecided", body)
         self._general = [np.clip(box.corners(), view.low, view.high) for box in stage.general]
         self._under = [
             Area([view.corners()], "undecided_fill"),

@@ -49,10 +49,10 @@ class WhyActivity(Activity):
         else:
             rows = [("", impurity_sum(found.parent, tree.grown.rules.criterion)), *[("", "")] * 3]
         impurity = "entropy" if tree.grown.rules.criterion == "entropy" else "Gini"
-        if tree.is_leaf(node):
-            self.title.setText(
-                f"A leaf ({tree.stop_reason(node)}). The {impurity}" + " of its best split" * bool(found.arithmetic)
-            )
+        if tree.is_leaf(node) and found.arithmetic:
+            self.title.setText(f"A leaf ({tree.stop_reason(node)}). The {impurity} of its best split")
+        elif tree.is_leaf(node):
+            self.title.setText(f"A leaf ({tree.stop_reason(node)}). The {impurity}")
         else:
             self.title.setText(f"The {impurity} at {analysis.wording.test(node)}")
         for labels, texts in zip(self.rows, rows, strict=True):
@@ -84,7 +84,7 @@ class WhyObliqueActivity(WhyActivity):
 
 
 def _strip(found: SplitExplanation, axis: int, name: str, view: Rect, most: float) -> Mark:
-    """Gain against threshold for one feature. The second feature's runs up the side, so its places are swapped."""
+    """Plot gain against threshold for one feature. The second runs up the side, so its places are swapped."""
     curve: GainCurve = found.features[axis]
     order = slice(None, None, -1 if axis else 1)
     stride = slice(None, None, len(curve.gains) // _MOST_CUTS + 1)
@@ -108,7 +108,7 @@ def _strip(found: SplitExplanation, axis: int, name: str, view: Rect, most: floa
 
 
 def show_angles(chart: Chart, found: SplitExplanation) -> None:
-    """For an oblique tree: the best gain in each direction that was tried."""
+    """Plot the best gain in each direction that an oblique tree tried."""
     if not (found.angles and found.winner and found.arithmetic):
         chart.set_marks("winner", [])
         chart.show_series([], message="This node has no split.")
