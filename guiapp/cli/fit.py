@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from guiapp.cli.choosing import with_chosen_curve, with_chosen_size
+from guiapp.cli.chosen_size import with_chosen_size
 from guiapp.cli.loading import check_options, load
 from guiapp.cli.option_names import OUTPUTS, REGRESSION, flag
 from guiapp.cli.regression import load_regression
@@ -18,6 +18,7 @@ from guiapp.files.exports.summary import aligned, figures, summary_text, with_no
 from guiapp.files.formats.lab import save_lab
 from guiapp.files.problems import quoted
 from guiapp.files.storage.atomic import write_atomically
+from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.classify.analysis import analyse
 from guiapp.session.classify.stepping import fully_pruned
 from guiapp.session.data.sealing import opening, with_looks
@@ -93,7 +94,7 @@ def _classifier(arguments: Namespace) -> Fitted:
         document = load(arguments)
     _check_points(document, arguments)
     with progress("Fitting"):
-        document = with_chosen_size(document, arguments) if arguments.choose else document
+        document = with_chosen_size(document, "classify", arguments)
         document = judged = fully_pruned(document) if arguments.prune else document
         analysis = final = analyse(document)
         if len(document.data.test):
@@ -103,7 +104,7 @@ def _classifier(arguments: Namespace) -> Fitted:
     print(getattr(analysis.detail, "output", ""), end="", file=sys.stderr)  # what an outside learner printed
     exports = {
         "points": lambda: numbers.points_file(document.data),
-        "curves": lambda: numbers.error_curves_file(document),
+        "curves": lambda: numbers.error_curves_file(Procedure.of(document)),
         "rules": lambda: hypotheses.rules_file(analysis),
         "python": lambda: hypotheses.python_file(analysis),
         "graphviz": lambda: hypotheses.graphviz_file(analysis),
@@ -115,7 +116,7 @@ def _regression(arguments: Namespace) -> Fitted:
     with progress("Reading"):
         document = load_regression(arguments)
     with progress("Fitting"):
-        document = with_chosen_curve(document, arguments) if arguments.choose else document
+        document = with_chosen_size(document, "regression", arguments)
         state = document.regression
         final = state.but(looks=opening(state.looks, state.test_name, "regression")) if len(state.test) else state
         curve = regression.fit_of(final)
@@ -123,7 +124,7 @@ def _regression(arguments: Namespace) -> Fitted:
             final = final.but(looks=with_looks(final.looks, looks))
     exports = {
         "points": lambda: numbers.regression_points_file(state),
-        "curves": lambda: numbers.regression_curves_file(state),
+        "curves": lambda: numbers.error_curves_file(Procedure.of_regression(state)),
         "rules": lambda: hypotheses.regression_rules_file(state),
         "python": lambda: hypotheses.regression_python_file(state),
     }

@@ -2,9 +2,8 @@
 
 from guiapp.model.core.registry import register
 from guiapp.model.evaluation.bias_variance import bias_variance
-from guiapp.model.evaluation.choosing import cross_validation_curve
 from guiapp.model.evaluation.curves import error_curve, learning_curve
-from guiapp.model.evaluation.errors import cross_validation
+from guiapp.model.evaluation.folds import cross_validation, cross_validation_curve
 from guiapp.model.learners import trees
 from guiapp.model.learners.boosting.learner import Boosting
 from guiapp.model.learners.box.learner import Box

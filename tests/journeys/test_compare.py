@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from guiapp.model.learners.polynomial.learner import Polynomial
-from guiapp.session.compare.outcomes import cross_validate, folding, outcomes
+from guiapp.session.compare.outcomes import cross_validate, outcomes, panel_folds
 from guiapp.session.data.dataset import ClassNames, Dataset
 from guiapp.session.document import first_scene
 from guiapp.session.paths import put
@@ -34,7 +34,7 @@ def assert_current(user):
         assert column(user, "training")[index] == percent(outcome.errors.training)
         assert column(user, "validation")[index].startswith(percent(outcome.errors.validation))
         assert column(user, "true")[index] == percent(outcome.errors.true)
-        folds = cross_validate(folding(user.document, index))
+        folds = cross_validate(panel_folds(user.document, index))
         assert column(user, "cross")[index] == f"{percent(folds.mean)} ± {100 * folds.spread:.1f}"
 
 

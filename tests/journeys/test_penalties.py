@@ -21,7 +21,7 @@ def test_dragging_the_penalty_calms_degree_twelve(new_user, penalty, tmp_path):
     user = new_user(Document(page="regression"))
     page, before = user.page, user.document
     user.slide("regression.degree", 12)
-    wild = page.single.fit.errors["true"]
+    wild = page.single.fit.errors.true
     assert not user.sees("regression.strength")
     user.click(f"regression.penalty={penalty}")
     assert list(page.views()) == ["Plane", "Error by λ", "Coefficient paths"]
@@ -29,9 +29,9 @@ def test_dragging_the_penalty_calms_degree_twelve(new_user, penalty, tmp_path):
     assert user.document.regression.strength == 100 and "Underfitting" in user.text()
     assert ("exactly 0: 12 of 12" in user.text()) == (penalty == "lasso") and OPTIMISTIC not in user.text()
 
-    user.drag(page.chart, (page.analysis.by_strength.best("validation"), 0.2))
+    user.drag(page.chart, (page.analysis.by_strength.best, 0.2))
     fit = page.single.fit
-    assert fit.errors["true"] < wild / 2 and OPTIMISTIC in user.text()
+    assert fit.errors.true < wild / 2 and OPTIMISTIC in user.text()
     module = {}
     exec(regression_python_file(user.document.regression), module)
     assert module["predict"](0.3) == pytest.approx(fit.curve.predict([0.3])[0])
@@ -115,7 +115,7 @@ def test_regression_honours_the_split_of_a_table(new_user, tmp_path, monkeypatch
         user.click("accept")
         state = user.document.regression
         assert state.test.X.tolist() == [[8, 1000]] and "Test error, sealed: 1 point" in user.text()
-        assert np.allclose([user.page.single.fit.errors[role] for role in ("training", "validation")], [0, 1])
+        assert np.allclose(user.page.single.fit.errors[:2], [0, 1])
         path.write_bytes(regression_points_file(state))
     save_lab(tmp_path / "work.lab", user.document)
     assert load_lab(tmp_path / "work.lab") == user.document

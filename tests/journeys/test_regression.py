@@ -17,7 +17,7 @@ def shows_a_fresh_analysis(user):
     views = user.page.three if user.document.regression.side_by_side else [user.page.single]
     for view, fit in zip(views, analyse(user.document.regression).fits, strict=True):
         assert {role: figure.value.text() for role, figure in view.figures.items()} == {
-            role: number(error) for role, error in fit.errors.items()
+            role: number(error) for role, error in fit.errors._asdict().items()
         }
         assert view.equation.toPlainText().split() == fit.equation.split()
     return True
@@ -90,7 +90,7 @@ def test_two_columns_of_a_table_with_years_as_x(user, tmp_path, monkeypatch):
     view = user.page.single
     assert (view.plane.across.title, view.plane.up.title) == ("year", "a<b")
     assert view.plane.view.contains(user.document.regression.points.X).all()
-    assert view.fit.errors["training"] == 0 and view.fit.errors["validation"] < 1e-18
+    assert view.fit.errors.training == 0 and view.fit.errors.validation < 1e-18
     save_lab(tmp_path / "work.lab", user.document)
     assert load_lab(tmp_path / "work.lab") == user.document
     user.choose("regression.function", "none")

@@ -23,8 +23,8 @@ from guiapp.model import (
     cross_validation_curve,
     world,
 )
-from guiapp.model.evaluation.choosing import CrossValidationCurve, deal_folds
 from guiapp.model.evaluation.choosing_study import choosing_study
+from guiapp.model.evaluation.folds import CrossValidationCurve, fold_numbers
 from guiapp.model.evaluation.judging import judge, judge_curve
 from guiapp.model.worlds.functions import CurveWorld
 
@@ -83,7 +83,7 @@ def test_a_setting_of_an_outside_model_equals_scikit_learn():
     X = X / X.std(axis=0)
     curve = cross_validation_curve(SVC(), X, y, setting="C", values=values)
     _, scores = validation_curve(
-        SVC(), X, y, param_name="C", param_range=values, cv=PredefinedSplit(deal_folds(y, 5, 0))
+        SVC(), X, y, param_name="C", param_range=values, cv=PredefinedSplit(fold_numbers(y, 5, 0))
     )
     assert pytest.approx(1 - scores) == curve.errors.T
 

@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
-from sklearn.metrics import confusion_matrix
 from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 
-from guiapp.model.evaluation.errors import confusion, cross_validation, fold_numbers, wilson_interval
-from guiapp.model.learners.box.learner import BoxHypothesis
+from guiapp.model.evaluation.folds import cross_validation, fold_numbers
+from guiapp.model.evaluation.intervals import wilson_interval
 from guiapp.model.learners.naive_bayes import NaiveBayes
 from guiapp.model.worlds.world import world
 
@@ -23,11 +22,6 @@ def test_folds_have_like_sizes_and_mixes():
     numbers = fold_numbers(y, 10, seed=0)
     assert np.ptp(np.bincount(numbers)) <= 1 and np.ptp(np.bincount(numbers[y])) <= 1
     assert (numbers != fold_numbers(y, 10, seed=1)).any()
-
-
-def test_another_way_to_fit_can_be_given():
-    result = cross_validation(NaiveBayes(), X, y, 7, fit=lambda X, y: BoxHypothesis(None))
-    assert result.mean == pytest.approx(y.mean())
 
 
 def test_few_examples():
@@ -48,10 +42,3 @@ def test_wilson_interval_ends_where_the_score_test_rejects(mistakes, count):
 
 def test_no_examples_say_nothing():
     assert wilson_interval(0, 0) == (0, 1)
-
-
-def test_confusion_matches_scikit_learn():
-    h = NaiveBayes().fit(X, y)
-    cells = confusion(h, X, y)
-    assert list(map(len, cells.values())) == confusion_matrix(y, h.predict(X), labels=[True, False]).ravel().tolist()
-    assert len(missed := cells[True, False]) and np.array_equal(missed, X[y & ~h.predict(X)])

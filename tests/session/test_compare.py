@@ -5,7 +5,7 @@ from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 
 from guiapp.files.formats.records import decode, encode
-from guiapp.model.evaluation.errors import fold_numbers
+from guiapp.model.evaluation.folds import fold_numbers
 from guiapp.model.geometry import FRUIT_PLANE, Rect
 from guiapp.model.learners.box.learner import Box
 from guiapp.model.learners.naive_bayes import NaiveBayes
@@ -14,7 +14,7 @@ from guiapp.model.learners.polynomial.learner import Polynomial
 from guiapp.model.learners.trees import AxisTree, ObliqueTree, prune
 from guiapp.session.compare import outcomes as comparison
 from guiapp.session.compare import resampling
-from guiapp.session.compare.outcomes import cross_validate, folding, outcomes
+from guiapp.session.compare.outcomes import cross_validate, outcomes, panel_folds
 from guiapp.session.compare.resampling import Bootstrap, Fresh, boundary, resample
 from guiapp.session.compare.state import PRESETS, CompareState, Entry
 from guiapp.session.compare.table import Cell, leaders
@@ -110,14 +110,14 @@ def test_cross_validation_agrees_with_scikit_learn():
     document = comparing(Entry(NaiveBayes()), Entry(Box()))
     X, y = document.data.points.X, document.data.points.y
     scores = cross_val_score(GaussianNB(var_smoothing=0), X, y, cv=PredefinedSplit(fold_numbers(y, 5, 0)))
-    assert cross_validate(folding(document, 0)).errors == pytest.approx(1 - scores)
+    assert cross_validate(panel_folds(document, 0)).errors == pytest.approx(1 - scores)
 
 
 @pytest.mark.parametrize("entry", [Entry(AxisTree(), "prune"), Entry(NearestNeighbours(), "size")])
 def test_each_fold_is_tuned_afresh_without_its_test_points(entry, monkeypatch):
     document, seen, train = comparing(entry, entry), [], comparison.train
     monkeypatch.setattr(comparison, "train", lambda *arguments: seen.append(arguments) or train(*arguments))
-    cross_validate(folding(document, 0))
+    cross_validate(panel_folds(document, 0))
     points = document.data.points
     assert len(seen) == 5
     for fold, (_, training, validation) in enumerate(seen):
@@ -129,7 +129,7 @@ def test_each_fold_is_tuned_afresh_without_its_test_points(entry, monkeypatch):
 def test_on_random_labels_pruning_flatters_validation_but_not_cross_validation():
     document = put(put(comparing(Entry(AxisTree(), "prune"), Entry(Box())), "data.noise", 0.5), "data.examples", 2000)
     assert outcomes(document)[0].interval.high < 0.5
-    assert cross_validate(folding(document, 0)).mean == pytest.approx(0.5, abs=0.035)
+    assert cross_validate(panel_folds(document, 0)).mean == pytest.approx(0.5, abs=0.035)
 
 
 def test_a_hidden_world_gives_no_true_error_and_is_not_sampled():
@@ -173,7 +173,7 @@ def test_next_to_nothing(labels, share):
     document = put(comparing(*entries, data=data), "compare.resamples", 2)
     for index, outcome in enumerate(outcomes(document)):
         assert (outcome.errors.training is None) == (not len(data.training))
-        assert (cross_validate(folding(document, index)) is None) == (len(labels) < 5)
+        assert (cross_validate(panel_folds(document, index)) is None) == (len(labels) < 5)
         if question := resampling.resampling(document, index):
             assert 0 <= resample(question, data.frame).variance <= 0.25
 

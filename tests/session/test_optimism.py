@@ -6,8 +6,8 @@ from guiapp.files.exports.report import classify_report
 from guiapp.files.exports.summary import figures, size_and_errors_text, summary_text
 from guiapp.files.formats.lab import load_lab, save_lab
 from guiapp.model import AxisTree, NearestNeighbours, Polynomial
+from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.classify.analysis import analyse
-from guiapp.session.classify.curves import by_size, size_question
 from guiapp.session.classify.optimism import choices_after_pick
 from guiapp.session.classify.stepping import fully_pruned
 from guiapp.session.compare.outcomes import outcomes
@@ -22,7 +22,7 @@ from guiapp.session.regression.state import RegressionState
 
 def picked(learner=None, off=0):
     document = put(first_scene(), "classify.learner", learner or AxisTree())
-    curve = by_size(*size_question(document))
+    curve = Procedure.of(document).size_curve()
     document = put(document, "classify.learner", document.classify.learner.with_size(curve.best + off))
     return put(document, "classify.choices", choices_after_pick(document, curve))
 
@@ -93,7 +93,7 @@ def test_compare_knows_the_size_that_was_chosen_on_classify():
 def test_the_starred_degree_of_a_regression():
     shown = regression.analyse(RegressionState())
     opened = RegressionState(degree=shown.best_degree("validation"))
-    state = put(opened, "choices", regression.choices_after_pick(opened, shown))
+    state = put(opened, "choices", regression.choices_after_pick(opened, shown.plotted))
     cases = ((state, True), (put(state, "noise", 0.31), True), (opened, False), (put(state, "seed", 1), False))
     for each, mark in (*cases, (put(state, "degree", 15), False)):
         for file in (hypotheses.regression_rules_file, hypotheses.regression_python_file):

@@ -25,7 +25,7 @@ def test_the_first_scene_shows_the_textbook_picture_for_nearly_every_seed():
     good = 0
     for seed in range(100):
         analysis = analyse(put(RegressionState(), "seed", seed))
-        true = analysis.errors["true"]
+        true = analysis.by_degree.true
         good += 2 <= analysis.best_degree("true") <= 9 and min(true[0], true[15]) > 1.5 * true.min()
     assert good >= 95
 
@@ -41,9 +41,9 @@ def test_settings_change_the_sample_and_keep_what_was_painted():
 
 
 def test_only_a_known_function_gives_a_true_error():
-    assert "true" in analyse(RegressionState()).errors
-    assert "true" not in analyse(RegressionState(truth_hidden=True)).errors
-    assert set(analyse(table([1, 2, 3], [1, 0, 1])).errors) == {"training"}
+    assert "true" in analyse(RegressionState()).by_degree.by_role
+    assert "true" not in analyse(RegressionState(truth_hidden=True)).by_degree.by_role
+    assert set(analyse(table([1, 2, 3], [1, 0, 1])).by_degree.by_role) == {"training"}
 
 
 @pytest.mark.parametrize(("low", "high"), [(-1, 1), (2001, 2011), (1.7e9, 1.7e9 + 50), (0, 3e-20), (-9e7, -8e7)])
@@ -58,7 +58,7 @@ def test_the_equation_leaves_out_rounding_and_centres_years():
     x = np.arange(2001, 2012)
     (fit,) = analyse(table(x, (x - 2006) ** 5, degree=5)).fits
     assert fit.equation == "h(x) = 1\u202fu⁵,  where u = x − 2006"
-    assert fit.errors["training"] == 0
+    assert fit.errors.training == 0
 
 
 @pytest.mark.parametrize(

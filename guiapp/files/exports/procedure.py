@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from guiapp.model.evaluation.choosing import CrossValidationCurve
 from guiapp.model.evaluation.judging import Judgement
+from guiapp.session.choosing.folds import Folds
 from guiapp.session.data.choices import SizeChoice
 from guiapp.session.data.dataset import Dataset
 from guiapp.session.data.sealing import Looks, judgement_text
@@ -66,7 +66,7 @@ def finite(value: float | None) -> float | None:
 def procedure_figures(
     data: Data,
     choices: Mapping[str, SizeChoice],
-    curve: CrossValidationCurve | None,
+    folds: Folds | None,
     judgement: Judgement | None,
     looks: Looks | None,
 ) -> dict[str, Any]:
@@ -78,13 +78,17 @@ def procedure_figures(
         "test_looks": looks.times if looks else 0,
         "test_fair": looks.fair and not judgement.helped_choose if looks and judgement else None,
         "chosen_by": last and ("cross-validation" if last.folds else "validation"),
-        "cross_validation": curve
-        and {
-            "folds": len(curve.errors),
-            "complexity": curve.complexity.tolist(),
-            "mean": list(map(finite, curve.mean)),
-            "standard_error": list(map(finite, curve.standard_error)),
-            "best": curve.best,
-            "within_one_error": curve.within_one_error,
-        },
+        "cross_validation": _folds_figures(folds) if folds else None,
+    }
+
+
+def _folds_figures(folds: Folds) -> dict[str, Any]:
+    curve = folds.curve
+    return {
+        "folds": len(curve.errors),
+        "complexity": curve.complexity.tolist(),
+        "mean": list(map(finite, curve.mean)),
+        "standard_error": list(map(finite, curve.standard_error)),
+        "best": curve.best,
+        "within_one_error": curve.within_one_error,
     }

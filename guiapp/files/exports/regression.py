@@ -12,15 +12,15 @@ from guiapp.files.exports.procedure import (
     procedure_rows,
 )
 from guiapp.files.problems import FileProblem
-from guiapp.session.choosing.folds import curve_of
+from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.data.sealing import Looks
-from guiapp.session.regression.fit import Fit, analyse, folding, size_choices
+from guiapp.session.regression.fit import Fit, analyse, size_choices
 from guiapp.session.regression.state import RegressionState
 from guiapp.session.text.phrases import number
 
 
 def fit_of(state: RegressionState) -> Fit:
-    """At the chosen degree."""
+    """Return the fit at the chosen degree, or raise FileProblem."""
     if not (fits := analyse(state.but(side_by_side=False)).fits):
         raise FileProblem("There are no training points, so nothing has been learned.")
     return fits[0]
@@ -32,7 +32,7 @@ def looks_after(state: RegressionState, fit: Fit) -> Looks | None:
 
 def result_rows(state: RegressionState, fit: Fit) -> Rows:
     caveat = {"validation": f", optimistic: it chose {fit.chosen}" * fit.optimistic}
-    errors = {role: error for role, error in fit.errors.items() if error is not None}
+    errors = {role: error for role, error in fit.errors._asdict().items() if error is not None}
     return [
         *choice_rows(state, size_choices(state, fit.degree)),
         *((f"Mean squared {role} error", number(error) + caveat.get(role, "")) for role, error in errors.items()),
@@ -58,7 +58,7 @@ def report_rows(state: RegressionState) -> Rows:
 
 def figures(state: RegressionState, fit: Fit) -> dict[str, Any]:
     learner, choices = state.learner, size_choices(state, fit.degree)
-    curve = curve_of(folding(state)) if state.is_choosing and len(state.points) > 1 else None
+    folds = Procedure.of_regression(state).folds_on_show()
     return {
         "rows": len(state.points) + len(state.test),
         "skipped_rows": state.skipped,
@@ -67,9 +67,9 @@ def figures(state: RegressionState, fit: Fit) -> dict[str, Any]:
         "features": list(state.names),
         "model": "regression",
         "settings": {name: getattr(learner, name) for name in learner.__struct_fields__},
-        **{f"{role}_error": finite(error) for role, error in fit.errors.items()},
+        **{f"{role}_error": finite(error) for role, error in fit.errors._asdict().items()},
         "optimistic": fit.optimistic,
-        **procedure_figures(state, choices, curve, fit.test, looks_after(state, fit)),
+        **procedure_figures(state, choices, folds, fit.test, looks_after(state, fit)),
         "equation": fit.equation,
         "notes": notes(state, fit),
     }

@@ -4,12 +4,14 @@ from typing import Any
 
 from guiapp.files.exports.procedure import Rows, choice_rows, counts_text, judgement_rows, procedure_figures
 from guiapp.model.core.learner import Learner
+from guiapp.model.evaluation.curves import Errors
+from guiapp.model.evaluation.metrics import ErrorRate
 from guiapp.model.settings import Setting, Settings, settings_of
+from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.classify.analysis import Analysis
-from guiapp.session.classify.choosing import curve_on_show, fold_on_show
-from guiapp.session.classify.fitting import Errors
 from guiapp.session.data.sealing import fairness_text
 from guiapp.session.document import Document
+from guiapp.session.text.metrics import metric_text
 from guiapp.session.text.phrases import one_line, percent
 
 SHOWN_REMARKS = 8
@@ -34,7 +36,8 @@ def figures(analysis: Analysis) -> dict[str, Any]:
         "optimistic": bool(analysis.validation_uses),
         "true_error": errors.true,
     }
-    found |= procedure_figures(data, analysis.choices, curve_on_show(document), analysis.test, analysis.looks)
+    folds = Procedure.of(document).folds_on_show()
+    found |= procedure_figures(data, analysis.choices, folds, analysis.test, analysis.looks)
     return found | analysis.detail.figures | {"notes": notes(analysis)}
 
 
@@ -78,7 +81,7 @@ def learner_text(learner: Learner) -> str:
 
 def stage_text(analysis: Analysis) -> str:
     """What sets the hypothesis apart from the learner's plain fit; "" if nothing does."""
-    fold = fold_on_show(analysis.document)
+    fold = Procedure.of(analysis.document).fold
     parts = "built by hand" * analysis.document.classify.by_hand, f"validated on fold {fold:,}" * bool(fold)
     return ", ".join(filter(None, [*parts, analysis.detail.description]))
 
@@ -102,20 +105,24 @@ def data_rows(document: Document) -> Rows:
 
 def result_rows(analysis: Analysis) -> Rows:
     size, errors, data = analysis.hypothesis.size, analysis.errors, analysis.document.data
-    depth = analysis.detail.figures.get("depth")
+    depth, metric = analysis.detail.figures.get("depth"), analysis.metric
     seen = analysis.detail.learned_from(data.training)
     caveat = f", optimistic: it {' and '.join(uses)}" if (uses := analysis.validation_uses) else ""
 
     def with_count(error: float | None, count: int) -> str:
-        return "no points" if error is None else f"{percent(error)} ({round(error * count):,} of {count:,})"
+        if not count:
+            return "no points"
+        if error is None or not isinstance(metric, ErrorRate):
+            return metric_text(metric, error)
+        return f"{percent(error)} ({round(error * count):,} of {count:,})"
 
     return [
         *([(size[0], f"{size[1]:,}" + ("" if depth is None else f", depth {depth:,}"))] if size else []),
         *choice_rows(data, analysis.choices),
-        ("Training error", with_count(errors.training, len(seen))),
-        ("Validation error", with_count(errors.validation, len(data.validation)) + caveat),
+        (f"Training {metric.name}", with_count(errors.training, len(seen))),
+        (f"Validation {metric.name}", with_count(errors.validation, len(data.validation)) + caveat),
         *judgement_rows(data, analysis.test, analysis.looks),
-        *([("True error", percent(errors.true))] if errors.true is not None else []),
+        *([(f"True {metric.name}", metric_text(metric, errors.true))] if errors.true is not None else []),
     ]
 
 

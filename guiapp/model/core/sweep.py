@@ -1,5 +1,6 @@
 """Fits at several sizes, and to many training sets."""
 
+import math
 from collections.abc import Sequence
 from numbers import Real
 from typing import Any, NamedTuple
@@ -20,13 +21,30 @@ def size_array(sizes: Sequence[Size]) -> NDArray[Any]:
 
 
 def simplest_within(sizes: NDArray[Any], errors: Floats, limit: float, larger_is_simpler: bool) -> Size:
-    """The simplest size whose error is at most the limit. Of values that are no numbers, the first."""
-    allowed = sizes[errors <= limit * (1 + 1e-9)].tolist()
-    return allowed[0] if sizes.dtype == object else (max if larger_is_simpler else min)(allowed)
+    """Return the simplest size whose error is at most the limit.
+
+    None means no limit, so it is the largest size. Values such as names have no order of simplicity. Of those, this
+    returns the first with the least error.
+    """
+    if not all(size is None or isinstance(size, Real) for size in sizes.tolist()):
+        return sizes[errors.argmin()]
+    allowed = sizes[errors <= limit + abs(limit) * 1e-9].tolist()
+    simplest = max if larger_is_simpler else min
+    return simplest(allowed, key=lambda size: math.inf if size is None else size)
+
+
+def scaled_scores(hypothesis: Hypothesis, X: Floats) -> Floats:
+    """Return the points' scores on one scale for all learners: 0 is surely −, 1 is surely +, and ½ is the boundary.
+
+    A hypothesis that has no score is sure of every answer.
+    """
+    if (score := hypothesis.score) is None:
+        return hypothesis.decide(X).astype(np.float64)
+    return (score.at(X) - score.low) / (score.high - score.low)
 
 
 class SizeSweep:
-    """One hypothesis for each model size, all fitted to the same examples.
+    """A sweep holds one hypothesis for each model size, all fitted to the same examples.
 
     Learners that can share work between sizes subclass this.
     """
@@ -35,21 +53,30 @@ class SizeSweep:
         self.sizes = tuple(sizes)
         self.hypotheses = hypotheses
 
+    @staticmethod
+    def of_one(hypothesis: Hypothesis) -> "SizeSweep":
+        """Return a sweep of one hypothesis, so that it can be measured just as a curve is."""
+        return SizeSweep([0], [hypothesis])
+
     def predictions(self, X: Floats) -> Bools:
-        """(sizes, points)."""
+        """Return the (sizes, points) labels that the hypotheses give."""
         return np.array([hypothesis.decide(X) for hypothesis in self.hypotheses])
 
+    def scores(self, X: Floats) -> Floats:
+        """Return the (sizes, points) scores, on the scale of `scaled_scores`."""
+        return np.array([scaled_scores(hypothesis, X) for hypothesis in self.hypotheses])
+
     def errors(self, X: Floats, y: Bools) -> Floats:
-        """(sizes,), for at least one example."""
+        """Return each size's share of mistakes. There must be at least one example."""
         return (self.predictions(X) != y).mean(axis=1)
 
     def disagreements(self, world: World) -> Floats:
-        """(sizes,): P(h ≠ f)."""
+        """Return each size's P(h ≠ f)."""
         return np.array([hypothesis.disagreement(world) for hypothesis in self.hypotheses])
 
 
 class Tally(NamedTuple):
-    """What fits to many training sets say, for each model size."""
+    """A tally sums up what fits to many training sets say, for each model size."""
 
     votes: Floats
     """(sizes, probes): the share of fits that say +."""

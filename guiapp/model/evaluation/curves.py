@@ -1,38 +1,113 @@
-"""Errors against model size and against the number of training examples."""
+"""A metric on the training examples, on the validation examples and in the world: for one fit, or along a curve."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from guiapp.model.arrays import Bools, Floats, Ints, as_examples
-from guiapp.model.core.learner import FitStopped, as_learner
-from guiapp.model.core.sweep import SizeSweep, simplest_within, size_array
+from guiapp.model.arrays import Floats, Ints
+from guiapp.model.core.learner import FitStopped
+from guiapp.model.core.sweep import Size, size_array
+from guiapp.model.evaluation.inputs import Data, checked_inputs, fit_once, size_axis
+from guiapp.model.evaluation.metrics import ERROR, Metric
+from guiapp.model.evaluation.results import Results
 from guiapp.model.progress import part
+from guiapp.model.streams import Stream
+from guiapp.model.worlds.functions import CurveWorld
 from guiapp.model.worlds.world import World
+
+AnyWorld = World | CurveWorld
+
+_ORDERS = 3
+"""A learning curve is the mean over this many random orders of the examples."""
+
+
+class Errors(NamedTuple):
+    """One fit has a value of the metric in each role. It is None when there is nothing to measure it on."""
+
+    training: float | None
+    validation: float | None
+    true: float | None
 
 
 @dataclass(frozen=True, eq=False)
 class ErrorCurve:
-    """The errors at each size. With no training examples the arrays are empty."""
+    """A curve holds the metric at each size. With no training examples the arrays are empty."""
 
-    complexity: Ints | Floats
+    complexity: NDArray[Any]
     training: Floats
     validation: Floats | None
     """None without validation examples."""
     true: Floats | None
     """None without a world."""
     best: float | None
-    """The simplest size with the least validation error."""
+    """The simplest size with the best validation value."""
+    metric: Metric = ERROR
+    larger_is_simpler: bool = False
+
+    @classmethod
+    def empty(cls, metric: Metric = ERROR) -> "ErrorCurve":
+        return cls(np.zeros(0, dtype=np.intp), np.zeros(0), None, None, None, metric)
+
+    @property
+    def by_role(self) -> dict[str, Floats]:
+        """Return the values of each of "training", "validation" and "true" that could be measured."""
+        return {role: values for role in Errors._fields if (values := getattr(self, role)) is not None}
+
+    def best_by(self, role: str) -> Size:
+        """Return the simplest size with the best value in this role, or None if that was not measured."""
+        return self.metric.best_size(self.complexity, getattr(self, role), self.larger_is_simpler)
+
+    def with_best(self, larger_is_simpler: bool) -> "ErrorCurve":
+        curve = replace(self, larger_is_simpler=larger_is_simpler)
+        return replace(curve, best=curve.best_by("validation"))
+
+    def at(self, size: Size) -> Errors:
+        """Return the values at one of the curve's sizes."""
+        index = self.complexity.tolist().index(size)
+        found = {role: float(values[index]) for role, values in self.by_role.items() if not np.isnan(values[index])}
+        return Errors(*map(found.get, Errors._fields))
+
+    def joined(self, other: "ErrorCurve") -> "ErrorCurve":
+        """Return this curve with the other one's sizes too, in rising order."""
+        sizes = np.concatenate([self.complexity, other.complexity])
+        order = sizes.argsort()
+        values: Any = {role: np.append(own, other.by_role[role])[order] for role, own in self.by_role.items()}
+        return replace(self, complexity=sizes[order], **values).with_best(self.larger_is_simpler)
 
 
-class Fits(Protocol):
-    """Hypotheses in a row, by size or by step."""
+class RoleResults(NamedTuple):
+    """A row of fits has results in each role. They serve every metric that needs their kind."""
 
-    def errors(self, X: Floats, y: Bools) -> Floats: ...
-    def disagreements(self, world: World) -> Floats: ...
+    training: Results | None
+    validation: Results | None
+    true: Results | None
+
+    def curve(self, sizes: NDArray[Any], metric: Metric) -> ErrorCurve:
+        """Return the curve of a metric over these sizes. It has no `best` yet."""
+        training, validation, true = (None if results is None else metric.of(results) for results in self)
+        return ErrorCurve(
+            sizes, np.full(len(sizes), np.nan) if training is None else training, validation, true, None, metric
+        )
+
+    def errors(self, metric: Metric) -> Errors:
+        """Return the values of a metric for a row of one fit."""
+        return self.curve(np.zeros(1), metric).at(0)
+
+
+def results_by_role(fits: Any, training: Data, validation: Data, world: Any, needs: type[Results]) -> RoleResults:
+    """Run the fits on the training examples, on the validation examples and in the world, where there are any."""
+    on_training, on_validation = (needs.on_examples(fits, X, y) if len(y) else None for X, y in (training, validation))
+    return RoleResults(on_training, on_validation, needs.in_world(fits, world) if world else None)
+
+
+def errors_along(
+    fits: Any, sizes: NDArray[Any], training: Data, validation: Data, world: AnyWorld | None, metric: Metric = ERROR
+) -> ErrorCurve:
+    """Return the curve of a row of fits, one for each size. It has no `best` yet."""
+    return results_by_role(fits, training, validation, world, metric.needs).curve(sizes, metric)
 
 
 def error_curve(
@@ -41,35 +116,62 @@ def error_curve(
     y: ArrayLike,
     X_val: ArrayLike | None = None,
     y_val: ArrayLike | None = None,
-    world: World | None = None,
+    world: AnyWorld | None = None,
     setting: str | None = None,
     values: Iterable[Any] | None = None,
+    metric: str | Metric = "error",
 ) -> ErrorCurve:
-    """The errors at each size of a learner, or at these values of any setting. The others stay as they are."""
-    learner, (X, y), (X_val, y_val) = as_learner(learner), as_examples(X, y), _held_out(X_val, y_val)
-    setting, values = setting or learner.size_setting, None if values is None else list(values)
-    if values == [] or (setting is None if values else setting != learner.size_setting):
-        raise ValueError('name a setting and at least one value, such as setting="C", values=[0.1, 1, 10]')
-    if not len(y):
-        return _EMPTY
+    """Return the metric at each size of a learner, or at these values of any setting. The others stay as they are."""
+    learner, training, validation, metric = checked_inputs(learner, X, y, X_val, y_val, metric)
+    axis = size_axis(learner, setting, values)
+    if not len(training[1]):
+        return ErrorCurve.empty(metric)
     with part(0, 2):
-        if setting and values:
-            sweep = SizeSweep(values, [learner.with_values({setting: value}).learn(X, y) for value in values])
-        else:
-            sweep = learner.sweep(X, y)
+        fits = axis.fit(*training)
     with part(1, 2):
-        curve = errors_along(sweep, size_array(sweep.sizes), (X, y), (X_val, y_val), world)
-    if (errors := curve.validation) is None:
-        return curve
-    return replace(curve, best=simplest_within(curve.complexity, errors, errors.min(), learner.simplifies(setting)))
+        curve = errors_along(fits, size_array(fits.sizes), training, validation, world, metric)
+    return curve.with_best(axis.larger_is_simpler)
 
 
-def errors_along(
-    fits: Fits, sizes: Ints | Floats, training: tuple[Floats, Bools], held: tuple[Floats, Bools], world: World | None
-) -> ErrorCurve:
-    """With no `best`."""
-    true = world.with_noise(fits.disagreements(world)) if world else None
-    return ErrorCurve(sizes, fits.errors(*training), fits.errors(*held) if len(held[1]) else None, true, None)
+class LearningResults(NamedTuple):
+    """Each number of training examples has the results of a few fits, each to another subset of that size."""
+
+    by_count: dict[int, list[RoleResults]]
+
+    def curve(self, metric: Metric) -> ErrorCurve:
+        if not self.by_count:
+            return ErrorCurve.empty(metric)
+        # A value that is missing becomes NaN, which leaves a gap in the curve.
+        errors = [np.array([fit.errors(metric) for fit in fits], dtype=np.float64) for fits in self.by_count.values()]
+        training, *others = np.array([each.mean(axis=0) for each in errors]).T
+        validation, true = (None if np.isnan(values).all() else values for values in others)
+        return ErrorCurve(np.array(list(self.by_count)), training, validation, true, None, metric)
+
+
+def learning_results(
+    learner: Any, training: Data, validation: Data, world: AnyWorld | None, seed: int, needs: type[Results]
+) -> LearningResults:
+    """Fit to more and more of the examples. A number that the learner refuses as too few is left out."""
+    X, y = training
+    counts = np.unique(np.ceil(len(y) * np.arange(2, 12) ** 2 / 121).astype(np.intp)).tolist() if len(y) else []
+    # Each example keeps its draws as others are added, so the curve holds still under the brush.
+    orders = Stream.LEARNING_CURVE.generator(seed).random((len(y), _ORDERS)).T.argsort(axis=1)
+
+    def results(rows: Ints) -> RoleResults:
+        subset = X[rows], y[rows]
+        return results_by_role(fit_once(learner, *subset), subset, validation, world, needs)
+
+    by_count = {}
+    for index, count in enumerate(counts):
+        with part(index, len(counts)):
+            # With all the examples, every order gives the same subset.
+            subsets = orders[:, :count] if count < len(y) else orders[:1]
+            try:
+                by_count[count] = [results(np.sort(rows)) for rows in subsets]
+            except ValueError as refusal:
+                if count == len(y) or isinstance(refusal, FitStopped):
+                    raise
+    return LearningResults(by_count)
 
 
 def learning_curve(
@@ -78,41 +180,14 @@ def learning_curve(
     y: ArrayLike,
     X_val: ArrayLike | None = None,
     y_val: ArrayLike | None = None,
-    world: World | None = None,
+    world: AnyWorld | None = None,
     seed: int = 0,
+    metric: str | Metric = "error",
 ) -> ErrorCurve:
-    """The errors after more and more of the examples, ending with all of them. It has no `best`.
+    """Return the metric after more and more of the examples, ending with all of them. The curve has no `best`.
 
-    The subsets are nested, and each figure is the mean over three orders of the examples. A number of examples
+    The subsets are nested, and each figure is the mean over three random orders of the examples. A number of examples
     that is too small for the learner, such as fewer than its neighbours, is left out.
     """
-    learner, (X, y), (X_val, y_val) = as_learner(learner), as_examples(X, y), _held_out(X_val, y_val)
-    if not len(y):
-        return _EMPTY
-    counts = np.unique(np.ceil(len(y) * np.arange(2, 12) ** 2 / 121).astype(np.intp))
-    # Each example keeps its draws as others are added, so the curve holds still under the brush.
-    orders = np.random.default_rng(seed).random((len(y), 3)).T.argsort(axis=1)
-
-    def errors(chosen: Ints) -> list[float | None]:
-        points, labels = X[chosen], y[chosen]
-        h = learner.learn(points, labels)
-        return [h.error(points, labels), h.error(X_val, y_val), world.true_error(h) if world else None]
-
-    means = {}
-    for index, count in enumerate(counts):
-        with part(index, len(counts)):
-            subsets = np.sort(orders[: 3 if count < len(y) else 1, :count], axis=1)
-            try:
-                means[count] = np.array([errors(chosen) for chosen in subsets], dtype=np.float64).mean(axis=0)
-            except ValueError as refusal:
-                if count == len(y) or isinstance(refusal, FitStopped):
-                    raise
-    counts, (training, validation, true) = np.array(list(means)), np.array(list(means.values())).T
-    return ErrorCurve(counts, training, validation if len(y_val) else None, true if world else None, None)
-
-
-def _held_out(X_val: ArrayLike | None, y_val: ArrayLike | None) -> tuple[Floats, Bools]:
-    return as_examples([] if X_val is None else X_val, [] if y_val is None else y_val)
-
-
-_EMPTY = ErrorCurve(np.zeros(0, dtype=np.intp), np.zeros(0), None, None, None)
+    learner, training, validation, metric = checked_inputs(learner, X, y, X_val, y_val, metric)
+    return learning_results(learner, training, validation, world, seed, metric.needs).curve(metric)

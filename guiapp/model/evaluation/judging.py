@@ -7,7 +7,9 @@ import numpy as np
 
 from guiapp.model.arrays import Bools, Floats
 from guiapp.model.core.hypothesis import Hypothesis
-from guiapp.model.evaluation.errors import Interval, wilson_interval
+from guiapp.model.core.sweep import SizeSweep
+from guiapp.model.evaluation.intervals import Interval, student_interval
+from guiapp.model.evaluation.metrics import ERROR, Metric
 from guiapp.model.geometry import Rect
 from guiapp.model.learners.regression import Curve
 
@@ -31,22 +33,20 @@ def _digest(said: bytes) -> str:
     return blake2b(said, digest_size=8).hexdigest()
 
 
-def judge(hypothesis: Hypothesis, X: Floats, y: Bools, training: Floats) -> Judgement:
-    """For at least one test example. The interval is Wilson's."""
+def judge(hypothesis: Hypothesis, X: Floats, y: Bools, training: Floats, metric: Metric = ERROR) -> Judgement:
+    """Return the metric of a classifier on at least one test example."""
     around = Rect.around(np.concatenate([X, training]))
-    said = hypothesis.decide(np.concatenate([X, training, around.centres(_PROBES)]))
+    said = metric.decide(hypothesis, np.concatenate([X, training, around.centres(_PROBES)]))
     wrong = X[said[: len(y)] != y]
-    return Judgement(len(wrong) / len(y), wilson_interval(len(wrong), len(y)), len(y), _digest(said.tobytes()), wrong)
+    value = float(metric.on_examples(SizeSweep.of_one(hypothesis), X, y)[0])
+    return Judgement(value, metric.interval(value, len(y)), len(y), _digest(said.tobytes()), wrong)
 
 
 def judge_curve(curve: Curve, x: Floats, t: Floats) -> Judgement:
-    """For at least one test example. The interval is Student's for the mean of the squared residuals."""
-    from scipy.special import stdtrit
-
-    said, count, interval = curve.at(x), len(x), None
+    """Return the mean squared error of a regression on at least one test example."""
+    said = curve.at(x)
     with np.errstate(over="ignore", invalid="ignore"):
         squares = np.nan_to_num((t - said) ** 2, nan=np.inf, posinf=np.inf)
         error = float(squares.mean())
-        if count > 1 and np.isfinite(reach := stdtrit(count - 1, 0.975) * squares.std(ddof=1) / count**0.5):
-            interval = Interval(max(error - float(reach), 0.0), error + float(reach))
-        return Judgement(error, interval, count, _digest(f"{curve.degree} {error:.7g} {said[0]:.7g}".encode()))
+    digest = _digest(f"{curve.degree} {error:.7g} {said[0]:.7g}".encode())
+    return Judgement(error, student_interval(squares), len(x), digest)

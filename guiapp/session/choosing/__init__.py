@@ -1,1 +1,1 @@
-"""Choosing a size by cross-validation, the same on the Classify and Regression pages."""
+"""Every page and `fit` go through this folder to fit, to measure, to cross-validate and to choose a size."""

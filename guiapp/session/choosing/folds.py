@@ -1,122 +1,112 @@
-"""The cross-validation curve of all but the test points, and the folds behind it."""
+"""The cross-validation curve of all but the test points, the folds behind it, and the study of ways to choose."""
 
 import time
 from collections.abc import Iterator
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 from guiapp.model.arrays import Floats
 from guiapp.model.core.learner import CannotFit
 from guiapp.model.core.sweep import Size
-from guiapp.model.evaluation.choosing import CrossValidationCurve, Sized, cross_validation_curve, deal_folds
-from guiapp.model.evaluation.choosing_study import Study, choosing_study
-from guiapp.model.worlds.functions import CurveWorld
-from guiapp.model.worlds.world import World
+from guiapp.model.evaluation.choosing_study import ChoosingStudy, choosing_study
+from guiapp.model.evaluation.curves import AnyWorld
+from guiapp.model.evaluation.folds import CrossValidationCurve, FoldResults, fold_numbers, fold_results_by_size
+from guiapp.model.evaluation.inputs import AnyModel, SizeAxis
+from guiapp.model.evaluation.metrics import Metric
+from guiapp.model.evaluation.results import Results
 from guiapp.session.cache import cached
+from guiapp.session.choosing.curves import usual_sizes
+from guiapp.session.choosing.evaluation import data_for
 from guiapp.session.data.points import Points
 
 MOST_FOLDS = 5000
 MOST_SECONDS = 300
-_USUAL_SHARE = 0.3
+_SECONDS_BETWEEN_UPDATES = 0.2
 
 
-class Folding(NamedTuple):
-    """All that a curve depends on."""
+class FoldsQuestion(NamedTuple):
+    """This holds all that a cross-validation curve depends on, apart from the size that the learner is set to."""
 
-    learner: Sized
+    learner: AnyModel
     points: Points
     folds: int
     seed: int
-    classes: bool = True
-    """The points are labelled. Otherwise each is an x and a t."""
-    sizes: tuple[Size, ...] | None = None
-    """None leaves them to the learner."""
-
-    @property
-    def examples(self) -> tuple[Floats, Any]:
-        X = self.points.X
-        return (X, self.points.y) if self.classes else (X[:, 0], X[:, 1])
+    metric: Metric
 
 
-def _check_work(learner: Sized, m: int, folds: int) -> None:
+class Folds(NamedTuple):
+    question: FoldsQuestion
+    curve: CrossValidationCurve
+    size: Size
+    """The learner is set to this size."""
+    errors: Floats
+    """(folds,): the metric on each fold at that size."""
+
+
+def _refuse_too_much_work(learner: AnyModel, m: int, folds: int) -> None:
+    if m < 2:
+        raise CannotFit("Cross-validation needs at least two points.")
+    if folds > MOST_FOLDS:
+        raise CannotFit(f"{folds:,} folds would take too long. The limit is {MOST_FOLDS:,}.")
     if (seconds := folds * learner.sweep_seconds(m - m // folds)) > MOST_SECONDS:
         most = int(MOST_SECONDS / learner.sweep_seconds(m))
         advice = f"Use at most {most:,} folds, or fewer points." if most > 1 else "Use fewer points."
         raise CannotFit(f"{folds:,} folds of {m:,} points would take roughly {seconds / 60:,.0f} minutes. {advice}")
 
 
-def _check(question: Folding) -> None:
-    if len(question.points) < 2:
-        raise CannotFit("Cross-validation needs at least two points.")
-    if question.folds > MOST_FOLDS:
-        raise CannotFit(f"{question.folds:,} folds would take too long. The limit is {MOST_FOLDS:,}.")
-    _check_work(question.learner, len(question.points), question.folds)
+@cached(2)
+def _results_by_size(learner: AnyModel, points: Points, folds: int, seed: int, needs: type[Results]) -> FoldResults:
+    _refuse_too_much_work(learner, len(points), folds)
+    data = data_for(learner, points)
+    return fold_results_by_size(SizeAxis(learner, values=usual_sizes(learner, data)), data, folds, seed, needs)
 
 
 @cached(2)
-def curve_of(question: Folding) -> CrossValidationCurve:
-    _check(question)
-    learner, _, folds, seed, _, sizes = question
-    return cross_validation_curve(learner, *question.examples, folds, seed, values=sizes)
+def _results_at(
+    size: Size, learner: AnyModel, points: Points, folds: int, seed: int, needs: type[Results]
+) -> FoldResults:
+    return fold_results_by_size(SizeAxis(learner, values=[size]), data_for(learner, points), folds, seed, needs)
 
 
-class Folds(NamedTuple):
-    question: Folding
-    curve: CrossValidationCurve
-    size: Size
-    errors: Floats
-    """(folds,): at the size that the learner is set to."""
-
-
-def folds_at(question: Folding, size: Size) -> Folds:
-    curve = curve_of(question)
+def folds_at(question: FoldsQuestion, size: Size) -> Folds:
+    """Cross-validate the usual sizes and this one. A size of None is tried, but has no place on the curve."""
+    learner, points, folds, seed, metric = question
+    curve = _results_by_size(learner, points, folds, seed, metric.needs).curve(metric)
     if size in curve.complexity.tolist():
         return Folds(question, curve, size, curve.errors[:, curve.index(size)])
-    return Folds(question, curve, size, _errors_at(question, size))
-
-
-@cached(2)
-def _errors_at(question: Folding, size: Size) -> Floats:
-    learner, _, folds, seed, _, _ = question
-    return cross_validation_curve(learner, *question.examples, folds, seed, values=[size]).errors[:, 0]
+    own = _results_at(size, learner, points, folds, seed, metric.needs).curve(metric)
+    return Folds(question, curve if size is None else curve.joined(own), size, own.errors[:, 0])
 
 
 @cached(2)
 def without_fold(points: Points, folds: int, seed: int, fold: int) -> Points:
-    """With that fold, counted from 1, as the validation points. Points that have no classes are all −."""
-    return points.holding_out(deal_folds(points.y, folds, seed) == fold - 1)
+    """Return the points with that fold, counted from 1, as the validation points."""
+    return points.holding_out(fold_numbers(points.y, folds, seed) == fold - 1)
 
 
 class StudyQuestion(NamedTuple):
-    learner: Sized
-    world: World | CurveWorld
+    """These are the arguments of `choosing_study`."""
+
+    learner: AnyModel
+    world: AnyWorld
     m: int
     held_out: int
     folds: int
     repeats: int
     seed: int
     sizes: tuple[Size, ...] | None
+    metric: Metric
 
 
-def study_question(folding: Folding, world: World | CurveWorld, share: float, repeats: int) -> StudyQuestion:
-    """Samples as large as the one on show. Its single split holds out the validation share, or 30 % if that is 0."""
-    m = len(folding.points)
-    held_out = int(np.clip(round((share or _USUAL_SHARE) * m), 1, max(m - 1, 1)))
-    return StudyQuestion(folding.learner, world, m, held_out, folding.folds, repeats, folding.seed, folding.sizes)
-
-
-def studied(question: StudyQuestion) -> Iterator[tuple[StudyQuestion, Study]]:
-    """The study so far, a few times a second, and then all of it."""
-    if not 2 <= question.folds <= MOST_FOLDS:
-        raise CannotFit(f"Cross-validation needs at least two points, and at most {MOST_FOLDS:,} folds.")
-    _check_work(question.learner, question.m, question.folds)
+def study_in_steps(question: StudyQuestion) -> Iterator[tuple[StudyQuestion, ChoosingStudy]]:
+    """Yield the study so far a few times a second, and then all of it."""
+    _refuse_too_much_work(question.learner, question.m, question.folds)
     shown = 0.0
     for study in choosing_study(*question):
-        if len(study.sizes) == question.repeats or time.monotonic() - shown > 0.2:
+        if len(study.sizes) == question.repeats or time.monotonic() - shown > _SECONDS_BETWEEN_UPDATES:
             yield question, study
             shown = time.monotonic()
 
 
-def whole_study(question: StudyQuestion) -> Study:
-    return list(studied(question))[-1][1]
+def whole_study(question: StudyQuestion) -> ChoosingStudy:
+    *_, (_, study) = study_in_steps(question)
+    return study

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any, Self
 
+from guiapp.model.evaluation.metrics import as_metric
 from guiapp.model.settings import Setting
 from guiapp.session.paths import State
 
@@ -19,19 +20,25 @@ SAMPLES = Setting("Samples", "How many fresh samples each way of choosing is tri
 class ChoosingState(State, frozen=True):
     folds: Annotated[int | None, FOLDS] = 5
     fold: Annotated[int | None, Setting("Fold", "The fold that is held out.", 0, 1, open_ended=True, none="all")] = None
-    """From 1. At 0 none has been tried yet, and past the last the mean is complete."""
+    """Folds count from 1. At 0 none has been tried yet, and past the last the mean is complete."""
     study: bool = False
     """The ways of choosing are compared, in place of the curve."""
     samples: Annotated[int, SAMPLES] = 100
+    metric: str = "error"
+    """This names one of `METRICS`. A regression always has its squared error."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        as_metric(self.metric)
 
     def changing(self, field: str, value: Any) -> Self:
         changed = self.but(**{field: value})
         return changed.but(fold=None) if field in ("folds", "study") else changed
 
     def count(self, points: int) -> int:
-        """How many folds that many points make."""
+        """Return how many folds that many points make."""
         return min(self.folds or points, points)
 
     def held_out(self, points: int) -> int:
-        """The fold on show, from 1, or 0 if there is none."""
+        """Return the fold on show, counted from 1, or 0 if there is none."""
         return self.fold if self.fold and points > 1 and self.fold <= self.count(points) else 0

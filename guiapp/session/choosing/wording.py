@@ -6,50 +6,51 @@ import numpy as np
 
 from guiapp.model.arrays import Floats, Ints
 from guiapp.model.core.sweep import Size
-from guiapp.model.evaluation.choosing import Sized
-from guiapp.model.evaluation.choosing_study import Study
+from guiapp.model.evaluation.choosing_study import ChoosingStudy
+from guiapp.model.evaluation.inputs import AnyModel
+from guiapp.model.evaluation.metrics import Metric
 from guiapp.session.choosing.folds import Folds, StudyQuestion
 from guiapp.session.data.choices import folds_name
-from guiapp.session.data.sealing import error_text
+from guiapp.session.text.metrics import best_word, difference_text, metric_text
 from guiapp.session.text.phrases import counted, number
-from guiapp.session.text.sizes import size_text as exact_size_text
+from guiapp.session.text.sizes import size_text
 
 
-def size_text(learner: Sized, size: Size) -> str:
+def short_size_text(learner: AnyModel, size: Size) -> str:
     """Word a size with at most three significant digits."""
-    return exact_size_text(learner, float(f"{size:.3g}") if isinstance(size, float) else size)
+    return size_text(learner, float(f"{size:.3g}") if isinstance(size, float) else size)
 
 
 def curve_remark(folds: Folds) -> tuple[str, str]:
-    question, curve = folds.question, folds.curve
-    learner, at, share = question.learner, curve.index(curve.best), question.classes
-    spread = f"{100 * curve.standard_error[at]:.1f}" if share else number(curve.standard_error[at], 2)
-    best, simplest = size_text(learner, curve.best), size_text(learner, curve.within_one_error)
-    simpler = (
-        "No simpler model is that close."
-        if curve.best == curve.within_one_error
-        else f"The simplest model that is so close has {simplest}."
-    )
+    """Return a title and a few sentences about the whole curve. They claim nothing of sizes that were not tried."""
+    learner, curve, metric = folds.question.learner, folds.curve, folds.curve.metric
+    at = curve.index(curve.best)
+    mean, spread = metric_text(metric, curve.mean[at]), difference_text(metric, curve.standard_error[at])
+    best, simplest = short_size_text(learner, curve.best), short_size_text(learner, curve.within_one_error)
+    if curve.best == curve.within_one_error:
+        simpler = "Of the sizes tried, no simpler one is that close."
+    else:
+        simpler = f"Of the sizes tried, the simplest that is so close is {simplest}."
     return (
-        f"Least mean error: {error_text(curve.mean[at], share)} ± {spread}, with {best}",
+        f"{best_word(metric).capitalize()} mean {metric.name}: {mean} ± {spread}, with {best}",
         f"The ± is one standard error. {simpler} "
-        f"The folds hold all {len(question.points):,} points that are not test points.",
+        f"The folds hold all {len(folds.question.points):,} points that are not test points.",
     )
 
 
 def fold_remark(folds: Folds, done: int) -> tuple[str, str]:
-    """After that many folds."""
-    question, errors = folds.question, folds.errors
-    size, m = size_text(question.learner, folds.size), len(question.points)
+    """Return a title and a sentence or two for when that many folds have been held out."""
+    question, errors, metric = folds.question, folds.errors, folds.question.metric
+    size, m = short_size_text(question.learner, folds.size), len(question.points)
     if not done:
         title = f"{m:,} points are divided into {len(errors):,} folds"
         return title, f"Step forward to hold out each fold in turn, and fit {size} to the others."
-    mean = error_text(mean_so_far(folds, done), question.classes)
-    held = m // len(errors) + (done <= m % len(errors))
+    held = len(range(done - 1, m, len(errors)))  # The points are shared out to the folds in turn.
+    lit = "the 1 that is lit" if held == 1 else f"the {held:,} that are lit"
     return (
-        f"Fold {done:,} of {len(errors):,}: its error is {error_text(errors[done - 1], question.classes)}",
-        f"The model with {size} is fitted to the other {counted(m - held, 'point')}, and judged on the {held:,} "
-        f"that {'is' if held == 1 else 'are'} lit. The mean so far is {mean}.",
+        f"Fold {done:,} of {len(errors):,}: its {metric.name} is {metric_text(metric, errors[done - 1])}",
+        f"The model with {size} is fitted to the other {counted(m - held, 'point')}, and judged on {lit}. "
+        f"The mean so far is {metric_text(metric, mean_so_far(folds, done))}.",
     )
 
 
@@ -58,7 +59,7 @@ def mean_so_far(folds: Folds, done: int) -> float:
 
 
 class Way(NamedTuple):
-    """One way of choosing, over all the samples."""
+    """This sums up one way of choosing over all the samples."""
 
     name: str
     sizes: Floats
@@ -72,28 +73,43 @@ class Way(NamedTuple):
     errors_text: str
 
 
-def ways_of(question: StudyQuestion, study: Study, share: bool) -> list[Way]:
-    """Squared errors have wild outliers, so theirs are medians. Those of shares are means."""
+def ways_of(question: StudyQuestion, study: ChoosingStudy) -> list[Way]:
+    """Sum up each way. Shares are summed up by their mean, and squared errors, which have outliers, by their median."""
+    metric = question.metric
+    typical = np.mean if metric.is_share else np.median
     names = "Single split", folds_name(question.folds, question.m).capitalize(), "1 standard error"
-    ways: list[Way] = []
-    for name, sizes, reported, true in zip(names, *(each.T for each in study), strict=True):
-        low, high = (number(end) for end in np.quantile(sizes, [0.1, 0.9], method="inverted_cdf"))
-        held_out = f", {question.held_out:,} held out" * (not ways)
-        spread = f"{name}{held_out}: 80\u00a0% {f'at {low}' if low == high else f'from {low} to {high}'}"
-        said, real = (float(np.mean(each) if share else np.median(each)) for each in (reported, true))
-        gap = f"{abs(round(100 * real, 1) - round(100 * said, 1)):.1f}" if share else number(abs(real - said), 2)
-        verdict = f"{'optimistic' if real >= said else 'pessimistic'} by {gap}"
-        errors = f"{name}: true {error_text(real, share)}, reported {error_text(said, share)}, {verdict}"
+    labels = f"Single split, {question.held_out:,} held out", *names[1:]
+    ways = []
+    for name, label, sizes, reported, true in zip(names, labels, *(each.T for each in study), strict=True):
+        said, real = float(typical(reported)), float(typical(true))
         chosen, counts = np.unique(sizes, return_counts=True)
-        ways.append(Way(name, chosen, counts, spread, reported, true, said, real, errors))
+        sizes_text, errors_text = _sizes_text(label, sizes), _errors_text(name, metric, said, real)
+        ways.append(Way(name, chosen, counts, sizes_text, reported, true, said, real, errors_text))
     return ways
 
 
-def study_remark(question: StudyQuestion, ways: list[Way], share: bool) -> tuple[str, str]:
-    least, done = min(way.typical_true for way in ways), len(ways[0].true)
-    winners = ", ".join(way.name.lower() for way in ways if way.typical_true == least)
+def _sizes_text(label: str, sizes: Floats) -> str:
+    low, high = (number(end) for end in np.quantile(sizes, [0.1, 0.9], method="inverted_cdf"))
+    return f"{label}: 80\u00a0% at {low}" if low == high else f"{label}: 80\u00a0% from {low} to {high}"
+
+
+def _errors_text(name: str, metric: Metric, reported: float, true: float) -> str:
+    # The gap between two shares is that of the figures as they are shown.
+    gap = abs(round(100 * true, 1) - round(100 * reported, 1)) / 100 if metric.is_share else abs(true - reported)
+    bias = "optimistic" if metric.loss(true) >= metric.loss(reported) else "pessimistic"
     return (
-        f"Least {'mean' if share else 'median'} true error: {winners}",
+        f"{name}: true {metric_text(metric, true)}, reported {metric_text(metric, reported)}, "
+        f"{bias} by {difference_text(metric, gap)}"
+    )
+
+
+def study_remark(question: StudyQuestion, ways: list[Way]) -> tuple[str, str]:
+    metric, done = question.metric, len(ways[0].true)
+    best = min((way.typical_true for way in ways), key=metric.loss)
+    winners = ", ".join(way.name.lower() for way in ways if way.typical_true == best)
+    average = "mean" if metric.is_share else "median"
+    return (
+        f"{best_word(metric).capitalize()} {average} true {metric.name}: {winners}",
         f"On each of {counted(done, 'fresh sample')} of {question.m:,} points, each way picks a size "
-        "and refits to all. It reports the error that it picked by.",
+        f"and refits to all. It reports the {metric.name} that it picked by.",
     )

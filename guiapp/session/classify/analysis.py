@@ -7,13 +7,16 @@ import numpy as np
 
 from guiapp.model.arrays import Floats
 from guiapp.model.core.hypothesis import Hypothesis, Names
+from guiapp.model.evaluation.curves import Errors
 from guiapp.model.evaluation.judging import Judgement
+from guiapp.model.evaluation.metrics import Metric
 from guiapp.model.learners.trees.nodes import Nodes
 from guiapp.model.learners.trees.wording import Wording
 from guiapp.session.cache import cached
+from guiapp.session.choosing.evaluation import measure
+from guiapp.session.choosing.procedure import Procedure, evaluation_of, metric_of
 from guiapp.session.classify.activities import ACTIVITIES
-from guiapp.session.classify.choosing import data_on_plane, fold_on_show, is_open, judged, looks_of, seen_test
-from guiapp.session.classify.fitting import Errors, measure
+from guiapp.session.classify.choosing import is_open, judged, looks_of, seen_test
 from guiapp.session.classify.optimism import choices_behind, chosen_on_test_rows, validation_uses
 from guiapp.session.classify.stage import Stage
 from guiapp.session.data.choices import SizeChoice
@@ -37,6 +40,10 @@ class Analysis:
     """None while the test set is sealed."""
 
     @property
+    def metric(self) -> Metric:
+        return metric_of(self.document)
+
+    @property
     def looks(self) -> Looks | None:
         """At the test set, counting this one."""
         looks = looks_of(self.document)
@@ -53,14 +60,14 @@ class Analysis:
         return validation_uses(self.document, self.detail)
 
     def rules(self) -> str:
-        """The hypothesis in words that are right for every point on show."""
+        """Return the hypothesis in words that are right for every point on show."""
         data = self.document.data
         across, up = map(one_line, data.features)
         return self.hypothesis.rules((across, up), np.concatenate([data.validation.X, seen_test(self.document).X]))
 
     @property
     def wording(self) -> Wording:
-        """Of the diagram's tests, right for every point on show."""
+        """Return words for the diagram's tests that are right for every point on show."""
         data, diagram = self.document.data, self.detail.diagram
         assert diagram
         return _wording(diagram.tree.grown, data.features, data.validation, seen_test(self.document))
@@ -73,14 +80,16 @@ def _wording(grown: Nodes, names: Names, validation: Examples, test: Points) -> 
 
 @cached(2)
 def analyse(document: Document) -> Analysis:
-    data, state = data_on_plane(document), document.classify
+    procedure, state = Procedure.of(document), document.classify
+    data = procedure.data_on_plane
     document = document if data is document.data else document.but(data=data)
     staging = ACTIVITIES[state.activity_name].stage or ACTIVITIES[state.learner.activities[0]].stage
     stage = resolve_name(f"guiapp.session.classify.{staging}")(document)
-    measured = measure(stage.hypothesis, stage.learned_from(data.training), data.validation, document.known_world)
+    evaluation = evaluation_of(document)._replace(training=stage.learned_from(data.training))
+    measured = measure(stage.hypothesis, evaluation)
     # A fold's fit is no model for the test set to judge.
-    judging = is_open(document, "classify") and len(data.training) and not fold_on_show(document)
-    test = judged(stage.hypothesis, data.test, data.points) if judging else None
+    judging = is_open(document, "classify") and len(data.training) and not procedure.fold
+    test = judged(stage.hypothesis, data.test, data.points, procedure.metric) if judging else None
     if test:
         test = test._replace(helped_choose=chosen_on_test_rows(document, stage.sized(state.learner)))
-    return Analysis(document, stage.hypothesis, *measured, stage, test)
+    return Analysis(document, stage.hypothesis, measured.errors, measured.wrong, stage, test)

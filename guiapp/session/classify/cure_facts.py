@@ -8,13 +8,12 @@ import numpy as np
 from guiapp.model.arrays import Bools
 from guiapp.model.learners.support_vectors import COST, SupportVectors
 from guiapp.session.cache import cached
-from guiapp.session.classify.curves import by_size, size_question
 from guiapp.session.data.points import Examples
 from guiapp.session.facts import COUNT, NUMBER, SHARE, Fact
 
 
 def _sizes_without_truth(reading: Any) -> Any:
-    return by_size(*size_question(reading.document.but(truth_hidden=True)))
+    return reading.procedure._replace(world=None).size_curve()
 
 
 def _first_perfect_size(reading: Any) -> Any:

@@ -4,48 +4,29 @@ from functools import cached_property
 from typing import Any
 
 from guiapp.model.core.hypothesis import Hypothesis
-from guiapp.model.core.sweep import Size
-from guiapp.model.evaluation.choosing_study import Study
 from guiapp.model.evaluation.curves import ErrorCurve
 from guiapp.model.learners.box.learner import Box
 from guiapp.model.learners.trees import Tree
-from guiapp.session.choosing.facts import choosing_facts
-from guiapp.session.choosing.folds import Folding, study_question, whole_study
+from guiapp.session.choosing.evaluation import fitted
+from guiapp.session.choosing.facts import ChoosingReading, choosing_facts
 from guiapp.session.classify import cure_facts
 from guiapp.session.classify.analysis import analyse
 from guiapp.session.classify.by_hand import split_contest
-from guiapp.session.classify.choosing import folding
-from guiapp.session.classify.curves import by_size, size_question
-from guiapp.session.classify.fitting import fitted
 from guiapp.session.data.points import Examples
-from guiapp.session.facts import COUNT, NUMBER, POINTS, SHAPE, SHARE, Fact, Reading
+from guiapp.session.facts import COUNT, NUMBER, POINTS, SHAPE, SHARE, Fact
 
 
-class PageReading(Reading):
+class PageReading(ChoosingReading):
+    page = "classify"
+
     @cached_property
     def shown(self) -> Any:
-        """A hidden truth is hidden from the student, not from the checks."""
+        """Return the analysis with its true error, because a hidden truth is hidden only from the student."""
         return analyse(self.document.but(truth_hidden=False))
 
     @cached_property
     def curve(self) -> ErrorCurve | None:
-        return by_size(*size_question(self.document.but(truth_hidden=False)))
-
-    @property
-    def size(self) -> Size:
-        return self.document.classify.learner.size
-
-    @cached_property
-    def folding(self) -> Folding | None:
-        choosing = self.document.classify.activity == "choose" and len(self.owner.points) > 1
-        return folding(self.document) if choosing else None
-
-    @cached_property
-    def study(self) -> Study | None:
-        data, state = self.document.data, self.document.classify.choosing
-        if not (state.study and self.folding and data.world):
-            return None
-        return whole_study(study_question(self.folding, data.world, data.validation_share, state.samples))
+        return self.procedure.size_curve()
 
     @cached_property
     def root(self) -> Any:

@@ -1,58 +1,24 @@
-"""Fits and their errors. Recent fits are remembered, so a step, a zoom or a second plot does not refit."""
+"""The Classify page's plain fits, and the trees that its activities start from."""
 
-from typing import NamedTuple, cast
+from typing import cast
 
-import numpy as np
-
-from guiapp.model.arrays import Floats
-from guiapp.model.core.hypothesis import Hypothesis
 from guiapp.model.core.learner import Learner
 from guiapp.model.learners.trees import Growth, Pruning, Tree, TreeLearner, prune
-from guiapp.model.worlds.world import World
 from guiapp.session.cache import cached
+from guiapp.session.choosing.evaluation import fitted
 from guiapp.session.classify.stage import Stage, TreeStage
 from guiapp.session.classify.state import Test
 from guiapp.session.data.points import Examples
 from guiapp.session.document import Document
 
 
-class Errors(NamedTuple):
-    """Each is None when there is nothing to measure it on."""
-
-    training: float | None
-    validation: float | None
-    true: float | None
-
-
-def measure(h: Hypothesis, training: Examples, validation: Examples, world: World | None) -> tuple[Errors, Floats]:
-    """Its errors, and the (n, 2) points that it gets wrong, training and validation alike."""
-    X = np.concatenate([training.X, validation.X])
-    missed = h.decide(X) != np.concatenate([training.y, validation.y])
-    first, second = (
-        int(np.count_nonzero(some)) / len(some) if len(some) else None
-        for some in (missed[: len(training)], missed[len(training) :])
-    )
-    true = _true_error(h, world) if world else None
-    return Errors(first, second, true), X.compress(missed, axis=0)
-
-
-@cached(2)
-def _true_error(hypothesis: Hypothesis, world: World) -> float:
-    return world.true_error(hypothesis)
-
-
-@cached(8)
-def fitted(learner: Learner, training: Examples) -> Hypothesis:
-    return learner.learn(training.X, training.y)
-
-
 def fitted_tree(learner: Learner, training: Examples) -> Tree:
-    """For a learner that is `prunable`."""
+    """Return the fit of a learner that is `prunable`."""
     return cast(Tree, fitted(learner, training))
 
 
 def tree_learner(document: Document) -> TreeLearner:
-    """For the activities that only trees offer."""
+    """Return the learner of an activity that only trees offer."""
     return cast(TreeLearner, document.classify.learner)
 
 
@@ -63,7 +29,7 @@ def _built(learner: TreeLearner, training: Examples, tests: tuple[Test, ...], fi
 
 
 def whole_tree(document: Document) -> Tree:
-    """The Classify page's tree before any pruning: the learner's, or the user's own."""
+    """Return the Classify page's tree before any pruning: the learner's, or the user's own."""
     state, training = document.classify, document.data.training
     if state.by_hand:
         return _built(tree_learner(document), training, state.tests, state.finished)

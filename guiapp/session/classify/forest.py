@@ -8,13 +8,12 @@ import numpy as np
 from guiapp.model.arrays import Floats, Ints
 from guiapp.model.core.constant import Constant
 from guiapp.model.core.learner import Learner
-from guiapp.model.evaluation.curves import ErrorCurve, errors_along
+from guiapp.model.evaluation.curves import ErrorCurve
 from guiapp.model.geometry import Rect
 from guiapp.model.learners.trees import ForestVote, Tree
 from guiapp.model.learners.trees.forest import ForestSweep
-from guiapp.model.worlds.world import World
 from guiapp.session.cache import cached
-from guiapp.session.classify.fitting import fitted
+from guiapp.session.choosing.evaluation import Evaluation, fitted
 from guiapp.session.classify.run_remarks import NO_POINTS
 from guiapp.session.classify.stage import Diagram, Stage
 from guiapp.session.data.points import Examples
@@ -109,14 +108,10 @@ def _stage(forest: ForestVote, step: int | None, frame: Rect) -> ForestStage:
     return ForestStage(forest.first(done), forest, done, latest, None if np.isnan(error) else float(error))
 
 
-def by_trees(
-    learner: Learner, training: Examples, validation: Examples, world: World | None
-) -> tuple[ErrorCurve, Floats] | None:
+def by_trees(learner: Learner, evaluation: Evaluation) -> tuple[ErrorCurve, Floats] | None:
     """Return the three errors and the out-of-bag error after each tree, or None without training points."""
-    if not len(training):
+    if not len(evaluation.training):
         return None
-    forest = _forest(learner, training)
+    forest = _forest(learner, evaluation.training)
     counts = np.arange(1, forest.count + 1)
-    sweep = ForestSweep(forest, counts.tolist())
-    curve = errors_along(sweep, counts, (training.X, training.y), (validation.X, validation.y), world)
-    return curve, forest.out_of_bag.vote
+    return evaluation.along(ForestSweep(forest, counts.tolist()), counts), forest.out_of_bag.vote

@@ -7,7 +7,7 @@ import numpy as np
 
 from guiapp.model.arrays import Floats
 from guiapp.model.outside.starters import our_decisions, our_learner
-from guiapp.session.classify.fitting import fitted
+from guiapp.session.choosing.evaluation import fitted
 from guiapp.session.classify.stage import Stage
 from guiapp.session.document import Document
 from guiapp.session.text.phrases import counted

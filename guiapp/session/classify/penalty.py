@@ -5,13 +5,14 @@ from typing import NamedTuple, cast
 from guiapp.model.evaluation.curves import ErrorCurve
 from guiapp.model.learners.penalties import CoefficientPaths
 from guiapp.model.learners.polynomial.learner import Polynomial
-from guiapp.model.worlds.world import World
-from guiapp.session.classify.curves import Question, by_size, size_question
+from guiapp.session.choosing.curves import by_size
+from guiapp.session.choosing.evaluation import Evaluation
+from guiapp.session.classify.curves import CurveQuestion, curve_question
 from guiapp.session.classify.optimism import choices_after_pick
-from guiapp.session.data.points import Examples
 from guiapp.session.document import Document
 from guiapp.session.paths import put
-from guiapp.session.text.phrases import number, percent
+from guiapp.session.text.metrics import best_word, metric_text
+from guiapp.session.text.phrases import number
 
 
 class PenaltySweep(NamedTuple):
@@ -28,13 +29,14 @@ def _sized_by_strength(document: Document) -> Document:
     return put(document, "classify.learner", by_strength(document))
 
 
-def penalty_question(document: Document) -> Question:
-    return size_question(_sized_by_strength(document))
+def penalty_question(document: Document) -> CurveQuestion:
+    return curve_question(_sized_by_strength(document))
 
 
-def penalty_sweep(learner: Polynomial, training: Examples, validation: Examples, world: World | None) -> PenaltySweep:
+def penalty_sweep(learner: Polynomial, evaluation: Evaluation) -> PenaltySweep:
     """Fit at every λ. That is too slow to be part of the stage, which must keep up with the brush."""
-    return PenaltySweep(by_size(learner, training, validation, world), learner.paths(training.X, training.y))
+    training = evaluation.training
+    return PenaltySweep(by_size(learner, evaluation), learner.paths(training.X, training.y))
 
 
 def after_pick(document: Document, curve: ErrorCurve) -> Document:
@@ -53,13 +55,12 @@ def verdict(sweep: PenaltySweep, strength: float) -> tuple[str, str]:
     advice = "Drag λ in either plot. A larger λ shrinks the coefficients, which calms the boundary."
     if curve.best is None or curve.validation is None:
         return "Training error cannot choose λ", f"Raise the validation share. {advice}"
-    if strength in curve.complexity[curve.validation == curve.validation.min()]:
+    metric, best = curve.metric, curve.at(curve.best).validation
+    if strength in curve.complexity[curve.validation == best]:
         title = "No λ does better on validation"
     elif strength < curve.best:
         title = "Try a larger λ"
     else:
         title = "Try a smaller λ"
-    return (
-        title,
-        f"λ = {number(curve.best)} has the least validation error, {percent(curve.validation.min())}. {advice}",
-    )
+    starred, value = number(curve.best), metric_text(metric, best)
+    return title, f"λ = {starred} has the {best_word(metric)} validation {metric.name}, {value}. {advice}"

@@ -1,6 +1,6 @@
 """This module works out where the user stands in a run of boosting or of the network, and the errors along it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 import numpy as np
@@ -8,16 +8,15 @@ import numpy as np
 from guiapp.model.arrays import Floats
 from guiapp.model.core.learner import Learner
 from guiapp.model.evaluation.curves import ErrorCurve
+from guiapp.model.evaluation.metrics import ERROR
 from guiapp.model.learners.boosting.stumps import BoostedStumps
 from guiapp.model.learners.network.trained import TrainedNetwork
 from guiapp.model.learners.stepwise import StepSweep, Stepwise
 from guiapp.model.progress import part
-from guiapp.model.worlds.world import World
 from guiapp.session.cache import cached
-from guiapp.session.classify.fitting import fitted
+from guiapp.session.choosing.evaluation import Evaluation, fitted
 from guiapp.session.classify.optimism import size_was_chosen
 from guiapp.session.classify.stage import Stage
-from guiapp.session.data.points import Examples
 from guiapp.session.document import Document
 
 Kind = TypeVar("Kind", bound=Stepwise)
@@ -125,40 +124,38 @@ class RunCurves(NamedTuple):
     margins_then: Floats | None = None
 
 
-def _curve_of_run(
-    run: Stepwise, training: Examples, validation: Examples, world: World | None, most_true: int | None = None
-) -> ErrorCurve:
-    steps = np.arange(1, run.last + 1)
-    if not (run.last and len(training)):
-        return ErrorCurve(steps[:0], np.zeros(0), None, None, None)
-    sweep, true = StepSweep(run, steps.tolist()), None
-    with part(0, 3):
-        fit = sweep.errors(training.X, training.y)
-    with part(1, 3):
-        held = sweep.errors(validation.X, validation.y) if len(validation) else None
-    best = None if held is None else int(steps[held.argmin()])
-    if world:
-        measured = np.union1d(np.rint(np.geomspace(1, run.last, most_true)), best or 1) if most_true else steps
-        measured, true = measured.astype(np.intp), np.full(run.last, np.nan)
-        with part(2, 3):
-            true[measured - 1] = world.with_noise(StepSweep(run, measured.tolist()).disagreements(world))
-    return ErrorCurve(steps, fit, held, true, best)
+def _curve_of_run(run: Stepwise, evaluation: Evaluation, most_true: int | None = None) -> ErrorCurve:
+    """Return the errors at every step. With `most_true`, the true error is measured at only about that many."""
+    steps, world, metric = np.arange(1, run.last + 1), evaluation.world, evaluation.metric
+    if not (run.last and len(evaluation.training)):
+        return ErrorCurve.empty(metric)
+    with part(0, 2):
+        curve = evaluation._replace(world=None).along(StepSweep(run, steps.tolist()), steps).with_best(False)
+    if not world:
+        return curve
+    measured = np.union1d(np.rint(np.geomspace(1, run.last, most_true)), curve.best or 1) if most_true else steps
+    measured, true = measured.astype(np.intp), np.full(run.last, np.nan)
+    with part(1, 2):
+        true[measured - 1] = metric.in_world(StepSweep(run, measured.tolist()), world)
+    return replace(curve, true=true)
 
 
 @cached(2)
-def boosting_curves(learner: Learner, training: Examples, validation: Examples, world: World | None) -> RunCurves:
-    run = cast(BoostedStumps, fitted(learner, training))
-    errors = _curve_of_run(run, training, validation, world)
-    if errors.training.all():
+def boosting_curves(learner: Learner, evaluation: Evaluation) -> RunCurves:
+    X, y = evaluation.training.X, evaluation.training.y
+    run = cast(BoostedStumps, fitted(learner, evaluation.training))
+    errors = _curve_of_run(run, evaluation)
+    # Only the plain error tells in which round the mistakes end.
+    if evaluation.metric != ERROR or errors.training.all():
         return RunCurves(errors, run.bounds)
     first = int(errors.training.argmin()) + 1
-    return RunCurves(errors, run.bounds, first, np.sort(run.after(first).margins(training.X, training.y)))
+    return RunCurves(errors, run.bounds, first, np.sort(run.after(first).margins(X, y)))
 
 
 @cached(2)
-def network_curves(learner: Learner, training: Examples, validation: Examples, world: World | None) -> RunCurves:
-    run = cast(TrainedNetwork, fitted(learner, training))
-    return RunCurves(_curve_of_run(run, training, validation, world, _TRUE_ERRORS))
+def network_curves(learner: Learner, evaluation: Evaluation) -> RunCurves:
+    run = cast(TrainedNetwork, fitted(learner, evaluation.training))
+    return RunCurves(_curve_of_run(run, evaluation, _TRUE_ERRORS))
 
 
 def margin_shares(margins: Floats) -> tuple[Floats, Floats]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 from guiapp.model.core.hypothesis import Hypothesis
 from guiapp.model.core.learner import Learner
-from guiapp.model.evaluation.curves import Fits
+from guiapp.model.evaluation.results import Fits
 from guiapp.model.learners.trees import Tree
 from guiapp.session.data.points import Examples
 

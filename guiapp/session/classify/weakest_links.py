@@ -6,17 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from guiapp.model.arrays import Floats, Ints
-from guiapp.model.core.sweep import simplest_within
-from guiapp.model.evaluation.curves import ErrorCurve
+from guiapp.model.evaluation.curves import ErrorCurve, Errors
 from guiapp.model.learners.trees import CostComplexityPath, Link, Tree, cost_complexity
 from guiapp.model.learners.trees.weakest_links import middle_alphas
 from guiapp.model.learners.trees.wording import Wording
-from guiapp.model.worlds.world import World
 from guiapp.session.cache import cached
+from guiapp.session.choosing.evaluation import Evaluation, measure
+from guiapp.session.choosing.procedure import evaluation_of
 from guiapp.session.classify.curves import by_step
-from guiapp.session.classify.fitting import Errors, measure, pruning_of, whole_tree
+from guiapp.session.classify.fitting import pruning_of, whole_tree
 from guiapp.session.classify.stage import Diagram, Steps, TreeStage
-from guiapp.session.data.points import Examples
 from guiapp.session.document import Document
 from guiapp.session.text.phrases import counted, number
 
@@ -114,31 +113,31 @@ _path_of = cached(2)(cost_complexity)
 
 
 @cached(2)
-def _errors(path: CostComplexityPath, training: Examples, validation: Examples, world: World | None) -> PathErrors:
+def _errors(path: CostComplexityPath, evaluation: Evaluation) -> PathErrors:
     # A log axis has no room for 0.
     alphas, leaves = np.append(middle_alphas(path.alphas)[0], path.alphas[1:]), path.leaf_counts()
-    if (curve := by_step(path, training, validation, world)) is None:
+    if (curve := by_step(path, evaluation)) is None:
         return PathErrors(path, alphas, leaves, None, None, None)
-    errors = curve.validation
-    best = None if errors is None else simplest_within(curve.complexity, errors, errors.min(), True)
+    best = curve.metric.best_size(curve.complexity, curve.validation, larger_is_simpler=True)
     by_alpha = replace(curve, complexity=alphas, best=None if best is None else float(alphas[best]))
     falling = (None if each is None else each[::-1] for each in (curve.validation, curve.true))
-    by_leaves = ErrorCurve(leaves[::-1], curve.training[::-1], next(falling), next(falling), best=None)
+    by_leaves = ErrorCurve(leaves[::-1], curve.training[::-1], next(falling), next(falling), None, curve.metric)
     return PathErrors(path, alphas, leaves, by_alpha, by_leaves, best)
 
 
 @cached(2)
-def _rival(pruned: Tree, training: Examples, validation: Examples, world: World | None) -> Rival:
-    return Rival(pruned, measure(pruned, training, validation, world)[0])
+def _rival(pruned: Tree, evaluation: Evaluation) -> Rival:
+    return Rival(pruned, measure(pruned, evaluation).errors)
 
 
 def links_stage(document: Document) -> LinksStage:
     state, full = document.classify, whole_tree(document)
-    training, validation, world = document.data.training, document.data.validation, document.known_world
+    evaluation = evaluation_of(document)
+    training, validation = evaluation.training, evaluation.validation
     path, rival = _path_of(full), None
     done = min(state.link_step, path.last)
     if len(training) and len(validation):
-        rival = _rival(pruning_of(full, validation, state.ties_prune).tree, training, validation, world)
+        rival = _rival(pruning_of(full, validation, state.ties_prune).tree, evaluation)
     # The largest of the links that are cut together makes the best example.
     links = sorted(path.links(done), key=lambda link: -link.leaves)
-    return LinksStage(path.trees[done], _errors(path, training, validation, world), done, links, rival)
+    return LinksStage(path.trees[done], _errors(path, evaluation), done, links, rival)

@@ -4,18 +4,18 @@ from functools import cached_property
 from typing import Any
 
 from guiapp.session.classify.facts import HYPOTHESIS
-from guiapp.session.compare.outcomes import assess, cross_validate, folding, trial
+from guiapp.session.compare.outcomes import assess, cross_validate, panel_folds, panel_question
 from guiapp.session.facts import SHARE, Fact, Reading
 
 
 class PageReading(Reading):
     @cached_property
     def shown(self) -> Any:
-        return assess(trial(self.document.but(truth_hidden=False), self.panel))
+        return assess(panel_question(self.document.but(truth_hidden=False), self.panel))
 
     @cached_property
     def folds(self) -> Any:
-        return cross_validate(folding(self.document, self.panel))
+        return cross_validate(panel_folds(self.document, self.panel))
 
 
 FACTS = HYPOTHESIS | {

@@ -5,15 +5,20 @@ from typing import NamedTuple, cast
 
 from guiapp.model.arrays import Bools, Floats
 from guiapp.model.core.hypothesis import Hypothesis
-from guiapp.model.evaluation.curves import error_curve
-from guiapp.model.evaluation.errors import CrossValidation, Interval, confusion, cross_validation, wilson_interval
+from guiapp.model.core.sweep import SizeSweep
+from guiapp.model.evaluation.curves import Errors
+from guiapp.model.evaluation.folds import CrossValidation, FoldResults, hold_out_each_fold
+from guiapp.model.evaluation.intervals import Interval
 from guiapp.model.evaluation.judging import Judgement
+from guiapp.model.evaluation.metrics import ERROR, Metric
+from guiapp.model.evaluation.results import Results
 from guiapp.model.geometry import Rect
 from guiapp.model.learners.trees import Tree, prune
-from guiapp.model.worlds.world import World
-from guiapp.session.cache import cached
+from guiapp.session.cache import Cache, cached
+from guiapp.session.choosing.curves import by_size
+from guiapp.session.choosing.evaluation import Evaluation, Measurement, fitted, measure
+from guiapp.session.choosing.procedure import evaluation_of, metric_of
 from guiapp.session.classify.choosing import is_open, judged
-from guiapp.session.classify.fitting import Errors, fitted
 from guiapp.session.compare.state import CELLS, MOST, Entry
 from guiapp.session.data.points import Examples, Points
 from guiapp.session.document import Document
@@ -25,106 +30,132 @@ class Trained(NamedTuple):
     tuned: bool
     """The validation points pruned it or chose its size."""
     chosen: float | None = None
-    """That size."""
+    """They chose this size."""
 
 
-def train(entry: Entry, training: Examples, validation: Examples, *, remember: bool = False) -> Trained:
-    """Fit, with the entry's pruning or choice of size. Without validation points there is neither."""
+def _trained(entry: Entry, training: Examples, validation: Examples, metric: Metric) -> Trained:
+    """Fit with the entry's pruning or choice of size. Without validation points there is neither."""
     learner, tuning = entry.learner, entry.tuning if len(training) and len(validation) else "none"
-    best = error_curve(learner, training.X, training.y, validation.X, validation.y).best if tuning == "size" else None
-    learner = learner.with_size(best) if tuning == "size" else learner
-    hypothesis = fitted(learner, training) if remember else learner.learn(training.X, training.y)
     if tuning == "prune":
-        hypothesis = prune(cast(Tree, hypothesis), validation.X, validation.y).tree
-    return Trained(hypothesis, tuning != "none", best)
+        return Trained(prune(cast(Tree, fitted(learner, training)), validation.X, validation.y).tree, True)
+    curve = by_size(learner, Evaluation(training, validation, None, metric)) if tuning == "size" else None
+    if curve is None or curve.best is None:
+        return Trained(fitted(learner, training), False)
+    return Trained(fitted(learner.with_size(curve.best), training), True, curve.best)
 
 
-class Trial(NamedTuple):
-    """All that one panel's outcome depends on."""
+def train(entry: Entry, training: Examples, validation: Examples, metric: Metric = ERROR) -> Trained:
+    """Fit to a fold or a resample. Its fits are not kept, because they would push out those on show."""
+    with Cache().in_use():
+        return _trained(entry, training, validation, metric)
+
+
+class PanelQuestion(NamedTuple):
+    """This holds all that one panel's outcome depends on."""
 
     entry: Entry
-    training: Examples
-    validation: Examples
-    world: World | None
+    evaluation: Evaluation
     test: tuple[Points, Points] | None = None
     """The test points and all the others, once the test set is open."""
+
+    @property
+    def training(self) -> Examples:
+        return self.evaluation.training
+
+    @property
+    def validation(self) -> Examples:
+        return self.evaluation.validation
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    trial: Trial
+    trial: PanelQuestion
     title: str
     hypothesis: Hypothesis
     errors: Errors
     interval: Interval | None
-    """Wilson's 95 % interval around the validation error."""
+    """The 95 % interval around the validation error, if the metric has one."""
     optimistic: bool
     cells: dict[str, dict[str, Floats]]
-    """For "training" and "validation", the (n, 2) points in each cell of the confusion matrix."""
+    """For "training" and "validation", the points in each cell of the confusion matrix."""
     test: Judgement | None = None
 
 
-def trial(document: Document, index: int) -> Trial:
+def panel_question(document: Document, index: int) -> PanelQuestion:
     data = document.data
     test = (data.test, data.points) if is_open(document, "compare") and len(data.training) else None
-    return Trial(document.compare.entries[index], data.training, data.validation, document.known_world, test)
+    return PanelQuestion(document.compare.entries[index], evaluation_of(document), test)
 
 
 @cached(MOST + 2)
-def assess(trial: Trial) -> Outcome:
-    entry, training, validation, world, test = trial
-    hypothesis, tuned, chosen = train(entry, training, validation, remember=True)
-    cells, errors = {}, []
-    for role, examples in (("training", training), ("validation", validation)):
-        matrix = confusion(hypothesis, examples.X, examples.y)
-        cells[role] = {name: matrix[cell] for name, cell in CELLS.items()}
-        mistakes = len(matrix[True, False]) + len(matrix[False, True])
-        errors.append(mistakes / len(examples) if len(examples) else None)
-    interval = wilson_interval(mistakes, len(validation)) if len(validation) else None
-    true = world.true_error(hypothesis) if world else None
+def assess(question: PanelQuestion) -> Outcome:
+    entry, evaluation, test = question
+    training, validation, _, metric = evaluation
+    hypothesis, tuned, chosen = _trained(entry, training, validation, metric)
+    measured = measure(hypothesis, evaluation)
+    errors, split = measured.errors, len(training)
+    cells = {"training": _cells(measured, slice(split)), "validation": _cells(measured, slice(split, None))}
+    interval = None if errors.validation is None else metric.interval(errors.validation, len(validation))
     title = (entry if tuned else entry.but(tuning="none")).title(chosen)
-    judgement = judged(hypothesis, *test) if test else None
-    return Outcome(trial, title, hypothesis, Errors(errors[0], errors[1], true), interval, tuned, cells, judgement)
+    judgement = judged(hypothesis, *test, metric) if test else None
+    return Outcome(question, title, hypothesis, errors, interval, tuned, cells, judgement)
+
+
+def _cells(measured: Measurement, rows: slice) -> dict[str, Floats]:
+    """Sort these rows' points into the cells of the confusion matrix."""
+    X, y, said = measured.X[rows], measured.y[rows], measured.said[rows]
+    return {name: X[(y == label) & (said == answer)] for name, (label, answer) in CELLS.items()}
 
 
 def outcomes(document: Document) -> list[Outcome]:
-    """One for each panel, in order."""
-    return [assess(trial(document, index)) for index in range(len(document.compare.entries))]
+    """Return the outcome of each panel, in order."""
+    return [assess(panel_question(document, index)) for index in range(len(document.compare.entries))]
 
 
-def pictured(trial: Trial, view: Rect) -> tuple[Outcome, Shading]:
-    outcome = assess(trial)
+def pictured(question: PanelQuestion, view: Rect) -> tuple[Outcome, Shading]:
+    outcome = assess(question)
     return outcome, shade(outcome.hypothesis, view)
 
 
 def counted_role(document: Document) -> str:
-    """The points that the matrices count: the user's choice, unless there are no validation points."""
+    """Return the points that the matrices count: the user's choice, unless there are no validation points."""
     return document.compare.counted if len(document.data.validation) else "training"
 
 
-class Folding(NamedTuple):
-    """All that one panel's cross-validation depends on. Every panel gets the same folds."""
+class PanelFolds(NamedTuple):
+    """This holds all that one panel's cross-validation depends on. Every panel gets the same folds."""
 
     entry: Entry
     points: Points
     share: float
-    """Of the points outside a fold, the share that is held out to prune or choose with."""
+    """This share of the points outside a fold is held out to prune or choose with."""
     folds: int
     seed: int
     stratified: bool
+    metric: Metric
 
 
-def folding(document: Document, index: int) -> Folding:
-    data, entry = document.data, document.compare.entries[index]
+def panel_folds(document: Document, index: int) -> PanelFolds:
+    data, entry, folds = document.data, document.compare.entries[index], document.compare.folds
     share = 0.0 if entry.tuning == "none" else len(data.validation) / max(len(data.points), 1)
-    return Folding(entry, data.points, share, document.compare.folds, data.shuffles, data.stratified)
+    return PanelFolds(entry, data.points, share, folds, data.shuffles, data.stratified, metric_of(document))
 
 
-def cross_validate(question: Folding) -> CrossValidation | None:
-    """Over all but the test points. None if there are fewer of them than folds."""
-    entry, points, share, folds, seed, stratified = question
+def cross_validate(question: PanelFolds) -> CrossValidation | None:
+    """Cross-validate over all but the test points, or return None if there are fewer of them than folds."""
+    if len(question.points) < question.folds:
+        return None
+    # The metric changes the fits only where it chooses their size.
+    fits = question if question.entry.tuning == "size" else question._replace(metric=ERROR)
+    return _fold_results(fits, question.metric.needs).of_one_fit(question.metric)
 
-    def fit(X: Floats, y: Bools) -> Hypothesis:
-        return train(entry, *Points.dealt(X, y, seed, stratified=stratified).split(share)).hypothesis
 
-    return cross_validation(entry.learner, points.X, points.y, folds, seed, fit) if len(points) >= folds else None
+@cached(MOST)
+def _fold_results(question: PanelFolds, needs: type[Results]) -> FoldResults:
+    entry, points, share, folds, seed, stratified, metric = question
+
+    def fit(X: Floats, y: Bools) -> SizeSweep:
+        training, validation = Points.dealt(X, y, seed, stratified=stratified).split(share)
+        return SizeSweep.of_one(train(entry, training, validation, metric).hypothesis)
+
+    return hold_out_each_fold(fit, (points.X, points.y), folds, seed, needs)

@@ -3,19 +3,22 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from guiapp.model.evaluation.errors import CrossValidation, Interval
+from guiapp.model.evaluation.folds import CrossValidation
+from guiapp.model.evaluation.intervals import Interval
+from guiapp.model.evaluation.metrics import Metric
+from guiapp.session.choosing.procedure import metric_of
 from guiapp.session.classify.choosing import is_open, looks_of
 from guiapp.session.classify.optimism import chosen_on_test_rows, size_was_chosen
 from guiapp.session.compare.outcomes import Outcome
 from guiapp.session.compare.resampling import Resampled
 from guiapp.session.data.sealing import Looks, fairness_text
 from guiapp.session.document import Document
+from guiapp.session.text.metrics import difference_text, metric_text
 from guiapp.session.text.phrases import percent
 from guiapp.session.text.sizes import fitted_size_text
 
 PENDING = "…"
 
-# key: (heading, tooltip)
 COLUMNS = {
     "learner": ("Learner", "The panel, its learner and its settings."),
     "size": ("Size", "How large the fitted hypothesis is."),
@@ -39,16 +42,17 @@ COLUMNS = {
         "The mean of p(1 − p), where p is the share of the resampled fits that say +. It is 0 when they all agree.",
     ),
 }
+"""Each column has a heading and a tooltip."""
 
 
 class Cell(NamedTuple):
     text: str
-    error: float | None = None
-    """What the rows are ranked by."""
+    loss: float | None = None
+    """The row with the least of these is the best in its column."""
 
 
 NOT_FITTED = Cell("not fitted")
-"""Where the learner refused the work."""
+"""This stands where the learner refused the work."""
 
 Row = dict[str, Cell]
 
@@ -56,58 +60,69 @@ Row = dict[str, Cell]
 def table_row(
     document: Document, name: str, outcome: Outcome | None, folds: CrossValidation | None, resampled: Resampled | None
 ) -> Row:
-    """Whatever is None is still being worked out."""
+    """Return the cells of one panel. Whatever is None is still being worked out."""
+    metric = metric_of(document)
     row = dict.fromkeys(COLUMNS, Cell(PENDING if len(document.data.training) else "–")) | {"learner": Cell(name)}
     if outcome and len(outcome.trial.training):
         training, _, true = outcome.errors
         row["size"] = Cell(fitted_size_text(outcome.hypothesis) or "–")
-        row["training"] = Cell(percent(training), training)
+        row["training"] = _cell(metric, training)
         row["validation"] = _validation(document, outcome)
-        row["true"] = Cell(percent(true), true)
-        if outcome.test and outcome.test.interval:
-            row["test"] = Cell(_with_interval(outcome.test.error, outcome.test.interval))
+        row["true"] = _cell(metric, true)
+        if outcome.test:
+            row["test"] = Cell(_with_interval(metric, outcome.test.error, outcome.test.interval))
     if not is_open(document, "compare"):
         row["test"] = Cell("not opened here" if looks_of(document) else "sealed")
     if document.truth_hidden:
         row["true"] = Cell("hidden")
     if len(document.data.points) < document.compare.folds:
         row["cross"] = Cell(f"needs {document.compare.folds} points")
+    elif folds:
+        text = f"{metric_text(metric, folds.mean)} ± {difference_text(metric, folds.spread)}"
+        row["cross"] = Cell(text, metric.loss(folds.mean))
     else:
-        row["cross"] = Cell(f"{percent(folds.mean)} ± {100 * folds.spread:.1f}", folds.mean) if folds else Cell(PENDING)
+        row["cross"] = Cell(PENDING)
     if resampled:
         row["variance"] = Cell(percent(resampled.variance), resampled.variance)
     return row
 
 
 def is_optimistic(document: Document, outcome: Outcome) -> bool:
-    """The validation points tuned this hypothesis, or chose its size on the Classify page."""
+    """Return whether the validation points tuned this hypothesis, or chose its size on the Classify page."""
     return outcome.optimistic or size_was_chosen(document, outcome.trial.entry.learner)
 
 
-def _with_interval(error: float | None, interval: Interval) -> str:
+def _cell(metric: Metric, value: float | None) -> Cell:
+    return Cell(metric_text(metric, value), None if value is None else metric.loss(value))
+
+
+def _with_interval(metric: Metric, value: float | None, interval: Interval | None) -> str:
+    if interval is None:
+        return metric_text(metric, value)
     low, high = interval
-    digits = int(high - low < 0.06)
-    return f"{percent(error)} ({100 * low:.{digits}f}–{100 * high:.{digits}f})"
+    digits = 1 if high - low < 0.06 else 0
+    return f"{metric_text(metric, value)} ({100 * low:.{digits}f}–{100 * high:.{digits}f})"
 
 
 def _validation(document: Document, outcome: Outcome) -> Cell:
-    if outcome.interval is None:
+    if not len(outcome.trial.validation):
         return Cell("no validation points")
-    text = _with_interval(outcome.errors.validation, outcome.interval)
-    return Cell(text + " optimistic" * is_optimistic(document, outcome), outcome.errors.validation)
+    metric, value = outcome.trial.evaluation.metric, outcome.errors.validation
+    text = _with_interval(metric, value, outcome.interval)
+    return _cell(metric, value)._replace(text=f"{text} optimistic" if is_optimistic(document, outcome) else text)
 
 
 def leaders(rows: Sequence[Row], column: str) -> list[int]:
-    """The rows with the least error in a column, once all are known, unless they all tie."""
-    errors = [error for row in rows if (error := row[column].error) is not None]
-    if len(errors) < len(rows):
+    """Return the best rows in a column, once all are known, unless they all tie."""
+    losses = [loss for row in rows if (loss := row[column].loss) is not None]
+    if len(losses) < len(rows):
         return []
-    least = [index for index, error in enumerate(errors) if error <= min(errors) + 1e-12]
-    return least if len(least) < len(rows) else []
+    best = [index for index, loss in enumerate(losses) if loss <= min(losses) + 1e-12]
+    return best if len(best) < len(rows) else []
 
 
 def footnote(document: Document, outcomes: Sequence[Outcome | None], looks: Looks | None = None) -> str:
-    """What a reader must know about these numbers, the most pressing first."""
+    """Say what a reader must know about these numbers, the most pressing first."""
     state, data = document.compare, document.data
     notes = [outcome.hypothesis.note for outcome in outcomes if outcome and outcome.hypothesis.note]
     if looks:
@@ -123,5 +138,5 @@ def footnote(document: Document, outcomes: Sequence[Outcome | None], looks: Look
             if len(data.validation)
             else "Pruning and choosing a size need validation points: raise the validation share."
         )
-    guide = "Bold is the least in its column. Click a panel's title for its settings, or a matrix cell for its points."
+    guide = "Bold is the best in its column. Click a panel's title for its settings, or a matrix cell for its points."
     return "  ".join(dict.fromkeys(notes)) or guide

@@ -2,16 +2,15 @@
 
 from functools import cached_property
 
-from guiapp.model.core.sweep import Size
-from guiapp.model.evaluation.choosing_study import Study
 from guiapp.model.evaluation.judging import Judgement, judge_curve
-from guiapp.session.choosing.facts import choosing_facts
-from guiapp.session.choosing.folds import Folding, study_question, whole_study
-from guiapp.session.facts import COUNT, NUMBER, POINTS, Fact, Reading
+from guiapp.session.choosing.facts import ChoosingReading, choosing_facts
+from guiapp.session.facts import COUNT, NUMBER, POINTS, Fact
 from guiapp.session.regression import fit as regression_fit
 
 
-class PageReading(Reading):
+class PageReading(ChoosingReading):
+    page = "regression"
+
     @cached_property
     def regression(self) -> regression_fit.RegressionAnalysis:
         return regression_fit.analyse(self.document.regression.but(truth_hidden=False))
@@ -20,39 +19,23 @@ class PageReading(Reading):
     def penalised(self) -> regression_fit.Fit | None:
         return self.regression.fits[0] if self.document.regression.penalised else None
 
-    @property
-    def size(self) -> Size:
-        return self.document.regression.learner.size
-
-    @cached_property
-    def folding(self) -> Folding | None:
-        state = self.document.regression
-        return regression_fit.folding(state) if state.is_choosing and len(state.points) > 1 else None
-
-    @cached_property
-    def study(self) -> Study | None:
-        state = self.document.regression
-        if not (state.choosing.study and self.folding and state.world):
-            return None
-        return whole_study(study_question(self.folding, state.world, state.validation_share, state.choosing.samples))
-
     @cached_property
     def test(self) -> Judgement | None:
-        """A sealed test set is sealed for the student, not for the checks."""
+        """Return the test error, because a sealed test set is sealed only for the student."""
         return judge_curve(self.regression.fits[0].curve, *self.owner.test.X.T) if len(self.owner.test) else None
 
 
 FACTS = POINTS | {
     "test_error": Fact(NUMBER, lambda r: r.test.error),
-    "training_error": Fact(NUMBER, lambda r: r.regression.fits[0].errors["training"]),
-    "validation_error": Fact(NUMBER, lambda r: r.regression.fits[0].errors["validation"]),
-    "true_error": Fact(NUMBER, lambda r: r.regression.fits[0].errors["true"]),
+    "training_error": Fact(NUMBER, lambda r: r.regression.fits[0].errors.training),
+    "validation_error": Fact(NUMBER, lambda r: r.regression.fits[0].errors.validation),
+    "true_error": Fact(NUMBER, lambda r: r.regression.fits[0].errors.true),
     "best_size": Fact(COUNT, lambda r: r.regression.best_degree("validation")),
     "best_true_size": Fact(COUNT, lambda r: r.regression.best_degree("true")),
-    "least_validation_error": Fact(NUMBER, lambda r: r.regression.errors["validation"].min()),
-    "least_true_error": Fact(NUMBER, lambda r: r.regression.errors["true"].min()),
-    "best_strength": Fact(NUMBER, lambda r: r.regression.by_strength.best("validation")),
-    "best_true_strength": Fact(NUMBER, lambda r: r.regression.by_strength.best("true")),
+    "least_validation_error": Fact(NUMBER, lambda r: r.regression.by_degree.validation.min()),
+    "least_true_error": Fact(NUMBER, lambda r: r.regression.by_degree.true.min()),
+    "best_strength": Fact(NUMBER, lambda r: r.regression.by_strength.best_by("validation")),
+    "best_true_strength": Fact(NUMBER, lambda r: r.regression.by_strength.best_by("true")),
     "zero_coefficients": Fact(COUNT, lambda r: r.penalised and regression_fit.zero_coefficients(r.penalised)),
     "largest_coefficient": Fact(NUMBER, lambda r: abs(r.penalised.curve.weights[1:]).max(initial=0)),
 }

@@ -3,17 +3,19 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from guiapp.model.arrays import Floats
-from guiapp.model.core.sweep import Size, simplest_within
+from guiapp.model.evaluation.curves import ErrorCurve, Errors
 from guiapp.model.evaluation.judging import Judgement, judge_curve
+from guiapp.model.evaluation.metrics import SQUARED_ERROR
 from guiapp.model.geometry import Rect
 from guiapp.model.learners.penalties import CoefficientPaths
-from guiapp.model.learners.regression import Curve, Curves, paths_of, strengths_for
-from guiapp.session.choosing.folds import Folding, without_fold
+from guiapp.model.learners.regression import Curve, paths_of
+from guiapp.session.choosing.curves import by_size, size_fits
+from guiapp.session.choosing.evaluation import data_for
+from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.data.choices import Choices, Sample, SizeChoice, choice_of, used_test_rows, with_choice
 from guiapp.session.data.points import PAINTED
 from guiapp.session.ranges import log_range
@@ -24,12 +26,11 @@ from guiapp.session.text.phrases import counted, number
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """One degree. An error is None where there is nothing to measure it on."""
+    """This is the fit of one degree, with its mean squared errors."""
 
     degree: int
     curve: Curve
-    errors: dict[str, float | None]
-    """Mean squared errors, by "training", "validation" and "true"."""
+    errors: Errors
     chosen: str
     """What the validation points chose: "the degree", "λ", "the degree and λ" or ""."""
     equation: str
@@ -44,82 +45,45 @@ class Fit:
         return bool(self.chosen)
 
 
-class ErrorsBySize(NamedTuple):
-    sizes: tuple[Size, ...]
-    errors: dict[str, Floats]
-    """(sizes,) for each of "training", "validation" and "true" that can be measured."""
-    larger_is_simpler: bool = False
-
-    def simplest_first(self, role: str) -> Floats:
-        return self.errors[role][:: -1 if self.larger_is_simpler else 1]
-
-    def best(self, role: str) -> Size:
-        """The simplest size with the least error of this kind, or None."""
-        if (errors := self.errors.get(role)) is None:
-            return None
-        return simplest_within(np.array(self.sizes), errors, errors.min(), self.larger_is_simpler)
-
-
-_NO_ERRORS = ErrorsBySize((), {})
+_NO_ERRORS = ErrorCurve.empty(SQUARED_ERROR)
 
 
 @dataclass(frozen=True, eq=False)
 class RegressionAnalysis:
     state: RegressionState
     fits: tuple[Fit, ...] = ()
-    """One for each degree on show, or none without training points."""
-    by_degree: ErrorsBySize = _NO_ERRORS
-    """At the chosen λ."""
-    by_strength: ErrorsBySize = _NO_ERRORS
-    """At the chosen degree. Empty without a penalty."""
+    """There is one for each degree on show, or none without training points."""
+    by_degree: ErrorCurve = _NO_ERRORS
+    """This curve is at the chosen λ."""
+    by_strength: ErrorCurve = _NO_ERRORS
+    """This curve is at the chosen degree. It is empty without a penalty."""
     paths: CoefficientPaths | None = None
 
     @property
-    def errors(self) -> dict[str, Floats]:
-        return self.by_degree.errors
-
-    @property
-    def plotted(self) -> ErrorsBySize:
+    def plotted(self) -> ErrorCurve:
         return self.by_strength if self.state.by_strength else self.by_degree
 
     def best_degree(self, role: str) -> int | None:
-        return self.by_degree.best(role)
+        return self.by_degree.best_by(role)
 
 
 def on_show(state: RegressionState) -> RegressionState:
-    """While a fold is held out, it is the validation set, and its fit is no model for the test set to judge."""
-    if not state.fold:
-        return state
-    points = without_fold(state.points, state.choosing.count(len(state.points)), state.shuffles, state.fold)
-    return state.but(points=points, looks=())
+    """Return the state as the plane shows it. A held-out fold's fit is no model for the test set to judge."""
+    procedure = Procedure.of_regression(state)
+    return procedure.data_on_plane.but(looks=()) if procedure.fold else state
 
 
 def analyse(state: RegressionState) -> RegressionAnalysis:
     state = on_show(state)
-    training, validation = state.training.X, state.validation.X
-    if not len(training):
+    evaluation, learner = Procedure.of_regression(state).evaluation, state.learner.but(size_by="degree")
+    if (by_degree := by_size(learner, evaluation)) is None:
         return RegressionAnalysis(state)
-    x, t = np.ascontiguousarray(training.T)
-
-    def errors_of(curves: Curves) -> dict[str, Floats]:
-        errors = {"training": curves.training_error}
-        if len(validation):
-            errors["validation"] = curves.errors(*np.ascontiguousarray(validation.T))
-        if world := state.known_world:
-            errors["true"] = world.true_errors(curves.at)
-        return errors
-
-    learner = state.learner.but(size_by="degree")
-    curves = learner.sweep(x, t)
-    by_degree, fits = ErrorsBySize(curves.sizes, errors_of(curves)), []
-    for degree in state.degrees:
-        curve = learner.with_size(degree).fit(x, t) if state.penalised else curves.of_degree(degree)
-        fits.append(_fit(state, curve, degree, by_degree.errors, training, validation))
+    fits = tuple(_fit(state, degree, by_degree.at(degree)) for degree in state.degrees)
     if not state.penalised:
-        return RegressionAnalysis(state, tuple(fits), by_degree)
-    curves = learner.but(size_by=state.penalty).sweep(x, t, strengths_for(state.penalty, x, t))
-    by_strength = ErrorsBySize(curves.sizes, errors_of(curves), larger_is_simpler=True)
-    return RegressionAnalysis(state, tuple(fits), by_degree, by_strength, paths_of(curves))
+        return RegressionAnalysis(state, fits, by_degree)
+    learner = learner.but(size_by=state.penalty)
+    by_strength = by_size(learner, evaluation) or _NO_ERRORS
+    return RegressionAnalysis(state, fits, by_degree, by_strength, paths_of(size_fits(learner, state.training)))
 
 
 def _sample(state: RegressionState) -> Sample:
@@ -130,9 +94,9 @@ def _pick(state: RegressionState) -> tuple[str, float, Sample]:
     return state.penalty if state.by_strength else "polynomial", state.learner.size, _sample(state)
 
 
-def choices_after_pick(state: RegressionState, shown: RegressionAnalysis) -> Choices:
+def choices_after_pick(state: RegressionState, shown: ErrorCurve) -> Choices:
     """The user has just set the size that is plotted, with these errors on show."""
-    if state.by_strength != shown.state.by_strength or state.learner.size != shown.plotted.best("validation"):
+    if state.by_strength != shown.larger_is_simpler or state.learner.size != shown.best:
         return state.choices
     return with_choice(state.choices, *_pick(state))
 
@@ -140,20 +104,6 @@ def choices_after_pick(state: RegressionState, shown: RegressionAnalysis) -> Cho
 def choices_after_folds(state: RegressionState, rule: str) -> Choices:
     """The size that is plotted has just been taken from the folds, by this rule."""
     return with_choice(state.choices, *_pick(state), state.choosing.count(len(state.points)), rule)
-
-
-def folding(state: RegressionState) -> Folding:
-    learner, points, sizes = state.learner, state.points, None
-    if state.by_strength and len(points):
-        sizes = tuple(strengths_for(state.penalty, *points.X.T))
-    # The curve covers every size, so the chosen one is no part of the question.
-    return Folding(learner.with_size(1), points, state.choosing.count(len(points)), state.shuffles, False, sizes)
-
-
-def taking(state: RegressionState, size: Size, rule: str) -> RegressionState:
-    """With the size that the folds chose by this rule, refitted to all but the test points."""
-    state = state.with_size(size).all_training()
-    return state.but(choices=choices_after_folds(state, rule), choosing=state.choosing.but(fold=None))
 
 
 def _picks(state: RegressionState, degree: int) -> dict[str, tuple[str, float, Sample]]:
@@ -169,10 +119,15 @@ def _phrase(names: Iterable[str]) -> str:
     return " and ".join(name.replace("degree", "the degree") for name in names)
 
 
-def _fit(
-    state: RegressionState, curve: Curve, degree: int, errors: dict[str, Floats], training: Floats, validation: Floats
-) -> Fit:
-    own = {role: float(errors[role][degree]) if role in errors else None for role in ("training", "validation", "true")}
+def _curve_of_degree(state: RegressionState, degree: int) -> Curve:
+    learner = state.learner.but(size_by="degree")
+    if state.penalised:
+        return learner.with_size(degree).fit(*data_for(learner, state.training))
+    return size_fits(learner, state.training).of_degree(degree)
+
+
+def _fit(state: RegressionState, degree: int, errors: Errors) -> Fit:
+    curve, training, validation = _curve_of_degree(state, degree), state.training.X, state.validation.X
     residuals = (np.column_stack([X[:, 0], X[:, 1] - curve.at(X[:, 0])]) for X in (training, validation))
     chosen = _phrase(size_choices(state, degree)) if len(validation) else ""
     text = equation(curve, Rect.around(training), validation[:, 0])
@@ -181,25 +136,26 @@ def _fit(
         used = (name for name, pick in _picks(state, degree).items() if used_test_rows(state.choices, *pick))
         test = test._replace(helped_choose=_phrase(used))
     training_residuals, validation_residuals = residuals
-    return Fit(degree, curve, own, chosen, text, training, training_residuals, validation_residuals, test)
+    return Fit(degree, curve, errors, chosen, text, training, training_residuals, validation_residuals, test)
 
 
 def trace(curve: Curve, view: Rect) -> Floats:
-    """(n, 2) places along the curve across a view. They include its nodes, so that a steep curve meets its points."""
+    """Return (n, 2) places along the curve in a view. They include its nodes, so a steep curve meets its points."""
     x = np.union1d(np.linspace(view.left, view.right, 300), curve.nodes)
     return np.column_stack([x, curve.at(x)])
 
 
 def error_range(analysis: RegressionAnalysis) -> tuple[float, float]:
-    """For a log axis that fits the errors, but for those near 0 and those far above the error of a constant."""
-    errors = np.array([analysis.plotted.simplest_first(role) for role in analysis.plotted.errors])
-    start = float(np.clip(errors[:, 0].max(), 1e-200, 1e250)) if errors[:, 0].any() else 1.0
+    """Return the ends of a log axis for the errors. It leaves off those near 0, and those far above a constant's."""
+    errors = np.array(list(analysis.plotted.by_role.values()))
+    simplest = errors[:, -1 if analysis.plotted.larger_is_simpler else 0]
+    start = float(np.clip(simplest.max(), 1e-200, 1e250)) if simplest.any() else 1.0
     least = errors[errors > start * 1e-6].min(initial=start)
     return log_range(least / (1 if errors.all() else 2), float(np.clip(errors.max(), start, start * 10)))
 
 
 def residual_reach(analysis: RegressionAnalysis) -> float:
-    """How far from 0 to plot. A wild curve's validation residuals may be left off, rather than flatten the rest."""
+    """Return how far from 0 to plot. A wild curve's validation residuals may be left off, to keep the rest clear."""
     fit, height = analysis.fits[0], float(analysis.state.frame.span[1])
     training, validation = (np.abs(each[:, 1]) for each in (fit.training_residuals, fit.validation_residuals))
     reach = max(training.max(), validation[validation < height].max(initial=height * 1e-6))
@@ -207,50 +163,59 @@ def residual_reach(analysis: RegressionAnalysis) -> float:
     return 1.1 * next(lead * decade for lead in (1, 2, 5, 10, 20) if lead * decade >= reach)
 
 
+_OPTIMISTIC = "An error that was used to choose is optimistic."
+_ABOUT_RIGHT = 1.15
+"""A size is about right if its error is at most this many times the least."""
+
+
 def verdict(analysis: RegressionAnalysis) -> tuple[str, str]:
-    """A title and a sentence or two about the size on show."""
+    """Return a title and a sentence or two about the size on show."""
     if not analysis.fits:
         return "Nothing to fit yet", "Paint some training points, or choose a true function."
-    fit = analysis.fits[0]
-    if fit.curve.note:
-        return "More coefficients than points", fit.curve.note
+    if note := analysis.fits[0].curve.note:
+        return "More coefficients than points", note
     # Painted points need not follow the true function, so their own validation points are the fairer judge.
     judges = ("validation", "true") if (analysis.state.points.origins == PAINTED).any() else ("true", "validation")
-    role = next((role for role in judges if role in analysis.errors), None)
-    if analysis.state.by_strength:
-        return _penalty_verdict(analysis, role)
+    role = next((role for role in judges if role in analysis.by_degree.by_role), None)
+    title, sentences = (_penalty_verdict if analysis.state.by_strength else _degree_verdict)(analysis, role)
+    if title == "About right" and role == "validation":
+        sentences.append(_OPTIMISTIC)
+    return title, " ".join(sentences)
+
+
+def _degree_verdict(analysis: RegressionAnalysis, role: str | None) -> tuple[str, list[str]]:
     if role is None:
-        return (
-            "Training error cannot choose a degree",
-            "It favours a high degree. Raise the validation share to see which degree predicts new points best.",
-        )
-    best, errors = analysis.best_degree(role) or 0, analysis.errors[role]
+        advice = "Raise the validation share to see which degree predicts new points best."
+        return "Training error cannot choose a degree", ["It favours a high degree.", advice]
+    degree, curve = analysis.fits[0].degree, analysis.by_degree
+    best, errors = curve.best_by(role), curve.by_role[role]
     least = f"Degree {best} has the least {role} error, {number(errors[best])}."
-    if errors[fit.degree] <= errors[best] * 1.15:
-        caveat = " An error that was used to choose is optimistic." * (role == "validation")
-        return "About right", least + caveat
+    if errors[degree] <= errors[best] * _ABOUT_RIGHT:
+        return "About right", [least]
     # Below the best degree, a curve can still swing: it fits its own points closely, yet a stiffer one does better.
-    swings = errors[fit.degree] > 1.5 * errors[: fit.degree + 1].min()
-    if fit.degree < best and not (swings and analysis.errors["training"][fit.degree] < errors[best]):
-        return "Underfitting", f"The curve is too stiff to follow the pattern. {least}"
-    spent = counted(fit.degree + 1, "coefficient")
-    return "Overfitting", f"With {spent} the curve follows the accidents of these training points. {least}"
+    swings = errors[degree] > 1.5 * errors[: degree + 1].min() and curve.training[degree] < errors[best]
+    if degree < best and not swings:
+        return "Underfitting", ["The curve is too stiff to follow the pattern.", least]
+    coefficients = counted(degree + 1, "coefficient")
+    return "Overfitting", [f"With {coefficients} the curve follows the accidents of these training points.", least]
 
 
-def _penalty_verdict(analysis: RegressionAnalysis, role: str | None) -> tuple[str, str]:
-    fit, state = analysis.fits[0], analysis.state
-    zeros = f" Coefficients at exactly 0: {zero_coefficients(fit)} of {fit.degree}." * (state.penalty == "lasso")
+def _penalty_verdict(analysis: RegressionAnalysis, role: str | None) -> tuple[str, list[str]]:
+    fit, state, curve = analysis.fits[0], analysis.state, analysis.by_strength
+    zeros = []
+    if state.penalty == "lasso":
+        zeros.append(f"Coefficients at exactly 0: {zero_coefficients(fit)} of {fit.degree}.")
     if role is None:
-        return "Training error cannot choose λ", f"It never falls as λ grows. Raise the validation share.{zeros}"
-    best, error = analysis.by_strength.best(role), analysis.by_strength.errors[role].min()
-    least = f"λ = {number(best)} has the least {role} error, {number(error)}.{zeros}"
-    if (fit.errors[role] or 0.0) <= error * 1.15:
-        return "About right", least + " An error that was used to choose is optimistic." * (role == "validation")
+        return "Training error cannot choose λ", ["It never falls as λ grows.", "Raise the validation share.", *zeros]
+    best, error = curve.best_by(role), curve.by_role[role].min()
+    sentences = [f"λ = {number(best)} has the least {role} error, {number(error)}.", *zeros]
+    if getattr(fit.errors, role) <= error * _ABOUT_RIGHT:
+        return "About right", sentences
     if state.strength > best:
-        return "Underfitting", f"The penalty holds the curve too flat. {least}"
-    return "Overfitting", f"The penalty is too weak to calm the curve. {least}"
+        return "Underfitting", ["The penalty holds the curve too flat.", *sentences]
+    return "Overfitting", ["The penalty is too weak to calm the curve.", *sentences]
 
 
 def zero_coefficients(fit: Fit) -> int:
-    """Of a penalised fit, not counting the constant."""
+    """Return how many coefficients of a penalised fit are 0, not counting the constant."""
     return fit.degree - int(np.count_nonzero(fit.curve.weights[1:]))

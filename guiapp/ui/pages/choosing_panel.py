@@ -1,19 +1,19 @@
 """The Choose activity, the same on the Classify and Regression pages."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, Signal
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
 from guiapp.model.core.sweep import Size
-from guiapp.model.evaluation.choosing_study import Study
-from guiapp.model.worlds.functions import CurveWorld
-from guiapp.model.worlds.world import World
-from guiapp.session.choosing.folds import Folding, Folds, StudyQuestion, folds_at, studied, study_question
+from guiapp.model.evaluation.choosing_study import ChoosingStudy
+from guiapp.session.choosing.edits import with_size, with_size_from_folds
+from guiapp.session.choosing.folds import Folds, FoldsQuestion, StudyQuestion, folds_at, study_in_steps
+from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.choosing.state import ChoosingState
-from guiapp.session.choosing.wording import curve_remark, fold_remark, size_text, study_remark, ways_of
+from guiapp.session.choosing.wording import curve_remark, fold_remark, short_size_text, study_remark, ways_of
+from guiapp.session.document import Document
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.plots.canvas.legend import Legend
 from guiapp.ui.plots.choosing import CurveChart, FoldRow, WaysChart
@@ -22,8 +22,8 @@ from guiapp.ui.widgets.controls import Slider
 from guiapp.ui.widgets.stepper import Stepper
 from guiapp.ui.workspace import Workspace
 
-SIZE_LABEL = "Model size"
-TAKEN = "The model is refitted to all but the test points, so the validation share is now 0."
+_SIZE_LABEL = "Model size"
+_TAKEN = "The model is refitted to all but the test points, so the validation share is now 0."
 _RULES = {
     "best": ("Take the least: {}", "the size with the least mean error"),
     "within_one_error": ("Take the simplest: {}", "the simplest size within one standard error of the least"),
@@ -31,22 +31,20 @@ _RULES = {
 
 
 class ChoosingPanel(QWidget):
-    picked = Signal(float)
-    """The size under a click or a drag in the curve."""
-
-    def __init__(self, workspace: Workspace, path: str, take: Callable[[Size, str], object]) -> None:
-        """`path` leads to a ChoosingState. `take` gets a size, and the rule that chose it."""
+    def __init__(self, workspace: Workspace, page: str) -> None:
+        """Make the panel for the page "classify" or "regression"."""
         super().__init__()
-        self.workspace, self._path, self._take = workspace, path, take
+        path = f"{page}.choosing"
+        self.workspace, self._page, self._path = workspace, page, path
         self.folds: Folds | None = None
-        self._asked: Folding | None = None
+        self._asked: FoldsQuestion | None = None
         self._studying = False
         self.message, self._legend = Message(), Legend()
         self.curve, self.row = CurveChart("Cross-validation error"), FoldRow("Errors of the folds")
         self.sizes, self.errors = WaysChart("Sizes chosen"), WaysChart("True and reported errors")
         self.curve.setObjectName("cross_validation_plot")
-        self.curve.allow_picking(workspace, SIZE_LABEL)
-        self.curve.picked.connect(self.picked)
+        self.curve.allow_picking(workspace, _SIZE_LABEL)
+        self.curve.picked.connect(self._pick)
         self.stepper = Stepper(workspace, f"{path}.fold", "Fold", last_is_none=True)
         self._takers = {
             rule: Button(
@@ -84,21 +82,21 @@ class ChoosingPanel(QWidget):
         charts = (self.sizes, self.errors) if self._studying else (self.curve, self.row)
         return {chart.accessibleName(): chart for chart in charts}
 
-    def follow(self, folding: Folding, size: Size, world: World | CurveWorld | None, share: float) -> None:
-        """`world` is None while the truth is hidden. `share` is the validation share."""
-        state, self._asked = self.state, folding
-        self._studying = state.study and world is not None
-        self._switch.setVisible(world is not None)
+    def follow(self, document: Document) -> None:
+        procedure = Procedure.of(document, self._page)
+        self._asked, study = procedure.folds_question, procedure.study_question()
+        self._studying = study is not None
+        self._switch.setVisible(procedure.world is not None)
         self._switch.setChecked(self._studying)
         self._curves.setVisible(not self._studying)
         self._ways.setVisible(self._studying)
-        self.stepper.set_count(folding.folds + 1)
-        if self._studying and world:
+        self.stepper.set_count(procedure.fold_count + 1)
+        if study:
             self._runner.forget()
-            self._study_runner.request(studied, study_question(folding, world, share, state.samples))
+            self._study_runner.request(study_in_steps, study)
         else:
             self._study_runner.forget()
-            self._runner.request(folds_at, folding, size)
+            self._runner.request(folds_at, self._asked, procedure.learner.size)
             self._draw()
 
     def rule_for(self, size: Size) -> str:
@@ -111,7 +109,16 @@ class ChoosingPanel(QWidget):
 
     def _choose(self, rule: str) -> None:
         if self.folds and self.folds.question == self._asked:
-            self._take(getattr(self.folds.curve, rule), rule)
+            document = with_size_from_folds(self.workspace.document, self._page, getattr(self.folds.curve, rule), rule)
+            self.workspace.edit(document, "Take the choice")
+            self.workspace.said.emit(_TAKEN)
+
+    def _pick(self, size: float) -> None:
+        document = self.workspace.document
+        # The curve on show may still be that of another setting.
+        if self.curve.series and self.curve.x_name == Procedure.of(document, self._page).learner.size_name:
+            state = getattr(with_size(document, self._page, size), self._page)
+            self.workspace.set(self._page, state, _SIZE_LABEL, merge=True)
 
     def _show_folds(self, folds: Folds) -> None:
         self.folds = folds
@@ -128,18 +135,17 @@ class ChoosingPanel(QWidget):
         done = step or 0 if stepping else count
         self.curve.show_folds(folds)
         self.row.show_folds(folds, done, stepping)
-        self._row_title.setText(f"The folds, with {size_text(learner, folds.size)}")
+        self._row_title.setText(f"The folds, with {short_size_text(learner, folds.size)}")
         self.message.say(*(fold_remark(folds, done) if stepping else curve_remark(folds)))
         for rule, button in self._takers.items():
-            button.set_text(_RULES[rule][0].format(size_text(learner, getattr(folds.curve, rule))))
+            button.set_text(_RULES[rule][0].format(short_size_text(learner, getattr(folds.curve, rule))))
         self._show_legend()
 
-    def _show_study(self, result: tuple[StudyQuestion, Study]) -> None:
-        question, share = result[0], bool(self._asked and self._asked.classes)
-        ways = ways_of(*result, share)
+    def _show_study(self, result: tuple[StudyQuestion, ChoosingStudy]) -> None:
+        question, ways = result[0], ways_of(*result)
         self.sizes.show_sizes(question.learner, ways)
-        self.errors.show_errors(ways, share)
-        self.message.say(*study_remark(question, ways, share))
+        self.errors.show_errors(ways, question.metric.is_share)
+        self.message.say(*study_remark(question, ways))
         self._show_legend()
 
     def event(self, event: QEvent) -> bool:

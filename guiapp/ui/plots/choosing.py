@@ -6,12 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from guiapp.model.arrays import Floats
-from guiapp.model.evaluation.choosing import Sized
+from guiapp.model.evaluation.inputs import AnyModel
 from guiapp.model.geometry import Rect
 from guiapp.session.choosing.folds import Folds
-from guiapp.session.choosing.wording import Way, mean_so_far, size_text
-from guiapp.session.data.sealing import error_text
+from guiapp.session.choosing.wording import Way, mean_so_far, short_size_text
 from guiapp.session.ranges import log_range
+from guiapp.session.text.metrics import metric_text
 from guiapp.ui.plots.canvas.chart import Chart, Series
 from guiapp.ui.plots.canvas.legend import CROSS_KEY, Key
 from guiapp.ui.plots.canvas.marks import Lines, Mark, Rule, Text
@@ -26,7 +26,7 @@ _MOST_BARS = 40
 
 
 def _upright(x: Floats, low: Floats | float, high: Floats | float) -> Floats:
-    """(n, 2, 2) segments."""
+    """Return (n, 2, 2) upright segments, one at each x."""
     return np.stack([np.column_stack(np.broadcast_arrays(x, end)) for end in (low, high)], axis=1).astype(float)
 
 
@@ -39,7 +39,7 @@ class ChoosingChart(Chart):
         self.set_titles("", "")
         self.show_series([], message=message)
 
-    def size_axis(self, learner: Sized, sizes: Floats) -> tuple[float, float]:
+    def size_axis(self, learner: AnyModel, sizes: Floats) -> tuple[float, float]:
         """Set the x axis up for these sizes, and give its ends."""
         setting = learner.size_range
         self.across.log, self.across.whole = bool(setting and setting.log), bool(setting and setting.whole)
@@ -53,7 +53,7 @@ class ChoosingChart(Chart):
 
 
 def _squared_range(errors: Floats, ceiling: float) -> tuple[float, float]:
-    """For a log axis, which leaves off what is near 0 and what is far above the ceiling."""
+    """Return the ends of a log axis that leaves off what is near 0 and what is far above the ceiling."""
     ceiling = float(np.clip(ceiling or 1.0, 1e-200, 1e250))
     return log_range(
         errors[errors > ceiling * 1e-7].min(initial=ceiling), min(max(errors.max(), ceiling), ceiling * 10)
@@ -62,11 +62,11 @@ def _squared_range(errors: Floats, ceiling: float) -> tuple[float, float]:
 
 class CurveChart(ChoosingChart):
     def show_folds(self, folds: Folds) -> None:
-        curve, share = folds.curve, folds.question.classes
+        curve, share = folds.curve, folds.question.metric.is_share
         x, mean, bars = curve.complexity.astype(float), curve.mean, curve.standard_error
         best, simplest = curve.index(curve.best), curve.index(curve.within_one_error)
         self.up.percent, self.up.log = share, not share
-        self.across.bare = self.up.bare = False
+        self.across.bare, self.up.bare, self.dots = False, False, True
         with np.errstate(invalid="ignore"):
             low, high = np.nan_to_num(mean - bars).clip(0), np.nan_to_num(mean + bars)
         if share:
@@ -85,8 +85,9 @@ class CurveChart(ChoosingChart):
         places = np.column_stack([x, mean])
         stars = [Symbols(places[[simplest]], "handle", "cross", 13), Symbols(places[[best]], "star", "cross", 15)]
         self.set_marks("best", stars, depth=3)
-        now = x.max() if folds.size is None else float(np.clip(folds.size, x.min(), x.max()))
-        beyond = size_text(folds.question.learner, folds.size) + ", off the axis" if now != folds.size else ""
+        now, beyond = folds.size, ""
+        if folds.size is None:
+            now, beyond = x.max(), f"{short_size_text(folds.question.learner, None)}, off the axis"
         self.set_marks("now", [Rule(now, beyond, width=2)], depth=2)
         self.keys = [CROSS_KEY, _BAR_KEY, _BEST_KEY, _SIMPLEST_KEY]
 
@@ -95,7 +96,7 @@ class FoldRow(ChoosingChart):
     """Each fold's error drops into it, and the mean follows."""
 
     def show_folds(self, folds: Folds, done: int, current: bool) -> None:
-        share, errors = folds.question.classes, np.minimum(folds.errors, 1e300)
+        share, errors = folds.question.metric.is_share, np.minimum(folds.errors, 1e300)
         self.across.percent, self.across.bare, self.up.bare, self.grid = share, False, True, (True, False)
         right = max(math.ceil(errors.max() * 10.5) / 10, 0.1) if share else float(errors.max()) * 1.1 or 1.0
         self.show_series([], Rect(-0.02 * right, 1.04 * right, 0, 1))
@@ -109,14 +110,15 @@ class FoldRow(ChoosingChart):
         marks.append(Symbols(places, "dot", "cross", 9))
         if done:
             mean = min(mean_so_far(folds, done), 1e300)
-            text = f"mean{' so far' * (done < len(errors))} {error_text(mean, share)}"
+            value = metric_text(folds.question.metric, mean)
+            text = f"mean so far {value}" if done < len(errors) else f"mean {value}"
             marks.append(Rule(mean, text, "cross", CROSS_KEY.look))
         self.set_marks("folds", marks)
         self.keys = [_FOLD_KEY]
 
 
 class WaysChart(ChoosingChart):
-    """A band for each way, the first on top."""
+    """Each way has a band, with the first on top."""
 
     def _show_bands(self, ends: tuple[float, float], title: str, labels: Sequence[str], marks: list[Mark]) -> None:
         self.across.bare, self.up.bare, self.grid = False, True, (True, False)
@@ -126,7 +128,7 @@ class WaysChart(ChoosingChart):
         marks += [Text((ends[0], -at), label, side=(1, 1)) for at, label in enumerate(labels)]
         self.set_marks("ways", marks)
 
-    def show_sizes(self, learner: Sized, ways: Sequence[Way]) -> None:
+    def show_sizes(self, learner: AnyModel, ways: Sequence[Way]) -> None:
         most, marks = max(way.counts.max() for way in ways), list[Mark]()
         for at, way in enumerate(ways):
             bars = _upright(way.sizes, -at - 1, -at - 0.97 + 0.55 * way.counts / most)

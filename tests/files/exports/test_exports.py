@@ -10,6 +10,7 @@ from guiapp.files.problems import FileProblem
 from guiapp.files.tables import numeric_pair, read_text
 from guiapp.model import AxisTree, PolynomialRegression, prune
 from guiapp.model.core.registry import LEARNERS
+from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.classify.analysis import analyse
 from guiapp.session.classify.stepping import fully_pruned
 from guiapp.session.data.dataset import ClassNames
@@ -83,7 +84,7 @@ def test_curves_share_a_column_of_x_and_keep_gaps_and_stairs():
 
 def test_a_learner_of_one_size_gives_its_learning_curve():
     document = put(first_scene(), "classify.learner", LEARNERS["bayes"]())
-    header, *_, last = rows_of(numbers.error_curves_file(document))
+    header, *_, last = rows_of(numbers.error_curves_file(Procedure.of(document)))
     assert header == ["training examples", "training", "validation", "true"]
     assert list(map(float, last)) == pytest.approx([len(document.data.training), *analyse(document).errors])
 

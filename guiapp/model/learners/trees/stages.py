@@ -45,6 +45,11 @@ class Stages:
         """(last + 1,): P(h ≠ f)."""
         return self._wrong(self.full.partition.masses(world)).clip(0, 1)
 
+    def scores(self, X: Floats) -> Floats:
+        """Return the (last + 1, points) scores of the trees."""
+        steps = np.arange(self.last + 1)
+        return SizeSweep(steps.tolist(), TreesAt(self, steps)).scores(X)
+
     def leaf_counts(self) -> Ints:
         """(last + 1,)."""
         return self._over_leaves(np.ones(len(self.full.grown))).astype(np.intp)

@@ -16,8 +16,9 @@ from guiapp.files.problems import FileProblem
 from guiapp.model.geometry import Rect
 from guiapp.model.learners.regression import DEGREE
 from guiapp.model.progress import part
+from guiapp.session.choosing.curves import by_usual_sizes
 from guiapp.session.classify.analysis import analyse
-from guiapp.session.classify.curves import by_size, size_question
+from guiapp.session.classify.curves import curve_question
 from guiapp.session.classify.stepping import PruningStage, fully_pruned
 from guiapp.session.document import Document
 from guiapp.session.paths import put
@@ -110,7 +111,7 @@ def size_animation(document: Document) -> Animation:
             document, "classify.learner", learner.with_size(size)
         )
 
-    curve = by_size(*size_question(document))  # it ends where a larger size would change nothing
+    curve = by_usual_sizes(*curve_question(document))  # it ends where a larger size would change nothing
     low, high = (setting.low, setting.high) if curve is None else (curve.complexity.min(), curve.complexity.max())
     sizes = [size for size in setting.stops() if size is not None and low <= size <= high] or setting.spread()
     return Animation(setting.label, _thinned(sizes, MOST_STOPS), frame, ["Plane", f"Error by {learner.size_name}"])

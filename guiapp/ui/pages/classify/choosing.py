@@ -3,14 +3,13 @@
 from PySide6.QtWidgets import QWidget
 
 from guiapp.model.core.learner import Learner
-from guiapp.model.core.sweep import Size
 from guiapp.model.geometry import Rect
+from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.classify.analysis import Analysis
-from guiapp.session.classify.choosing import fold_on_show, folding, taking
 from guiapp.session.classify.optimism import choices_after_folds
 from guiapp.session.document import Document
 from guiapp.session.paths import put
-from guiapp.ui.pages.choosing_panel import SIZE_LABEL, TAKEN, ChoosingPanel
+from guiapp.ui.pages.choosing_panel import ChoosingPanel
 from guiapp.ui.pages.classify.activity import Activity
 from guiapp.ui.plots.canvas.marks import Mark
 from guiapp.ui.plots.canvas.symbols import MOST_SYMBOLS, Symbols
@@ -22,21 +21,19 @@ class ChoosingActivity(Activity):
     whole_column = True
 
     def build(self) -> None:
-        self.panel = ChoosingPanel(self.workspace, "classify.choosing", self._take)
-        self.panel.picked.connect(self._pick)
+        self.panel = ChoosingPanel(self.workspace, "classify")
         self.setLayout(column(self.panel))
 
     def views(self) -> dict[str, QWidget]:
         return self.panel.views()
 
     def follow(self, document: Document) -> None:
-        size, share = document.classify.learner.size, document.data.validation_share
-        self.panel.follow(folding(document), size, document.known_world, share)
+        self.panel.follow(document)
 
     def present(self, analysis: Analysis, view: Rect) -> list[Mark]:
         fold = analysis.document.data.validation.X
         size = 20 if len(fold) < 200 else 12 if len(fold) <= MOST_SYMBOLS else 3
-        return [Symbols(fold, "halo", "highlight", size)] if fold_on_show(analysis.document) else []
+        return [Symbols(fold, "halo", "highlight", size)] if Procedure.of(analysis.document).fold else []
 
     def refused(self, reason: str) -> None:
         """The panel fits its own folds, and says itself if they are refused."""
@@ -47,12 +44,3 @@ class ChoosingActivity(Activity):
         resized = same_axis and learner == before.with_size(learner.size) != before
         rule = self.panel.rule_for(learner.size) if resized else ""
         return put(document, "classify.choices", choices_after_folds(document, rule)) if rule else document
-
-    def _pick(self, size: float) -> None:
-        learner = self.state.learner
-        if self.panel.curve.series and learner.size_name == self.panel.curve.x_name:
-            self.workspace.set("classify.learner", learner.with_size(size), SIZE_LABEL, merge=True)
-
-    def _take(self, size: Size, rule: str) -> None:
-        self.workspace.edit(taking(self.workspace.document, size, rule), "Take the choice")
-        self.workspace.said.emit(TAKEN)

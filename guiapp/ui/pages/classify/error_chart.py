@@ -54,7 +54,7 @@ class ErrorChart(Chart):
             self.show_series([], Rect(0, 10, 0, 0.5), empty)
             self.shown.emit()
             return
-        x = curve.complexity.astype(float)
+        x, self.up.percent = curve.complexity.astype(float), curve.metric.is_share
         lines = {key: errors for role, key in ERROR_KEYS.items() if (errors := getattr(curve, role)) is not None}
         highest = max(float(np.fmax.reduce(errors, initial=0)) for errors in lines.values())
         left, right = _log_range(x, self.across.whole) if log else _linear_range(x, setting)
@@ -62,6 +62,7 @@ class ErrorChart(Chart):
         view = Rect(left, right, -0.01, math.ceil(top * 10) / 10)
         if steady:  # ranges may grow during a drag, but never jump back
             view = view._replace(right=max(view.right, self.view.right), top=max(view.top, self.view.top))
+        self.dots = setting is not None
         series = [Series(key, x[:upto], errors[:upto]) for key, errors in lines.items()]
         self.show_series([*map(self._drawn, series), *more], view)
         self.set_titles(name, "")
@@ -99,7 +100,7 @@ def _log_range(x: Floats, whole: bool) -> tuple[float, float]:
 
 def _linear_range(x: Floats, setting: Setting | None) -> tuple[float, float]:
     whole = not setting or setting.whole
-    return setting.low if setting else 0, (_roomy(x[-1]) if whole else x[-1] or 1) * 1.03
+    return min(setting.low, x[0]) if setting else 0, (_roomy(x[-1]) if whole else x[-1] or 1) * 1.03
 
 
 def _roomy(largest: float) -> float:

@@ -8,7 +8,7 @@ from guiapp.model.arrays import Floats
 from guiapp.model.evaluation.curves import ErrorCurve
 from guiapp.model.geometry import Rect
 from guiapp.session.classify.analysis import Analysis
-from guiapp.session.classify.curves import example_question
+from guiapp.session.classify.curves import curve_question
 from guiapp.session.classify.forest import ForestStage, by_trees
 from guiapp.session.document import Document
 from guiapp.ui.jobs.runner import JobRunner
@@ -50,7 +50,7 @@ class ForestActivity(Activity):
         self._runner.overdue.connect(self.errors.fade)
 
     def follow(self, document: Document) -> None:
-        self._runner.request(by_trees, *example_question(document))
+        self._runner.request(by_trees, *curve_question(document))
 
     def present(self, analysis: Analysis, view: Rect) -> list[Mark]:
         stage = analysis.detail

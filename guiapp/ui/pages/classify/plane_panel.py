@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtWidgets import QFrame, QMenu
 
+from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.classify.analysis import Analysis
-from guiapp.session.classify.choosing import fold_on_show, frame_on_show, seen_test
+from guiapp.session.classify.choosing import frame_on_show, seen_test
 from guiapp.session.classify.stepping import PruningStage
 from guiapp.session.classify.versions import VersionStage
 from guiapp.session.data.choices import OPTIMISTIC
@@ -96,7 +97,7 @@ class PlanePanel(QFrame):
 
     def follow(self, document: Document) -> None:
         data = document.data
-        self.judging.follow(fold_on_show(document))
+        self.judging.follow(Procedure.of(document).fold)
         self.plane.set_frame(frame_on_show(document), data.axis_labels, data.is_fruit)
         self.plane.set_message("" if len(data.points) else "Drag to paint + points.\nRight-drag to paint − points.")
         hidden = document.truth_hidden and data.world_name is not None
@@ -119,7 +120,7 @@ class PlanePanel(QFrame):
         for role, error in analysis.errors._asdict().items():
             self.figures[role].value.setText(percent(error) if learned else "–")
         caption = OPTIMISTIC if analysis.validation_uses else "Validation error"
-        fold = fold_on_show(analysis.document)
+        fold = Procedure.of(analysis.document).fold
         self.figures["validation"].caption.setText(f"Error on fold {fold:,}" if fold else caption)
         self.judging.show_judgement(analysis.test, data.test_name)
         self.figures["true"].caption.setText("True error" if data.world_name else "True: no world")
@@ -147,7 +148,7 @@ class PlanePanel(QFrame):
         data, world = document.data, document.known_world
         on = {name: action.isChecked() for name, action in self.layers.items()}
         analysis, test = self._analysis, seen_test(document)
-        if fold := analysis and fold_on_show(analysis.document):
+        if fold := analysis and Procedure.of(analysis.document).fold:
             data = analysis.document.data
         self.plane.set_marks("test", unsealed(test, data.points), depth=4)
         stage = analysis.detail if analysis and isinstance(analysis.detail, VersionStage) else None

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
 from guiapp.model.core.learner import Learner
-from guiapp.model.evaluation.curves import ErrorCurve
+from guiapp.model.evaluation.curves import ErrorCurve, Errors
+from guiapp.session.choosing.curves import by_examples, by_size, place_on_curve
+from guiapp.session.choosing.evaluation import Evaluation
 from guiapp.session.classify.analysis import Analysis
-from guiapp.session.classify.curves import by_examples, by_size, edit_curve, example_question, size_question
-from guiapp.session.classify.fitting import Errors
+from guiapp.session.classify.curves import curve_question, edit_curve
 from guiapp.session.classify.optimism import choices_after_pick
 from guiapp.session.classify.state import is_one_run
 from guiapp.session.document import Document
@@ -109,9 +109,9 @@ class ErrorPlots(QFrame):
             if self.by_size.curve is not None:
                 self.by_size.show_curve(None, "", "Fitting…")
         else:
-            self.size_runner.request(_size_result, *size_question(document))
+            self.size_runner.request(_size_result, *curve_question(document))
         if state.second_plot == "examples" and not lent:
-            self._example_runner.request(by_examples, *example_question(document))
+            self._example_runner.request(by_examples, *curve_question(document))
         else:
             self._example_runner.forget()
         self._mark_size()
@@ -149,8 +149,7 @@ class ErrorPlots(QFrame):
         if curve is None or not len(curve.complexity) or not state.learner.size_setting or state.by_hand:
             self.by_size.mark(None)
             return
-        size, (least, largest) = state.learner.size, curve.complexity[[0, -1]].tolist()
-        self.by_size.mark(largest if size is None else min(max(size, least), largest))
+        self.by_size.mark(place_on_curve(state.learner, curve))
 
     def _pick_size(self, size: float) -> None:
         learner = self._workspace.document.classify.learner
@@ -187,5 +186,5 @@ class ErrorPlots(QFrame):
         self._trail = {at: errors for at, errors in self._trail.items() if position - 100 < at <= position}
 
 
-def _size_result(learner: Learner, *examples_and_world: Any) -> tuple[ErrorCurve | None, Learner]:
-    return by_size(learner, *examples_and_world), learner
+def _size_result(learner: Learner, evaluation: Evaluation) -> tuple[ErrorCurve | None, Learner]:
+    return by_size(learner, evaluation), learner

@@ -9,7 +9,7 @@ from PySide6.QtGui import QHideEvent
 
 from guiapp.model.core.learner import Learner
 from guiapp.model.geometry import Rect
-from guiapp.session.classify.curves import Question, example_question
+from guiapp.session.classify.curves import CurveQuestion, curve_question
 from guiapp.session.classify.optimism import choices_after_stop
 from guiapp.session.classify.runs import RunCurves, RunStage
 from guiapp.session.document import Document
@@ -61,7 +61,7 @@ class RunActivity(Activity):
         self.stage: RunStage[Any] | None = None
         self.curves: RunCurves | None = None
         """Those on show, which may be a moment behind the document."""
-        self._answered: Question | None = None
+        self._answered: CurveQuestion | None = None
         self.runner = JobRunner(self, self._show_curves, background=True, doing=f"Measuring every {self.step_name}")
         self.runner.stopped.connect(partial(self._blank, "Stopped."))
         self.runner.refused.connect(lambda: self._blank("There is no fit to plot."))
@@ -69,10 +69,10 @@ class RunActivity(Activity):
 
     @property
     def current_curves(self) -> RunCurves | None:
-        return self.curves if self._answered == example_question(self.workspace.document) else None
+        return self.curves if self._answered == curve_question(self.workspace.document) else None
 
     def follow(self, document: Document) -> None:
-        self.runner.request(_answer, type(self).curves_of, example_question(document))
+        self.runner.request(_answer, type(self).curves_of, curve_question(document))
 
     def show_stage(self, stage: RunStage[Any]) -> None:
         self.stage = stage
@@ -94,7 +94,7 @@ class RunActivity(Activity):
             choices = choices_after_stop(self.workspace.document, self.curves.errors, step)
             self.workspace.set("classify.choices", choices, label, merge=True)
 
-    def _show_curves(self, answer: tuple[Question, RunCurves]) -> None:
+    def _show_curves(self, answer: tuple[CurveQuestion, RunCurves]) -> None:
         self._answered, self.curves = answer
         errors, bounds = self.curves.errors, self.curves.bounds
         more = [] if bounds is None else [Series(BOUND_KEY, errors.complexity.astype(float), bounds)]
@@ -127,5 +127,5 @@ class RunActivity(Activity):
         self.runner.forget()
 
 
-def _answer(curves_of: Callable[..., RunCurves], question: Question) -> tuple[Question, RunCurves]:
+def _answer(curves_of: Callable[..., RunCurves], question: CurveQuestion) -> tuple[CurveQuestion, RunCurves]:
     return question, curves_of(*question)

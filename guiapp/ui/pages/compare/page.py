@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from guiapp.model.arrays import Floats
 from guiapp.model.geometry import Rect
 from guiapp.session.classify.choosing import frame_on_show, is_open, seen_test
-from guiapp.session.compare.outcomes import cross_validate, folding
+from guiapp.session.compare.outcomes import cross_validate, panel_folds
 from guiapp.session.compare.resampling import resample, resampling
 from guiapp.session.compare.table import COLUMNS, NOT_FITTED, PENDING, Cell, footnote, table_row
 from guiapp.session.document import Document
@@ -125,7 +125,7 @@ class ComparePage(Page):
             panel.follow(document, points, truth)
 
         dragging, indices = self.workspace.history.in_gesture, range(len(self.panels))
-        self.folds.want([(folding(document, index),) for index in indices], dragging)
+        self.folds.want([(panel_folds(document, index),) for index in indices], dragging)
         questions = [resampling(document, index) for index in indices if document.compare.resample]
         self.resamples.want([(question, self._view) for question in questions if question], dragging)
         # Six results would each lay out the table again. Slow results that are now out of date go at once.
@@ -188,13 +188,13 @@ class ComparePage(Page):
         for index, panel in enumerate(self.panels):
             question = resampling(document, index) if document.compare.resample else None
             panel.show_resampled(question, self.resamples.answer(question, self._view))
-            folds = self.folds.answer(folding(document, index))
+            folds = self.folds.answer(panel_folds(document, index))
             # Until a changed learner is fitted, its row still has the old one's name.
             renamed = panel.outcome and panel.outcome.trial.entry != document.compare.entries[index]
             slow = (None, None) if renamed else (folds, panel.resampled)
             self._shows_slow_results |= folds is not None or panel.resampled is not None
             refused = [*COLUMNS][1:] if panel.refusal else []
-            refused += ["cross"] * self.folds.refused(folding(document, index))
+            refused += ["cross"] * self.folds.refused(panel_folds(document, index))
             refused += ["variance"] * self.resamples.refused(question, self._view)
             rows.append(table_row(document, panel.name, panel.outcome, *slow) | dict.fromkeys(refused, NOT_FITTED))
         outcomes = [panel.outcome for panel in self.panels]

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QSizePolicy
 
 from guiapp.model.geometry import Rect
 from guiapp.model.progress import checkpoint
-from guiapp.session.compare.outcomes import Outcome, Trial, counted_role, pictured, trial
+from guiapp.session.compare.outcomes import Outcome, PanelQuestion, counted_role, panel_question, pictured
 from guiapp.session.compare.resampling import Resampled, Resampling
 from guiapp.session.compare.state import CELLS, FEWEST, LETTERS
 from guiapp.session.document import Document
@@ -33,11 +33,11 @@ _CROWD = 2000
 _TURNS = threading.Semaphore(2)
 
 
-def _picture_in_turn(trial: Trial, view: Rect) -> tuple[Outcome, Shading]:
+def _picture_in_turn(question: PanelQuestion, view: Rect) -> tuple[Outcome, Shading]:
     """Six large fits at once would starve the brush. With two, a slow learner still holds up no other."""
     with _TURNS:
         checkpoint()
-        return pictured(trial, view)
+        return pictured(question, view)
 
 
 def _over_a_crowd(shading: Shading) -> list[Mark]:
@@ -127,7 +127,7 @@ class LearnerPanel(QFrame):
         self.title.setChecked(state.selected == self.index)
         self.remove.setVisible(len(state.entries) > FEWEST)
         self.refusal = ""
-        self.runner.request(_picture_in_turn, trial(document, self.index), self.plane.view)
+        self.runner.request(_picture_in_turn, panel_question(document, self.index), self.plane.view)
         self._show_outcome()
 
     def clear(self) -> None:

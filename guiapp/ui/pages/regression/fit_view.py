@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.data.choices import OPTIMISTIC
 from guiapp.session.data.dataset import widened
 from guiapp.session.regression.fit import Fit, on_show, trace
@@ -53,7 +54,7 @@ class FitView(QWidget):
     def show_points(self, state: RegressionState) -> None:
         """What needs no fit."""
         test = state.test.X[: None if state.test_looks else 0]
-        frame, self._fold, state = widened(state.frame, test), state.fold, on_show(state)
+        frame, self._fold, state = widened(state.frame, test), Procedure.of_regression(state).fold, on_show(state)
         training, validation = state.points.split(state.validation_share)
         world, plane = state.known_world, self.plane
         self._residuals = state.residuals
@@ -72,7 +73,7 @@ class FitView(QWidget):
     def show_fit(self, fit: Fit | None) -> None:
         self.fit = fit
         for role, figure in self.figures.items():
-            figure.value.setText(number(fit.errors[role] if fit else None))
+            figure.value.setText(number(getattr(fit.errors, role) if fit else None))
         plain = "Validation" + " error" * self._wide
         caption = f"Error on fold {self._fold:,}" if self._fold else OPTIMISTIC if fit and fit.optimistic else plain
         self.figures["validation"].caption.setText(caption)

@@ -3,9 +3,9 @@
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from guiapp.model.core.sweep import Size
 from guiapp.model.geometry import Rect
 from guiapp.model.learners.regression import HIGHEST_DEGREE, STRENGTH
+from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.document import Document
 from guiapp.session.regression.fit import (
     RegressionAnalysis,
@@ -13,14 +13,12 @@ from guiapp.session.regression.fit import (
     choices_after_folds,
     choices_after_pick,
     error_range,
-    folding,
     residual_reach,
-    taking,
     verdict,
 )
 from guiapp.session.regression.state import SIDE_BY_SIDE, RegressionState
 from guiapp.ui.jobs.runner import JobRunner
-from guiapp.ui.pages.choosing_panel import TAKEN, ChoosingPanel
+from guiapp.ui.pages.choosing_panel import ChoosingPanel
 from guiapp.ui.pages.page import Export, Page
 from guiapp.ui.pages.regression.fit_view import FitView
 from guiapp.ui.pages.regression.marks import TRAINING_KEY, VALIDATION_KEY, dots
@@ -69,7 +67,7 @@ class RegressionPage(Page):
         self._legend, self._chart_legend = Legend(), Legend()
 
         self.chart = Chart("Error by degree", "degree", "mean squared error")
-        self.chart.across.whole = self.chart.up.log = True
+        self.chart.across.whole = self.chart.up.log = self.chart.dots = True
         self.chart.set_view(Rect(0, HIGHEST_DEGREE, 0.01, 10))
         self.paths, self._paths_legend = PathChart(), Legend()
         for chart in (self.chart, self.paths):
@@ -80,8 +78,7 @@ class RegressionPage(Page):
         self.formula = Formula("Training error", _SYMBOLS, lines=2.8)
         self._title = Line("ERROR BY DEGREE", "heading")
         size_by = shown_when(Switch(workspace, "regression.size_by"), workspace, lambda d: d.regression.penalised)
-        self.choosing = ChoosingPanel(workspace, "regression.choosing", self._take)
-        self.choosing.picked.connect(self._pick_by_folds)
+        self.choosing = ChoosingPanel(workspace, "regression")
         self.choosing.hide()
         self._fitting = boxed(column((self.chart, 1), self._chart_legend, self.message))
         switches = row((self._title, 1), Switch(workspace, "regression.activity"))
@@ -126,7 +123,7 @@ class RegressionPage(Page):
         for view in views:
             view.show_points(state)
         self._legend.set_keys(views[0].plane.keys)
-        self.judging.follow(state.fold)
+        self.judging.follow(Procedure.of_regression(state).fold)
         choosing = state.is_choosing
         self._title.setText("CROSS-VALIDATION" if choosing else "ERROR BY " + ("λ" if state.by_strength else "DEGREE"))
         self._fitting.setVisible(not choosing)
@@ -134,7 +131,7 @@ class RegressionPage(Page):
         self._residuals.setVisible(not (choosing or state.by_strength))
         self._paths.setVisible(state.by_strength and not choosing)
         if choosing:
-            self.choosing.follow(folding(state), state.learner.size, state.known_world, state.validation_share)
+            self.choosing.follow(document)
         self._mark_size()
         self.workspace.summarised.emit(points_summary(state.points, state.validation_share, len(state.test)))
         self._fit_ranges()
@@ -143,15 +140,6 @@ class RegressionPage(Page):
         """Show no fit at all, rather than one that is out of date."""
         self._show(RegressionAnalysis(self.workspace.document.regression))
         self.message.say("Stopped", "Change anything to fit again.")
-
-    def _pick_by_folds(self, size: float) -> None:
-        state = self.workspace.document.regression
-        if self.choosing.curve.x_name == state.learner.size_name:  # or the curve is still that of another setting
-            self.workspace.set("regression", state.with_size(size), _SIZE, merge=True)
-
-    def _take(self, size: Size, rule: str) -> None:
-        self.workspace.set("regression", taking(self.workspace.document.regression, size, rule), "Take the choice")
-        self.workspace.said.emit(TAKEN)
 
     def _pick(self, size: float) -> None:
         state = self.workspace.document.regression
@@ -162,7 +150,7 @@ class RegressionPage(Page):
         if state.is_choosing:
             rule = self.choosing.rule_for(state.learner.size)
             return state.but(choices=choices_after_folds(state, rule)) if rule else state
-        return state.but(choices=choices_after_pick(state, self.analysis)) if self.analysis else state
+        return state.but(choices=choices_after_pick(state, self.analysis.plotted)) if self.analysis else state
 
     def _note_pick(self, before: Document, after: Document) -> Document:
         """Whichever control sets the starred size, the validation points have chosen it."""
@@ -178,7 +166,7 @@ class RegressionPage(Page):
         self.chart.set_marks("chosen", [Rule(size)] if len(state.points) else [])
 
     def _show_errors(self, analysis: RegressionAnalysis) -> None:
-        state, (sizes, errors, _), chart = analysis.state, analysis.plotted, self.chart
+        state, curve, chart = analysis.state, analysis.plotted, self.chart
         if state.by_strength != chart.across.log:
             chart.x_name = state.learner.size_name
             chart.across.log, chart.across.whole = state.by_strength, not state.by_strength
@@ -186,11 +174,12 @@ class RegressionPage(Page):
             left, right = (STRENGTH.low, STRENGTH.high) if state.by_strength else (0, HIGHEST_DEGREE)
             chart.set_view(Rect(left, right, chart.view.bottom, chart.view.top))
             chart.set_titles(chart.x_name, "mean squared error")
-        series = [Series(ERROR_KEYS[role], np.array(sizes, dtype=float), values) for role, values in errors.items()]
+        x = curve.complexity.astype(float)
+        series = [Series(ERROR_KEYS[role], x, y) for role, y in curve.by_role.items() if len(y)]
         chart.show_series(series, message="" if series else "The errors appear once there are training points.")
         stars = []
-        if (best := analysis.plotted.best("validation")) is not None:
-            stars = [Symbols(np.array([[best, errors["validation"][sizes.index(best)]]]), "star", "validation", 15)]
+        if curve.best is not None:
+            stars = [Symbols(np.array([[curve.best, curve.at(curve.best).validation]]), "star", "validation", 15)]
             chart.keys = [*chart.keys[:2], BEST_KEY, *chart.keys[2:]]
         chart.set_marks("best", stars, depth=3)
         self._chart_legend.set_keys(chart.keys)
@@ -209,11 +198,12 @@ class RegressionPage(Page):
         fit = self.single.fit
         self.judging.show_judgement(fit.test if fit else None, analysis.state.test_name)
         self.residuals.set_titles(analysis.state.names[0], "t − h(x)")
-        self.residuals.keys = [TRAINING_KEY, *[VALIDATION_KEY] * ("validation" in analysis.errors)] if fit else []
+        keys = [TRAINING_KEY, VALIDATION_KEY] if len(analysis.state.validation) else [TRAINING_KEY]
+        self.residuals.keys = keys if fit else []
         scatter = dots(fit.training_residuals, fit.validation_residuals) if fit else []
         self.residuals.set_marks("residuals", [*scatter, Rule(0, level=True)] if fit else [])
         self.residuals.set_message("" if fit else "A residual is how far a point lies above the curve.")
-        numbers = [f"= {latex_number(fit.errors['training'] or 0.0)}"] if fit else []
+        numbers = [f"= {latex_number(fit.errors.training or 0.0)}"] if fit else []
         self.formula.show_latex(r"\varepsilon_t = \frac{1}{m}\sum_i (t_i - h(x_i))^2", *numbers)
         self._fit_ranges()
 
@@ -226,6 +216,6 @@ class RegressionPage(Page):
             self._paths_legend.set_keys(self.paths.keys)
         if analysis and analysis.fits and rescale:
             reach, frame = residual_reach(analysis), analysis.state.frame
-            sizes = analysis.plotted.sizes
+            sizes = analysis.plotted.complexity.tolist()
             self.chart.set_view(Rect(sizes[0], sizes[-1], *error_range(analysis)))
             self.residuals.set_view(Rect(frame.left, frame.right, -reach, reach))

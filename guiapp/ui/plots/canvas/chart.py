@@ -17,11 +17,18 @@ from guiapp.ui.plots.canvas.symbols import Symbols
 from guiapp.ui.widgets.controls import claims_moving_key
 from guiapp.ui.workspace import Workspace
 
+_MOST_DOTS = 60
+
 
 class Series(NamedTuple):
     key: Key
     x: Floats
     y: Floats
+
+
+def _has_gaps(sizes: Floats) -> bool:
+    """Return whether a curve skips sizes that could be fitted, and has few enough to mark each with a dot."""
+    return 1 < len(sizes) <= _MOST_DOTS and bool((np.diff(sizes) != 1).any())
 
 
 class Chart(Canvas):
@@ -34,6 +41,8 @@ class Chart(Canvas):
         super().__init__(name, "The arrow keys read out the values.")
         self.grid = (False, True)
         self.series: Sequence[Series] = ()
+        self.dots = False
+        """Each fitted size has a dot, if the lines pass over sizes that were not fitted."""
         self.x_name = across
         """Names x in the readout."""
         self.x_text: Callable[[float], str] = lambda x: f"{self.x_name} {number(x, 4)}"
@@ -61,6 +70,8 @@ class Chart(Canvas):
             marks.append(Lines([places], key.colour, 2, key.look))
             if len(places) == 1:
                 marks.append(Symbols(places, "dot", key.colour))
+            elif self.dots and _has_gaps(x):
+                marks.append(Symbols(places[np.isfinite(y)], "dot", key.colour, 5))
             if self.up.log and (zeros := places[y <= 0]).size:
                 marks += [Symbols(zeros, "down", key.colour, 14), Text(zeros[0], "0", key.colour, (1, -1))]
         self.set_marks("series", marks, depth=1)

@@ -1,0 +1,35 @@
+"""The edits that set a page's model size. The window and `fit --choose` both make them."""
+
+from guiapp.model.core.sweep import Size
+from guiapp.session.choosing.procedure import Procedure
+from guiapp.session.classify import optimism
+from guiapp.session.document import Document
+from guiapp.session.paths import put
+from guiapp.session.regression import fit as regression
+
+
+def with_size(document: Document, page: str, size: Size) -> Document:
+    if page == "regression":
+        return put(document, "regression", document.regression.with_size(size))
+    return put(document, "classify.learner", document.classify.learner.with_size(size))
+
+
+def with_size_from_folds(document: Document, page: str, size: Size, rule: str) -> Document:
+    """Set the size that the folds chose by this rule, and train on all but the test points."""
+    document = put(with_size(document, page, size), f"{page}.choosing.fold", None)
+    data_path = "regression" if page == "regression" else "data"
+    document = put(document, data_path, Procedure.of(document, page).data.all_training())
+    if page == "regression":
+        return put(document, "regression.choices", regression.choices_after_folds(document.regression, rule))
+    return put(document, "classify.choices", optimism.choices_after_folds(document, rule))
+
+
+def with_size_from_validation(document: Document, page: str) -> Document | None:
+    """Set the size that is best on the validation points, or return None if there are none."""
+    curve = Procedure.of(document, page)._replace(world=None).size_curve()
+    if curve is None or curve.best is None:
+        return None
+    document = with_size(document, page, curve.best)
+    if page == "regression":
+        return put(document, "regression.choices", regression.choices_after_pick(document.regression, curve))
+    return put(document, "classify.choices", optimism.choices_after_pick(document, curve))
