@@ -120,7 +120,7 @@ def test_each_fold_is_tuned_afresh_without_its_test_points(entry, monkeypatch):
     cross_validate(panel_folds(document, 0))
     points = document.data.points
     assert len(seen) == 5
-    for fold, (_, training, validation) in enumerate(seen):
+    for fold, (_, training, validation, _) in enumerate(seen):
         others = points.X[fold_numbers(points.y, 5, 0) != fold]
         assert sorted([*training.X[:, 0], *validation.X[:, 0]]) == sorted(others[:, 0])
         assert len(validation) == 72

@@ -109,8 +109,8 @@ def test_every_row_of_a_class_is_as_likely_to_be_held_out():
 
 def test_the_split_inside_a_fold_keeps_both_classes(monkeypatch):
     seen, train = [], outcomes.train
-    monkeypatch.setattr(outcomes, "train", lambda entry, *sides: seen.extend(sides) or train(entry, *sides))
+    monkeypatch.setattr(outcomes, "train", lambda entry, *sides: seen.extend(sides[:2]) or train(entry, *sides))
     for seed in range(10):
         document = put(Document(data=table(30, 3, seed)), "compare.entries.0.tuning", "prune")
-        outcomes.cross_validate(outcomes.folding(document, 0))
+        outcomes.cross_validate(outcomes.panel_folds(document, 0))
     assert len(seen) == 100 and all(side.y.any() and not side.y.all() for side in seen)

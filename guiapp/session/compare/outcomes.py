@@ -44,7 +44,7 @@ def _trained(entry: Entry, training: Examples, validation: Examples, metric: Met
     return Trained(fitted(learner.with_size(curve.best), training), True, curve.best)
 
 
-def train(entry: Entry, training: Examples, validation: Examples, metric: Metric = ERROR) -> Trained:
+def train(entry: Entry, training: Examples, validation: Examples, metric: Metric) -> Trained:
     """Fit to a fold or a resample. Its fits are not kept, because they would push out those on show."""
     with Cache().in_use():
         return _trained(entry, training, validation, metric)

@@ -8,10 +8,12 @@ import numpy as np
 
 from guiapp.model.arrays import Floats
 from guiapp.model.core.hypothesis import Hypothesis
+from guiapp.model.evaluation.metrics import Metric
 from guiapp.model.geometry import Rect
 from guiapp.model.progress import part
 from guiapp.model.streams import Stream
 from guiapp.model.worlds.world import World
+from guiapp.session.choosing.procedure import metric_of
 from guiapp.session.compare.outcomes import train
 from guiapp.session.compare.state import Entry
 from guiapp.session.data.points import Examples
@@ -24,7 +26,7 @@ _PIECES = 1000
 
 
 class Fresh(NamedTuple):
-    """Samples of a world, with these many training and validation examples."""
+    """These are samples of a world, with this many training and validation examples."""
 
     world: World
     training: int
@@ -40,7 +42,7 @@ class Fresh(NamedTuple):
 
 
 class Bootstrap(NamedTuple):
-    """Draws with replacement. The two sets are drawn apart, so no point is in both."""
+    """A bootstrap draws with replacement. The two sets are drawn apart, so no point is in both."""
 
     training: Examples
     validation: Examples
@@ -57,12 +59,13 @@ class Bootstrap(NamedTuple):
 
 
 class Resampling(NamedTuple):
-    """All that one panel's boundaries depend on. Every panel gets the same samples."""
+    """This holds all that one panel's boundaries depend on. Every panel gets the same samples."""
 
     entry: Entry
     source: Fresh | Bootstrap
     repeats: int
     seed: int
+    metric: Metric
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,29 +77,30 @@ class Resampled:
 
 
 def resampling(document: Document, index: int) -> Resampling | None:
-    """None without training points. A hidden world is not sampled, because that would give its truth away."""
+    """Return None without training points. A hidden world is not sampled, because that would give its truth away."""
     state, world = document.compare, document.known_world
     training, validation = document.data.training, document.data.validation
     if not len(training):
         return None
     source = Fresh(world, len(training), len(validation)) if world else Bootstrap(training, validation)
-    return Resampling(state.entries[index], source, state.resamples, state.resample_seed)
+    return Resampling(state.entries[index], source, state.resamples, state.resample_seed, metric_of(document))
 
 
 def resample(question: Resampling, view: Rect) -> Resampled:
-    entry, source, repeats, seed = question
+    entry, source, repeats, seed, metric = question
     rng, probes = Stream.RESAMPLES.generator(seed), source.probes
     boundaries, votes = [], np.zeros(len(probes))
     for index in range(repeats):
         with part(index, repeats):
-            hypothesis = train(entry, *source.draw(rng)).hypothesis
+            training, validation = source.draw(rng)
+            hypothesis = train(entry, training, validation, metric).hypothesis
             boundaries.append(boundary(hypothesis, view))
-            votes += hypothesis.decide(probes)
+            votes += metric.decide(hypothesis, probes)
     return Resampled(boundaries, float(np.mean(votes * (repeats - votes))) / repeats**2)
 
 
 def boundary(hypothesis: Hypothesis, view: Rect) -> list[Floats] | Floats:
-    """Where + meets −. Of a tree's cuts, that is only the stretches with unlike labels on their two sides."""
+    """Return where + meets −. Of a tree's cuts, that is only the stretches with unlike labels on their two sides."""
     shading = shade(hypothesis, view)
     if (cuts := shading.cuts) is None:
         return [np.concatenate([ring, ring[:1]]) for ring in shading.rings]

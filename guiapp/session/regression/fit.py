@@ -188,7 +188,7 @@ def _degree_verdict(analysis: RegressionAnalysis, role: str | None) -> tuple[str
         advice = "Raise the validation share to see which degree predicts new points best."
         return "Training error cannot choose a degree", ["It favours a high degree.", advice]
     degree, curve = analysis.fits[0].degree, analysis.by_degree
-    best, errors = curve.best_by(role), curve.by_role[role]
+    best, errors = int(curve.best_by(role)), curve.by_role[role]
     least = f"Degree {best} has the least {role} error, {number(errors[best])}."
     if errors[degree] <= errors[best] * _ABOUT_RIGHT:
         return "About right", [least]
