@@ -14,6 +14,7 @@ from guiapp.session.bounds.verdicts import verdict
 from guiapp.session.capacity.noise import Sample, at_any_size, noise_curves, noise_fit
 from guiapp.session.capacity.shattering import game, has_won, pictures, shattering
 from guiapp.session.capacity.state import CapacityState
+from guiapp.session.capacity.trials import vc_runs
 
 
 @pytest.mark.parametrize("points", [(), ((1, 1), (1, 1)), ((31, 0),), tuple((x, 0) for x in range(11))])
@@ -95,3 +96,8 @@ def test_the_calculator_agrees_with_itself_whichever_is_unknown(bound):
     assert capacity.d == 3 if bound == "vc" else capacity.ln_h == pytest.approx(math.log(973))
     for unknown in ("m", "delta", "ln_h"):
         assert verdict(solve(state.but(unknown=unknown, calculator_epsilon=0.05))).title == "There is no answer"
+
+
+def test_the_measured_gap_is_passed_in_a_share_delta_of_the_trials():
+    *_, run = vc_runs(CapacityState(experiment="vc", m=50, trials=200, delta=0.1))
+    assert (run.histogram.values > run.measured).sum() == 20

@@ -176,3 +176,12 @@ def test_what_is_no_table_of_numbers_is_named_at_once(write, kind, saved):
     with pytest.raises(FileProblem, match=kind) as caught:
         first_look(Origin(saved(stream.getvalue())))
     assert not isinstance(caught.value, Unclear)
+
+
+def test_a_column_that_mixes_per_cents_with_plain_numbers_is_not_offered_as_an_axis():
+    data = read("a,b,c,d,label / 46%,1.5,2.5,3.5,0 / 52,2.5,1.5,4.5,1", x="b", y="c")
+    assert data.columns.names == ("b", "c", "d")
+
+
+def test_years_above_small_whole_numbers_are_a_header():
+    assert read("2019,2020,ok / 1,7,no / 6,2,yes").names == ("2019", "2020")

@@ -67,3 +67,9 @@ def test_a_repeated_name_is_guessed_among_the_columns_of_that_name(names, positi
     table = read_text(csv_text(["goals", "assists", "goals", "assists", "minutes", "label"], rows))
     doubts, guess = settled(table, Choice(*names))
     assert (guess.x, guess.y) == positions and [doubt.topic for doubt in doubts] == ["x", "y"]
+
+
+def test_a_column_that_is_empty_for_a_rare_class_is_not_suggested():
+    values, y = np.random.default_rng(0).random((200, 3)), np.arange(200) < 20
+    values[2:20, 0] = np.nan
+    assert best_pairs(values, y, np.ones(200, bool)) == [(1, 2)]

@@ -21,7 +21,7 @@ class Strips:
 
     @property
     def depth(self) -> float:
-        """Of a strip of probability ε/4."""
+        """The depth of a strip of probability ε/4."""
         return self.epsilon / 4 / _WIDTH
 
     @property
@@ -32,17 +32,17 @@ class Strips:
         return boxes
 
     def examples(self, trials: range, m: int) -> tuple[Floats, Floats, Bools]:
-        """x, y and label, each (trials, m). A larger m adds to the same examples."""
+        """Return the examples' x, y and label, each (trials, m). A larger m adds to the same examples."""
         drawn = np.array([Stream.STRIP_TRIALS.generator(self.seed, trial).random((m, 2)) for trial in trials])
         x, y = drawn[..., 0], drawn[..., 1]
         return x, y, TRUTH.contains(x, y)
 
     def hits(self, trial: int, m: int) -> Bools:
-        """(4, m): which examples lie in each strip."""
+        """Return a (4, m) array of which examples lie in each strip."""
         return _distances(*self.examples(range(trial, trial + 1), m))[:, 0] < self.depth
 
     def waits(self, trials: range, horizon: int) -> Ints:
-        """(trials, 2): the most examples with which a strip is still empty, and with which the error is over ε."""
+        """Return for each trial the most examples that leave a strip empty, and that leave the error over ε."""
         left, right, bottom, top = gaps = np.minimum.accumulate(_distances(*self.examples(trials, horizon)), axis=2)
         error = _WIDTH**2 - (_WIDTH - left - right).clip(0) * (_WIDTH - bottom - top).clip(0)
         return np.column_stack([(gaps >= self.depth).any(axis=0).sum(axis=1), (error > self.epsilon).sum(axis=1)])
@@ -52,5 +52,5 @@ class Strips:
 
 
 def _distances(x: Floats, y: Floats, positive: Bools) -> Floats:
-    """(4, trials, m): from each side of the true box. A − example counts as far from them all."""
+    """Return the (4, trials, m) distances from the true box's sides. A − example counts as far from them all."""
     return np.where(positive, [x - TRUTH.low, TRUTH.high - x, y - TRUTH.low, TRUTH.high - y], 1.0)

@@ -35,7 +35,7 @@ def on_a_circle(m: int) -> Places:
 
 
 def scattered(m: int, rng: np.random.Generator) -> Places:
-    """At random, but not close together."""
+    """Place m points at random, but not close together."""
     places: list[tuple[int, int]] = []
     while len(places) < m:
         x, y = rng.integers(2, SIDE - 1, 2).tolist()
@@ -45,7 +45,7 @@ def scattered(m: int, rng: np.random.Generator) -> Places:
 
 
 def with_most_labellings(space: str, m: int, seed: int = 0) -> Places:
-    """Points that reach the space's growth function. Each seed gives others."""
+    """Return m points that reach the space's growth function. Each seed gives others."""
     rng = Stream.ARRANGEMENTS.generator(seed, m)
     if space == "box":
         # Two parallel diagonals, each point in a row and a column of its own.
@@ -59,7 +59,7 @@ def with_most_labellings(space: str, m: int, seed: int = 0) -> Places:
 
 
 def with_one_more(places: Places) -> Places:
-    """The new point goes where there is most room."""
+    """Add a point where there is most room."""
     free = np.stack(np.meshgrid(*[np.arange(3, SIDE - 2)] * 2), axis=-1).reshape(-1, 2)
     room = np.linalg.norm(free[:, None] - np.array(places), axis=2).min(axis=1)
     return places + _places(free[[room.argmax()]])
