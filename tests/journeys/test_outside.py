@@ -105,6 +105,65 @@ def test_a_starter_is_edited_broken_mended_checked_saved_and_reopened(user, qtbo
     assert user.page.result.analysis.errors == errors and user.sees("learner_edit")
 
 
+def cut_at(place):
+    return f"def fit(X, y):\n    return lambda points: points[:, 0] > {place}\n"
+
+
+def open_learner_file(user, file, path="classify.learner"):
+    file.parent.mkdir(exist_ok=True)
+    file.write_text(cut_at(0.5))
+    user.window.learners.outside.use_file(path, file)
+    settle()
+
+
+def save_and_let_it_be_seen(file, text):
+    file.write_text(text)
+    QTest.qWait(500)
+
+
+@pytest.mark.parametrize("other_work", ["lesson", "scene"])
+def test_a_file_that_is_saved_while_other_work_is_on_show_is_there_on_going_back(user, qtbot, tmp_path, other_work):
+    file, window = tmp_path / "mine.py", user.window
+    open_learner_file(user, file)
+    if other_work == "lesson":
+        window.lessons.classroom.start("Ada", "errors")
+        settle()
+    else:
+        window.filing.set_aside()
+        window.workspace.load(first_scene())
+    save_and_let_it_be_seen(file, cut_at(0.7))
+    assert window.filing.save_state.aside
+    if other_work == "lesson":
+        window.lessons.classroom.leave()
+    else:
+        window.filing.take_back()
+    qtbot.waitUntil(lambda: user.document.classify.learner.code == cut_at(0.7))
+
+
+def test_undo_and_an_opened_session_keep_their_text_until_the_next_save(user, qtbot, tmp_path):
+    file = tmp_path / "mine.py"
+    open_learner_file(user, file)
+    first = user.document
+    for go_back in (lambda: None, user.window.workspace.undo, lambda: user.window.workspace.load(first)):
+        go_back()
+        QTest.qWait(400)
+        assert user.document.classify.learner.code == cut_at(0.5)
+        file.write_text(cut_at(0.7))
+        qtbot.waitUntil(lambda: user.document.classify.learner.code == cut_at(0.7))
+
+
+def test_of_two_files_with_one_name_and_one_text_each_learner_follows_its_own(user, qtbot, tmp_path):
+    ada, bob, eve = (tmp_path / folder / "mine.py" for folder in ("ada", "bob", "eve"))
+    open_learner_file(user, ada)
+    open_learner_file(user, bob)
+    open_learner_file(user, eve, "compare.entries.0.learner")
+    save_and_let_it_be_seen(ada, cut_at(0.1))
+    save_and_let_it_be_seen(bob, cut_at(0.2))
+    eve.write_text(cut_at(0.3))
+    qtbot.waitUntil(lambda: user.document.compare.entries[0].learner.code == cut_at(0.3))
+    qtbot.waitUntil(lambda: user.document.classify.learner.code == cut_at(0.2))
+
+
 def test_the_arrow_keys_step_through_the_list_and_open_no_dialog(user):
     learners = user.find("classify.learner")
     user.keys("Up", on=learners)

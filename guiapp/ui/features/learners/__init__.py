@@ -1,1 +1,1 @@
-"""Outside learners in the window: picking them, editing them, and asking before their code runs."""
+"""This package lets the user pick and edit outside learners, and asks before their code runs."""

@@ -1,4 +1,4 @@
-"""Hears what the learner's controls ask for. The rest is loaded when it is first needed."""
+"""This module hears what the learner's controls ask for. It loads the rest when that is first needed."""
 
 from collections.abc import Callable
 from functools import cached_property, partial

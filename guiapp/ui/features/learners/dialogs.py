@@ -1,4 +1,4 @@
-"""The list of scikit-learn's classifiers, and the dialogs that show code."""
+"""These dialogs list scikit-learn's classifiers and show code."""
 
 from collections.abc import Callable, Mapping
 
@@ -29,12 +29,13 @@ class _Dialog(QDialog):
             act()
             self.accept()
 
-        self.main = Button(text, tip, accept, kind="primary" * default, name="accept")
+        self.main = Button(text, tip, accept, kind="primary" if default else "", name="accept")
         self.main.setDefault(default)
         return row(STRETCH, self.main, Button("Close", "Close this window.", self.reject, name="close"))
 
 
 def _catalogue() -> dict[str, tuple[str, str]]:
+    """Return each classifier's description, and the reason why it cannot be picked if there is one."""
     return {key: (description(key), obstacle(key)) for key in classifiers()}
 
 
@@ -73,7 +74,8 @@ class ClassifierDialog(_Dialog):
         self.list.clear()
         # The very name comes first, and those that cannot be used come last.
         for key in sorted(found, key=lambda key: ([_name(key).lower()] != words, bool(self._known[key][1]))):
-            item = QListWidgetItem(_name(key) + " (needs other models)" * bool(self._known[key][1]), self.list)
+            _, reason = self._known[key]
+            item = QListWidgetItem(f"{_name(key)} (needs other models)" if reason else _name(key), self.list)
             item.setData(_KEY, key)
         self.list.setCurrentRow(0)
         self._describe()

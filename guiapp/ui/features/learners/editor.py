@@ -1,4 +1,4 @@
-"""Opens a Python file for editing. Simply opening one would run it on Windows, and may on macOS."""
+"""This module opens a Python file for editing. Simply opening one would run it on Windows, and may on macOS."""
 
 import os
 import sys
@@ -9,7 +9,7 @@ from PySide6.QtGui import QDesktopServices
 
 
 def open_in_editor(path: Path) -> bool:
-    """Whether an editor could be started."""
+    """Open the file, and return whether an editor could be started."""
     if sys.platform == "win32":
         try:
             os.startfile(path, "edit")

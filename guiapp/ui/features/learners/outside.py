@@ -1,24 +1,22 @@
-"""Picks outside learners, and refits a learner file each time that it is saved."""
+"""These commands pick outside learners, open their files for editing, and ask before saved code runs."""
 
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 
-from guiapp.files.importing.learner_files import learner_key, picked_learner, read_source
+from guiapp.files.importing.learner_files import picked_learner
 from guiapp.files.problems import FileProblem
 from guiapp.files.storage.atomic import write_atomically
 from guiapp.model.core.learner import Learner
 from guiapp.model.outside.learner_file import allow
 from guiapp.model.outside.starters import starter_of, starter_source
 from guiapp.session.learners import learners_in
-from guiapp.session.paths import put
 from guiapp.ui.features.learners import editor
 from guiapp.ui.features.learners.dialogs import ClassifierDialog, PermissionDialog, StarterDialog
+from guiapp.ui.features.learners.watching import LearnerFileWatcher
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.shell.window import MainWindow
 from guiapp.ui.widgets.dialogs import ask_open, ask_save, tell_problem
@@ -27,23 +25,11 @@ from guiapp.ui.widgets.learner_list import choose_learner
 _PYTHON = {"Python file": [".py"]}
 
 
-@dataclass
-class _Watched:
-    source: str
-    """As it was last used."""
-    history: set[str]
-    """Every text that it has had. A learner with another text did not come from this file, whatever its name."""
-    glimpsed: str = ""
-
-
 class OutsideLearners(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window, self._workspace = window, window.workspace
-        self._watched: dict[Path, _Watched] = {}
-        # Polled, since editors save by replacing the file, and network folders send no notice.
-        self._timer = QTimer(self, interval=150)
-        self._timer.timeout.connect(self._look)
+        self._watcher = LearnerFileWatcher(window)
         self.commands: dict[str, Callable[[str], object]] = {
             "sklearn": lambda path: ClassifierDialog(window, partial(choose_learner, self._workspace, path)).open(),
             "starter": self._show_starters,
@@ -52,7 +38,7 @@ class OutsideLearners(QObject):
             "edit": self._edit,
             "review": lambda path: self.ask_to_run(self._workspace.get(path)),
         }
-        """Each takes the path of a learner in the document."""
+        """Each command takes the path of a learner in the document."""
 
     def _starter_at(self, path: str) -> str:
         return starter_of(self._workspace.get(path).key()) or "tree"
@@ -65,7 +51,7 @@ class OutsideLearners(QObject):
 
     def _write_and_edit(self, path: str, stem: str, source: str) -> None:
         folder = Path(self._window.property("folder") or Path.cwd())
-        names = (f"{stem}{f'_{number}' * (number > 1)}.py" for number in count(1))
+        names = chain([f"{stem}.py"], (f"{stem}_{number}.py" for number in count(2)))
         unused = next(name for name in names if not (folder / name).exists())
         if not (file := ask_save(self._window, "Save your learner", _PYTHON, unused)):
             return
@@ -88,27 +74,24 @@ class OutsideLearners(QObject):
             self.use_file(path, file)
 
     def use_file(self, path: str, file: Path) -> bool:
-        """Run it as the learner at a path, now and whenever it is saved."""
+        """Run a file as the learner at a path, now and whenever it is saved. Return whether it could be read."""
         try:
             learner = picked_learner(file, self._workspace.get(path), *learners_in(self._workspace.document).values())
         except FileProblem as problem:
             tell_problem(self._window, problem)
             return False
-        source = learner.code or ""
-        earlier = self._watched.pop(file, None)
-        self._watched[file] = _Watched(source, {source, *(earlier.history if earlier else ())})
-        self._timer.start()
+        self._watcher.watch(file, path, learner.code or "")
         self._workspace.set(path, learner, "Learner")
         self._refit()
         return True
 
     def _edit(self, path: str) -> None:
         learner = self._workspace.get(path)
-        for file, watched in reversed(self._watched.items()):
-            if learner_key(file) == learner.key() and learner.code in watched.history and file.exists():
-                self._open_editor(file)
-                return
-        self._write_and_edit(path, learner.key().removesuffix(".py"), learner.code)
+        file = self._watcher.file_of(path, learner)
+        if file and file.exists():
+            self._open_editor(file)
+        else:
+            self._write_and_edit(path, learner.key().removesuffix(".py"), learner.code)
 
     def ask_to_run(self, learner: Learner, then: Callable[[], object] = lambda: None) -> None:
         source = learner.code or ""
@@ -121,29 +104,9 @@ class OutsideLearners(QObject):
         PermissionDialog(self._window, learner.title, source, run).open()
 
     def _refit(self) -> None:
-        """A permission is no part of the document, so the pages must be told to ask again."""
+        """Have the pages ask for their results again, since a permission is no part of the document."""
         for page in self._window.pages.values():
             for runner in page.findChildren(JobRunner):
                 if runner.resumable:
                     runner.forget()
         self._workspace.changed.emit(self._workspace.document)
-
-    def _look(self) -> None:
-        if self._workspace.history.in_gesture or not self._window.isVisible():
-            return
-        for file, watched in self._watched.items():
-            with suppress(FileProblem):  # it may be missing for a moment while it is saved
-                source = read_source(file)
-                if source == watched.glimpsed != watched.source:  # seen twice, so not half written
-                    self._saved(learner_key(file), watched, source)
-                watched.glimpsed = source
-
-    def _saved(self, key: str, watched: _Watched, source: str) -> None:
-        document = self._workspace.document
-        for path, learner in learners_in(document).items():
-            if learner.key() == key and learner.code in watched.history:
-                allow(source)
-                document = put(document, path, learner.but(source=source))
-        watched.source = source
-        watched.history.add(source)
-        self._workspace.edit(document, f"Edit of {key}")
