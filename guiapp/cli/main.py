@@ -1,4 +1,4 @@
-"""The `overfit-lab` command. Modules are imported as a command needs them, so that it starts quickly."""
+"""This is the `overfit-lab` command. It imports modules only as they are needed, so that it starts quickly."""
 
 import argparse
 import os
@@ -6,13 +6,17 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+# The matrices are too small to gain from threads. This must come before numpy loads, and it also reaches SciPy's BLAS.
+os.environ.update(OPENBLAS_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
+
 from guiapp import __version__
 from guiapp.cli import fit_options, lessons
 from guiapp.cli.system import obstacle
 from guiapp.cli.terminal import Parser, alert, complain, print_anything
+from guiapp.model.processes import allowing_processes
 from guiapp.session.cache import Cache
 
-INTERRUPTED, PIPE_CLOSED = 130, 141  # as shells report these signals
+INTERRUPTED, PIPE_CLOSED = 130, 141  # Shells report these signals so.
 
 _EXAMPLES = """examples:
   overfit-lab                                open the window
@@ -39,10 +43,13 @@ def _parser() -> tuple[Parser, Sequence[str]]:
 
 def _open_window(arguments: argparse.Namespace) -> int:
     file, *others = arguments.files or [None]
+    reason: str | None
     if file and not file.exists():
-        reason: str | None = f"“{file}” is neither a file nor a command. See overfit-lab --help."
+        reason = f"“{file}” is neither a file nor a command. See overfit-lab --help."
+    elif others:
+        reason = "Open one file at a time."
     else:
-        reason = "Open one file at a time." if others else obstacle(window=True)
+        reason = obstacle(window=True)
     if reason:
         alert(reason)
         raise ValueError(reason)
@@ -65,16 +72,16 @@ def _run(argv: Sequence[str]) -> int:
 
     try:
         arguments = _parse(argv)
-    except SystemExit as stop:  # after --help, --version or a wrong option
+    except SystemExit as stop:  # This follows --help, --version or a wrong option.
         return int(stop.code or 0)
     # Sums come out the same as in the window only if they are added in the same order.
-    with threadpool_limits(1, "blas"), Cache().in_use():
+    with threadpool_limits(1, "blas"), Cache().in_use(), allowing_processes():
         return int(arguments.run(arguments))
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     print_anything()
-    if getattr(sys, "frozen", False):  # in a download, a child process starts as this same program
+    if getattr(sys, "frozen", False):  # In a download, a child process starts as this same program.
         from multiprocessing import freeze_support
 
         freeze_support()

@@ -86,3 +86,20 @@ def test_closed_work_is_let_go(user):
         user.click(f"page={page}")
     gc.collect()
     assert [each() for each in kept] == [None, None]
+
+
+def test_a_job_that_is_cancelled_while_it_runs_is_never_shown(runner, shown, qtbot):
+    running, may_end = threading.Event(), threading.Event()
+
+    def work_with_no_checkpoint():
+        running.set()
+        may_end.wait(30)
+        return "stale"
+
+    runner.finished.connect(lambda: shown.append("finished"))
+    runner.request(work_with_no_checkpoint)
+    qtbot.waitUntil(running.is_set)
+    runner.stop()
+    may_end.set()
+    settle()
+    assert shown == []

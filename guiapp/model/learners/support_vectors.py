@@ -1,21 +1,22 @@
-"""The soft-margin support vector machine: scikit-learn's SVC, on standardised features."""
+"""The soft-margin support vector machine is scikit-learn's SVC, on standardised features."""
 
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from guiapp.model.arrays import Bools, Floats, Ints
+from guiapp.model.arrays import Bools, Floats, Ints, as_examples
 from guiapp.model.core.hypothesis import Names, Overlay, Score
-from guiapp.model.core.learner import CannotFit, Card, Learner
+from guiapp.model.core.learner import CannotFit, Card, FitStopped, Learner
 from guiapp.model.core.printing import Draft
 from guiapp.model.core.scaling import Scaling
 from guiapp.model.core.smooth import SmoothHypothesis, signed
 from guiapp.model.geometry import Rect
 from guiapp.model.notation import rounded, written
+from guiapp.model.processes import processes_allowed
 from guiapp.model.progress import checkpoint
 from guiapp.model.settings import Setting
 
@@ -23,24 +24,27 @@ TIE = 1e-8
 """A value this small is a tie, and a tie gives −."""
 
 MOST_WORK = 4 * 10**9
-"""In the units of `SupportVectors._work`: about half a minute."""
+"""This is about half a minute, in the units of `SupportVectors._work`."""
+
+_QUICK_SHARE = 1 / 30
+"""This share of the most work takes about a second, which is as long as a child process takes to start."""
 
 _PAIRS_AT_ONCE = 1 << 18
 
 
 @dataclass(frozen=True, eq=False)
 class MarginBoundary(SmoothHypothesis):
-    """Its value is Σ coefficient·K(vector, point) + intercept. The margin lies between the values −1 and 1."""
+    """The value at a point is Σ coefficient·K(vector, point) + intercept. The margin runs from −1 to 1."""
 
     scaling: Scaling
     gamma: float | None
-    """None for the linear kernel."""
+    """This is None for the linear kernel."""
     support: Ints
-    """The support vectors' row numbers in the training points."""
+    """These are the support vectors' row numbers in the training points."""
     vectors: Floats
-    """(support vectors, 2), standardised."""
+    """These are the standardised support vectors, one in each row."""
     coefficients: Floats
-    """α·y of each."""
+    """These are α·y for each support vector."""
     intercept: float
     training: Floats
 
@@ -54,14 +58,14 @@ class MarginBoundary(SmoothHypothesis):
 
     @property
     def margin_width(self) -> float | None:
-        """2/‖w‖ in standard deviations, for a linear boundary. None too if w is 0, to the solver's tolerance."""
+        """Return 2/‖w‖ in standard deviations. Return None for a curved boundary, or if w is nearly 0."""
         length = float(np.hypot(*(self.coefficients @ self.vectors)))
         return 2 / length if self.gamma is None and length > 5e-3 else None
 
-    def _bells(self, feature: int, values: Floats) -> Floats:
-        """(values, support vectors): one feature's factor of the RBF kernel."""
+    def _kernel_factor(self, feature: int, values: Floats) -> Floats:
+        """Return one feature's factor of the RBF kernel, with a row for each value and a column for each vector."""
         exponents = -(self.gamma or 0.0) * (values[:, None] - self.vectors[:, feature]) ** 2
-        return np.exp(np.maximum(exponents, -300))  # products of smaller numbers are subnormal, and very slow
+        return np.exp(np.maximum(exponents, -300))  # Products of smaller numbers are subnormal, and very slow.
 
     def value(self, u: Floats, v: Floats) -> Floats:
         if self.gamma is None:
@@ -69,7 +73,7 @@ class MarginBoundary(SmoothHypothesis):
             return across * u + up * v + (self.intercept - TIE)
         if len(u) > 2000:
             (us, column), (vs, row) = np.unique(u, return_inverse=True), np.unique(v, return_inverse=True)
-            if len(us) * len(vs) < 40 * len(u):  # the points lie on a grid
+            if len(us) * len(vs) < 40 * len(u):  # The points lie on a grid.
                 return self.value_grid(us, vs)[row, column]
         sums, batch = np.empty(len(u)), max(1, _PAIRS_AT_ONCE // len(self.vectors))
         for start in range(0, len(u), batch):
@@ -83,7 +87,7 @@ class MarginBoundary(SmoothHypothesis):
         """The RBF kernel is a product of one factor for each feature, so a whole grid is one matrix product."""
         if self.gamma is None:
             return self.value(u, v[:, None])
-        grid = (self._bells(1, v) * self.coefficients) @ self._bells(0, u).T
+        grid = (self._kernel_factor(1, v) * self.coefficients) @ self._kernel_factor(0, u).T
         grid += self.intercept - TIE
         return grid
 
@@ -163,6 +167,24 @@ SIZE_BY = Setting(
 )
 
 
+class _Solution(NamedTuple):
+    support: Ints
+    coefficients: Floats
+    intercept: float
+
+
+def _solve(scaled: Floats, y: Bools, kernel: str, c: float, gamma: float, most_steps: int) -> _Solution | None:
+    """Run scikit-learn's solver, and return None if it has not converged within this many steps."""
+    from sklearn.svm import SVC
+
+    warnings.filterwarnings("ignore", f"Solver terminated early \\(max_iter={most_steps}")
+    solver = SVC(kernel=kernel, C=c, gamma=gamma, max_iter=most_steps).fit(scaled, y)
+    if solver.fit_status_:
+        return None
+    order = solver.support_.argsort()
+    return _Solution(solver.support_[order].astype(np.intp), solver.dual_coef_[0, order], float(solver.intercept_[0]))
+
+
 class SupportVectors(Learner, frozen=True, tag="svm"):
     title = "Support vectors"
     activities = ("fit_svm",)
@@ -194,7 +216,7 @@ class SupportVectors(Learner, frozen=True, tag="svm"):
         return "C" if self.size_setting == "c" else "γ"
 
     def sizes(self, m: int) -> Sequence[float]:
-        """Without those that would keep the whole curve waiting."""
+        """Return the sizes worth plotting, without those that would keep the whole curve waiting."""
         most = 100 if self.kernel == "linear" else np.inf
         sizes = [size for size in super().sizes(m) if 0.01 <= size <= most]
         return [size for size in sizes if self.with_size(size)._work(m) <= MOST_WORK / 10] or sizes[:1]
@@ -203,29 +225,39 @@ class SupportVectors(Learner, frozen=True, tag="svm"):
         return 7.5e-9 * sum(self.with_size(size)._work(m) for size in self.sizes(m))
 
     def _work(self, m: int) -> float:
-        """How the solver's time grows on noisy labels, as measured. Past C = 1,000 it depends on the points."""
+        """Estimate the solver's work on m examples with noisy labels. Past C = 1,000 it depends on the points."""
         return m * m * (1 + min(self.c, 1000) / (10 if self.kernel == "linear" else 20))
 
     def learn(self, X: Floats, y: Bools) -> MarginBoundary:
+        X, y = as_examples(X, y)
         scaling = Scaling.standard(X if len(y) else np.zeros((1, 2)))
         if y.all() or not y.any():
             none = np.zeros(0, dtype=np.intp)
             return MarginBoundary(scaling, None, none, X[none], np.zeros(0), 1.0 if y.any() else -1.0, X.copy())
-        refusal = f"Support vectors with C = {self.c:g} would take minutes on {len(y):,} points. "
-        refusal += "Use fewer points" + (", or a smaller C." if len(y) ** 2 < MOST_WORK else ".")
-        if self._work(len(y)) > MOST_WORK:
-            raise CannotFit(refusal)
-        from sklearn.svm import SVC
-
-        checkpoint()
-        # The solver cannot be interrupted, so its steps are limited.
-        most_steps = min(2 * 10**7, 10 * MOST_WORK // len(y))
-        scaled, solver = scaling(X), SVC(kernel=self.kernel, C=self.c, gamma=self.gamma, max_iter=most_steps)
-        warnings.filterwarnings("ignore", f"Solver terminated early \\(max_iter={most_steps}")
-        if solver.fit(scaled, y).fit_status_:
-            raise CannotFit(refusal)
-        order = solver.support_.argsort()
-        support = solver.support_[order].astype(np.intp)
+        scaled = scaling(X)
+        solution = self._solution(scaled, y) if self._work(len(y)) <= MOST_WORK else None
+        if solution is None:
+            advice = "Use fewer points, or a smaller C." if len(y) ** 2 < MOST_WORK else "Use fewer points."
+            raise CannotFit(f"Support vectors with C = {self.c:g} would take minutes on {len(y):,} points. {advice}")
+        support, coefficients, intercept = solution
         gamma = None if self.kernel == "linear" else float(self.gamma)
-        coefficients, intercept = solver.dual_coef_[0, order], float(solver.intercept_[0])
         return MarginBoundary(scaling, gamma, support, scaled[support], coefficients, intercept, X.copy())
+
+    def _solution(self, scaled: Floats, y: Bools) -> _Solution | None:
+        """Run the solver, and return None if it needs too many steps.
+
+        It has no checkpoints, so a long run goes to a child process, which Cancel can kill. The result is the same.
+        """
+        checkpoint()
+        solve = partial(_solve, scaled, y, self.kernel, self.c, self.gamma)
+        most_steps = min(2 * 10**7, 10 * MOST_WORK // len(y))
+        if not processes_allowed():
+            return solve(most_steps)
+        if self._work(len(y)) <= _QUICK_SHARE * MOST_WORK and (solution := solve(int(_QUICK_SHARE * most_steps))):
+            return solution
+        from guiapp.model.processes.pool import call_in_child
+
+        try:
+            return call_in_child(solve, most_steps)
+        except ChildProcessError as error:
+            raise FitStopped("The solver for support vectors has crashed. It may have run out of memory.") from error

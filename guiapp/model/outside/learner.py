@@ -1,4 +1,4 @@
-"""What scikit-learn's classifiers and learner files share: a Learner class made from a list of parameters."""
+"""This module makes a Learner class from a list of parameters, for scikit-learn's classifiers and learner files."""
 
 import ast
 import json
@@ -6,11 +6,13 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from numbers import Integral
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 import msgspec
+from numpy.typing import ArrayLike
 
-from guiapp.model.arrays import Bools, Floats
+from guiapp.model.arrays import as_examples
 from guiapp.model.core.learner import SIMPLIFYING, CannotFit, FitStopped, Learner
 from guiapp.model.core.sweep import Size, SizeSweep
 from guiapp.model.progress import part
@@ -18,23 +20,28 @@ from guiapp.model.settings import Setting
 
 _MOST_SIZES = 21
 UNREADABLE = SyntaxError, ValueError, TypeError, RecursionError, MemoryError
-"""What `ast` raises on text that is not what was hoped for."""
+"""`ast` raises these on text that it cannot read."""
 
 
 class Parameter(NamedTuple):
-    """One that has a control. A choice is held as the text of its value, and a number's `none` stands for `unset`."""
+    """This is a parameter of outside code that has a control, and so a field in the learner."""
 
     name: str
     default: Any
     setting: Setting
     unset: Any = None
+    """The outside code gets this value when a slider is at its last stop, where the field holds None."""
     literals: tuple[str, ...] = ()
-    """The choices that are not strings, such as "None"."""
+    """The field of a list holds text. These choices stand for values that are not strings, such as "None"."""
+    whole_is_count: bool = False
+    """The outside code reads 1 as a count and 1.0 as a share, so neither may be turned into the other."""
 
     @property
     def field(self) -> str:
-        taken = hasattr(OutsideLearner, self.name) or self.name in ("model", "source", "size_by", "title")
-        return self.name + "_" * taken
+        """Return the name of the learner's field, which must not clash with one that the learner already has."""
+        if hasattr(OutsideLearner, self.name) or self.name in ("model", "source", "size_by", "title"):
+            return f"{self.name}_"
+        return self.name
 
     @property
     def numeric(self) -> bool:
@@ -45,7 +52,7 @@ class Parameter(NamedTuple):
         return self.numeric and self.name not in ("random_state", "seed")
 
     def held(self, value: Any) -> Any:
-        """The field's value, or ValueError if the control cannot show it."""
+        """Turn the outside code's value into the field's. Raise ValueError if the control cannot show it."""
         if self.setting.choices:
             value = str(value)
         elif self.setting.none and (value is None or isinstance(value, str)):
@@ -53,16 +60,21 @@ class Parameter(NamedTuple):
                 raise ValueError(f"{self.name} has no control for {value!r}")
             value = None
         self.setting.check(self.name, value)
-        return float(value) if self.numeric and not self.setting.whole and value is not None else value
+        if value is None or self.setting.whole or not self.numeric:
+            return value
+        if self.whole_is_count and isinstance(value, Integral):
+            raise ValueError(f"the control of {self.name} shows a share, and {value!r} is a count")
+        return float(value)
 
     def value(self, held: Any) -> Any:
+        """Turn the field's value into the outside code's."""
         if self.setting.choices:
             return ast.literal_eval(held) if held in self.literals else held
         return self.unset if held is None else held
 
 
 def slider(name: str, tip: str, default: float, **more: Any) -> Setting:
-    """A likely range for a number of which only the default is known."""
+    """Guess a slider's range for a number of which only the default is known."""
     make: Callable[..., Setting] = partial(Setting, name, tip, unbounded=True, **more)
     if isinstance(default, int):
         high = max(20, 4 * abs(default))
@@ -73,24 +85,24 @@ def slider(name: str, tip: str, default: float, **more: Any) -> Setting:
         least = 10.0 ** (round(math.log10(default)) - 2)
         return make(least, float(f"{least * 1e4:.0e}"), least, log=True)
     reach = max(1.0, 2 * abs(default))
-    return make(-reach * (default < 0), reach, reach / 100)
+    return make(-reach if default < 0 else 0.0, reach, reach / 100)
 
 
 def plain_value(text: str) -> Any:
-    """What a user means by 10, 1e-3, true, none, (16, 16) or rbf. Nothing is run."""
+    """Return the value that a user means by 10, 1e-3, true, none, (16, 16) or rbf. Nothing is run."""
     words = {"true": True, "yes": True, "false": False, "no": False, "none": None}
     if text.strip().lower() in words:
         return words[text.strip().lower()]
     try:
         value = ast.literal_eval(text.strip())
-        json.dumps(value, allow_nan=False)  # no set, bytes or infinity, which could not be saved
+        json.dumps(value, allow_nan=False)  # This refuses sets, bytes and infinity, which could not be saved.
     except UNREADABLE:
         return text.strip()
     return value
 
 
 def named_values(text: str) -> dict[str, Any]:
-    """From text such as `gamma="auto", sizes=(16, 16)`, or ValueError. Nothing is run."""
+    """Read text such as `gamma="auto", sizes=(16, 16)`, or raise ValueError. Nothing is run."""
     with suppress(*UNREADABLE):
         call = ast.parse(f"f({text})", mode="eval").body
         if isinstance(call, ast.Call) and isinstance(call.func, ast.Name) and not call.args:
@@ -107,7 +119,7 @@ class OutsideLearner(Learner, frozen=True):
     parameters: ClassVar[tuple[Parameter, ...]] = ()
 
     others: str = ""
-    """The values that no control can show, as `named_values` reads them."""
+    """This holds the values that no control can show, as text that `named_values` reads."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -115,21 +127,29 @@ class OutsideLearner(Learner, frozen=True):
             named_values(self.others)
 
     @property
+    def typed_values(self) -> dict[str, Any]:
+        return named_values(self.others)
+
+    @property
     def arguments(self) -> dict[str, Any]:
-        """What the outside code is given."""
+        """Return the keyword arguments that the outside code is given."""
         shown = {each.name: each.value(getattr(self, each.field)) for each in self.parameters}
-        return shown | named_values(self.others)
+        return shown | self.typed_values
 
     @property
     def settings(self) -> dict[str, Any]:
         return self.arguments
 
     def accepts(self, names: Sequence[str]) -> None:
-        """ValueError unless the outside code has parameters of these names."""
+        """Raise ValueError unless the outside code has parameters of these names."""
 
     def with_values(self, values: Mapping[str, Any]) -> Self:
         self.accepts(list(values))
-        fields, others = {}, named_values(self.others) | dict(values)
+        return self.with_unchecked_values(values)
+
+    def with_unchecked_values(self, values: Mapping[str, Any]) -> Self:
+        """Put each value in its control or, if no control can show it, among the typed values."""
+        fields, others = {}, self.typed_values | dict(values)
         for each in self.parameters:
             if each.name in values:
                 try:
@@ -140,13 +160,13 @@ class OutsideLearner(Learner, frozen=True):
         return super().but(others=written_values(others), **fields)
 
     def with_typed(self, text: str) -> Self:
-        """With these values in place of `others`. One that a control can show goes to that control."""
+        """Replace the typed values by those in the text. A value that a control can show goes to that control."""
         return self.but(others="").with_values(named_values(text))
 
     def but(self, **changes: object) -> Self:
-        """A control that is moved takes over from a typed value."""
+        """Return a changed copy. A control that is moved takes over from a typed value."""
         moved = {each.name for each in self.parameters if each.field in changes}
-        others = {name: value for name, value in named_values(self.others).items() if name not in moved}
+        others = {name: value for name, value in self.typed_values.items() if name not in moved}
         return super().but(**{"others": written_values(others)} | changes)
 
     @property
@@ -164,11 +184,14 @@ class OutsideLearner(Learner, frozen=True):
         return self.size_name in ("k", "n_neighbors", "C", "gamma", "degree", "max_depth", "ccp_alpha")
 
     def with_size_axis(self, name: str) -> Self:
-        """With the parameter of this name as its size, or ValueError."""
+        """Make the parameter of this name the size, or raise ValueError."""
         fields = {each.name: each.field for each in self.parameters if each.may_be_size}
+        if not fields:
+            raise ValueError(f"{self.title} has no numeric setting called {name!r} to be its size; it has none")
         if name not in fields:
-            offer = f"choose from {', '.join(fields)}" if fields else "it has none"
-            raise ValueError(f"{self.title} has no numeric setting called {name!r} to be its size; {offer}")
+            raise ValueError(
+                f"{self.title} has no numeric setting called {name!r} to be its size; choose from {', '.join(fields)}"
+            )
         return self.but(size_by=fields[name]) if len(fields) > 1 else self
 
     def sizes(self, m: int) -> Sequence[Size]:
@@ -178,12 +201,13 @@ class OutsideLearner(Learner, frozen=True):
         return [size for size in sizes if size <= m or self.size_name not in ("k", "n_neighbors")] or sizes[:1]
 
     def sweep_seconds(self, m: int) -> float:
-        return (0.003 + 3e-6 * m) * len(self.sizes(m))  # a quick one, since its own speed is not known
+        return (0.003 + 3e-6 * m) * len(self.sizes(m))  # Its speed is not known, so it is taken to be quick.
 
-    def sweep(self, X: Floats, y: Bools, sizes: Sequence[Size] | None = None) -> SizeSweep:
-        """Unless they are asked for by name, the sizes that the outside code refuses are left out."""
+    def sweep(self, X: ArrayLike, y: ArrayLike, sizes: Sequence[Size] | None = None) -> SizeSweep:
+        """Fit at each size. Unless `sizes` names them, those that the outside code refuses are left out."""
         if sizes is not None:
             return super().sweep(X, y, sizes)
+        X, y = as_examples(X, y)
         fits, sizes = {}, self.sizes(len(y))
         for index, size in enumerate(sizes):
             with part(index, len(sizes)):
@@ -199,13 +223,20 @@ def written_values(values: Mapping[str, Any]) -> str:
     return ", ".join(f"{name}={value!r}" for name, value in values.items())
 
 
+def _field_type(setting: Setting) -> Any:
+    if setting.choices:
+        return str
+    if setting.switch:
+        return bool
+    number = int if setting.whole else float
+    return number | None if setting.none else number
+
+
 def outside_kind(base: type, key: str, title: str, parameters: Sequence[Parameter]) -> Any:
-    """A subclass with a declared setting for each parameter. The first numeric one is its usual size."""
+    """Make a subclass with a declared setting for each parameter. The first numeric one is its usual size."""
     fields: list[Any] = []
     for each in parameters:
-        setting = each.setting
-        kind: Any = str if setting.choices else bool if setting.switch else int if setting.whole else float
-        fields.append((each.field, Annotated[kind | None if setting.none else kind, setting], each.held(each.default)))
+        fields.append((each.field, Annotated[_field_type(each.setting), each.setting], each.held(each.default)))
     sizes = tuple((each.field, each.name) for each in parameters if each.may_be_size)
     if len(sizes) > 1:
         size_by = Setting("Size axis", "The setting that the errors are plotted against.", choices=sizes)

@@ -1,4 +1,4 @@
-"""A student's Python file as a learner. Its text is part of the document; the permission to run it is not."""
+"""A student's Python file can be a learner. Its text is part of the document, but the permission to run it is not."""
 
 import ast
 import hashlib
@@ -11,18 +11,18 @@ from typing import Any, NamedTuple, Self
 
 import msgspec
 
-from guiapp.model.arrays import Bools, Floats
+from guiapp.model.arrays import Bools, Floats, as_examples
 from guiapp.model.core.constant import Constant
 from guiapp.model.core.hypothesis import Hypothesis
 from guiapp.model.core.learner import Card, FitStopped, check_names
 from guiapp.model.outside import not_run
-from guiapp.model.outside.child import Script
-from guiapp.model.outside.learner import UNREADABLE, OutsideLearner, Parameter, named_values, outside_kind, slider
+from guiapp.model.outside.learner import UNREADABLE, OutsideLearner, Parameter, outside_kind, slider
 from guiapp.model.outside.process import RemoteFit
+from guiapp.model.outside.recipes import Script
 from guiapp.model.settings import Setting
 
 SECONDS = 10.0
-"""The longest that one call may take. Each thousand training points add a second."""
+"""One call may take this long. Each thousand training points add a second."""
 MOST_CHARACTERS = 200_000
 _MOST_CONTROLS = 20
 
@@ -40,13 +40,13 @@ def _digest(source: str) -> bytes:
 
 
 def allow(source: str) -> None:
-    """The user has picked this very text as a learner. The permission ends with this process."""
+    """Let this very text run, because the user has picked it as a learner. The permission ends with this process."""
     _allowed.add(_digest(source))
 
 
 @contextmanager
 def nothing_allowed() -> Iterator[None]:
-    """For grading, which runs no learner file, not even one whose text the user has picked before."""
+    """Let no learner file run, not even one whose text the user has picked before. Grading uses this."""
     token = _suspended.set(True)
     try:
         yield
@@ -55,7 +55,7 @@ def nothing_allowed() -> Iterator[None]:
 
 
 class Outline(NamedTuple):
-    """What can be told of a file without running it."""
+    """An outline holds what can be told of a learner file without running it."""
 
     readable: bool = False
     summary: str = ""
@@ -66,6 +66,7 @@ class Outline(NamedTuple):
 
 @lru_cache(maxsize=32)
 def outline(source: str) -> Outline:
+    """Read the summary, the keyword arguments of `fit` and CHECK_AGAINST from a learner file's syntax tree."""
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source)
@@ -77,8 +78,9 @@ def outline(source: str) -> Outline:
         match node:
             case ast.FunctionDef(name="fit", args=given):
                 positional = [*given.posonlyargs, *given.args]
-                defaults = [*[None] * (len(positional) - len(given.defaults)), *given.defaults, *given.kw_defaults]
-                pairs = list(zip([*positional, *given.kwonlyargs], defaults, strict=True))[2:]
+                required = [None] * (len(positional) - len(given.defaults))
+                defaults = [*required, *given.defaults, *given.kw_defaults]
+                pairs = list(zip([*positional, *given.kwonlyargs], defaults, strict=True))[2:]  # X and y come first.
                 keywords = {
                     argument.arg: _parameter(argument, default) if default else None for argument, default in pairs
                 }
@@ -90,6 +92,7 @@ def outline(source: str) -> Outline:
 
 
 def _parameter(argument: ast.arg, node: ast.expr) -> Parameter | None:
+    """Choose a control by an argument's default, which is `node`, and its annotation. Return None if none suits."""
     name, tip = argument.arg, f"The keyword argument {argument.arg} of fit."
     with suppress(*UNREADABLE, OverflowError):
         default = ast.literal_eval(node)
@@ -117,7 +120,7 @@ def _parameter(argument: ast.arg, node: ast.expr) -> Parameter | None:
 
 
 class FileLearner(OutsideLearner, frozen=True):
-    """Its key is the file's name."""
+    """This learner runs the text of a file. Its key is the file's name."""
 
     source: str = ""
 
@@ -154,13 +157,14 @@ class FileLearner(OutsideLearner, frozen=True):
         return self._edited(source).but(**changes)
 
     def _edited(self, source: str) -> Self:
-        """The settings that the user has moved are kept, unless the new text gives them new defaults."""
+        """Return the learner of a new text. Settings that the user has moved are kept, unless their defaults change."""
         learner, found = _kind_of(self.key(), source)(source=source), outline(source)
-        old, new = ({each.name: each.default for each in kind.parameters} for kind in (self, learner))
+        old = {each.name: each.default for each in self.parameters}
+        new = {each.name: each.default for each in learner.parameters}
         moved = {name: value for name, value in self.arguments.items() if name in old and value != old[name]}
         kept = {
             name: value
-            for name, value in (named_values(self.others) | moved).items()
+            for name, value in (self.typed_values | moved).items()
             if not found.readable or (name in found.keywords and old.get(name, new.get(name)) == new.get(name))
         }
         if hasattr(learner, "size_by") and any(
@@ -170,6 +174,7 @@ class FileLearner(OutsideLearner, frozen=True):
         return learner.with_values(kept)
 
     def learn(self, X: Floats, y: Bools) -> Hypothesis:
+        X, y = as_examples(X, y)
         if not self.allowed:
             if (wanted := not_run.get()) is not None and not _suspended.get():
                 wanted.add(self)
@@ -180,14 +185,15 @@ class FileLearner(OutsideLearner, frozen=True):
 
 
 def _kind_of(name: str, source: str) -> Any:
+    """Return the learner class for a file. Texts that declare the same parameters share one."""
     if len(source) > MOST_CHARACTERS:
         raise ValueError(f"{name} has more than {MOST_CHARACTERS:,} characters, which is the limit for a learner file")
     parameters = outline(source).parameters
-    if (key := (name, repr(parameters))) not in _kinds:  # as text, since 1 and 1.0 are equal
+    if (key := (name, repr(parameters))) not in _kinds:  # They are compared as text, since 1 equals 1.0.
         _kinds.setdefault(key, outside_kind(FileLearner, name, name, parameters))
     return _kinds[key]
 
 
 def file_kind(name: str) -> type[FileLearner]:
-    """Of an empty file. `but(source=…)` gives it a text, and the settings that the text declares."""
+    """Return the learner class of an empty file. `but(source=…)` gives a learner its text and its settings."""
     return _kind_of(name, "")

@@ -1,43 +1,57 @@
-"""A model that a script or a notebook hands to the window."""
+"""This module makes a learner of a model that a script or a notebook hands to the window."""
 
 import secrets
+from collections.abc import Callable
 from functools import cache
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import msgspec
 import numpy as np
 
-from guiapp.model.arrays import Bools, Floats
+from guiapp.model.arrays import Bools, Floats, as_examples
+from guiapp.model.core.constant import Constant
 from guiapp.model.core.hypothesis import BlackBox, Hypothesis
 from guiapp.model.core.learner import CannotFit, Card, FitStopped, Learner, as_learner, unfitted_copy
 from guiapp.model.core.registry import LEARNERS
-from guiapp.model.outside.estimators import IGNORED, classifiers, estimator_kind, obstacle
+from guiapp.model.outside.constraints import IGNORED
+from guiapp.model.outside.estimators import SECONDS, ClassLabel, classifiers, estimator_kind, obstacle
+from guiapp.model.outside.process import RemoteFit
+from guiapp.model.outside.recipes import ConfiguredModel, Pickled
 from guiapp.model.progress import Cancelled
+from guiapp.model.user_terms import UserTerms
+from guiapp.model.worlds.black_box import predicted
 
-_objects: dict[str, Learner] = {}
 
+class _LocalFit(BlackBox):
+    """This is an object's fit within the user's program. Its exceptions become refusals, which the window shows."""
 
-class _Guarded(BlackBox):
-    """Turns the object's exceptions into refusals, which the window shows."""
-
-    def __init__(self, learner: Learner, X: Floats, y: Bools, title: str) -> None:
+    def __init__(self, fit: Callable[[Floats, Bools], Any], X: Floats, y: Bools, title: str) -> None:
         self.landmarks, self._title = X, title
-        self._fit = self._call(learner.learn, X, y)
+        self._predict = self._call(fit, X.copy(), y.copy())
 
     def decide(self, X: Floats) -> Bools:
-        return self._call(self._fit.decide, X)
+        return self._call(predicted, self._predict, X)
 
     def _call(self, function: Any, *arguments: Any) -> Any:
         try:
             return function(*arguments)
+        except Cancelled:
+            raise
         except (Exception, SystemExit) as error:
-            if isinstance(error, Cancelled):
-                raise
             raise CannotFit(f"{self._title}: {type(error).__name__}: {error}") from error
 
 
+class _Object(NamedTuple):
+    text: str
+    """A notebook prints the object in this way."""
+    model: Pickled | ConfiguredModel | Learner
+
+
+_objects: dict[str, _Object] = {}
+
+
 class ObjectLearner(Learner, frozen=True):
-    """It stands for an object in this process. A session saves only its name."""
+    """This learner stands for an object of the running program. A session saves only its name."""
 
     activities = ("fit_outside",)
 
@@ -53,43 +67,86 @@ class ObjectLearner(Learner, frozen=True):
 
     @property
     def python(self) -> str:
-        """The object, as a notebook prints it."""
-        learner = _objects.get(self.token)
-        return repr(getattr(learner, "wrapped", learner))[:2000] if learner else ""
+        """Return the object as a notebook prints it."""
+        return _objects[self.token].text if self.token in _objects else ""
 
     def with_defaults(self) -> Self:
         return self
 
     def learn(self, X: Floats, y: Bools) -> Hypothesis:
+        X, y = as_examples(X, y)
         if self.token not in _objects:
             raise FitStopped(f"{self.title} was an object in a Python program. Pass it to guiapp.show again.")
-        return _Guarded(_objects[self.token], X, y, self.title)
+        model = _objects[self.token].model
+        if isinstance(model, Learner):
+            return _LocalFit(lambda X, y: model.learn(X, y).decide, X, y, self.title)
+        if y.all() or not y.any():
+            return Constant(bool(y.any()))
+        if isinstance(model, Pickled):
+            return RemoteFit(model, X, y, SECONDS, self.title)
+        return _LocalFit(model.fit, X, y, self.title)
 
 
 @cache
 def object_kind(key: str) -> Any:
+    """Return the learner class for a key such as "object:Pipeline"."""
     namespace = {"title": key.removeprefix("object:")}
     return msgspec.defstruct("ObjectLearner", [], bases=(ObjectLearner,), namespace=namespace, tag=key, frozen=True)
 
 
 def forget_objects() -> None:
-    """For when the last window has closed. A user's object may hold their data."""
+    """Let go of the user's objects, which may hold their data, once the last window has closed."""
     _objects.clear()
 
 
-def savable_learner(model: Any) -> Learner:
-    """A learner that a document can hold. One of scikit-learn's classifiers with plain values gets its controls."""
-    learner = as_learner(model)
+def savable_learner(model: Any, terms: UserTerms | None = None) -> Learner:
+    """Return a learner that a document can hold. One of scikit-learn's classifiers with plain values gets controls.
+
+    A model that follows scikit-learn's conventions is fitted in the user's terms. Others get arrays and booleans.
+    """
+    learner, terms = as_learner(model), terms or UserTerms()
     if learner is model and type(model) in LEARNERS.values():
         return learner
-    if type(model).__module__.startswith("sklearn.") and (estimator := _as_estimator(model)):
+    kept: Pickled | ConfiguredModel | Learner
+    if learner is model:
+        kept = learner
+    elif not hasattr(model, "get_params"):
+        kept = as_learner(unfitted_copy(model))
+    elif estimator := _as_estimator(model, terms):
         return estimator
+    else:
+        kept = _for_a_child_process(model, terms)
     token = secrets.token_hex(8)
-    _objects[token] = learner if learner is model else as_learner(unfitted_copy(model))
+    _objects[token] = _Object(repr(model)[:2000], kept)
     return object_kind(f"object:{type(model).__name__}")(token)
 
 
-def _as_estimator(model: Any) -> Learner | None:
+def parameter_naming_a_class(model: Any) -> str | None:
+    """Return the name of a parameter whose value names a class, if a scikit-learn model or a part of it has one."""
+    parameters = model.get_params() if hasattr(model, "get_params") else {}
+    for path, value in parameters.items():
+        name = path.rpartition("__")[2]
+        if name == "class_weight" and isinstance(value, dict):
+            return path
+        if name in ("constant", "outlier_label", "pos_label") and value not in (None, "most_frequent"):
+            return path
+    return None
+
+
+def _for_a_child_process(model: Any, terms: UserTerms) -> Pickled | ConfiguredModel:
+    """Pickle the model, so that Cancel can kill its fit. One that cannot be pickled stays in this process."""
+    import cloudpickle
+    from sklearn import get_config
+
+    configured = ConfiguredModel(unfitted_copy(model), terms, get_config())
+    try:
+        return Pickled(cloudpickle.dumps(configured))
+    except Exception:  # The model may refer to anything, such as an open file.
+        return configured
+
+
+def _as_estimator(model: Any, terms: UserTerms) -> Learner | None:
+    """Return the learner with controls that predicts just as the model does, or None if there is none."""
     from sklearn.pipeline import Pipeline
     from sklearn.preprocessing import StandardScaler
 
@@ -98,13 +155,17 @@ def _as_estimator(model: Any) -> Learner | None:
     key = next((key for key, kind in classifiers().items() if kind is type(last)), None)
     if not key or obstacle(key) or (before and not standardise):
         return None
-    usual = type(last)().get_params(deep=False)
+    if not all(isinstance(label, ClassLabel) for label in terms.classes):
+        return None
+    defaults = type(last)().get_params(deep=False)
     values = {
         name: value.item() if isinstance(value, np.generic) else value
         for name, value in last.get_params(deep=False).items()
-        if name not in IGNORED and repr(value) != repr(usual[name])
+        if name not in IGNORED and repr(value) != repr(defaults[name])
     }
+    if any(column in value for column in terms.columns for value in values.values() if isinstance(value, dict | list)):
+        return None  # A parameter names a column, so the model needs the data frame.
     try:
-        return estimator_kind(key)().with_values(values | {"standardise": bool(standardise)})
-    except ValueError:  # a value that is not plain, such as another model
+        return estimator_kind(key)(classes=terms.classes, standardise=bool(standardise)).with_values(values)
+    except ValueError:  # A value is not plain. It may be another model.
         return None

@@ -1,4 +1,4 @@
-"""The textbook algorithms that students start from, and the built-in learner that each should agree with."""
+"""Starters are the textbook algorithms that students begin with. Most should agree with a built-in learner."""
 
 from collections.abc import Callable, Mapping
 from importlib.resources import files
@@ -10,14 +10,15 @@ from guiapp.model.arrays import Bools, Floats
 from guiapp.model.core.learner import Learner
 from guiapp.model.core.registry import LEARNERS
 from guiapp.model.learners.trees import AxisTree, Tree, prune
+from guiapp.model.streams import Stream
 
 
 class Starter(NamedTuple):
     title: str
     learner: str = ""
-    """The key of the built-in learner whose card shows it."""
+    """This is the key of the built-in learner whose card shows the starter."""
     settings: Mapping[str, Any] | None = None
-    """With these, that learner gives the same hypothesis. None if it never does."""
+    """With these, that learner gives the same hypothesis. They are None if it never does."""
 
 
 STARTERS = {
@@ -42,16 +43,17 @@ def starter_source(name: str) -> str:
 
 
 def starter_of(key: str) -> str | None:
-    """The name of the starter that shows a built-in learner's algorithm."""
+    """Return the name of the starter that shows a built-in learner's algorithm."""
     return next((name for name, starter in STARTERS.items() if starter.learner == key), None)
 
 
 def checkable() -> dict[str, Starter]:
+    """Return the starters that a built-in learner should agree with."""
     return {name: each for name, each in STARTERS.items() if each.settings is not None and each.learner in LEARNERS}
 
 
 def our_learner(name: str, settings: Mapping[str, Any]) -> Learner:
-    """The built-in twin of a starter, with those of these settings that it also has. ValueError if it refuses one."""
+    """Return a starter's built-in learner, with the settings that the two share. Raise ValueError if it refuses one."""
     starter = STARTERS[name]
     learner = LEARNERS[starter.learner]()
     shared = {each: value for each, value in settings.items() if each in learner.settings}
@@ -59,13 +61,13 @@ def our_learner(name: str, settings: Mapping[str, Any]) -> Learner:
 
 
 def our_decisions(name: str, learner: Learner, X: Floats, y: Bools) -> Callable[[Floats], Bools]:
-    """Where a starter divides or draws the points itself, our trees get the very same ones."""
+    """Fit our learner and return its `decide`. Where a starter splits or resamples the points, we do the same."""
     if name == "pruning":
         held = np.arange(len(y)) % 3 == 2
         return prune(cast(Tree, learner.learn(X[~held], y[~held])), X[held], y[held]).tree.decide
     if name == "bagging":
         settings = learner.settings
-        samples = np.random.default_rng(settings["seed"]).integers(len(y), size=(settings["trees"], len(y)))
+        samples = Stream.STARTER_BAGGING.generator(settings["seed"]).integers(len(y), size=(settings["trees"], len(y)))
         trees = [AxisTree(settings["max_depth"]).learn(X[drawn], y[drawn]) for drawn in samples]
         return lambda points: np.mean([tree.decide(points) for tree in trees], axis=0) > 0.5
     return learner.learn(X, y).decide

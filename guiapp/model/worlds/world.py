@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from guiapp.model.arrays import Bools, Floats, Ints, as_label_grid, as_labels, as_points, as_whole
 from guiapp.model.geometry import FRUIT_PLANE, Rect
 from guiapp.model.streams import Stream
+from guiapp.model.user_terms import UserTerms
 from guiapp.model.worlds.black_box import LabelGrid, predicted, read_labels
 from guiapp.model.worlds.catalogue import WORLDS, Painting
 from guiapp.model.worlds.distribution import CELLS, Distribution
@@ -89,7 +90,7 @@ class World:
             return float(self.with_noise(h.disagreement(self)))
         if not hasattr(h, "predict"):
             raise ValueError(f"only a fitted model with predict has a true error, unlike {type(h).__name__}")
-        decide = partial(predicted, h.predict)
+        decide = partial(predicted, UserTerms.of_fitted(h).translated(h.predict))
         return self.with_noise(self.estimated_disagreement(decide, read_labels(decide, self.plane)))
 
     def estimated_disagreement(self, decide: Callable[[Floats], Bools], grid: LabelGrid) -> float:

@@ -1,1 +1,1 @@
-"""Work off the interface thread."""
+"""This package runs work off the interface thread."""

@@ -1,4 +1,4 @@
-"""One piece of work, and the state that its worker thread shares with the interface thread."""
+"""A job is one piece of work, with the state that its worker thread shares with the interface thread."""
 
 import time
 from collections.abc import Callable, Generator
@@ -7,20 +7,21 @@ from typing import Any
 
 from guiapp.model.core.learner import Learner
 from guiapp.model.outside import in_background, not_run
+from guiapp.model.processes import allowing_processes
 from guiapp.model.progress import Cancelled, watched
 from guiapp.session.cache import Cache
 
 PATIENCE = 0.4
-"""Seconds that a replaced job may still work. Cancelling all of them at once would freeze the plots during a drag."""
+"""A replaced job may work for this many seconds. Cancelling each at once would freeze the plots during a drag."""
 
 LONG_PATIENCE = 2.0
-"""The same after such a cancelling, so that a slow fit trails a long stroke and does not wait for its end."""
+"""Once a job has run out of patience, the next may work this long, so that a slow fit trails a long stroke."""
 
 PAUSE = 0.03
-"""Seconds that background jobs pause for at a time: enough to fit and paint a frame."""
+"""Background jobs pause for this many seconds at a time, which is enough to fit and paint a frame."""
 
 END = object()
-"""What a generator gives after its last result."""
+"""A job gives this after its last result."""
 
 
 class Job:
@@ -32,12 +33,12 @@ class Job:
         self._work, self._cache = work, cache
         self.results: Generator[Any] | None = None
         self.not_run: set[Learner] = set()
-        """Read only once the work has ended."""
+        """These learners were needed but not allowed. Read this only once the work has ended."""
         self._rested = 0.0
         self._lock = Lock()
-        """Guards the four values below, which both threads use."""
+        """This guards the four values below, which both threads use."""
         self._cancelled = self._replaced = False
-        self._paused_until = self.started + PAUSE * background
+        self._paused_until = self.started + PAUSE if background else self.started
         self._done: float | None = None
 
     def cancel(self) -> None:
@@ -59,15 +60,15 @@ class Job:
 
     @property
     def done(self) -> float | None:
-        """The share of the work that is done, if that is known."""
+        """Return the share of the work that is done, if that is known."""
         with self._lock:
             return self._done
 
     def advance(self) -> Any:
-        """On a worker thread: the next result."""
+        """Compute the next result. This runs on a worker thread."""
         in_background.set(self.background)
         not_run.set(self.not_run)
-        with watched(self._checkpoint), self._cache.in_use():
+        with watched(self._checkpoint), self._cache.in_use(), allowing_processes():
             self._checkpoint(None)
             if self.results is None:
                 result = self._work()
@@ -77,13 +78,14 @@ class Job:
             return next(self.results, END)
 
     def _checkpoint(self, done: float | None) -> None:
+        """Record the progress, stop if the job is no longer wanted, and rest if it has been paused."""
         now = time.monotonic()
         worked = now - self.started - self._rested
         with self._lock:
             if self._cancelled or (self._replaced and worked > self._patience):
                 raise Cancelled
             self._done = self._done if done is None else done
-            # It keeps a fifth of the time, so that a long drag does not stop it altogether.
+            # A paused job keeps a fifth of the time, so that a long drag does not stop it altogether.
             rest = min(self._paused_until - now, PAUSE + 4 * worked - self._rested)
         if rest > 0:
             time.sleep(rest)

@@ -1,4 +1,4 @@
-"""Computes without holding up the window.
+"""A runner computes without holding up the window.
 
 1. A runner has one job at a time on a worker thread, and keeps only the newest request that is waiting.
 2. It shows each result on the interface thread. A job that is a generator gives several.
@@ -25,15 +25,15 @@ from guiapp.ui.workspace import Workspace
 
 
 class Workers(QObject):
-    """The threads, and the runners that are using them."""
+    """This holds the worker threads, and knows which runners are using them."""
 
     started = Signal()
     refused = Signal(object, object)
-    """A runner, and the CannotFit that it has just reported."""
+    """This carries a runner and the CannotFit that it has just reported."""
     overdue = Signal(object)
-    """A runner that has just reported this."""
+    """This carries a runner that has just reported that it is overdue."""
     permission_needed = Signal(object, object, object)
-    """A runner whose one-off job failed, a learner whose code that job needs, and a function that tries again."""
+    """This carries a runner whose one-off job failed, the learner whose code it needs, and a function to retry."""
     _asked = Signal(object, object)
     _returned = Signal(object, object)
 
@@ -75,7 +75,7 @@ def workers() -> Workers:
 
 
 class Refusal(QObject):
-    """A learner's reason, said in the status bar and taken back once the document is another or the job succeeds."""
+    """This shows a learner's refusal in the status bar, until the document changes or the job succeeds."""
 
     def __init__(self, workspace: Workspace, reason: str) -> None:
         super().__init__(workspace)
@@ -103,7 +103,7 @@ class JobRunner(QObject):
     stopped = Signal()
     """The user cancelled or the learner refused, so what is on screen is out of date."""
     refused = Signal(str)
-    """Follows `stopped`, with the learner's reason."""
+    """This follows `stopped`, with the learner's reason."""
     overdue = Signal()
     """No result has come for so long that what is on screen would mislead."""
     finished = Signal()
@@ -117,7 +117,7 @@ class JobRunner(QObject):
         failed: Callable[[BaseException], object] | None = None,
         doing: str = "Fitting",
     ) -> None:
-        """`failed` is for one-off jobs, such as saving. `doing` names the work beside the progress bar."""
+        """Give `failed` only for one-off jobs, such as saving. `doing` names the work beside the progress bar."""
         super().__init__(parent)
         self.doing = doing
         self._show, self.background, self._failed = show, background, failed
@@ -132,7 +132,7 @@ class JobRunner(QObject):
 
     @property
     def resumable(self) -> bool:
-        """Work that follows the document can start again by itself. A one-off job cannot."""
+        """Return whether the work follows the document, and so can start again by itself. A one-off job cannot."""
         return self._failed is None
 
     @property
@@ -141,7 +141,7 @@ class JobRunner(QObject):
 
     @property
     def workspace(self) -> Workspace | None:
-        """That of the page or window that it serves."""
+        """Return the workspace of the page or window that this runner serves."""
         owner = self.parent() if isValid(self) else None
         while owner is not None and not hasattr(owner, "workspace"):
             owner = owner.parent()
@@ -179,6 +179,7 @@ class JobRunner(QObject):
         workers().advance(self, Job(partial(function, *arguments), self.background, cache, self._patience))
 
     def receive(self, job: Job, future: Future[Any]) -> None:
+        """Start whatever work comes next, and then show what a job has returned, unless it was cancelled."""
         error = future.exception()
         result = END if error else future.result()
         if not self._waiting:
@@ -202,10 +203,12 @@ class JobRunner(QObject):
 
     def _fail(self, error: BaseException, job: Job) -> None:
         if self._failed:
-            wanted, self._wanted = self._wanted, self._wanted if self.busy else None
+            wanted = self._wanted
+            if not self.busy:
+                self._wanted = None  # The same request may be tried again.
             if job.not_run and wanted and not self.busy and isinstance(error, ValueError):
                 workers().permission_needed.emit(self, job.not_run.pop(), partial(self.request, wanted[0], *wanted[1]))
-            else:  # a learner's refusal is news for the user, as a file's fault is
+            else:  # A learner's refusal is news for the user, as a file's fault is.
                 self._failed(FileProblem(str(error)) if isinstance(error, CannotFit) else error)
         elif isinstance(error, CannotFit):
             self.stopped.emit()

@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import msgspec
 import pytest
 from sklearn.ensemble import BaggingClassifier
@@ -78,10 +81,43 @@ def test_a_model_that_cannot_be_saved_works_while_its_program_runs():
         learner.but(token="of another run").fit(X, y)
 
 
-@pytest.mark.parametrize("name", ["RandomForestClassifier", "ExtraTreesClassifier", "AdaBoostClassifier"])
-@pytest.mark.parametrize("count", [2, 30])
-def test_the_quick_labels_of_an_ensemble_are_its_own(name, count):
-    values = {"n_estimators": count} | ({} if name.startswith("Ada") else {"min_samples_leaf": 1 + count // 10})
-    learner = learner_kind(f"sklearn.ensemble.{name}")().with_values(values)
-    model = make_pipeline(StandardScaler(), classifiers()[learner.key()](**learner.arguments)).fit(X, y)
-    assert (learner.fit(X, y).predict(PROBES) == model.predict(PROBES)).all()
+@pytest.mark.parametrize("key", classifiers())
+def test_only_the_parameters_that_the_user_has_set_are_saved(key):
+    learner = learner_kind(key)()
+    assert msgspec.to_builtins(learner) == {"model": key}
+    for each in learner.parameters:
+        if each.numeric:
+            default = getattr(learner, each.field)
+            other = next(stop for stop in each.setting.stops() if stop != default)
+            moved = learner.but(**{each.field: other})
+            assert msgspec.to_builtins(moved) == {"model": key, each.field: other} and reopened(moved) == moved
+            moved_back = moved.but(**{each.field: json.loads(json.dumps(default))})
+            assert msgspec.to_builtins(moved_back) == {"model": key}
+
+
+SAVED_BY_2_0_0 = json.loads(Path(__file__).with_name("saved_by_2.0.0.json").read_text())
+"""Version 2.0.0 wrote these for each classifier as it comes. A later scikit-learn is listed only where it differs."""
+
+
+@pytest.mark.parametrize("name", SAVED_BY_2_0_0)
+def test_what_2_0_0_saved_under_any_scikit_learn_opens_with_no_stale_default(name):
+    saved = SAVED_BY_2_0_0[name]
+    learner, fresh = saved_learner(saved), learner_kind(saved["model"])()
+    assert learner.others == ""
+    # Version 1.8 changed these two defaults to values that 1.6 accepts and does not use.
+    differing = {name for name, value in learner.settings.items() if value != fresh.settings[name]}
+    assert differing <= {"eta0", "l1_ratio"} and all(learner.settings[name] in (0.01, 0.0) for name in differing)
+    if differing or saved["model"].endswith(("SGDClassifier", "BaggingClassifier")):
+        assert learner.fit(X, y).predict(PROBES).shape == (len(PROBES),)
+
+
+def test_a_value_that_was_set_under_another_scikit_learn_is_kept():
+    logistic = SAVED_BY_2_0_0["1.6.1 LogisticRegression"] | {"penalty": "l1", "solver": "liblinear", "C": 0.01}
+    assert saved_learner(logistic).settings["penalty"] == "l1"
+    assert not saved_learner(logistic).fit(X, y).predict(PROBES).any()  # So strong a lasso leaves no weight.
+    bagging = SAVED_BY_2_0_0["1.6.1 BaggingClassifier"] | {"max_samples": 0.5, "size_by": "max_features"}
+    assert (saved_learner(bagging).settings["max_samples"], saved_learner(bagging).size_by) == (0.5, "max_features")
+    unknown = saved_learner({"model": "sklearn.svm.SVC", "not_invented_yet": 3, "size_by": "not_invented_yet"})
+    with pytest.raises(CannotFit, match="no parameter not_invented_yet in this version"):
+        unknown.fit(X, y)
+    assert unknown.with_typed("") == learner_kind("sklearn.svm.SVC")()

@@ -5,6 +5,7 @@ from guiapp.model import world
 from guiapp.model.core.learner import CannotFit
 from guiapp.model.core.registry import learner_kind, saved_learner
 from guiapp.model.outside import learner_file, process
+from guiapp.model.processes import child
 from guiapp.model.progress import Cancelled, watched
 
 X, y = world("disc").sample(40)
@@ -85,13 +86,13 @@ def test_an_endless_loop_is_stopped_at_its_line_and_earlier_fits_survive(monkeyp
 
 def test_code_that_never_gives_way_is_killed(monkeypatch):
     monkeypatch.setattr(learner_file, "SECONDS", 0.1)
-    monkeypatch.setattr(process, "_GRACE", 0.2)
+    monkeypatch.setattr(child, "GRACE", 0.2)
     assert "stopped after" in str(failure("sum(range(10**12))"))
 
 
 def test_runaway_memory_is_stopped(monkeypatch):
     monkeypatch.setattr(process, "MOST_MEMORY", 300 * 1024**2)
-    monkeypatch.setitem(process.CHILDREN, False, process.Child())
+    monkeypatch.setitem(process.CLIENTS, "foreground", process.Client())
     assert "too much memory" in str(failure("kept = [np.ones(10**6) for _ in range(100)]; import time; time.sleep(2)"))
 
 

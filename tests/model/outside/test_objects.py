@@ -1,5 +1,8 @@
 """Any object with fit and predict serves as a learner."""
 
+import sys
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from sklearn.ensemble import ExtraTreesClassifier
@@ -31,6 +34,21 @@ def test_every_function_takes_a_pipeline_and_leaves_it_unfitted():
     assert 0.1 < cross_validation(model, *TRAINING).mean < 0.4
     assert 0.15 < bias_variance(model, WORLD, m=60, repeats=4).error < 0.4
     assert model[-1].C == 1 and not hasattr(model[-1], "support_") and not hasattr(model[0], "mean_")
+
+
+def test_a_fitted_model_has_a_true_error_in_its_own_labels_and_columns(monkeypatch):
+    X, y = TRAINING
+    expected = WORLD.true_error(scaled(SVC()).fit(X, y))
+    assert WORLD.true_error(scaled(SVC()).fit(X, np.where(y, "sweet", "sour"))) == expected
+
+    class ByName:
+        classes_, feature_names_in_ = (1, 2), ("colour", "weight")
+
+        def predict(self, frame):
+            return np.where(frame["colour"] > 0.5, 2, 1)
+
+    monkeypatch.setitem(sys.modules, "pandas", SimpleNamespace(DataFrame=dict))
+    assert WORLD.true_error(ByName()) == WORLD.true_error(Cut())
 
 
 class Cut:
