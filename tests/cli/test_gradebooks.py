@@ -205,6 +205,17 @@ def test_next_weeks_download_does_not_get_last_weeks_marking(marker):
     assert column(marker.run(archive, "--marking", "submissions.zip.marking.json"), "adjustment") == ["-2", "0"]
 
 
+def test_the_same_hand_ins_for_other_lessons_are_asked_about(marker):
+    marker.correct(archive := marker.download(TWO), "ada lovelace (11)", adjustment=-2)
+    assert marker.run(archive, "--assigned", "parts") is None
+    assert column(marker.run(archive, "--assigned", "errors,parts"), "adjustment") == ["-2", "0"]
+
+
+def test_a_list_of_ids_is_not_taken_for_a_worksheet(marker):
+    filled = marker.fill({"a.handin": ("stud1", 3)}, "id,year\nstud1,2\nstud2,2\n", *ERRORS, *LAB, "--points", 3)
+    assert column(filled, "Lab 1") == ["3", ""]
+
+
 def test_one_student_who_hands_in_the_same_file_again_does_not_settle_it(marker):
     marker.correct(marker.download(TWO), "ada lovelace (11)", adjustment=-2)
     assert marker.run(marker.download(TWO | {next(iter(TWO)): (ADA, 3, "Next week.")})) is None

@@ -105,12 +105,13 @@ class Download:
             return path
         sure, possible = {}, {}
         for path, marking in self.markings(self.marking_files()).items():
-            if assigned and marking.assigned and set(assigned).isdisjoint(marking.assigned):
-                continue  # Other lessons make it another assignment.
+            has_same_hand_ins = self.surely_owns(path, marking)
+            has_other_lessons = bool(assigned and marking.assigned) and set(assigned).isdisjoint(marking.assigned)
+            is_related = self._is_named_alike(path) or self._unchanged(marking) > 0
             would_matter = marking.students or (marking.assigned and not assigned)
-            if self.surely_owns(path, marking):
+            if has_same_hand_ins and not has_other_lessons:
                 sure[path] = marking
-            elif would_matter and (self._is_named_alike(path) or self._unchanged(marking)):
+            elif would_matter and (has_same_hand_ins or (is_related and not has_other_lessons)):
                 possible[path] = marking
         if len(sure) == 1:
             return next(iter(sure))

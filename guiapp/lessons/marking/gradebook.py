@@ -287,7 +287,7 @@ def _find_header(lines: list[str]) -> tuple[int, str]:
 def _is_translated_worksheet(book: Gradebook) -> bool:
     """Tell Moodle's worksheet by its shape: each row starts like "Participant 11", and has the same maximum grade."""
     lines = [line for line in range(1, len(book.cells)) if any(book.cells[line])]
-    if book.system or book.columns(*_NAMES, *_NAME_PARTS) or not lines:
+    if book.system or book.columns(*_NAMES, *_NAME_PARTS) or not lines or len(book.header) < 5:
         return False
     words = {match[1] if (match := _NUMBERED.fullmatch(book.cell(line, 0))) else "" for line in lines}
     columns = [{book.cell(line, at) for line in lines} for at in range(len(book.header))]
@@ -328,6 +328,8 @@ def _check(book: Gradebook) -> None:
             f"{name} looks like Moodle's grading worksheet in another language. "
             "Switch Moodle to English for the download and for the upload."
         )
+    if not book.rows() and any(map(_names_students, book.header)):
+        raise FileProblem(f"{name} has no students below its headings.")
     if not book.rows():
         raise FileProblem(
             f"{name} names no students by id, email or name. Its columns are {listed(book.header)}. "

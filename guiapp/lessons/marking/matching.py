@@ -126,7 +126,7 @@ def _entered(match: Match, grades: Grades, book: Gradebook, column: int) -> Matc
     if closed := book.why_closed(row, column):
         return Match(Outcome.CLOSED, student, row, closed)
     if status.startswith("draft") and not correction.identity:
-        reason = "It is a draft, which the student has not submitted. To mark it anyway, give their id in the window."
+        reason = "It is a draft, which has not been submitted. To mark it anyway, name its student or its group."
         return Match(Outcome.CLOSED, student, row, reason)
 
     notes = [match.reason] if match.reason else []
