@@ -1,46 +1,59 @@
-"""What the window asks for as a student works through a lesson. All of it runs off the interface thread."""
+"""Opens and checks steps as a student works through a lesson. All of it runs off the interface thread."""
 
 from typing import NamedTuple
 
-from guiapp.lessons.definition.lesson import Changes, Lesson
+from guiapp.lessons.definition.lesson import Changes, Code, Lesson
 from guiapp.lessons.definition.markup import joined
 from guiapp.lessons.exercises import coding
-from guiapp.lessons.exercises.exercise import Exercise, Verdict
+from guiapp.lessons.exercises.answers import Verdict
+from guiapp.lessons.exercises.exercise import Exercise
 from guiapp.lessons.exercises.student_seeds import assign_seed, seeds_of
 from guiapp.lessons.exercises.wording import Wording, explanation, wording, work_text
 from guiapp.lessons.work.closing import random_draw
 from guiapp.lessons.work.evidence import record
 from guiapp.lessons.work.grading import mark
-from guiapp.lessons.work.hand_in import Evidence, HandIn, LessonWork, StepWork, edition
+from guiapp.lessons.work.hand_in import Evidence, HandIn, LessonWork, StepWork
+from guiapp.lessons.work.outlines import edition, outline_of
 from guiapp.model.outside.process import CodeFailed
 from guiapp.session.document import Document
 
-_NO_RUN = {"streak": (), "draw": 0, "changes": {}, "answer": ""}
-
 
 def begin(lesson: Lesson, student: str, earlier: LessonWork | None) -> LessonWork:
-    """Earlier work carries on. Its unsolved steps get new data if they cannot be solved on the old."""
+    """Return the work to carry on with. Unsolved steps get new data if they cannot be solved on the old."""
+    outlines = {edition(lesson): outline_of(lesson)}
     if earlier is None or earlier.seed not in seeds_of(student, lesson.id):
-        return LessonWork(seed=assign_seed(lesson, student).seed, edition=edition(lesson))
-    if earlier.edition != edition(lesson):
-        passed = mark(HandIn(student=student, lessons={lesson.id: earlier}), {lesson.id: lesson}).passed[lesson.id]
-        earlier = with_marks(lesson, earlier, passed).but(edition=edition(lesson))
+        return LessonWork(seed=assign_seed(lesson, student).seed, edition=edition(lesson), outlines=outlines)
+    work = earlier
+    if work.edition != edition(lesson):
+        marks = mark(HandIn(student=student, lessons={lesson.id: work}), {lesson.id: lesson})
+        work = with_marks(lesson, work, marks.solved[lesson.id])
+    work = work.but(edition=edition(lesson), outlines=work.outlines | outlines)
     try:
-        for exercise in earlier.exercises(lesson):
-            if not (earlier.step(exercise.step.id).passed or exercise.step.closing):
+        for exercise in work.exercises(lesson):
+            if not (work.step(exercise.step.id).passed or exercise.step.closing):
                 exercise.solve()
     except ValueError:
-        return earlier.but(seed=assign_seed(lesson, student).seed)
-    return earlier
+        return work.but(seed=assign_seed(lesson, student).seed)
+    return work
 
 
-def with_marks(lesson: Lesson, work: LessonWork, passed: list[bool]) -> LessonWork:
-    """With what grading says in place of what the file says."""
+def with_marks(lesson: Lesson, work: LessonWork, solved: set[str]) -> LessonWork:
+    """Return the work with the steps that grading found solved, in place of those that the file says are."""
     steps = dict(work.steps)
-    for step, solved in zip(lesson.steps, passed, strict=True):
-        if (done := steps.get(step.id)) and done.passed != solved:
-            steps[step.id] = done.edited(passed=solved).but(**{} if solved or not step.closing else _NO_RUN)
+    for step in lesson.steps:
+        done, passed = steps.get(step.id), step.id in solved
+        if done and done.passed != passed:
+            steps[step.id] = done.edited(passed=passed)
+            if step.closing and not passed:
+                steps[step.id] = steps[step.id].but(streak=(), draw=0, changes={}, answer="")
     return work.but(steps=steps)
+
+
+def code_of(code: Code, work: StepWork) -> str:
+    """Return the text for a coding step's editor."""
+    if work.code is None:
+        return str(work.changes.get(coding.CODE, code.gap))
+    return work.code
 
 
 class Opened(NamedTuple):
@@ -56,7 +69,7 @@ def open_step(exercise: Exercise, work: StepWork, new_data: bool = False) -> Ope
         exercise, work = exercise.fresh(random_draw(), answered)[0], work.but(changes={})
     try:
         state, changes = exercise.state(work.changes), work.changes
-    except ValueError:  # the work is from another edition of the lesson
+    except ValueError:  # The work is from another edition of the lesson.
         state, changes = exercise.scene, {}
     if not work.passed:
         return Opened(exercise, wording(exercise), state, ("", ""))
@@ -70,14 +83,14 @@ class Checked(NamedTuple):
     explanation: tuple[str, str] = ("", "")
     evidence: Evidence | None = None
     right_answer: str = ""
-    """Of a closing question that was missed, since its data will not come again."""
+    """This is given after a miss at a closing question, since its data will not come again."""
 
 
 def _run_code(exercise: Exercise, work: StepWork) -> tuple[Changes, Verdict]:
     code = exercise.step.code
     assert code
     try:
-        changes = coding.run(code, str(work.changes.get(coding.CODE, code.gap)), exercise.scene)
+        changes = coding.run(code, code_of(code, work), exercise.scene)
     except CodeFailed as failure:
         # Its line number counts the hidden part of the starter too, so the line itself is quoted.
         problem = str(failure).partition(": ")[2]

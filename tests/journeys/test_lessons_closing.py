@@ -6,9 +6,11 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from guiapp.lessons.catalogue.library import shipped
+from guiapp.lessons.lesson_run import begin
 from guiapp.lessons.work.grading import mark
-from guiapp.lessons.work.hand_in import load_hand_in, save_hand_in
-from guiapp.lessons.work.progress import load_progress, progress_path
+from guiapp.lessons.work.hand_in import HandIn, StepWork, load_hand_in, save_hand_in
+from guiapp.lessons.work.progress import load_progress, progress_path, save_progress
+from guiapp.lessons.work.report import report
 from tests.journeys.user import settle
 from tests.lessons.solved import SAMPLES, solved
 from tests.lessons.student import Student
@@ -127,14 +129,49 @@ def test_progress_from_1_0_2_stays_beside_work_on_the_new_lesson(student):
     progress_path(old.student).parent.mkdir()
     shutil.copy(SAMPLES / "version-1.handin", progress_path(old.student))
     student.click("lessons")
-    assert "Choosing a tree's depth 10 3 of 3 ✓ in 1.0.2" in student.listed()
+    assert "Choosing a tree's depth 10 3 of 3 ✓" in student.listed()
     student.click("close_picker")
     student.come_back()
     student.start(old.student, "depth")
     student.predict(1)
     student.solve()
-    student.start(old.student, "depth--1-0-2")
-    assert "Three depths" in student.reads and "Because." in student.reads
     student.click("leave_lesson")
-    scores = mark(load_progress(old.student)[0], shipped()).scores
-    assert (scores["depth"], scores["depth--1-0-2"], sum(scores.values())) == (1, 3, 46)
+    marks = mark(load_progress(old.student)[0], shipped())
+    assert marks.passed["depth"] == [True] * 3 and "room" in marks.solved["depth"] and marks.total == 45
+
+
+def test_an_edit_to_the_code_of_a_solved_step_is_kept_beside_the_code_that_passed(student):
+    student.start("Ada", "code-pruning")
+    student.predict(1)
+    student.solve()
+    passing = student.find("code").toPlainText()
+    student.type("code", "# my idea")
+    student.click("step=2")
+    student.click("step=1")
+    assert student.find("code").toPlainText() == "# my idea"
+    student.click("passing_code")
+    assert student.find("code").toPlainText() == passing
+    student.type("code", "# my next idea")
+    student.click("leave_lesson")
+    progress = load_progress("Ada")[0]
+    assert mark(progress, shipped()).total == 1 and "# my next idea" in report(progress, shipped())
+
+
+def test_unfinished_code_comes_from_another_computer_and_code_that_it_replaces_is_shown(student, tmp_path):
+    work = begin(shipped()["code-pruning"], "Ada", None)
+
+    def carry_on_from(code):
+        step = StepWork(prediction=1).typed("code", code, typist=code)
+        save_hand_in(path, HandIn(student="Ada", lessons={"code-pruning": work.but(steps={"rule": step})}))
+        save_progress(load_hand_in(path))
+        student.start("Ada", "code-pruning")
+
+    path = tmp_path / "a.handin"
+    student.start("Ada", "code-pruning")
+    student.predict(2)
+    student.click("leave_lesson")
+    carry_on_from("# from home")
+    assert student.find("code").toPlainText() == "# from home" and "gave way" not in student.reads
+    student.click("leave_lesson")
+    carry_on_from("# from the library")
+    assert student.find("code").toPlainText() == "# from the library" and "# from home" in student.reads

@@ -9,7 +9,7 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 
-from guiapp.lessons.definition.conditions import shown
+from guiapp.lessons.definition.facts import shown
 from guiapp.lessons.exercises.exercise import Exercise
 from guiapp.lessons.exercises.student_seeds import seeds_of
 from guiapp.lessons.exercises.wording import wording

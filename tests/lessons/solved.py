@@ -8,7 +8,8 @@ from guiapp.lessons.catalogue.library import shipped
 from guiapp.lessons.exercises.student_seeds import assign
 from guiapp.lessons.work.closing import after_try
 from guiapp.lessons.work.evidence import record
-from guiapp.lessons.work.hand_in import VERSION, Attempt, HandIn, LessonWork, StepWork, edition
+from guiapp.lessons.work.hand_in import VERSION, Attempt, HandIn, LessonWork, StepWork, new_typist
+from guiapp.lessons.work.outlines import edition, outline_of
 
 SAMPLES = Path(__file__).parent / "samples"
 WHEN = datetime(2027, 1, 1, tzinfo=UTC)
@@ -68,7 +69,10 @@ def solved_lesson(done):
             steps[exercise.step.id] = closed(exercise).but(words="Because.", explained=True, changed=WHEN, written=WHEN)
             continue
         steps[exercise.step.id] = work.but(passed=True, evidence=record(exercise, work), changed=WHEN, written=WHEN)
-    return LessonWork(seed=done.seed, edition=edition(done.exercises[0].lesson), steps=steps)
+    lesson = done.exercises[0].lesson
+    return LessonWork(
+        seed=done.seed, edition=edition(lesson), steps=steps, outlines={edition(lesson): outline_of(lesson)}
+    )
 
 
 def solved(student, *keys):
@@ -76,8 +80,8 @@ def solved(student, *keys):
 
 
 def reworded(hand_in, key, step_id, words):
-    written = hand_in.lessons[key].steps[step_id].edited(words=words).written
-    return with_step(hand_in, key, step_id, words=words, written=written)
+    step = hand_in.lessons[key].steps[step_id].typed("words", words, new_typist())
+    return with_step(hand_in, key, step_id, words=words, written=step.written, stamps=step.stamps)
 
 
 def with_step(hand_in, key, step_id, **fields):

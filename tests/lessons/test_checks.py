@@ -4,9 +4,7 @@ import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from guiapp.lessons.catalogue.library import earlier_editions, shipped
-from guiapp.lessons.definition.conditions import amount
-from guiapp.lessons.definition.lesson import present_id
+from guiapp.lessons.catalogue.library import FOLDER, lessons_in, shipped
 from guiapp.lessons.exercises.student_seeds import assign
 from guiapp.session.paths import put
 from tests.lessons.solved import dealt
@@ -14,7 +12,8 @@ from tests.lessons.solved import dealt
 pytestmark = pytest.mark.usefixtures("fixed_lessons")
 
 STUDENTS = [f"student {number}" for number in range(25)]
-STEPS = [(present_id(key), index) for key, lesson in earlier_editions().items() for index in range(len(lesson.steps))]
+LESSONS = lessons_in(FOLDER / "1.0.2")
+STEPS = [(lesson.id, index) for lesson in LESSONS for index in range(len(lesson.steps))]
 _PLUS, _MINUS = ([[0.1 * at, 10 + height, sign] for at in range(1, 7)] for height, sign in ((0, "+"), (100, "-")))
 _MANY_SPLITS = [["R" * at, 1, 0, 0.1 + 0.1 * at] for at in range(6)]
 _SLANT = {"classify.tests": [["", 1, 0.005, 1]]}
@@ -71,11 +70,11 @@ def test_each_check_rejects_wrong_work(key, index):
         assert not any(verdict.passed for verdict in verdicts) and len({each.hint for each in verdicts}) == len(wrong)
     elif question:
         facts, scale = exercise.facts(solution.changes), 100 if exercise.in_percent else 1
-        right = facts.measure(amount(question.answer)) * scale
+        right = facts.measure(question.answer) * scale
         for wrong in (2 * right + 5000, -1):
             assert "That is too" in exercise.check(solution.changes, f"{wrong:.0f}").hint
         for slip in question.slips:
-            value = facts.measure(amount(slip.answer)) * scale
+            value = facts.measure(slip.answer) * scale
             typed = f"{value:.0f}" if isinstance(facts.value(question.answer), int) else f"{value:.6f}"
             if abs(value - right) > 0.1 * right + (scale > 1) and abs(float(typed) - value) < 1e-5:
                 assert exercise.check(solution.changes, typed) == (False, facts.fill(slip.hint), True)

@@ -27,7 +27,7 @@ def test_only_a_whole_run_of_right_answers_on_different_data_earns_the_mark(hone
     assert len(streak) == 4 and passes(honest, passed=False)
     for forged in ((), streak[1:], streak[:1] * 4, (wrong, *streak[1:])):
         assert not passes(honest, streak=forged)
-    assert not passes(honest, misses=2)
+    assert not passes(honest, misses=2, run_length=5)
     assert not passes(honest, streak=solved("Bob", "depth").lessons["depth"].steps["diagnose"].streak)
 
 
@@ -52,9 +52,9 @@ def test_an_older_copy_refunds_no_miss(honest):
 
 
 def test_the_first_explanation_outlasts_one_written_after_ours_was_read(honest):
-    first = honest.lessons["depth"].steps["room"].edited(words="Mine.")
+    first = honest.lessons["depth"].steps["room"].typed("words", "Mine.", "here")
     kept = with_step(honest, "depth", "room", words="Mine.", written=first.written, kept=first.written)
-    later = with_step(honest, "depth", "room", words="Ours, copied.", written=first.edited(words="").written)
+    later = with_step(honest, "depth", "room", words="Ours, copied.", written=first.typed("words", "", "there").written)
     for joined in (merged(kept, later), merged(later, kept), merged(merged(kept, later), later)):
         work = joined.lessons["depth"].steps["room"]
-        assert (work.words, work.added) == ("Mine.", "Ours, copied.")
+        assert (work.words, [each.text for each in work.replaced]) == ("Mine.", ["Ours, copied."])

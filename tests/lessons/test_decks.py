@@ -2,7 +2,7 @@ import pytest
 
 from guiapp.files.formats.deck import load_deck, save_deck
 from guiapp.lessons.catalogue.decks import shipped_decks
-from guiapp.lessons.definition.conditions import Facts
+from guiapp.lessons.definition.facts import Facts
 
 DECKS = pytest.mark.parametrize("written", shipped_decks(), ids=lambda deck: deck.title)
 

@@ -1,17 +1,28 @@
-"""A hand-in from 1.0.2 keeps its marks, its total and its text, although the lessons have been rewritten."""
+"""Hand-ins keep their marks, their totals and their text, however the lessons are rewritten."""
 
 import json
 import shutil
 
+import pytest
+from msgspec.structs import replace
+
 from guiapp.lessons.catalogue.library import shipped
+from guiapp.lessons.definition.facts import FACTS
+from guiapp.lessons.exercises.student_seeds import assign
+from guiapp.lessons.lesson_run import begin
 from guiapp.lessons.marking.grades import grade
 from guiapp.lessons.marking.saving import feedback_page
-from guiapp.lessons.work.hand_in import load_hand_in, save_hand_in
+from guiapp.lessons.work import grading
+from guiapp.lessons.work.hand_in import HandIn, load_hand_in, save_hand_in
 from guiapp.lessons.work.merging import merged
+from guiapp.lessons.work.progress import load_progress, progress_path, save_progress
 from guiapp.lessons.work.report import report
-from tests.lessons.solved import SAMPLES, solved
+from tests.lessons.solved import SAMPLES, solved, solved_lesson
 
 OLD = SAMPLES / "version-1.handin"
+MIXED = SAMPLES / "mixed" / "version-2.handin"
+"""Version 2.0.0 wrote this. It has a test set, closing questions, two coding labs and two lessons of 1.0.2."""
+SCORES = {"cross-validation": (4, 4), "depth": (4, 4), "code-gain": (4, 4), "code-pruning": (0, 3), "errors": (3, 3)}
 
 
 def totals(grades):
@@ -27,8 +38,9 @@ def test_marks_stay_out_of_the_same_total(tmp_path):
 
     save_hand_in(tmp_path / "ada.handin", solved("Ada", "depth"))
     grades = grade(tmp_path, shipped(), ["depth"])
-    assert totals(grades) == [(4, 4), (3, 3)] and grades.header[3:5] == ["depth (of 4)", "depth, 1.0.2 (of 3)"]
-    assert "1.0.2, so the marks are out of 3" in grades.notes(grades.students[1])[0]
+    steps = len(shipped()["depth"].steps)
+    assert totals(grades) == [(steps, steps), (3, 3)] and grades.header[3] == f"depth (of {steps})"
+    assert "so the marks are out of 3" in grades.notes(grades.students[1])[-1]
 
 
 def test_partly_solved_work_keeps_its_marks(tmp_path):
@@ -44,14 +56,81 @@ def test_a_start_on_the_new_lesson_lowers_no_mark(tmp_path):
     assert totals(grade(tmp_path, shipped(), ["depth"])) == [(3, 3)]
 
 
-def test_a_claim_of_passed_earns_nothing(tmp_path):
+def test_a_step_that_the_lesson_never_had_earns_nothing_and_each_unchecked_mark_is_named(tmp_path):
     saved = json.loads(OLD.read_bytes())
-    saved["lessons"]["depth"]["steps"]["noise"]["answer"] = "999"
+    saved["lessons"]["depth"]["steps"]["noise"] |= {"passed": False, "answer": "999"}
     saved["lessons"]["depth"]["steps"]["invented"] = {"passed": True}
     (tmp_path / "a.handin").write_text(json.dumps(saved), encoding="utf-8")
-    assert totals(grade(tmp_path, shipped(), ["depth"])) == [(2, 3)]
+    grades = grade(tmp_path, shipped(), ["depth"])
+    assert totals(grades) == [(2, 3)] and "depth/choose--1-0-2" in grades.notes(grades.students[0])[0]
 
 
 def test_its_text_stands_under_the_old_questions():
     page = report(load_hand_in(OLD), shipped())
     assert "What were the other leaves for?" in page and page.count("Because.") == 45
+
+
+def each_step(change):
+    return lambda lesson: replace(lesson, steps=tuple(map(change, lesson.steps)))
+
+
+REWRITINGS = {
+    "none": lambda lesson: lesson,
+    "other data": each_step(lambda step: replace(step, scene=step.scene | {"data.seed": 5, "data.examples": 30})),
+    "other ids": each_step(lambda step: replace(step, id=f"new-{step.id}")),
+    "longer runs": each_step(lambda step: replace(step, in_a_row=9) if step.closing else step),
+    "no controls": each_step(lambda step: replace(step, controls=(), uses=())),
+    "a step more": lambda lesson: replace(lesson, steps=(replace(lesson.steps[0], id="new"), *lesson.steps)),
+    "one step left": lambda lesson: replace(lesson, steps=lesson.steps[-1:]),
+}
+
+
+def shares(hand_in, lessons):
+    return {key: (sum(each), len(each)) for key, each in grading.mark(hand_in, lessons).passed.items()}
+
+
+@pytest.mark.parametrize("rewriting", REWRITINGS)
+def test_work_from_2_0_0_outlasts_any_rewriting(rewriting, tmp_path):
+    lessons = {key: REWRITINGS[rewriting](lesson) for key, lesson in shipped().items()}
+    shutil.copy(MIXED, tmp_path)
+    grades = grade(tmp_path, lessons, summarise=True)
+    (student,) = grades.students
+    assert {key: (sum(each), len(each)) for key, each in student.marks.passed.items()} == SCORES
+    assert totals(grades) == [(15, 105 - 1)]  # The first lesson was done on its edition of three steps.
+    answers = [entry.given for each in grades.questions for a in grades.answers(each) for entry in a.summary.entries]
+    assert sum(text.startswith(("My words on", "My note on")) for text in answers) == 24
+    assert answers.count("Because.") == 6 and "def unfinished(" in answers
+    assert any(text.startswith("def entropy") for text in answers)
+
+
+def test_work_from_2_0_0_outlasts_another_rule_and_other_test_points(monkeypatch):
+    monkeypatch.setattr(grading, "needed", lambda step, misses: 12)
+    monkeypatch.setitem(FACTS["classify"], "test_error", FACTS["classify"]["test_error"]._replace(read=lambda r: 0.99))
+    assert shares(load_hand_in(MIXED), shipped()) == SCORES
+
+
+def test_progress_from_2_0_0_carries_on_in_a_rewritten_lesson():
+    old = load_hand_in(MIXED)
+    progress_path(old.student).parent.mkdir()
+    shutil.copy(MIXED, progress_path(old.student))
+    lessons = shipped() | {"depth": REWRITINGS["a step more"](shipped()["depth"])}
+    save_progress(old.but(lessons={"depth": begin(lessons["depth"], old.student, old.lessons["depth"])}))
+    progress = load_progress(old.student)[0]
+    assert shares(progress, lessons) == SCORES and "My note on depth, room." in report(progress, lessons)
+
+
+def test_work_from_today_needs_no_old_lesson_file():
+    depth = shipped()["depth"]
+    mine = replace(depth, steps=(replace(depth.steps[0], id="mine", title="A step of today"), *depth.steps[1:3]))
+    assigned = assign(mine, "Ada")
+    work = solved_lesson(assigned).but(outlines=begin(mine, "Ada", None).outlines)
+    hand_in = HandIn(student="Ada", lessons={"depth": work})
+    assert shares(hand_in, shipped()) == {"depth": (3, 3)} and "A step of today" in report(hand_in, shipped())
+
+
+def test_a_markers_comment_from_2_0_0_stays_with_its_step(tmp_path):
+    for path in MIXED.parent.iterdir():
+        shutil.copy(path, tmp_path)
+    grades = grade(tmp_path, shipped(), ["depth", "errors"], summarise=True, marking=tmp_path / "marking.json")
+    comments = [each.correction.comment for question in grades.questions for each in grades.answers(question)]
+    assert totals(grades) == [(6.5, 7)] and {"On 1.0.2.", "On 2.0.0."} < set(comments)

@@ -10,8 +10,7 @@ from guiapp.files.importing.opening import example_dataset
 from guiapp.files.problems import FileProblem
 from guiapp.lessons.catalogue.authoring import save_step
 from guiapp.lessons.catalogue.library import library, load_lesson
-from guiapp.lessons.definition.conditions import Facts
-from guiapp.lessons.definition.facts import FACTS
+from guiapp.lessons.definition.facts import FACTS, Facts
 from guiapp.lessons.definition.scenes import applied, first_difference
 from guiapp.lessons.exercises.student_seeds import assign
 from guiapp.model import NearestNeighbours
@@ -47,8 +46,8 @@ def write(tmp_path):
         ("point =", "piont =", STEP + "`piont`: there is no such field"),
         ('need = "leaves <= 4"', "need = 4", STEP + "`try.goals.1.need`: expected `str`"),
         ("leaves <= 4", "leafs <= 4", STEP + "`try.goals.1.need`: the classify page has no fact `leafs`; did you mean"),
-        ("leaves <= 4", "leaves = 4", STEP + "`try.goals.1.need`: “leaves = 4” needs exactly one of"),
-        ("leaves <= 4", "len(leaves) <= 4", STEP + "`try.goals.1.need`: “len(leaves)” is not a number"),
+        ("leaves <= 4", "leaves = 4", STEP + "`try.goals.1.need`: “leaves = 4” is not a condition"),
+        ("leaves <= 4", "len(leaves) <= 4", STEP + "`try.goals.1.need`: “len(leaves) <= 4” is not a condition"),
         ("leaves <= 4", "best_box <= 4", "`best_box` is not a number"),
         ("leaves <= 4", "data.world_name == 'dics'", "there is no world called 'dics'"),
         ("{leaves} leaves", "{bias2} leaves", STEP + "`text`: the classify page has no fact `bias2`"),

@@ -1,13 +1,14 @@
 """Markup, a step's own numbers, near ties and typed answers."""
 
 import math
+from types import SimpleNamespace
 
 import pytest
 
 from guiapp.files.problems import FileProblem
 from guiapp.lessons.catalogue.file_checks import check_lesson
 from guiapp.lessons.catalogue.library import parse
-from guiapp.lessons.definition.formulas import evaluate
+from guiapp.lessons.definition.expressions import condition, formula, holds, kind_of, value_of
 from guiapp.lessons.definition.markup import Text, as_html
 from guiapp.lessons.exercises.exercise import Exercise
 from guiapp.lessons.exercises.wording import wording
@@ -37,6 +38,47 @@ def test_markup(source, html):
 def test_a_file_without_the_format_stays_plain():
     text = "*a* costs $5 or $6"
     assert as_html(wording(exercise(head="", text=text)).text) == text != wording(exercise(text=text)).text
+
+
+def evaluate(text, value):
+    return value_of(formula(text), SimpleNamespace(value=value))
+
+
+FACTS = {"leaves": 6, "error": 0.1, "no.limit": math.inf, "panels.0.lambda": 2, "max": 3}
+SOURCE = SimpleNamespace(
+    value=FACTS.get, kind=lambda name: "share" if name == "error" else "count", choice={"world": "a and b"}.get
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "true"),
+    [
+        ("leaves <= 6 and error < 0.5 * error + 5.1 %", True),
+        ("leaves <= 6 and error < 10%", False),
+        ("3 / 30 == error and 3 * error == 30%", True),
+        ("leaves^2 − 1 == max(max, 035)", True),
+        ("no.limit > 2e13 and panels.0.lambda > -1", True),
+        ("missing != 1", False),
+        ("error ~= 11% and leaves ~= 6.3", True),
+        ("error ~= 11.1%", False),
+        ("leaves ~= 6.4", False),
+        ("world == 'a and b' and world != 'box'", True),
+    ],
+)
+def test_conditions(text, true):
+    assert all(holds(clause, SOURCE) for clause in condition(text)) == true
+
+
+@pytest.mark.parametrize("text", ["leaves", "1 < leaves < 9", "a < 1 or b < 1", "a is b", "a < 'box'", "(" * 999, "\0"])
+def test_what_is_not_a_condition(text):
+    with pytest.raises(ValueError, match="not a condition"):
+        condition(text)
+
+
+def test_a_formula_is_typed_as_a_share_a_count_or_a_number():
+    texts = ("2 * error + 1%", "20%", "leaves - 1", 4.0, "0.5 * leaves", "leaves / 2", "error * leaves")
+    kinds = ["share", "share", "count", "count", "number", "number", "number"]
+    assert [kind_of(formula(text), SOURCE) for text in texts] == kinds
 
 
 def test_formulas():

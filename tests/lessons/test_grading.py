@@ -113,7 +113,7 @@ def test_a_class_with_damaged_and_duplicate_files(tmp_path):
     spoilt = {
         "cut.handin": whole[:300],
         "empty.handin": b"",
-        "new.handin": whole.replace(b'"version":2', b'"version":9'),
+        "new.handin": whole.replace(b'"version":3', b'"version":9'),
         "nameless.handin": whole.replace(b'"Ada"', b'" "'),
         "essay.docx": b"PK",
     }

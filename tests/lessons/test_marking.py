@@ -159,6 +159,6 @@ def test_a_step_that_cannot_be_worded_keeps_the_students_text(tmp_path, monkeypa
     def fail(exercise):
         raise ValueError("no such scene")
 
-    monkeypatch.setattr("guiapp.lessons.work.report.wording", fail)
+    monkeypatch.setattr("guiapp.lessons.work.summaries.wording", fail)
     grades = grade(download(tmp_path, {"a.handin": work("Ada")}), shipped(), summarise=True)
     assert grades.answers(grades.questions[0])[0].summary.entries[-1].given == "Because."

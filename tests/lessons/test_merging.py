@@ -70,7 +70,7 @@ def test_two_weeks_from_two_computers_are_graded_together(tmp_path):
     grades = grade(tmp_path, shipped())
     (student,) = grades.students
     assert grades.total(student) == 9 and words(student.hand_in) == "Newer."
-    assert "“b.handin” has an older explanation for errors/true." in grades.notes(student)
+    assert "“b.handin” has an older text for errors/true." in grades.notes(student)
 
 
 def test_export_keeps_what_the_file_holds(tmp_path):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from guiapp.lessons.definition.conditions import Facts
+from guiapp.lessons.definition.facts import Facts
 from guiapp.lessons.definition.scenes import applied, seeded
 from guiapp.model import Forest
 

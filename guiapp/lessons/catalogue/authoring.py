@@ -22,7 +22,7 @@ _SEED_NOTE = "  # delete this line to give each student their own"
 
 
 def _toml(value: Any) -> str:
-    """On one line, or with a line for each row of a table."""
+    """Return a value as TOML, on one line or with a line for each row of a table."""
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{key} = {_toml(each)}" for key, each in value.items()) + " }"
     if not isinstance(value, list):
@@ -32,15 +32,20 @@ def _toml(value: Any) -> str:
     return f"[{', '.join(map(_toml, value))}]"
 
 
+def _scene_line(path: str, value: Any) -> str:
+    line = f'"{path}" = {_toml(value)}'
+    return line + _SEED_NOTE if path.endswith((".seed", ".shuffles")) else line
+
+
 def scene_of(document: Document, shared: Changes) -> Changes:
-    """What sets this document's page up, after the lesson's own scene."""
+    """Return the changes that set this document's page up, after the lesson's own scene."""
     # No document has this seed by chance, so every seed that matters is written down.
     start = applied(seeded(2**31), shared)
     return {"page": document.page} | changes_between(start, document, page_paths(document.page))
 
 
 def save_step(path: Path, document: Document, new: bool, uses: Sequence[str] = ()) -> int:
-    """Add a step to the end of a lesson, or start one. The step's number is returned."""
+    """Add a step to the end of a lesson, or start a lesson, and return the step's number."""
     if not new:
         old = read_bytes(path, MOST_BYTES)
         lesson = parse(old, path.name)
@@ -60,9 +65,7 @@ def save_step(path: Path, document: Document, new: bool, uses: Sequence[str] = (
         scene = scene_of(document, shared)
     except ValueError as error:
         raise FileProblem(f"This scene cannot be a step of {quoted(path.name)}: {error}.") from None
-    lines = [
-        f'"{key}" = {_toml(value)}{_SEED_NOTE * key.endswith((".seed", ".shuffles"))}' for key, value in scene.items()
-    ]
+    lines = [_scene_line(key, value) for key, value in scene.items()]
     step_id = next(name for count in itertools.count(len(taken) + 1) if (name := f"step-{count}") not in taken)
     template = Template((files("guiapp_resources") / "lessons" / "step.template").read_text(encoding="utf-8"))
     data = old + template.substitute(id=step_id, uses=_toml(list(uses)), scene="\n".join(lines)).encode()

@@ -1,4 +1,4 @@
-"""The decks that ship: TOML files in `resources/decks`, whose scenes are written as those of lessons are."""
+"""The decks that ship are TOML files in `resources/decks`, whose scenes are written as those of lessons are."""
 
 from functools import cache
 from importlib.resources import files
@@ -15,13 +15,13 @@ class WrittenScene(Record, frozen=True, kw_only=True):
     title: str
     caption: str
     set: Changes = field(default_factory=dict)
-    """Applied after the deck's own."""
+    """These are applied after the deck's own."""
     layout: Layout = field(default_factory=Layout)
     vary: str = ""
     values: tuple[int | float | str, ...] = ()
     still: bool = False
     claims: tuple[str, ...] = ()
-    """What the caption says of the scene's last step, as conditions of a lesson. The tests check them."""
+    """These conditions state what the caption says of the scene's last step. The tests check them."""
 
 
 class WrittenDeck(Record, frozen=True, kw_only=True):
@@ -48,6 +48,6 @@ class WrittenDeck(Record, frozen=True, kw_only=True):
 
 @cache
 def shipped_decks() -> list[WrittenDeck]:
-    """In the order of their files' names."""
+    """Return the decks in the order of their files' names."""
     entries = sorted((files("guiapp_resources") / "decks").iterdir(), key=lambda entry: entry.name)
     return [msgspec.toml.decode(each.read_bytes(), type=WrittenDeck) for each in entries if each.name.endswith(".toml")]

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from guiapp.files.problems import FileProblem, quoted
-from guiapp.lessons.definition.conditions import CHOSEN, QUOTE, START, Amount, Facts, amount, clauses, condition
-from guiapp.lessons.definition.formulas import evaluate
+from guiapp.lessons.definition.expressions import Chosen, Formula, condition, formula, names_in
+from guiapp.lessons.definition.facts import QUOTE, START, Facts
 from guiapp.lessons.definition.lesson import CARD, Fault, Lesson, Question, Step
 from guiapp.lessons.definition.scenes import ASK, applied, flattened, is_allowed
+from guiapp.lessons.exercises.answers import answer_formula
 from guiapp.lessons.exercises.exercise import Exercise
 from guiapp.lessons.exercises.student_seeds import exercises, where
 from guiapp.model.core.learner import Learner
@@ -37,10 +38,42 @@ def _field(name: str) -> Iterator[None]:
 
 
 def _check_step(exercise: Exercise) -> None:
+    step = exercise.step
     _check_order_of_numbers(exercise)
-    step, scene = exercise.step, exercise.scene
+    scene = exercise.scene
     if not (step.task or step.question):
         raise Fault("try", "a step needs a `try`, a `question` or both")
+    _check_variants(exercise)
+    _check_closing(step)
+    if step.code and (step.free or step.question or step.closing or not step.task or scene.page != "classify"):
+        raise Fault("code", "it needs a `try` on the Classify page, and no `controls`, `uses`, `question` or `closing`")
+    _check_controls(step, scene)
+    facts = exercise.facts({})
+    with _field("numbers"):
+        for number in exercise.numbers.values():
+            if number.formula:
+                _need_numbers(facts, formula(number.formula))
+    for name, text in texts(step):
+        with _field(name):
+            _need_numbers(facts, *QUOTE.findall(text))
+    if step.predict and step.predict.answer > len(step.predict.choices):
+        raise Fault("predict.answer", f"there are only {len(step.predict.choices)} choices")
+    if step.task and not step.code:
+        _check_solution(step, scene, facts)
+    if step.question:
+        _check_question(step.question, facts)
+    for name, text in _conditions(step):
+        with _field(name):
+            for clause in condition(text):
+                if isinstance(clause, Chosen):
+                    applied(scene, {clause.path: clause.name})
+                else:
+                    _need_numbers(facts, clause.left, clause.right)
+
+
+def _check_variants(exercise: Exercise) -> None:
+    """Check that every variant of the scene can be set, whichever one a seed picks."""
+    step, scene = exercise.step, exercise.scene
     with _field("vary"):
         for path, values in (flattened(exercise.lesson.vary) | flattened(step.vary)).items():
             for value in values[:MOST_SEARCHED]:
@@ -50,54 +83,34 @@ def _check_step(exercise: Exercise) -> None:
             applied(scene, exercise.with_numbers(case, scene))
     with _field("reveal"):
         exercise.revealed(scene)
-    _check_closing(step)
-    if step.code and (step.free or step.question or step.closing or not step.task or scene.page != "classify"):
-        raise Fault("code", "it needs a `try` on the Classify page, and no `controls`, `uses`, `question` or `closing`")
     with _field("what_if"):
         for name, changes in step.what_if.items():
             if name == START or name in Document.__struct_fields__:
                 raise ValueError(f"the name `{name}` is taken")
             applied(scene, exercise.with_numbers(changes, scene))
-    _check_controls(step, scene)
-    facts = exercise.facts({})
-    with _field("numbers"):
-        for number in exercise.numbers.values():
-            if number.formula:
-                evaluate(number.formula, lambda name: _need_number(facts, Amount(name)))
-    for name, text in texts(step):
-        with _field(name):
-            for quote in QUOTE.findall(text):
-                _need_number(facts, Amount(quote))
-    conditions = [("claims", claim) for claim in step.claims]
-    if step.predict and step.predict.answer > len(step.predict.choices):
-        raise Fault("predict.answer", f"there are only {len(step.predict.choices)} choices")
-    if step.task:
-        conditions += [(f"try.goals.{at}.need", goal.need) for at, goal in enumerate(step.task.goals, 1)]
-        if not step.code:
-            _check_solution(step, scene, facts)
-    if question := step.question:
-        _check_question(question, facts)
-        rights = enumerate((choice.right for choice in question.choices), 1)
-        conditions += [(f"question.choices.{at}.right", right) for at, right in rights if isinstance(right, str)]
-        conditions += [("question.choices.accept", choice.accept) for choice in question.choices if choice.accept]
-    for name, text in ((name, clause) for name, whole in conditions for clause in clauses(whole)):
-        with _field(name):
-            if chosen := CHOSEN.fullmatch(text):
-                applied(scene, {chosen[1]: chosen[3]})
-                continue
-            for side in condition(text)[::2]:
-                _need_number(facts, side)
+
+
+def _conditions(step: Step) -> Iterator[tuple[str, str]]:
+    """Yield every condition of a step, with its field."""
+    for claim in step.claims:
+        yield "claims", claim
+    for at, goal in enumerate(step.task.goals if step.task else (), 1):
+        yield f"try.goals.{at}.need", goal.need
+    for at, choice in enumerate(step.question.choices if step.question else (), 1):
+        if isinstance(choice.right, str):
+            yield f"question.choices.{at}.right", choice.right
+        if choice.accept:
+            yield "question.choices.accept", choice.accept
 
 
 def _check_order_of_numbers(exercise: Exercise) -> None:
-    """A formula may use only the numbers above it, so none can depend on itself."""
+    """Check that each formula uses only the numbers above it, so that none depends on itself."""
     numbers = exercise.numbers
     for at, (name, number) in enumerate(numbers.items()):
-        used: list[str] = []
         with _field(f"numbers.{name}"):
             if not (name.isascii() and name.isidentifier()):
                 raise ValueError("a name has only letters, digits and _")
-            evaluate(number.formula or "0", used.append)
+            used = names_in(formula(number.formula or 0))
             if later := [each for each in list(numbers)[at:] if each in used]:
                 raise ValueError(f"it uses `{later[0]}`, which must come before it")
 
@@ -112,9 +125,10 @@ def _check_closing(step: Step) -> None:
         raise Fault("question.choices", "in a closing question, every choice needs a condition for `right`")
 
 
-def _need_number(facts: Facts, what: Amount) -> None:
-    if what.name and facts.kind(what.name) == SHAPE:
-        raise ValueError(f"`{what.name}` is not a number, so it serves only in a solution")
+def _need_numbers(facts: Facts, *formulas: Formula) -> None:
+    for name in (name for each in formulas for name in names_in(each)):
+        if facts.kind(name) == SHAPE:
+            raise ValueError(f"`{name}` is not a number, so it serves only in a solution")
 
 
 def _check_controls(step: Step, scene: Document) -> None:
@@ -162,13 +176,13 @@ def _check_question(question: Question, facts: Facts) -> None:
         if len(rights) < 2 or not any(rights) or rights.count(True) > 1:
             raise Fault("question.choices", "give two or more, and mark exactly one with `right = true`")
         return
-    for name, wanted in [("answer", question.answer), *(("slips", slip.answer) for slip in question.slips)]:
+    for name, wanted in [("answer", answer_formula(question)), *(("slips", slip.answer) for slip in question.slips)]:
         with _field(f"question.{name}"):
-            _need_number(facts, amount(wanted))
+            _need_numbers(facts, formula(wanted))
 
 
 def texts(step: Step) -> Iterator[tuple[str, str]]:
-    """Every text that may quote a fact, with its field."""
+    """Yield every text that may quote a fact, with its field."""
     yield "text", step.text
     yield from (("hints", hint) for hint in step.hints)
     if predict := step.predict:

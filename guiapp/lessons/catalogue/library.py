@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -13,7 +13,7 @@ import msgspec
 
 from guiapp.files.problems import FileProblem, quoted
 from guiapp.files.storage.disk import read_bytes, reading
-from guiapp.lessons.definition.lesson import EARLIER, Lesson, Track
+from guiapp.lessons.definition.lesson import Lesson, Track
 
 SUFFIX = ".toml"
 MOST_BYTES = 2_000_000
@@ -29,40 +29,29 @@ def tracks() -> dict[str, Track]:
 
 
 def track_of(lesson: Lesson) -> Track:
-    """An instructor's lesson may name a track of its own."""
+    """Return a lesson's track. An instructor's lesson may name one of its own."""
     return tracks().get(lesson.track) or Track(id=lesson.track, title=lesson.track or "Other lessons")
 
 
-def _lessons_in(folder: Traversable) -> list[Lesson]:
+def lessons_in(folder: Traversable) -> list[Lesson]:
     entries = sorted(folder.iterdir(), key=lambda entry: entry.name)
     return [parse(entry.read_bytes(), entry.name) for entry in entries if entry.name.endswith(SUFFIX)]
 
 
 @cache
 def shipped() -> dict[str, Lesson]:
-    """By id, in teaching order: by track, and then by the name of the file."""
+    """Return the shipped lessons by id, in teaching order: by track, and then by the name of the file."""
     order = {key: at for at, key in enumerate(tracks())}
-    return {each.id: each for each in sorted(_lessons_in(FOLDER), key=lambda each: order.get(each.track, len(order)))}
+    return {each.id: each for each in sorted(lessons_in(FOLDER), key=lambda each: order.get(each.track, len(order)))}
 
 
-@cache
-def earlier_editions() -> dict[str, Lesson]:
-    """The lessons of version 1.0.2, by ids of their own."""
-    renamed = (
-        msgspec.structs.replace(each, id=each.id + EARLIER, title=f"{each.title} (version 1.0.2)", track="Earlier work")
-        for each in _lessons_in(files("guiapp_resources") / "lessons" / "1.0.2")
-    )
-    return {lesson.id: lesson for lesson in renamed}
-
-
-def with_earlier(lessons: Mapping[str, Lesson], started: Iterable[str]) -> dict[str, Lesson]:
-    """With the earlier editions that are among the lessons started."""
-    keys = {key for key in started if key.endswith(EARLIER)}
-    return dict(lessons) | ({key: each for key, each in earlier_editions().items() if key in keys} if keys else {})
+def shipped_course() -> dict[str, int]:
+    """Return the number of steps of each shipped lesson, by its id."""
+    return {key: len(lesson.steps) for key, lesson in shipped().items()}
 
 
 def parse(data: bytes, file_name: str) -> Lesson:
-    """Checks the fields and their types. `load_lesson` also checks what they mean."""
+    """Read a lesson, checking its fields and their types. `load_lesson` also checks what they mean."""
     name = quoted(file_name)
     try:
         table = tomllib.loads(data.decode("utf-8-sig"))
@@ -77,14 +66,14 @@ def parse(data: bytes, file_name: str) -> Lesson:
 
 
 def _explained(message: str, table: dict[str, Any]) -> str:
+    """Return msgspec's message in the terms of a lesson file: the step, the field and the cause."""
     cause, _, place = message.partition(" - at `")
     place, step = place.partition("$")[2].rstrip("`").lstrip("."), ""
     if found := re.match(r"step\[(\d+)\]\.?", place):
         index, place = int(found[1]), place[found.end() :]
         known = table["step"][index]
-        step = f"step {index + 1}" + (
-            f" ({quoted(known['id'])}), " if isinstance(known, dict) and "id" in known else ", "
-        )
+        has_id = isinstance(known, dict) and "id" in known
+        step = f"step {index + 1} ({quoted(known['id'])}), " if has_id else f"step {index + 1}, "
     if found := re.fullmatch(r"Object (contains unknown|missing required) field `(.*)`", cause):
         place = f"{place}.{found[2][:60]}".lstrip(".")
         cause = "there is no such field" if "unknown" in found[1] else "it is missing"
@@ -95,17 +84,18 @@ def _explained(message: str, table: dict[str, Any]) -> str:
 
 
 def load_lesson(path: Path) -> Lesson:
-    from guiapp.lessons.catalogue.file_checks import check_lesson  # listing the lessons needs none of the mathematics
+    # Listing the lessons needs none of the mathematics, which is slow to import.
+    from guiapp.lessons.catalogue.file_checks import check_lesson
 
     lesson = parse(read_bytes(path, MOST_BYTES), path.name)
-    if shipped().get(lesson.id, lesson) != lesson or lesson.id.endswith(EARLIER):
+    if shipped().get(lesson.id, lesson) != lesson:
         raise FileProblem(f"{quoted(path.name)}, field `id`: a shipped lesson is called {quoted(lesson.id)} too.")
     check_lesson(lesson, path.name)
     return lesson
 
 
 def library(own: Iterable[Path] = ()) -> dict[str, Lesson]:
-    """The shipped lessons, then those in these files and folders."""
+    """Return the shipped lessons, then those in these files and folders."""
     lessons = dict(shipped())
     sources: dict[str, str] = {}
     for place in own:

@@ -1,23 +1,16 @@
-"""A lesson as its TOML file declares it. docs/lesson-files.md describes every field."""
+"""These records hold a lesson as its TOML file declares it. docs/lesson-files.md describes every field."""
 
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
 Changes = dict[str, Any]
-"""Values by path, in the order in which they are set. A scene, a solution and a student's work are all Changes."""
+"""Changes are values by path, set in order. A scene, a solution and a student's work are all Changes."""
 
 Id = Annotated[str, Meta(pattern=r"\A[a-z0-9][a-z0-9_-]{0,39}\Z")]
 Words = Annotated[str, Meta(min_length=1, max_length=2000)]
 Title = Annotated[str, Meta(min_length=1, max_length=80)]
-Formula = Annotated[str, Meta(min_length=1, max_length=300)]
-
-EARLIER = "--1-0-2"
-"""Ends the id of a lesson as version 1.0.2 had it. Work that was done on that edition is still marked by it."""
-
-
-def present_id(lesson_id: str) -> str:
-    return lesson_id.removesuffix(EARLIER)
+FormulaText = Annotated[str, Meta(min_length=1, max_length=300)]
 
 
 class Part(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -25,13 +18,13 @@ class Part(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
 
 
 class Prediction(Part, frozen=True, kw_only=True):
-    """Never marked: it is there to be surprised by."""
+    """A prediction is never marked. It is there to be surprised by."""
 
     ask: Words
     choices: Annotated[tuple[Words, ...], Meta(min_length=2, max_length=6)]
     answer: Annotated[int, Meta(ge=1)]
     cover: tuple[str, ...] = ()
-    """The parts of the window that would give it away."""
+    """These parts of the window would give it away."""
 
 
 class Goal(Part, frozen=True, kw_only=True):
@@ -50,14 +43,14 @@ class Task(Part, frozen=True, kw_only=True):
 class Choice(Part, frozen=True, kw_only=True):
     text: Words
     right: bool | str = False
-    """A condition, if that depends on the student's data."""
+    """This is a condition if it depends on the student's data."""
     accept: str = ""
-    """A condition under which it passes although another is the right one, as in a near tie."""
+    """Under this condition it passes although another is the right one, as in a near tie."""
     hint: str = ""
 
 
 class Slip(Part, frozen=True, kw_only=True):
-    """A wrong number that has a hint of its own."""
+    """A slip is a wrong number that has a hint of its own."""
 
     answer: str | float
     hint: Words
@@ -75,26 +68,26 @@ class Question(Part, frozen=True, kw_only=True):
 class Explanation(Part, frozen=True, kw_only=True):
     text: Words
     ask: str = ""
-    """For the student's own words, which come before the text is shown."""
+    """This asks for the student's own words, which come before the text is shown."""
 
 
 class Code(Part, frozen=True, kw_only=True):
-    """One function of a starter, for the student to write."""
+    """This names one function of a starter for the student to write."""
 
     starter: str
     function: str
     gap: Words
-    """What the editor starts with."""
+    """The editor starts with this text."""
 
 
 class Number(Part, frozen=True, kw_only=True):
-    """A fact of the step's own: drawn from a list or a range, or worked out from other facts."""
+    """A step's own number is drawn from a list or a range, or is worked out from other facts."""
 
     values: tuple[float, ...] = ()
     low: float | None = field(default=None, name="from")
     high: float | None = field(default=None, name="to")
     step: Annotated[float, Meta(gt=0)] = 1
-    formula: Formula | None = None
+    formula: FormulaText | None = None
     kind: Literal["count", "share", "number"] | None = field(default=None, name="as")
 
 
@@ -106,13 +99,13 @@ class Step(Part, frozen=True, kw_only=True):
     vary: dict[str, Any] = field(default_factory=dict)
     controls: tuple[str, ...] = ()
     uses: tuple[str, ...] = ()
-    """What the student changes on the page itself."""
+    """The student changes these paths on the page itself."""
     point: str = ""
     cover: tuple[str, ...] = ()
-    """The parts of the window that stay hidden until the step is solved."""
+    """These parts of the window stay hidden until the step is solved."""
     what_if: dict[str, Changes] = field(default_factory=dict)
     claims: tuple[str, ...] = ()
-    numbers: Annotated[dict[str, tuple[float, ...] | Formula | Number], Meta(max_length=40)] = field(
+    numbers: Annotated[dict[str, tuple[float, ...] | FormulaText | Number], Meta(max_length=40)] = field(
         default_factory=dict
     )
     cases: Annotated[tuple[Changes, ...], Meta(max_length=50)] = ()
@@ -120,11 +113,11 @@ class Step(Part, frozen=True, kw_only=True):
     hints: tuple[Words, ...] = ()
     """Each helps more than the one before."""
     reveal: Changes | None = None
-    """What is set once the step is solved."""
+    """These values are set once the step is solved."""
     closing: bool = False
     in_a_row: Annotated[int, Meta(ge=1, le=10)] | None = None
     shows: tuple[str, ...] = ()
-    """The only parts of the page that a closing question leaves uncovered."""
+    """A closing question leaves only these parts of the page uncovered."""
     predict: Prediction | None = None
     task: Task | None = field(default=None, name="try")
     code: Code | None = None
@@ -133,12 +126,12 @@ class Step(Part, frozen=True, kw_only=True):
 
     @property
     def free(self) -> tuple[str, ...]:
-        """The paths that the student may change."""
+        """Return the paths that the student may change."""
         return tuple(path for path in (*self.controls, *self.uses) if path != CARD)
 
 
 CARD = "card"
-"""Among a step's controls: the learner's three parts."""
+"""Among a step's controls, this shows the learner's three parts."""
 
 
 class Lesson(Part, frozen=True, kw_only=True):

@@ -1,4 +1,4 @@
-"""Emphasis and formulas in a lesson's text: *emphasis*, **strong**, `code` and $ε_train + e^(−2mε²)$."""
+"""Renders the marks in a lesson's text: *emphasis*, **strong**, `code` and $ε_train + e^(−2mε²)$."""
 
 import html
 import re
@@ -11,7 +11,7 @@ _SPAN = re.compile(
 _TERM = re.compile(r"([_^])(?:\(((?:[^()]|\([^()]*\))*)\)|([−-]?[^\W_²³]+))|([A-Za-z]+)|(.)")
 _FUNCTIONS = {"ln", "lg", "of", "or", "if"}
 _LONGEST_UNBROKEN = 32
-"""Characters of a formula that still fit on one line of the lesson's column."""
+"""A formula of this many characters still fits on one line of the lesson's column."""
 
 
 class Text(str):
@@ -36,7 +36,7 @@ def as_html(text: str) -> str:
 
 
 def joined(*texts: str, between: str = " ") -> Text:
-    """Each part keeps its own markup, or its lack of any."""
+    """Return the texts as one. Each part keeps its own markup, or its lack of any."""
     parts = [text for text in texts if text]
     whole = Text(between.join(parts))
     whole.html = as_html(between).join(map(as_html, parts))
@@ -64,7 +64,7 @@ def _rendered(source: str) -> tuple[str, str]:
 
 
 def _formula(source: str) -> str:
-    """One or two letters are variables, and are slanted. Longer words are names, and stay upright."""
+    """Return a formula as HTML. One or two letters are a variable, and are slanted. Longer words stay upright."""
 
     def term(found: re.Match[str]) -> str:
         script, group, word, letters, other = found.groups()
@@ -73,6 +73,6 @@ def _formula(source: str) -> str:
             return f"<{tag}>{_formula(word or group)}</{tag}>"
         if letters:
             return letters if len(letters) > 2 or letters in _FUNCTIONS else f"<i>{letters}</i>"
-        return "\u2060|\u2060" if other == "|" else html.escape(other)  # word joiners keep |H| on one line
+        return "\u2060|\u2060" if other == "|" else html.escape(other)  # Word joiners keep |H| on one line.
 
     return _TERM.sub(term, source)

@@ -1,4 +1,4 @@
-"""A step's own numbers, and everything else that a seed picks from a list."""
+"""Picks a step's own numbers, and everything else that a seed picks from a list."""
 
 import random
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ def picked(values: Sequence[T], seed: int, name: str) -> T:
 
 
 def numbers_of(step: Step, seed: int) -> dict[str, Number]:
-    """Each has its kind, and either a formula or the one value that the seed picks."""
+    """Return the step's numbers, each with its kind and either a formula or the one value that the seed picks."""
     return {name: _settled(name, number, seed) for name, number in step.numbers.items()}
 
 
@@ -24,7 +24,8 @@ def _settled(name: str, number: tuple[float, ...] | str | Number, seed: int) -> 
     if not isinstance(number, Number):
         number = Number(formula=number) if isinstance(number, str) else Number(values=number)
     low, high = number.low, number.high
-    if bool(number.formula) + bool(number.values) + (low is not None or high is not None) != 1:
+    has_range = low is not None or high is not None
+    if [bool(number.formula), bool(number.values), has_range].count(True) != 1:
         raise ValueError(f"`{name}` needs one of `values`, `from` with `to`, and `formula`")
     if number.formula:
         return Number(formula=number.formula, kind=number.kind or "number")

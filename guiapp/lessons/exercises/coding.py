@@ -1,4 +1,4 @@
-"""A coding step: the student writes one function of a starter. Its labels are recorded, and only those are marked."""
+"""In a coding step the student writes one function of a starter. Only the labels that it gives are marked."""
 
 import ast
 from typing import Any
@@ -14,13 +14,13 @@ from guiapp.session.classify.fitting import fitted
 from guiapp.session.document import Document
 
 CODE, OUTPUTS = "code", "outputs"
-"""Among a student's changes: the text that they wrote, and the labels that it gave, as + and -."""
+"""Among a student's changes, these hold the text that they wrote, and the labels that it gave, as + and -."""
 LONGEST_CODE = 20_000
 _GRID = 30
 
 
 def _parts(code: Code) -> tuple[str, str, str]:
-    """The starter's text before the function, the function, and the text after it."""
+    """Return the starter's text before the function, the function, and the text after it."""
     if code.starter not in checkable():
         raise ValueError(f"`starter` must be one of {', '.join(checkable())}")
     source = starter_source(code.starter)
@@ -33,7 +33,7 @@ def _parts(code: Code) -> tuple[str, str, str]:
 
 
 def learner_with(code: Code, text: str, scene: Document) -> Learner:
-    """The starter with this text in place of its function, and with the scene's settings."""
+    """Return the starter with this text in place of its function, and with the scene's settings."""
     before, _, after = _parts(code)
     learner: Any = file_kind(f"my_{code.starter}.py")().but(source=f"{before}{text}\n{after}")
     names = outline(starter_source(code.starter)).keywords
@@ -43,7 +43,7 @@ def learner_with(code: Code, text: str, scene: Document) -> Learner:
 
 
 def _places(scene: Document) -> Floats:
-    """The student's points, and then a grid over the plane."""
+    """Return the student's points, and then a grid over the plane."""
     shares = (np.arange(_GRID) + 0.5) / _GRID
     grid = np.stack(np.meshgrid(shares, shares), axis=-1).reshape(-1, 2)
     return np.vstack([scene.data.points.X, scene.data.frame.low + grid * scene.data.frame.span])
@@ -54,21 +54,21 @@ def _written(labels: Any) -> str:
 
 
 def run(code: Code, text: str, scene: Document) -> Changes:
-    """The only place where a student's code runs. It is called when they press Run, and never by grading."""
+    """Run a student's code and return its labels. This is called when they press Run, and never by grading."""
     learner = learner_with(code, text, scene)
     allow(learner.code or "")
     return {CODE: text, OUTPUTS: _written(fitted(learner, scene.data.training).decide(_places(scene)))}
 
 
 def solution(code: Code, scene: Document) -> Changes:
-    """The labels are the built-in learner's."""
+    """Return the starter's own function, with the built-in learner's labels."""
     own, training = _parts(code)[1], scene.data.training
     twin = our_learner(code.starter, learner_with(code, own, scene).settings)
     return {CODE: own, OUTPUTS: _written(our_decisions(code.starter, twin, training.X, training.y)(_places(scene)))}
 
 
 def disagreements(outputs: object, ours: str) -> int:
-    """With no usable record, every label counts as different."""
+    """Return how many labels differ from ours. With no usable record, all of them do."""
     if not isinstance(outputs, str) or len(outputs) != len(ours):
         return len(ours)
     return sum(a != b for a, b in zip(outputs, ours, strict=True))

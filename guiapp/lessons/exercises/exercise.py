@@ -1,16 +1,15 @@
-"""One step as it was assigned to one student: its scene, its checks and its solution."""
+"""An exercise is one step as it was assigned to one student, with its scene, its checks and its solution."""
 
 import hashlib
 import itertools
 import math
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from guiapp.lessons.definition.conditions import ANY_NUMBER, QUOTE, Facts, amount, shown
+from guiapp.lessons.definition.facts import QUOTE, Facts, shown
 from guiapp.lessons.definition.lesson import Changes, Fault, Lesson, Number, Question, Step
 from guiapp.lessons.definition.markup import joined
 from guiapp.lessons.definition.numbers import numbers_of, picked
@@ -24,29 +23,20 @@ from guiapp.lessons.definition.scenes import (
     seeded,
 )
 from guiapp.lessons.exercises import coding
+from guiapp.lessons.exercises.answers import Verdict, answer_formula, answer_kind, is_right, judge_choice, judge_number
 from guiapp.model.progress import checkpoint
-from guiapp.model.settings import Setting
 from guiapp.session.document import Document
-from guiapp.session.facts import COUNT, NUMBER, SHARE
+from guiapp.session.facts import SHARE
 from guiapp.session.paths import setting_at
-from guiapp.session.text.typed_numbers import number_in, typed_value
 
-_ANY_COUNT = Setting("Answer", "", -1e18, 1e18)
 MOST_DRAWS = 400
 _NAMES = {"model": "learner", "tests": "splits", "toggled": "tree by clicking a node", "entries": "panels"}
-
-
-class Verdict(NamedTuple):
-    passed: bool
-    hint: str = ""
-    is_try: bool = True
-    """False if there was nothing to judge, as with a box left empty."""
 
 
 class Solution(NamedTuple):
     changes: Changes
     answer: str
-    """What to type, or the number of the choice from 1."""
+    """This is what to type, or the number of the choice from 1."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +45,7 @@ class Exercise:
     step: Step
     seed: int
     draw: int = 0
-    """Any but 0 gives other data, which is still this student's own."""
+    """Any draw but 0 gives other data, which is still this student's own."""
 
     @cached_property
     def _data_seed(self) -> int:
@@ -91,7 +81,7 @@ class Exercise:
         return document
 
     def with_numbers(self, changes: Changes, document: Document) -> Changes:
-        """With the step's own number in the place of each "{name}"."""
+        """Return the changes with the step's own number in the place of each "{name}"."""
         facts, filled = Facts(document, document, {}, self.numbers), flattened(changes)
         for path, value in filled.items():
             if isinstance(value, str) and (quote := QUOTE.fullmatch(value)) and quote[1] in self.numbers:
@@ -124,12 +114,12 @@ class Exercise:
             raise Fault("code", error) from None
 
     def revealed(self, document: Document) -> Document:
-        """As the step is shown once it is solved."""
+        """Return the document as it is shown once the step is solved."""
         usual = {"truth_hidden": False, "regression.truth_hidden": False} if self.lesson.format > 1 else {}
         return applied(document, usual if self.step.reveal is None else flattened(self.step.reveal))
 
     def fresh(self, start: int, answered: Sequence[int] = ()) -> tuple["Exercise", Solution]:
-        """On the first draw from `start` that works. Over all starts, each choice is the right one equally often."""
+        """Return the step on the first draw from `start` that works. Each choice is right for as many starts."""
         choices = self.step.question.choices if self.step.question else ()
         wanted = str(start % len(choices) + 1) if self.step.closing and choices else None
         fault: ValueError = Fault("question.choices", f"choice {wanted} was not right in any of {MOST_DRAWS} draws")
@@ -153,19 +143,19 @@ class Exercise:
         raise fault if solvable else last
 
     def state(self, changes: Changes) -> Document:
-        """The scene with a student's work. ValueError if that changes anything that the step does not allow."""
-        if self.step.code:  # the code is never part of a state, so nothing that reads a state can run it
+        """Return the scene with a student's work. It is a ValueError to change what the step does not allow."""
+        if self.step.code:  # The code is never part of a state, so nothing that reads a state can run it.
             changes = {key: value for key, value in changes.items() if key not in (coding.CODE, coding.OUTPUTS)}
         if barred := [key for key in changes if not is_allowed(key, self.step.free)]:
             raise ValueError(f"it changes `{barred[0][:80]}`, which is not among the step's controls or uses")
         return applied(self.scene, changes)
 
     def work_in(self, document: Document) -> Changes:
-        """What the student has changed, of all that they may."""
+        """Return what the student has changed, of all that they may."""
         return changes_between(self.scene, document, self.step.free)
 
     def check_live(self, document: Document, answer: str) -> tuple[Changes, Verdict]:
-        """The work to save, and the verdict that grading will give on it."""
+        """Return the work to save, and the verdict that grading will give on it."""
         try:
             changes = self.work_in(document)
         except ValueError:
@@ -177,14 +167,15 @@ class Exercise:
         verdict, question = self.check(changes, answer), self.step.question
         if verdict.passed or self.step.closing or not question or question.choices or self.step.uses:
             return changes, verdict
-        return self._wherever_the_controls_are(question, answer) or (changes, verdict)
+        return self._judged_on_solution(question, answer) or (changes, verdict)
 
-    def _wherever_the_controls_are(self, question: Question, answer: str) -> tuple[Changes, Verdict] | None:
-        """A student who has found the right number may have moved a slider since."""
+    def _judged_on_solution(self, question: Question, answer: str) -> tuple[Changes, Verdict] | None:
+        """Judge a number on the declared solution, since a student who found it may have moved a slider since."""
         with suppress(ValueError):
             solved = self._solved_task()
             if self.check(solved, answer).passed:
-                if solved and _judge_number(question, self.facts({}), answer).passed:  # it shows nothing of the task
+                # A number that is right on the untouched scene too shows nothing of the task.
+                if solved and judge_number(question, self.facts({}), answer).passed:
                     return {}, Verdict(False, joined("That number is right. Now do the task:", self._task), False)
                 return solved, Verdict(True)
         return None
@@ -194,7 +185,7 @@ class Exercise:
         return self.facts({}).fill(self.step.task.text) if self.step.task else ""
 
     def further_hint(self, changes: Changes, wrong_tries: int) -> str:
-        """From the second wrong try on, and then more with each."""
+        """Return the further hint that is due. The first comes with the second wrong try."""
         hints = self.step.hints[: max(wrong_tries - 1, 0)]
         return self.facts(changes).fill(hints[-1]) if hints else ""
 
@@ -214,7 +205,7 @@ class Exercise:
         question = self.step.question
         if question is None:
             return Verdict(True)
-        return _judge_choice(question, facts, answer) if question.choices else _judge_number(question, facts, answer)
+        return judge_choice(question, facts, answer) if question.choices else judge_number(question, facts, answer)
 
     def _unmet(self, facts: Facts) -> str:
         goals = self.step.task.goals if self.step.task else ()
@@ -222,12 +213,12 @@ class Exercise:
 
     @property
     def in_percent(self) -> bool:
-        """Whether the question's number is typed as a percentage."""
+        """Return whether the question's number is typed as a percentage."""
         question = self.step.question
-        return question is not None and not question.choices and _kind(question, self.facts({})) == SHARE
+        return question is not None and not question.choices and answer_kind(question, self.facts({})) == SHARE
 
     def solve(self) -> Solution:
-        """The declared solution, or a Fault if the student could not be sure of one or the text would be untrue."""
+        """Return the declared solution. Raise a Fault if it is not clear-cut, or if the text would be untrue."""
         step, changes = self.step, self._solved_task()
         facts = self.facts(changes)
         for claim in step.claims:
@@ -237,15 +228,15 @@ class Exercise:
         if question is None:
             return Solution(changes, "")
         if question.choices:
-            right = [str(at) for at in range(1, len(question.choices) + 1) if _is_right(question, at, facts)]
+            right = [str(at) for at in range(1, len(question.choices) + 1) if is_right(question, at, facts)]
             if len(right) != 1:
                 raise Fault("question.choices", f"{len(right)} choices are right, and exactly one must be")
             return Solution(changes, right[0])
-        value, kind = facts.measure(amount(question.answer)), _kind(question, facts)
+        value, kind = facts.measure(answer_formula(question)), answer_kind(question, facts)
         if value is None or not math.isfinite(value):
             raise Fault("question.answer", f"“{question.answer}” has no value in this scene")
         for typed in (shown(value, kind).replace(",", ""), f"{value * (100 if kind == SHARE else 1):.10g}"):
-            if _judge_number(question, facts, typed).passed:
+            if judge_number(question, facts, typed).passed:
                 return Solution(changes, typed)
         raise Fault("question.within", "no typed number comes that close")
 
@@ -270,59 +261,3 @@ class Exercise:
         except ValueError as error:
             raise Fault("try.solution", error) from None
         raise Fault("try.search" if task.search else "try.solution", f"it does not meet the goals: “{hint}”")
-
-
-def _is_right(question: Question, number: int, facts: Facts) -> bool:
-    right = question.choices[number - 1].right
-    return facts.holds(right) if isinstance(right, str) else right
-
-
-def _judge_choice(question: Question, facts: Facts, answer: str) -> Verdict:
-    if answer not in map(str, range(1, len(question.choices) + 1)):
-        return Verdict(False, "Now choose an answer.", is_try=False)
-    accept = question.choices[int(answer) - 1].accept
-    if _is_right(question, int(answer), facts) or (accept and facts.holds(accept)):
-        return Verdict(True)
-    return Verdict(False, facts.fill(question.choices[int(answer) - 1].hint or question.hint or "Not that one."))
-
-
-def _kind(question: Question, facts: Facts) -> str:
-    wanted = amount(question.answer)
-    if not wanted.name:
-        return SHARE if wanted.is_share else COUNT if wanted.offset % 1 == 0 else NUMBER
-    kind = facts.kind(wanted.name)
-    return NUMBER if kind == COUNT and (wanted.factor % 1 or wanted.offset % 1) else kind
-
-
-def _judge_number(question: Question, facts: Facts, answer: str) -> Verdict:
-    kind, text = _kind(question, facts), number_in(answer)
-    if not text:
-        return Verdict(False, "Now type your answer in the box.", is_try=False)
-    wanted = (facts.measure(amount(question.answer)) or 0) * (100 if kind == SHARE else 1)
-    if abs(wanted) >= 1000 and re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):  # no decimal of that form comes near
-        text = text.replace(",", "")
-    try:
-        typed = typed_value(
-            text.removesuffix("%") if kind == SHARE else text, _ANY_COUNT if kind == COUNT else ANY_NUMBER
-        )
-    except ValueError as error:
-        example = {SHARE: "a percentage, such as 12.5", COUNT: "a whole number", NUMBER: "a number, such as 0.25"}
-        could_be_thousands = re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}\s*%?", text)
-        return Verdict(False, str(error) if could_be_thousands else f"Type {example[kind]}.", is_try=False)
-
-    def matches(given: float, wanted: Any) -> bool:
-        value = facts.measure(amount(wanted))
-        if value is None or not math.isfinite(value):
-            return False
-        within = (
-            {SHARE: 0.55, COUNT: 0, NUMBER: 0.03 * abs(value)}[kind] if question.within is None else question.within
-        )
-        return abs(given - value * (100 if kind == SHARE else 1)) <= within + 1e-9
-
-    if matches(typed, question.answer):
-        return Verdict(True)
-    if kind == SHARE and 0 < typed < 1 and "%" not in text and matches(100 * typed, question.answer):
-        return Verdict(True)  # 0.25 is 25 %
-    if slip := next((slip for slip in question.slips if matches(typed, slip.answer)), None):
-        return Verdict(False, facts.fill(slip.hint))
-    return Verdict(False, joined(f"That is too {'high' if typed > wanted else 'low'}.", facts.fill(question.hint)))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from guiapp.files.problems import FileProblem, quoted
-from guiapp.lessons.definition.lesson import Fault, Lesson, present_id
+from guiapp.lessons.definition.lesson import Fault, Lesson
 from guiapp.lessons.exercises.exercise import Exercise, Solution
 from guiapp.model.outside.learner_file import NotAllowed
 from guiapp.model.progress import checkpoint
@@ -22,7 +22,7 @@ def student_key(name: str) -> str:
 
 
 def seeds_of(student: str, lesson_id: str) -> Iterator[int]:
-    key, lesson_id = student_key(student), present_id(lesson_id)
+    key = student_key(student)
     for attempt in range(MOST_SEEDS):
         yield int.from_bytes(hashlib.sha256(f"{key}\n{lesson_id}\n{attempt}".encode()).digest()[:4]) >> 1
 

@@ -1,4 +1,4 @@
-"""A step's texts with one student's numbers in them, for the window, the report and the printed answers."""
+"""Fills a step's texts with one student's numbers, for the window, the report and the printed answers."""
 
 import textwrap
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _LISTS = {"add": "add the points", "ask": "ask at", "tests": "place the splits",
 
 
 class Wording(NamedTuple):
-    """A part that the step lacks is empty."""
+    """These are a step's texts. A part that the step lacks is empty."""
 
     text: str
     predict: str
@@ -29,11 +29,10 @@ class Wording(NamedTuple):
     def answer_text(self, answer: str) -> str:
         if self.choices:
             return dict(zip("123456", self.choices, strict=False)).get(answer, "")
-        return (
-            f"{answer}\u00a0%"
-            if self.in_percent and answer and answer[-1].isdigit() and not answer.startswith(("0.", "."))
-            else answer
-        )
+        is_fraction = answer.startswith(("0.", "."))
+        if self.in_percent and answer[-1:].isdigit() and not is_fraction:
+            return f"{answer}\u00a0%"
+        return answer
 
     def prediction_text(self, prediction: int) -> str:
         return dict(enumerate(self.predictions, 1)).get(prediction, "")
@@ -60,13 +59,13 @@ def wording(exercise: Exercise) -> Wording:
 
 
 def explanation(exercise: Exercise, changes: Changes) -> tuple[str, str]:
-    """What the student is asked to explain, and the lesson's own explanation, of the state that they reached."""
+    """Return what the student is asked to explain, and our explanation, for the state that they reached."""
     explain, fill = exercise.step.explain, exercise.facts(changes).fill
     return (fill(explain.ask), fill(explain.text)) if explain else ("", "")
 
 
 def work_text(exercise: Exercise, changes: Changes) -> str:
-    """Such as "Maximum depth: 4"."""
+    """Return a student's changes in words, such as "Maximum depth: 4"."""
     if exercise.step.code:
         return str(changes.get(CODE, ""))
     document, parts = exercise.state(changes), []
@@ -107,18 +106,23 @@ def _rounded(value: Any) -> str:
 
 
 def answer_lines(assigned: Assignment) -> Iterator[str]:
-    """One way to solve each step."""
+    """Yield the lines that print one way to solve each step."""
     for index, (exercise, solution) in enumerate(zip(assigned.exercises, assigned.solutions, strict=True), 1):
-        words, predict = wording(exercise), exercise.step.predict
-        yield f"  {index}. {exercise.step.title}{' (an example: every try has new data)' * exercise.step.closing}"
-        for label, text in (
-            ("Asked", f"{words.text} {words.task or words.question}" * exercise.step.closing),
-            ("Predict", words.prediction_text(predict.answer) if predict else ""),
-            ("Try", work_text(exercise, solution.changes)),
-            ("Answer", words.answer_text(solution.answer)),
-            ("Explain", explanation(exercise, solution.changes)[1]),
-        ):
-            if label == "Try" and exercise.step.code:
-                yield from textwrap.indent(text, " " * 5).splitlines()
-                continue
-            yield from textwrap.wrap(text, 110, initial_indent=f"     {label:9}", subsequent_indent=" " * 14)
+        step, words = exercise.step, wording(exercise)
+        if step.closing:
+            yield f"  {index}. {step.title} (an example: every try has new data)"
+            yield from _labelled("Asked", f"{words.text} {words.task or words.question}")
+        else:
+            yield f"  {index}. {step.title}"
+        if step.predict:
+            yield from _labelled("Predict", words.prediction_text(step.predict.answer))
+        if step.code:
+            yield from textwrap.indent(work_text(exercise, solution.changes), " " * 5).splitlines()
+        else:
+            yield from _labelled("Try", work_text(exercise, solution.changes))
+        yield from _labelled("Answer", words.answer_text(solution.answer))
+        yield from _labelled("Explain", explanation(exercise, solution.changes)[1])
+
+
+def _labelled(label: str, text: str) -> list[str]:
+    return textwrap.wrap(text, 110, initial_indent=f"     {label:9}", subsequent_indent=" " * 14)

@@ -11,19 +11,19 @@ from typing import Any, NamedTuple
 
 from guiapp.files.problems import FileProblem, quoted
 from guiapp.files.storage.disk import reading
-from guiapp.lessons.catalogue.library import earlier_editions, shipped, with_earlier
-from guiapp.lessons.definition.lesson import EARLIER, Lesson, Step, present_id
+from guiapp.lessons.catalogue.library import shipped
+from guiapp.lessons.definition.lesson import Lesson, Step
 from guiapp.lessons.exercises.student_seeds import student_key
 from guiapp.lessons.marking.accounts import Account
 from guiapp.lessons.marking.corrections import Corrections
 from guiapp.lessons.marking.download import Download
 from guiapp.lessons.marking.marking_file import Correction, Replaced, StepCorrection
 from guiapp.lessons.marking.submissions import Submission, read_submissions
-from guiapp.lessons.work.evidence import version_1_reference
 from guiapp.lessons.work.grading import Marks, mark
-from guiapp.lessons.work.hand_in import HandIn, digest
+from guiapp.lessons.work.hand_in import HandIn
 from guiapp.lessons.work.merging import merged, replaced_texts
-from guiapp.lessons.work.report import Entry, StepSummary, summaries
+from guiapp.lessons.work.outlines import digest
+from guiapp.lessons.work.summaries import ReportLine, StepSummary, summaries
 from guiapp.model.progress import part
 from guiapp.session.cache import Cache
 from guiapp.session.text.phrases import counted
@@ -45,7 +45,8 @@ class Student:
     shares_name: bool
     """Another account handed in work with the same name inside."""
     file_notes: list[str]
-    summaries: dict[str, list[StepSummary]]
+    summaries: dict[str, dict[str, StepSummary]]
+    """These are by the lesson's id, and then by the step's."""
 
     @property
     def hand_in(self) -> HandIn:
@@ -59,12 +60,6 @@ class Student:
     def label(self) -> str:
         """Return a name that tells namesakes apart."""
         return f"{self.name} ({self.account.id})" if self.shares_name and self.account else self.name
-
-    @property
-    def from_version_1(self) -> bool:
-        """All of the work on shipped lessons was done on those of 1.0.2."""
-        editions = {work.edition for key, work in self.hand_in.lessons.items() if present_id(key) in shipped()}
-        return bool(editions) and editions <= {work.edition for work in version_1_reference().lessons.values()}
 
     def work_digest(self, place: str) -> str:
         lesson_id, _, step_id = place.partition("/")
@@ -88,11 +83,18 @@ class Question(NamedTuple):
 
     @property
     def title(self) -> str:
-        return f"{self.step.title} ({self.lesson.id.replace(EARLIER, ' in 1.0.2')}, step {self.position + 1})"
+        return f"{self.step.title} ({self.lesson.id}, step {self.position + 1})"
 
 
 def questions_of(lesson: Lesson) -> list[Question]:
     return [Question(lesson, position) for position in range(len(lesson.steps))]
+
+
+def _steps_of(student: Student, lesson_id: str) -> set[str]:
+    """Return the ids of a lesson's steps that a student worked on, or that count for them."""
+    if lesson_id not in student.marks.lessons:
+        return set()
+    return {*student.hand_in.lessons[lesson_id].steps, *(step.id for step in student.marks.lessons[lesson_id].steps)}
 
 
 class Answer(NamedTuple):
@@ -102,7 +104,7 @@ class Answer(NamedTuple):
     correction: StepCorrection
 
 
-def asked(answers: Sequence[Answer]) -> list[Entry]:
+def asked(answers: Sequence[Answer]) -> list[ReportLine]:
     """Return a step's questions, with the numbers of the first student who got furthest."""
     if not answers:
         return []
@@ -135,40 +137,44 @@ class Grades:
 
     @property
     def lessons(self) -> list[Lesson]:
-        """Those that were set or, if none are named, those that anybody started: in each edition that was used."""
-        started = {key for student in self.students for key in student.marks.passed}
-        editions, shown = with_earlier(self.known, started), []
-        for key in self.known:
-            if key in self.assigned or not self.assigned:
-                shown += [each for each in (key, key + EARLIER) if each in started] or [key] * bool(self.assigned)
-        return [editions[key] for key in shown]
+        """Return the lessons that were set or, if none are named, those that anybody started.
 
-    def heading(self, lesson: Lesson) -> str:
-        """Its id. That of an earlier edition is marked only if the present one stands beside it."""
-        key = present_id(lesson.id)
-        return f"{key}, 1.0.2" if key != lesson.id and any(each.id == key for each in self.lessons) else key
+        A lesson has its present steps, unless all who started it are marked out of the same other steps.
+        """
+        lessons = []
+        for key, present in self.known.items():
+            editions = [self.edition_of(each, key) for each in self.students if key in each.marks.editions]
+            if key in self.assigned or (editions and not self.assigned):
+                lessons.append(editions[0] if editions and all(each == editions[0] for each in editions) else present)
+        return lessons
+
+    def edition_of(self, student: Student, lesson_id: str) -> Lesson:
+        """Return a started lesson with the steps that count, which are those that give the student the best share."""
+        return max(student.marks.editions[lesson_id], key=lambda each: self._sum(student, each) / len(each.steps))
 
     def lessons_of(self, student: Student) -> list[Lesson]:
-        """What the student's mark is out of. Of two editions of a lesson, the one with the better share counts."""
-        started = student.marks.passed
-        editions, counted = with_earlier(self.known, started), []
-        old = earlier_editions() if student.from_version_1 else {}
+        """Return the lessons that count for a student. One that was shipped after their work counts only if set."""
+        course, lessons = student.hand_in.course, []
         for key in self.assigned or self.known:
-            if tried := [editions[each] for each in (key, key + EARLIER) if each in started]:
-                counted.append(max(tried, key=lambda each: self.score(student, each) / len(each.steps)))
-            elif key + EARLIER in old:
-                counted.append(old[key + EARLIER])
-            elif self.assigned or not (old and key in shipped()):  # a lesson that 1.0.2 lacked counts only if set
-                counted.append(self.known[key])
-        return counted
+            if key in student.marks.editions:
+                lessons.append(self.edition_of(student, key))
+            elif self.assigned or not course or key in course or key not in shipped():
+                lessons.append(self.known[key])
+        return lessons
+
+    def lesson_out_of(self, student: Student, lesson: Lesson) -> int:
+        """Return a lesson's full marks. One that was not started has as many steps as it had for this student."""
+        if lesson.id in student.marks.editions:
+            return len(self.edition_of(student, lesson.id).steps)
+        return student.hand_in.course.get(lesson.id, len(lesson.steps))
 
     def full_marks(self, student: Student) -> int:
-        """It never depends on what another student opened. Work from 1.0.2 keeps the total that it had."""
-        return sum(len(lesson.steps) for lesson in self.lessons_of(student))
+        """Return what a student's marks are out of. It never depends on what another student opened."""
+        return sum(self.lesson_out_of(student, lesson) for lesson in self.lessons_of(student))
 
     @property
     def out_of(self) -> int:
-        """The full marks that all the students share or, if they differ, those of the present lessons."""
+        """Return the full marks that all the students share or, if they differ, those of the present lessons."""
         totals = {self.full_marks(student) for student in self.students}
         return (
             totals.pop() if len(totals) == 1 else sum(len(self.known[key].steps) for key in self.assigned or self.known)
@@ -182,7 +188,18 @@ class Grades:
 
     @property
     def questions(self) -> list[Question]:
-        return [question for lesson in self.lessons for question in questions_of(lesson)]
+        """Return the steps of the lessons that count, followed by those of each other edition that was worked on."""
+        by_place: dict[str, Question] = {}
+        for lesson in self.lessons:
+            for question in questions_of(lesson):
+                by_place.setdefault(question.place, question)
+            for student in self.students:
+                step_ids = _steps_of(student, lesson.id)
+                for edition in student.marks.editions.get(lesson.id, ()):
+                    for question in questions_of(edition):
+                        if question.step.id in step_ids:
+                            by_place.setdefault(question.place, question)
+        return list(by_place.values())
 
     def assign(self, lesson_ids: Iterable[str]) -> None:
         self.assigned = tuple(lesson_ids)
@@ -190,9 +207,7 @@ class Grades:
 
     def started(self) -> Counter[str]:
         """Count the students who started each lesson."""
-        return Counter(
-            key for key in self.known for student in self.students if key in map(present_id, student.marks.passed)
-        )
+        return Counter(key for key in self.known for student in self.students if key in student.marks.solved)
 
     def reload(self) -> bool:
         """Take in what other markers have saved, and tell whether there was anything."""
@@ -213,13 +228,17 @@ class Grades:
 
     def step_mark(self, student: Student, question: Question) -> float:
         changed = self.correction(student).steps.get(question.place, StepCorrection()).mark
-        return rounded(student.marks.passed[question.lesson.id][question.position] if changed is None else changed)
+        if changed is not None:
+            return rounded(changed)
+        return 1 if question.step.id in student.marks.solved[question.lesson.id] else 0
+
+    def _sum(self, student: Student, lesson: Lesson) -> float:
+        return rounded(sum(self.step_mark(student, each) for each in questions_of(lesson)))
 
     def score(self, student: Student, lesson: Lesson) -> float:
-        if lesson.id not in student.marks.passed:
+        if lesson.id not in student.marks.editions:
             return 0
-        removed_steps = student.marks.scores[lesson.id] - sum(student.marks.passed[lesson.id])
-        return rounded(removed_steps + sum(self.step_mark(student, each) for each in questions_of(lesson)))
+        return self._sum(student, self.edition_of(student, lesson.id))
 
     def total(self, student: Student) -> float:
         """Return the marks. An adjustment takes them neither below zero nor above full marks."""
@@ -230,9 +249,8 @@ class Grades:
         notes, steps = [*student.marks.notes, *student.file_notes], self.correction(student).steps
         places = [each.place for lesson in self._counted(student) for each in questions_of(lesson)]
         corrected = {place: steps[place] for place in places if place in steps}
-        if earlier := [present_id(each.id) for each in self._counted(student) if each.id.endswith(EARLIER)]:
-            which = "The work" if student.from_version_1 else f"The work on {', '.join(earlier)}"
-            notes.append(f"{which} is from version 1.0.2, so the marks are out of {self.full_marks(student)}.")
+        if self.full_marks(student) != sum(len(self.known[key].steps) for key in self.assigned or self.known):
+            notes.append(f"The lessons had other steps then, so the marks are out of {self.full_marks(student)}.")
         if changed := [place for place, step in corrected.items() if step.mark is not None]:
             notes.append(f"You set the mark for {', '.join(changed)}.")
         if stale := [place for place, step in corrected.items() if step.seen not in ("", student.work_digest(place))]:
@@ -240,22 +258,23 @@ class Grades:
         return notes + [_replaced_note(each) for each in self.correction(student).replaced]
 
     def answer(self, student: Student, question: Question) -> Answer:
-        summary = student.summaries[question.lesson.id][question.position]
+        summary = student.summaries[question.lesson.id][question.step.id]
         correction = self.correction(student).steps.get(question.place, StepCorrection())
         return Answer(student, summary, self.step_mark(student, question), correction)
 
     def answers(self, question: Question) -> list[Answer]:
-        """Return the answers of everybody who started the question's lesson."""
-        return [self.answer(each, question) for each in self.students if question.lesson.id in each.summaries]
+        """Return the answers of everybody who worked on the step, or for whom it counts."""
+        students = (each for each in self.students if question.step.id in _steps_of(each, question.lesson.id))
+        return [self.answer(each, question) for each in students]
 
     def explanations(self, student: Student) -> int:
         lessons = student.hand_in.lessons
-        works = (work for key, work in lessons.items() if not self.assigned or present_id(key) in self.assigned)
+        works = (work for key, work in lessons.items() if not self.assigned or key in self.assigned)
         return sum(bool(step.words.strip()) for work in works for step in work.steps.values())
 
     @property
     def header(self) -> list[str]:
-        lessons = (f"{self.heading(lesson)} (of {len(lesson.steps)})" for lesson in self.lessons)
+        lessons = (f"{lesson.id} (of {len(lesson.steps)})" for lesson in self.lessons)
         return ["student", "marks", "out of", *lessons, "explanations", "file", "notes", "adjustment", "comment"]
 
     @property
@@ -282,7 +301,7 @@ class Grades:
         for question in self.questions:
             key, step_id = question.lesson.id, question.step.id
             tried = [
-                (student.marks.passed[key][question.position], work.steps[step_id].wrong_tries)
+                (step_id in student.marks.solved[key], work.steps[step_id].wrong_tries)
                 for student in self.students
                 if (work := student.hand_in.lessons.get(key)) and step_id in work.steps
                 if key not in student.marks.foreign
@@ -375,11 +394,10 @@ def _student(
     notes = [f"{quoted(copy.file)} has this name too, and its work is added." for copy in copies[1:]]
     for copy in copies:
         if older := replaced_texts(copy.hand_in, marks.hand_in):
-            notes.append(f"{quoted(copy.file)} has an older explanation for {', '.join(older)}.")
+            notes.append(f"{quoted(copy.file)} has an older text for {', '.join(older)}.")
     if any(account.late for account in accounts):
         notes.append("It was handed in late.")
     if shares_name:
         notes.append("Another account handed in work with this name too. The two are marked apart.")
-    lessons = with_earlier(lessons, marks.passed)
     texts = {each: summaries(marks, lessons[each]) for each in marks.passed} if summarise else {}
     return Student(key, marks, copies[0].file, next(iter(accounts), None), shares_name, notes, texts)

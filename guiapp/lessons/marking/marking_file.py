@@ -14,7 +14,9 @@ from guiapp.files.formats.records import encode
 from guiapp.files.problems import FileProblem, cause_of, quoted
 from guiapp.files.storage.atomic import write_atomically
 from guiapp.files.storage.disk import reading
-from guiapp.lessons.work.hand_in import MOST_BYTES, Record
+from guiapp.lessons.work.conversion import converted_place
+from guiapp.lessons.work.hand_in import MOST_BYTES
+from guiapp.lessons.work.outlines import Record
 
 FILE_NAME = "marking.json"
 LONGEST_COMMENT = 5000
@@ -70,9 +72,19 @@ def load_marking(path: Path) -> Marking:
         with reading(path):
             if not path.exists():
                 return Marking()
-            return _ENVELOPE.load(path, Marking, MOST_BYTES).but(version=_ENVELOPE.version)
+            return _converted(_ENVELOPE.load(path, Marking, MOST_BYTES))
     except FileProblem as problem:
         raise FileProblem(f"{problem} It is where your comments and changed marks are kept.") from None
+
+
+def _converted(marking: Marking) -> Marking:
+    if marking.version == _ENVELOPE.version:
+        return marking
+    students = {
+        key: correction.but(steps={converted_place(place): step for place, step in correction.steps.items()})
+        for key, correction in marking.students.items()
+    }
+    return marking.but(version=_ENVELOPE.version, students=students)
 
 
 def save_marking(path: Path, marking: Marking) -> None:

@@ -47,7 +47,7 @@ def feedback_page(grades: Grades, student: Student) -> str:
         {
             "title": lesson.title,
             "marks": grades.score(student, lesson),
-            "out_of": len(lesson.steps),
+            "out_of": grades.lesson_out_of(student, lesson),
             "answers": [grades.answer(student, each) for each in questions_of(lesson) if lesson.id in started],
         }
         for lesson in grades.lessons_of(student)

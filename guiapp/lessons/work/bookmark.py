@@ -1,4 +1,4 @@
-"""The lesson that was open when the program last closed. The first window reads it, so this imports little."""
+"""Remembers the lesson that was last open. The first window reads it, so this module imports little."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -27,7 +27,7 @@ def bookmark() -> Bookmark | None:
 
 
 def set_bookmark(place: Bookmark | None) -> None:
-    with suppress(OSError, FileProblem, UnicodeError):  # the lesson can still be chosen from the list
+    with suppress(OSError, FileProblem, UnicodeError):  # The lesson can still be chosen from the list.
         if place:
             make_private(_path().parent)
             write_atomically(_path(), encode(place))

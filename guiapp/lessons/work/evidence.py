@@ -3,42 +3,41 @@
 import math
 from contextlib import suppress
 from enum import Enum
-from functools import cache
-from importlib.resources import files
 
 import numpy as np
 
-from guiapp.files.formats.records import decode
-from guiapp.lessons.definition.lesson import Lesson, present_id
 from guiapp.lessons.exercises.exercise import Exercise
-from guiapp.lessons.work.hand_in import Evidence, HandIn, StepWork, digest, edition
+from guiapp.lessons.work.hand_in import Evidence, StepWork
+from guiapp.lessons.work.outlines import digest, edition
 from guiapp.session.facts import Reading
 
 
 class Difference(Enum):
-    """Why a check cannot be repeated here."""
+    """Each member says why a check cannot be repeated here."""
 
-    LESSON = "The lesson has changed since this work was done"
-    DATA = "This computer draws different data from the student's"
-    RESULTS = "This computer gets different results from the student's"
-    UNKNOWN = "Overfit Lab 1.0.2 did not record its results, and a learner may have changed since"
+    LESSON = "The lesson has changed since this work was done."
+    RULE = "Closing questions needed fewer right answers when this work was done."
+    DATA = "This computer draws different data from the student's."
+    RESULTS = "This computer gets different results from the student's."
+    UNRECORDED = "The hand-in does not record its results, and a learner may have changed since."
 
 
 def _streams() -> str:
-    """A digest of each kind of draw that scenes and experiments use. numpy may change any of them."""
+    """Return a digest of each kind of draw that scenes and experiments use. numpy may change any of them."""
     rng = np.random.default_rng([0, 1])
     draws = [rng.random(50), rng.uniform(-1, 1, 50), rng.standard_normal(50), rng.permutation(50)]
     return digest([each.astype(np.float32).tolist() for each in draws])
 
 
 def _points(exercise: Exercise) -> str:
-    """A digest of the scene's points, without the last digits, in which processors differ."""
+    """Return a digest of the scene's points, without the last digits, in which processors differ."""
     reading = Reading(exercise.scene, exercise.scene)
     parts = (reading.training, reading.validation) if exercise.scene.spec.points else ()
     return digest([np.column_stack([part.X, part.y]).astype(np.float32).tolist() for part in parts])
 
 
 def record(exercise: Exercise, work: StepWork) -> Evidence:
+    """Return the evidence for work that has just passed."""
     facts = exercise.facts(work.changes)
     exercise.verdict(facts, work.answer)
     finite = {name: value for name, value in facts.values.items() if value is None or math.isfinite(value)}
@@ -52,17 +51,17 @@ def record(exercise: Exercise, work: StepWork) -> Evidence:
     )
 
 
-def difference(exercise: Exercise, work: StepWork, thorough: bool = True) -> Difference | None:
-    """What differs from the computer on which the step was solved. Results are compared only if `thorough`."""
+def difference(exercise: Exercise, work: StepWork, compare_results: bool = True) -> Difference | None:
+    """Return what differs from the computer and the lesson on which the step was solved, if anything does."""
     if not (then := work.valid_evidence):
         return None
-    if not then.streams:
-        return _difference_from_version_1(exercise.lesson, then.edition, thorough)
     if then.edition != edition(exercise.lesson):
         return Difference.LESSON
+    if not then.streams:
+        return Difference.UNRECORDED if compare_results else None
     if (then.streams, then.points) != (_streams(), _points(exercise)):
         return Difference.DATA
-    if not thorough:
+    if not compare_results:
         return None
     with suppress(ValueError):
         now = exercise.facts(work.changes)
@@ -75,29 +74,8 @@ def _same(a: float | None, b: float | None) -> bool:
     return a is b if a is None or b is None else math.isclose(a, b, rel_tol=1e-4, abs_tol=1e-9)
 
 
-@cache
-def version_1_reference() -> HandIn:
-    """One student's solution of every lesson, with the evidence that Overfit Lab 1.0.2 would have recorded."""
-    return decode((files("guiapp_resources") / "lessons" / "reference-1.0.2.json").read_bytes(), HandIn)
-
-
-def _difference_from_version_1(lesson: Lesson, their_edition: str, thorough: bool) -> Difference | None:
-    """A version-1 hand-in recorded no data or results, so the reference student's are compared in their place."""
-    lessons = version_1_reference().lessons
-    reference = lessons.get(present_id(lesson.id))
-    if their_edition != edition(lesson):
-        return Difference.LESSON if reference and reference.edition == their_edition else None
-    if thorough and reference and reference.edition == their_edition:
-        found = (difference(each, reference.step(each.step.id)) for each in reference.exercises(lesson))
-        return next(filter(None, found), None)
-    streams = {step.evidence.streams for work in lessons.values() for step in work.steps.values() if step.evidence}
-    if _streams() not in streams:
-        return Difference.DATA
-    return Difference.UNKNOWN if thorough else None
-
-
 def passes_here(exercise: Exercise, work: StepWork) -> bool:
-    """ValueError if the work changes what the step keeps fixed."""
+    """Return whether the work passes its checks now. It is a ValueError to change what the step keeps fixed."""
     if exercise.step.closing and not work.draw:
         return False
     touched = bool(work.changes) or exercise.step.task is None
@@ -105,10 +83,16 @@ def passes_here(exercise: Exercise, work: StepWork) -> bool:
 
 
 def passes_on_record(exercise: Exercise, work: StepWork) -> bool:
-    """For a step that has a `difference`. The checks run on the recorded facts, if they are still the same checks."""
+    """Return whether a step that has a `difference` passes on the facts that were recorded when it was solved.
+
+    If the checks have changed or no facts were recorded, the record that it was solved has to do.
+    """
     assert work.evidence
-    if work.evidence.edition != edition(exercise.lesson):
+    if work.evidence.edition != edition(exercise.lesson) or not work.evidence.streams:
         return True
-    facts = exercise.facts(work.changes)
+    try:
+        facts = exercise.facts(work.changes)
+    except ValueError:  # The work may name a node or a setting that is not in the scene as it is drawn here.
+        facts = exercise.facts({})
     facts.values.update(work.evidence.facts)
-    return not work.evidence.streams or exercise.verdict(facts, work.answer).passed
+    return exercise.verdict(facts, work.answer).passed

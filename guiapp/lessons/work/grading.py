@@ -1,31 +1,56 @@
 """Marks one hand-in by rebuilding each step's scene and running its checks again."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from guiapp.lessons.catalogue.library import with_earlier
-from guiapp.lessons.definition.lesson import Lesson
+from msgspec.structs import replace
+
+from guiapp.lessons.definition.lesson import Lesson, Step
 from guiapp.lessons.exercises.exercise import Exercise
 from guiapp.lessons.exercises.student_seeds import seeds_of
 from guiapp.lessons.work.closing import needed
-from guiapp.lessons.work.evidence import Difference, difference, passes_here, passes_on_record, version_1_reference
-from guiapp.lessons.work.hand_in import HandIn, LessonWork, StepWork, edition
+from guiapp.lessons.work.evidence import Difference, difference, passes_here, passes_on_record
+from guiapp.lessons.work.hand_in import HandIn, LessonWork, StepWork
+from guiapp.lessons.work.outlines import edition
 from guiapp.model.outside.learner_file import nothing_allowed
 from guiapp.model.progress import checkpoint
 from guiapp.session.text.phrases import counted
 
+Unchecked = dict[Difference, list[str]]
+"""For each cause, this lists the "lesson/step" whose marks rest on the hand-in's own record."""
+
 
 @dataclass(frozen=True)
 class Marks:
+    """These are one hand-in's marks. Each mapping has the id of every known lesson that was started."""
+
     hand_in: HandIn
-    passed: dict[str, list[bool]]
-    """For each lesson that was started, each step."""
-    scores: dict[str, int]
-    """For each lesson that was started. Steps that were solved and have since left the lesson count too."""
-    notes: list[str]
-    foreign: list[str]
-    """The lessons that were done on another name's data."""
+    solved: dict[str, set[str]] = field(default_factory=dict)
+    """These are the ids of the steps that earn a mark, including those that have since left the lesson."""
+    editions: dict[str, list[Lesson]] = field(default_factory=dict)
+    """The work may count on any of these lists of steps. The best share counts, and the first wins a tie."""
+    notes: list[str] = field(default_factory=list)
+    foreign: list[str] = field(default_factory=list)
+    """These lessons were done on another name's data."""
+
+    @cached_property
+    def lessons(self) -> dict[str, Lesson]:
+        """Return each lesson with the steps that the student is marked out of."""
+
+        def share(lesson: Lesson) -> float:
+            return sum(step.id in self.solved[lesson.id] for step in lesson.steps) / len(lesson.steps)
+
+        return {key: max(editions, key=share) for key, editions in self.editions.items()}
+
+    @cached_property
+    def passed(self) -> dict[str, list[bool]]:
+        return {key: [step.id in self.solved[key] for step in lesson.steps] for key, lesson in self.lessons.items()}
+
+    @property
+    def scores(self) -> dict[str, int]:
+        return {key: sum(passed) for key, passed in self.passed.items()}
 
     @property
     def total(self) -> int:
@@ -34,24 +59,49 @@ class Marks:
 
 @nothing_allowed()
 def mark(hand_in: HandIn, lessons: Mapping[str, Lesson]) -> Marks:
-    marks, lessons = Marks(hand_in, {}, {}, [], []), with_earlier(lessons, hand_in.lessons)
-    unchecked: dict[Difference, list[str]] = {}
+    marks = Marks(hand_in)
+    unchecked: Unchecked = {}
     for key, work in hand_in.lessons.items():
-        if (lesson := lessons.get(key)) is None:
+        if key not in lessons:
             marks.notes.append(f"Lesson {key} is unknown here, so it is not marked.")
-        elif _seeds(work) <= set(seeds_of(hand_in.student, key)):
-            with nothing_allowed():
-                marks.passed[key] = _mark_steps(lesson, work, marks.notes, unchecked)
-            marks.scores[key] = _score(lesson, work, sum(marks.passed[key]), unchecked)
+            continue
+        lesson = lessons[key]
+        if _seeds(work) <= set(seeds_of(hand_in.student, key)):
+            solved = _solved_steps(lesson, work, marks.notes, unchecked) | _solved_former_steps(lesson, work, unchecked)
         else:
-            marks.passed[key], marks.scores[key] = [False] * len(lesson.steps), 0
+            solved = set()
             marks.foreign.append(key)
+        marks.solved[key], marks.editions[key] = solved, editions_of(lesson, work, solved)
     for cause, places in unchecked.items():
-        kept = f"Kept on the hand-in's own record, which cannot be checked here: {counted(len(places), 'mark')}"
-        marks.notes.append(f"{cause.value}. {kept} ({', '.join(places)})." if places else f"{cause.value}.")
+        note = cause.value
+        if places:
+            kept = f"{counted(len(places), 'mark')} ({', '.join(places)})"
+            note += f" These rest on the hand-in's own record, which cannot be checked here: {kept}."
+        marks.notes.append(note)
     if marks.foreign:
         marks.notes.append(f"No marks for {', '.join(marks.foreign)}: the work was done on another name's data.")
     return marks
+
+
+def with_steps(lesson: Lesson, work: LessonWork, step_ids: Iterable[str]) -> Lesson:
+    """Return the lesson with just these steps. One that has left the lesson has only its id and its title."""
+    present = {step.id: step for step in lesson.steps}
+    titles = {step.id: step.title for outline in work.outlines.values() for step in outline}
+    steps = (present.get(key) or Step(id=key, title=titles.get(key, key), text="") for key in dict.fromkeys(step_ids))
+    return replace(lesson, steps=tuple(steps))
+
+
+def editions_of(lesson: Lesson, work: LessonWork, solved: set[str]) -> list[Lesson]:
+    """Return the lesson with each list of steps that the work may count on, in order of preference."""
+    present = [step.id for step in lesson.steps]
+    step_lists = [present] if edition(lesson) in work.outlines else []
+    step_lists += [[step.id for step in outline] for outline in work.outlines.values()]
+    step_lists.append(present)
+    # With no outline, nothing says how long the lesson was. So a solved step stands in for one that is not solved.
+    if unlisted := [key for key in work.steps if key in solved and key not in present and not work.asked(key)]:
+        solved_first = sorted([*present, *unlisted], key=lambda key: key not in solved)
+        step_lists.append(solved_first[: len(present)])
+    return [with_steps(lesson, work, step_ids) for step_ids in step_lists]
 
 
 def _seeds(work: LessonWork) -> set[int]:
@@ -59,63 +109,79 @@ def _seeds(work: LessonWork) -> set[int]:
     return {work.seed, *map(work.seed_of, work.steps), *(attempt.evidence.seed for attempt in attempts)}
 
 
-def _mark_steps(
-    lesson: Lesson, work: LessonWork, notes: list[str], unchecked: dict[Difference, list[str]]
-) -> list[bool]:
-    """Adds to `unchecked` each step whose mark rests on the hand-in's record alone."""
-    passed = [False] * len(lesson.steps)
+def _solved_steps(lesson: Lesson, work: LessonWork, notes: list[str], unchecked: Unchecked) -> set[str]:
+    """Return the ids of the present steps that earn a mark, and add to the notes why any other lost one."""
+    solved = set()
     if work.edition != edition(lesson):
         unchecked.setdefault(Difference.LESSON, [])
-    for index, exercise in enumerate(work.exercises(lesson)):
+    for number, exercise in enumerate(work.exercises(lesson), 1):
         checkpoint()
         if not (done := work.steps.get(exercise.step.id)):
             continue
-        fault = "it is saved as solved, but does not pass its checks" * done.passed
+        passes = _closing_passes if exercise.step.closing else _passes
         try:
-            tries = _tries(exercise, done)
-            passed[index] = bool(tries) and all(_passes(*each, unchecked) for each in tries)
+            if passes(exercise, done, unchecked):
+                solved.add(exercise.step.id)
+            elif done.passed:
+                raise ValueError("it is saved as solved, but does not pass its checks")
         except ValueError as error:
-            fault = str(error)
-        if fault and not passed[index]:
-            notes.append(f"Lesson {lesson.id}, step {index + 1} gets no mark: {fault}.")
-    return passed
+            notes.append(f"Lesson {lesson.id}, step {number} gets no mark: {error}.")
+    return solved
 
 
-def _tries(exercise: Exercise, done: StepWork) -> list[tuple[Exercise, StepWork]]:
-    """What must all pass. For a closing question that is a long enough run, each on other data."""
+def _solved_former_steps(lesson: Lesson, work: LessonWork, unchecked: Unchecked) -> set[str]:
+    """Return the ids of the steps that were solved and have since left the lesson."""
+    present = {step.id for step in lesson.steps}
+    solved = set()
+    for step_id, step in work.steps.items():
+        evidence = step.valid_evidence
+        if step_id in present or not evidence or evidence.edition == edition(lesson):
+            continue
+        if work.asked(step_id) or evidence.edition not in work.outlines:
+            solved.add(step_id)
+            _note_unchecked(unchecked, Difference.LESSON, f"{lesson.id}/{step_id}")
+    return solved
+
+
+def _note_unchecked(unchecked: Unchecked, cause: Difference, place: str) -> None:
+    if place not in unchecked.setdefault(cause, []):
+        unchecked[cause].append(place)
+
+
+def _closing_passes(exercise: Exercise, done: StepWork, unchecked: Unchecked) -> bool:
+    """Return whether a closing question has a long enough run of right answers, each on other data."""
     lesson, step = exercise.lesson, exercise.step
-    if not step.closing:
-        return [(exercise, done)]
-    if len({attempt.draw for attempt in done.streak}) < needed(step, done.misses):
-        return []
-    return [(Exercise(lesson, step, each.evidence.seed, each.draw), each.work) for each in done.streak]
+    length = len({attempt.draw for attempt in done.streak})
+    cause = None
+    if length < needed(step, done.misses):
+        if not done.valid_evidence:
+            return False
+        if done.valid_evidence.edition != edition(lesson):
+            cause = Difference.LESSON
+        elif 0 < done.run_length <= length:
+            cause = Difference.RULE
+        else:
+            return False
+    if not all(_passes(Exercise(lesson, step, a.evidence.seed, a.draw), a.work, unchecked) for a in done.streak):
+        return False
+    if cause:
+        _note_unchecked(unchecked, cause, f"{lesson.id}/{step.id}")
+    return True
 
 
-def _passes(exercise: Exercise, done: StepWork, unchecked: dict[Difference, list[str]]) -> bool:
-    """ValueError says why the work could not be checked."""
+def _passes(exercise: Exercise, done: StepWork, unchecked: Unchecked) -> bool:
+    """Return whether the work passes, here or on its record. A ValueError says why it could not be checked."""
     problem, passed = None, False
     try:
         passed = passes_here(exercise, done)
     except ValueError as error:
         problem = error
     with suppress(ValueError):
-        if cause := difference(exercise, done, thorough=not passed):
-            places, place = unchecked.setdefault(cause, []), f"{exercise.lesson.id}/{exercise.step.id}"
+        if cause := difference(exercise, done, compare_results=not passed):
+            unchecked.setdefault(cause, [])
             if not passed and passes_on_record(exercise, done):
                 passed = True
-                places += [place] * (place not in places)
+                _note_unchecked(unchecked, cause, f"{exercise.lesson.id}/{exercise.step.id}")
     if problem and not passed:
         raise problem
     return passed
-
-
-def _score(lesson: Lesson, work: LessonWork, passed: int, unchecked: dict[Difference, list[str]]) -> int:
-    """With the solved steps that have since left the lesson, up to the most that the lesson is known to have had."""
-    now, ids = edition(lesson), {step.id for step in lesson.steps}
-    solved = {key: then for key, step in work.steps.items() if (then := step.valid_evidence)}
-    removed = [f"{lesson.id}/{key}" for key, then in solved.items() if key not in ids and then.edition != now]
-    if not removed:
-        return passed
-    unchecked.setdefault(Difference.LESSON, []).extend(removed)
-    reference = version_1_reference().lessons.get(lesson.id)
-    return min(passed + len(removed), max(len(ids), len(reference.steps) if reference else 0))

@@ -1,8 +1,9 @@
-"""What this computer remembers: each student's progress, and where the instructor's own lessons are."""
+"""Keeps each student's progress and pictures on this computer, and the paths of the instructor's own lessons."""
 
 import hashlib
 import secrets
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 from guiapp.files.formats.records import decode, encode
@@ -11,7 +12,8 @@ from guiapp.files.storage.atomic import write_atomically
 from guiapp.files.storage.disk import reading
 from guiapp.files.storage.places import make_private, own_path
 from guiapp.lessons.exercises.student_seeds import student_key
-from guiapp.lessons.work.hand_in import SUFFIX, HandIn, StepWork, digest, load_hand_in, save_hand_in
+from guiapp.lessons.work.conversion import old_picture_names
+from guiapp.lessons.work.hand_in import SUFFIX, Evidence, HandIn, StepWork, load_hand_in, save_hand_in
 from guiapp.lessons.work.merging import merged
 
 
@@ -30,7 +32,7 @@ def last_student() -> str:
 
 
 def load_progress(student: str) -> tuple[HandIn, str]:
-    """The progress and any bad news. A file that does not open is kept under another name, and never overwritten."""
+    """Return the progress and any bad news. A file that does not open is kept under another name."""
     path = progress_path(student)
     with reading(path):
         if not path.exists():
@@ -42,27 +44,32 @@ def load_progress(student: str) -> tuple[HandIn, str]:
             return HandIn(student=student), f"Your earlier progress did not open. {problem} It is kept as {kept}."
 
 
-def save_progress(progress: HandIn) -> None:
-    """Keeps what another window has saved meanwhile."""
+def save_progress(progress: HandIn) -> HandIn:
+    """Save the progress with whatever another window has saved meanwhile, and return the two together."""
     make_private(_folder())
-    save_hand_in(progress_path(progress.student), merged(progress, load_progress(progress.student)[0]))
+    joined = merged(progress, load_progress(progress.student)[0])
+    save_hand_in(progress_path(progress.student), joined)
+    return joined
 
 
-def _picture_path(work: StepWork) -> Path | None:
-    """Named after the work, so that it is never shown beside any other."""
-    return _folder() / f"{evidence.work}{digest(evidence.facts)}.jpg" if (evidence := work.valid_evidence) else None
+def _picture_path(step_id: str, evidence: Evidence) -> Path:
+    """Return a path that is named after the solution, so that its picture is never shown beside another."""
+    return _folder() / f"{step_id}.{evidence.work}.jpg"
 
 
-def save_picture(work: StepWork, jpeg: bytes) -> None:
-    if path := _picture_path(work):
+def save_picture(step_id: str, work: StepWork, jpeg: bytes) -> None:
+    if work.valid_evidence:
         make_private(_folder())
-        write_atomically(path, jpeg)
+        write_atomically(_picture_path(step_id, work.valid_evidence), jpeg)
 
 
-def picture_of(work: StepWork) -> bytes:
-    """Empty if the step was not solved on this computer."""
-    with suppress(OSError):
-        return path.read_bytes() if (path := _picture_path(work)) else b""
+def picture_of(step_id: str, work: StepWork) -> bytes:
+    """Return the picture of a solved step, or no bytes if it was not solved on this computer."""
+    if evidence := work.valid_evidence:
+        old_paths = (_folder() / name for name in old_picture_names(evidence.work, evidence.facts))
+        for path in chain([_picture_path(step_id, evidence)], old_paths):
+            with suppress(OSError):
+                return path.read_bytes()
     return b""
 
 
@@ -73,8 +80,8 @@ def own_lesson_paths() -> list[Path]:
 
 
 def remember_lesson(path: Path) -> None:
-    """The newest comes last, so that it wins over an older file with the same id."""
+    """Add a lesson file to the end of the list, so that it wins over an older file with the same id."""
     paths = [*(old for old in own_lesson_paths() if old != path), path][-100:]
-    with suppress(FileProblem, UnicodeError):  # the lesson still opens; it will only have to be opened again
+    with suppress(FileProblem, UnicodeError):  # The lesson still opens. It will only have to be opened again.
         make_private(_folder())
         write_atomically(_folder() / "own.json", encode(list(map(str, paths))))

@@ -1,4 +1,4 @@
-"""The cards of a step that is not yet solved. Only a lesson's own markup is ever shown as rich text."""
+"""These cards show a step that is not yet solved. Only a lesson's own markup is ever shown as rich text."""
 
 import re
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QButtonGroup, QLineEdit, QRadioButton, QScrollArea
 from guiapp.lessons.definition.markup import Text, joined
 from guiapp.lessons.lesson_run import Opened
 from guiapp.lessons.work.closing import standing
-from guiapp.lessons.work.hand_in import LONGEST_ANSWER, StepWork
+from guiapp.lessons.work.hand_in import LONGEST_ANSWER, TYPED_FIELDS, StepWork
 from guiapp.ui.features.lessons.controls import lesson_control
 from guiapp.ui.widgets.basic import STRETCH, Button, Label, Part, boxed, column, row
 from guiapp.ui.workspace import Workspace
@@ -27,7 +27,7 @@ class Paragraph(Label):
         self._text = text
         self.setTextFormat(Qt.TextFormat.RichText if isinstance(text, Text) else Qt.TextFormat.PlainText)
         shown = text.html if isinstance(text, Text) else text
-        # Word joiners, or a line could break inside a term such as ln|H| or 1 − ε.
+        # Without word joiners, a line could break inside a term such as ln|H| or 1 − ε.
         super().setText(
             re.sub(r"ln\|H\||1/δ|1 − ε|δ = ", lambda term: "\u2060".join(term[0].replace(" ", "\u00a0")), shown)
         )
@@ -35,6 +35,17 @@ class Paragraph(Label):
 
 def section(heading: str, *parts: Part) -> list[Part]:
     return [4, Label(heading, "heading"), *parts]
+
+
+def replaced_section(work: StepWork) -> list[Part]:
+    """Return the student's texts that gave way to others, in a form that can be copied."""
+    parts: list[Part] = []
+    for replaced in work.replaced:
+        heading = f"This {TYPED_FIELDS[replaced.field]} gave way to one from another window or computer."
+        text = Paragraph(replaced.text)
+        text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        parts += [Paragraph(heading, "small"), boxed(column(text, margin=6), "inset")]
+    return section("Replaced", *parts) if parts else []
 
 
 def controls_of(workspace: Workspace, opened: Opened) -> list[Part]:
@@ -50,7 +61,7 @@ class _Choice(QRadioButton):
 
 
 class _ChoiceText(Paragraph):
-    """A radio button's own text cannot wrap."""
+    """This stands beside a radio button, whose own text cannot wrap."""
 
     def __init__(self, text: str, button: QRadioButton) -> None:
         super().__init__(text)
@@ -76,11 +87,13 @@ class Choices(QWidget):
 
 
 class Card(QWidget):
-    """Text, controls and then a hint, which scroll, above buttons that do not."""
+    """A card has text, controls and a hint, which scroll, above buttons that do not."""
 
+    typed = Signal(str, str)
+    """This carries the field of the StepWork that the student typed in, and its text."""
     primary: Button
     first: QWidget | None = None
-    """What the keyboard starts on."""
+    """The keyboard starts on this widget."""
     _said = ""
 
     def lay_out(self, title: str, body: Sequence[Part], *buttons: Part) -> None:
@@ -108,14 +121,14 @@ class Card(QWidget):
             self.scroll_to_end()
 
     def age_hint(self) -> None:
-        """The student is acting on the hint, so its numbers are out of date, but they may still need its advice."""
+        """Mark the hint as old. Its numbers are out of date, but the student may still need its advice."""
         if self._said:
             self._hint.setText(joined("Last check:", self._said))
 
     def scroll_to_end(self, keeping: QWidget | None = None) -> None:
-        """As far as leaves the start of `keeping` in sight."""
+        """Scroll down as far as leaves the start of `keeping` in sight."""
         bar = self.scroller.verticalScrollBar()
-        # Later, once the text has been laid out.
+        # The text has to be laid out first.
         QTimer.singleShot(30, self, lambda: bar.setValue(keeping.y() - 26 if keeping else bar.maximum()))
 
     def take_focus(self) -> None:
@@ -178,11 +191,12 @@ class TryCard(Card):
             box.setObjectName("answer")
             box.setAccessibleName(words.question)
             box.textEdited.connect(self.answered)
-            body.append(row((box, 1), Label("%" * words.in_percent), STRETCH))
+            body.append(row((box, 1), Label("%" if words.in_percent else ""), STRETCH))
         self.answered.connect(self.age_hint)
         self.primary = Button("Check", "Check your work. (Ctrl+Enter)", self.checked.emit, kind="primary", name="check")
         again = Button("Reset scene", "Put the scene back as this step began.", self.reset.emit, name="reset_scene")
-        self.lay_out(step.title, body, *[again] * bool(step.free or not step.closing), STRETCH, self.primary)
+        buttons = [again] if step.free or not step.closing else []
+        self.lay_out(step.title, [*body, *replaced_section(work)], *buttons, STRETCH, self.primary)
         stops = (each for control in controls for each in (control, *control.findChildren(QWidget)))
         self.first = next((each for each in stops if each.focusPolicy() & Qt.FocusPolicy.TabFocus), None)
         self.first = self.first or (None if words.task else answer)

@@ -1,4 +1,4 @@
-"""Whose work is open, which lessons there are, and the way into and out of one."""
+"""The classroom knows whose work is open and which lessons there are, and leads into and out of one."""
 
 import re
 import textwrap
@@ -10,7 +10,7 @@ from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, QTimer, Signal
 
 from guiapp.files.problems import FileProblem
 from guiapp.lessons.catalogue.library import SUFFIX as LESSON_SUFFIX
-from guiapp.lessons.catalogue.library import load_lesson, shipped, track_of, with_earlier
+from guiapp.lessons.catalogue.library import load_lesson, shipped, shipped_course, track_of
 from guiapp.lessons.definition.lesson import Lesson
 from guiapp.lessons.lesson_run import begin, with_marks
 from guiapp.lessons.work import progress
@@ -31,17 +31,23 @@ from guiapp.ui.widgets.dialogs import Role, ask_open, ask_role, ask_save, tell_p
 HAND_INS = {"Overfit Lab hand-ins": [SUFFIX]}
 LESSON_FILES = {"Overfit Lab lessons": [LESSON_SUFFIX]}
 SAVE_DELAY = 1000
-"""Milliseconds from a change to the saving of progress."""
+"""Progress is saved this many milliseconds after a change."""
 
 
 def known_lessons() -> dict[str, Lesson]:
-    """The shipped ones, and those that were opened before and still open."""
+    """Return the shipped lessons, and those that were opened before and still open."""
     lessons = dict(shipped())
     for path in progress.own_lesson_paths():
         with suppress(FileProblem):
             lesson = load_lesson(path)
             lessons[lesson.id] = lesson
     return lessons
+
+
+def _places_with_replaced_text(hand_in: HandIn) -> set[str]:
+    return {
+        f"{key}/{name}" for key, work in hand_in.lessons.items() for name, step in work.steps.items() if step.replaced
+    }
 
 
 class Classroom(QObject):
@@ -77,7 +83,7 @@ class Classroom(QObject):
         picker.open()
 
     def _sign_in(self, student: str) -> bool:
-        """False if the last student's work is not safe yet, or this one's cannot be reached."""
+        """Open a student's progress. Return False if the last student's work is not safe yet."""
         same = self.progress and progress.progress_path(self.progress.student) == progress.progress_path(student)
         if not same:
             if not self._may_close():
@@ -95,14 +101,14 @@ class Classroom(QObject):
     def start(self, student: str, lesson_id: str) -> None:
         self.save()
         if self._sign_in(student) and self.progress:
-            lesson, earlier = with_earlier(self.lessons, [lesson_id])[lesson_id], self.progress.lessons.get(lesson_id)
+            lesson, earlier = self.lessons[lesson_id], self.progress.lessons.get(lesson_id)
             if self.run and not self.run.reviewing and self.run.lesson == lesson:
                 return
             start = partial(self._start_run, lesson, student)
             self._opening.request(lambda: partial(start, begin(lesson, student, earlier)))
 
     def resume(self, place: Bookmark) -> None:
-        if place.lesson_id in with_earlier(self.lessons, [place.lesson_id]):
+        if place.lesson_id in self.lessons:
             self.start(place.student, place.lesson_id)
         else:
             self.choose()
@@ -132,8 +138,9 @@ class Classroom(QObject):
         track = track_of(lesson)
         in_track = [each for each in lessons if track_of(each) == track]
         done = sum(each not in left for each in in_track)
-        news = f"In “{track.title}”, you have finished {done} of {counted(len(in_track), 'lesson')}." * bool(in_track)
-        if not left:
+        if left:
+            news = f"In “{track.title}”, you have finished {done} of {counted(len(in_track), 'lesson')}."
+        else:
             news = f"You have finished all {len(lessons)} lessons. Well done!"
         work, export = self.run.gather(), lambda: self.export(student)
         card = FinishCard(lesson, work, news, following, lambda each: self.start(student, each.id), self.choose, export)
@@ -166,17 +173,21 @@ class Classroom(QObject):
             return True
         if self.run and not self.run.reviewing:
             lessons = {self.run.lesson.id: self.run.gather()}
-            self.progress = merged(self.progress.but(lessons=lessons), self.progress)
+            self.progress = merged(self.progress.but(lessons=lessons, course=shipped_course()), self.progress)
         try:
-            progress.save_progress(self.progress)
+            saved = progress.save_progress(self.progress)
         except FileProblem as problem:
             self.window.workspace.said.emit(f"Progress is not being saved, so export your hand-in. {problem}")
             return False
+        if places := replaced_texts(self.progress, saved).keys() & _places_with_replaced_text(saved):
+            self.window.workspace.said.emit(
+                f"Another window has other text for {', '.join(sorted(places))}. Yours is kept there as replaced text."
+            )
         self._unsaved = False
         return True
 
     def _may_quit(self) -> bool:
-        """A question about unsaved work is asked over that work, or it would seem to be about the lesson."""
+        """Leave the lesson before any question about unsaved work, which would seem to be about the lesson."""
         if not self._may_close():
             return False
         if self.run and self._filing.save_state.work.modified:
@@ -202,7 +213,7 @@ class Classroom(QObject):
 
         self.save()
         student = student or (self.progress.student if self.progress else "")
-        if not student and progress.last_student():  # the account may be shared, so the last name is no safe guess
+        if not student and progress.last_student():  # The account may be shared, so the last name may be wrong.
             picker = Picker(self.window, self.lessons, "Export my hand-in")
             picker.for_export()
             picker.chosen.connect(lambda student, _: self.export(student))
@@ -239,14 +250,12 @@ class Classroom(QObject):
 
     def review(self, marks: Marks) -> None:
         hand_in = marks.hand_in
-        lessons = {
-            key: lesson for key, lesson in with_earlier(self.lessons, marks.passed).items() if key in marks.passed
-        }
+        lessons = {key: lesson for key, lesson in self.lessons.items() if key in marks.lessons}
         note = (
             f"{counted(marks.total, 'step')} solved. Looking through it changes nothing. {' '.join(marks.notes)[:600]}"
         )
         picker = Picker(self.window, lessons, "Hand-in")
-        picker.for_hand_in(hand_in.student, marks.scores, note)
+        picker.for_hand_in(marks, note)
         tip = "Add this hand-in to this computer's progress for that name."
         picker.offer("This is mine: carry on", tip, lambda student: self._carry_on(hand_in), "carry_on")
         picker.chosen.connect(lambda _, key: self.review_step(marks, key))
@@ -254,13 +263,18 @@ class Classroom(QObject):
             picker.rejected.connect(self.review_over)
         picker.open()
 
-    def review_step(self, marks: Marks, lesson_id: str, index: int = 0) -> None:
+    def review_step(self, marks: Marks, lesson_id: str, step_id: str = "") -> None:
         self._opening.forget()
-        lesson = with_earlier(self.lessons, [lesson_id])[lesson_id]
-        work = with_marks(lesson, marks.hand_in.lessons[lesson_id], marks.passed[lesson_id])
+        lesson = self.lessons[lesson_id]
+        work = with_marks(lesson, marks.hand_in.lessons[lesson_id], marks.solved[lesson_id])
         self._start_run(lesson, marks.hand_in.student, work, marks)
-        if self.run and index:
-            self.run.go(index)
+        for index, step in enumerate(lesson.steps):
+            if self.run and step.id == step_id:
+                self.run.go(index)
+        if former := [step.title for step in marks.lessons[lesson_id].steps if step not in lesson.steps]:
+            self.window.workspace.said.emit(
+                f"These steps have left the lesson, so read them in the marks or the report: {', '.join(former)}."
+            )
 
     def _carry_on(self, hand_in: HandIn) -> None:
         self.leave()
@@ -270,6 +284,7 @@ class Classroom(QObject):
             self.choose()
             if older := [": ".join(text) for copy in copies for text in replaced_texts(copy, self.progress).items()]:
                 texts = [textwrap.shorten(text, 300) for text in older[:6]]
-                texts += [f"And {len(older) - 6} more."] * (len(older) > 6)
-                heading = "The two copies had different explanations. The newer ones are kept. These were the older:"
+                if len(older) > 6:
+                    texts.append(f"There are {len(older) - 6} more.")
+                heading = "The two copies had different texts for some steps. These texts were replaced:"
                 tell_problem(self.window, "\n\n".join(texts), heading)

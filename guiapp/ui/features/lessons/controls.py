@@ -1,4 +1,4 @@
-"""The control that a lesson gets for each path that it names."""
+"""Makes the control that a lesson gets for each path that it names."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -17,7 +17,7 @@ def lesson_control(workspace: Workspace, path: str) -> QWidget:
     if path == CARD:
         card = LearnerCard(workspace, workspace.document.spec.learner)
         for link in card.findChildren(Button):
-            link.hide()  # it leads off the page
+            link.hide()  # It leads off the page.
         return card
     if path == "data.world_name":
         return WorldChooser(workspace)
@@ -27,7 +27,7 @@ def lesson_control(workspace: Workspace, path: str) -> QWidget:
         return LearnerSettings(workspace, path)
     if isinstance(workspace.get(path), bool):
         return Check(workspace, path, name.replace("_", " ").capitalize(), "")
-    if name in ("seed", "shuffles"):  # a student's seed lies far beyond the end of the slider
+    if name in ("seed", "shuffles"):  # A student's seed lies far beyond the end of the slider.
         text, tip = "New sample" if name == "seed" else "Reshuffle the split", setting_at(workspace.document, path).tip
         return next_button(workspace, path, text, tip, path)
     if name.startswith("calculator") and not setting_at(workspace.document, path).choices:

@@ -1,4 +1,4 @@
-"""The instructor's commands in the window: grading hand-ins, and saving a scene as a step."""
+"""The instructor's commands grade hand-ins, and save a scene as a step."""
 
 from functools import partial
 from pathlib import Path
@@ -10,9 +10,10 @@ from shiboken6 import isValid
 from guiapp.files.problems import quoted
 from guiapp.lessons.catalogue.authoring import save_step
 from guiapp.lessons.catalogue.library import SUFFIX
-from guiapp.lessons.marking.grades import Grades, Question, Student, grade
+from guiapp.lessons.marking.grades import Grades, Question, Student
 from guiapp.lessons.marking.submissions import ARCHIVE
 from guiapp.ui.features.lessons.classroom import LESSON_FILES, Classroom
+from guiapp.ui.features.marking.grader import Grader
 from guiapp.ui.features.marking.window import MarksWindow
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.shell.window import MainWindow
@@ -27,7 +28,8 @@ class Instructor(QObject):
         self._marks: MarksWindow | None = None
         self._looking = False
         failed = partial(tell_problem, window)
-        self._grading = JobRunner(self, self._show_grades, background=True, failed=failed, doing="Grading")
+        self._grader = Grader(window)
+        self._grader.graded.connect(self._show_grades)
         self._saving = JobRunner(self, window.workspace.said.emit, failed=failed, doing="Saving")
         # Later, because the main window may be on its way to closing.
         classroom.review_over.connect(lambda: QTimer.singleShot(0, self, self._back_to_marks))
@@ -46,8 +48,7 @@ class Instructor(QObject):
 
     def _grade(self, source: Path) -> None:
         if self._close_marks():
-            lessons = self._classroom.lessons
-            self._grading.request(lambda: grade(source, lessons, summarise=True))
+            self._grader.grade(source, self._classroom.lessons)
 
     def _show_grades(self, grades: Grades) -> None:
         self._marks = MarksWindow(self._window, grades)
@@ -64,7 +65,7 @@ class Instructor(QObject):
         self._marks.hide()
         self._window.activateWindow()
         if question:
-            self._classroom.review_step(student.marks, question.lesson.id, question.position)
+            self._classroom.review_step(student.marks, question.lesson.id, question.step.id)
         else:
             self._classroom.review(student.marks)
 
@@ -86,7 +87,8 @@ class Instructor(QObject):
         if path:
             document = self._window.workspace.document
             uses = [each.objectName() for each in self._window.page.findChildren(Stepper) if each.isVisible()]
-            uses += ["classify.answers"] * ("classify.prune_step" in uses and document.classify.ask_first)
+            if "classify.prune_step" in uses and document.classify.ask_first:
+                uses.append("classify.answers")
             self._saving.request(
                 lambda: f"Saved the scene as step {save_step(path, document, new, uses)} of {quoted(path.name)}."
             )

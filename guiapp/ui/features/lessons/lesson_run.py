@@ -1,4 +1,4 @@
-"""One student at one lesson: moves between its steps, and between predicting, trying and explaining."""
+"""Moves one student between a lesson's steps, and between predicting, trying and explaining."""
 
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -9,15 +9,15 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from guiapp.lessons.definition.lesson import Lesson
 from guiapp.lessons.definition.scenes import ASK
-from guiapp.lessons.exercises.coding import CODE, learner_with
-from guiapp.lessons.lesson_run import Checked, Opened, check_step, open_step
+from guiapp.lessons.exercises.coding import learner_with
+from guiapp.lessons.lesson_run import Checked, Opened, check_step, code_of, open_step
 from guiapp.lessons.work.closing import after_try
-from guiapp.lessons.work.hand_in import Attempt, LessonWork, StepWork
+from guiapp.lessons.work.hand_in import Attempt, LessonWork, StepWork, new_typist
 from guiapp.model.outside.learner_file import allow
 from guiapp.session.document import Document
 from guiapp.session.paths import put
 from guiapp.ui.features.lessons.cards import Card, PredictCard, TryCard
-from guiapp.ui.features.lessons.code_card import CodeCard, code_of
+from guiapp.ui.features.lessons.code_card import CodeCard
 from guiapp.ui.features.lessons.outcome_cards import ExplainCard, OutcomeCard
 from guiapp.ui.features.lessons.panel import LessonPanel
 from guiapp.ui.features.lessons.pictures import keep_picture
@@ -28,7 +28,7 @@ from guiapp.ui.widgets.basic import remeasure
 from guiapp.ui.widgets.dialogs import tell_problem
 
 _DRAWING_TIME = 900
-"""Milliseconds in which a page has usually drawn a new scene."""
+"""A page has usually drawn a new scene within this many milliseconds."""
 
 
 class LessonRun(QObject):
@@ -41,11 +41,12 @@ class LessonRun(QObject):
     """The student has gone on from the last step."""
 
     def __init__(self, window: MainWindow, lesson: Lesson, student: str, work: LessonWork, reviewing: bool) -> None:
-        """While `reviewing`, the work is somebody's hand-in."""
+        """Open the first unfinished step. While `reviewing`, the work is somebody's hand-in."""
         super().__init__(window)
         self.window, self.workspace = window, window.workspace
         self.lesson, self.reviewing, self._work = lesson, reviewing, work
         self._between_tries, self._activity = False, ""
+        self._typist = new_typist()
         self._most_asked: Document | None = None
         self.opened: Opened | None = None
         self.overlay = StepOverlay(window)
@@ -74,9 +75,9 @@ class LessonRun(QObject):
         self.deleteLater()
 
     def gather(self) -> LessonWork:
-        """The work, with the scene as it stands. A step that is passed keeps the state that passed it."""
+        """Return the work, with the scene as it stands. A step that is passed keeps the state that passed it."""
         if self.opened and not (self.reviewing or self._step.passed or self._between_tries or self._coding):
-            with suppress(ValueError):  # too many points to keep, which Check will say
+            with suppress(ValueError):  # There are too many points to keep, which Check will say.
                 changes = self.opened.exercise.work_in(self.workspace.document)
                 if changes != self._step.changes:
                     self._put(changes=changes)
@@ -125,6 +126,10 @@ class LessonRun(QObject):
         self._put(**fields)
         self.changed.emit()
 
+    def _keep_text(self, field: str, text: str) -> None:
+        self._replace(self._step.typed(field, text, self._typist))
+        self.changed.emit()
+
     def _open(self, opened: Opened) -> None:
         self.gather()
         self.opened = None
@@ -150,7 +155,7 @@ class LessonRun(QObject):
         card: Card
         if work.passed or self.reviewing:
             card = ExplainCard(self.workspace, opened, work, last, self.reviewing)
-            card.worded.connect(lambda field, words: self._note(**{field: words}))
+            card.typed.connect(self._keep_text)
             card.ran.connect(self._draw)
             card.explained.connect(self._explain)
             card.proceeded.connect(self.ended if last else partial(self.go, index + 1))
@@ -163,7 +168,7 @@ class LessonRun(QObject):
             self.overlay.show(cover=(*step.predict.cover, *step.cover), words="Predict first")
         elif step.code:
             card = CodeCard(opened, work)
-            card.typed.connect(lambda text: self._note(changes={CODE: text}))
+            card.typed.connect(self._keep_text)
             card.checked.connect(self._check)
             self.overlay.show(step.point, step.cover, "Hidden until you have solved this step")
         else:
@@ -183,7 +188,7 @@ class LessonRun(QObject):
 
     def _put_up(self, card: Card, index: int) -> None:
         if self._coding:
-            remeasure(self.window)  # without the tools that have just been hidden
+            remeasure(self.window)  # Some tools have just been hidden.
         self.panel.widen(self._coding)
         self.panel.show_card(card, index, [self._work.step(each.id).passed for each in self.lesson.steps])
 
@@ -202,12 +207,12 @@ class LessonRun(QObject):
             self.workspace.edit(self.opened.exercise.scene, "Reset scene")
         elif self.opened.exercise.step.closing:
             self.workspace.said.emit("A question that has been answered cannot be taken back.")
-        else:  # the answers so far would make the same game easy
+        else:  # The answers so far would make the same game easy.
             self.go(self._index, new_data=True)
 
     def _scene_changed(self, document: Document) -> None:
         activity, self._activity = self._activity, document.classify.activity_name
-        if activity != self._activity:  # the page then brings out other tools
+        if activity != self._activity:  # The page then brings out other tools.
             QTimer.singleShot(0, self, self._allow)
         if not self.opened or self._step.passed or self._between_tries or self.reviewing:
             return
@@ -222,7 +227,7 @@ class LessonRun(QObject):
             self.panel.card.age_hint()
 
     def _draw(self, text: str) -> None:
-        """The student has asked for the code in their editor to be run."""
+        """Run the code in the student's editor, as they have asked, and draw its plane."""
         assert self.opened and self.opened.exercise.step.code
         scene = self.opened.exercise.scene
         learner = learner_with(self.opened.exercise.step.code, text, scene)
@@ -231,8 +236,8 @@ class LessonRun(QObject):
 
     def _check(self) -> None:
         assert self.opened
-        if self._coding:
-            self._draw(code_of(self.opened, self._step))
+        if code := self.opened.exercise.step.code:
+            self._draw(code_of(code, self._step))
         self.workspace.commit()
         job = partial(check_step, self.opened.exercise, self.workspace.document, self._step)
         self._runner.forget()
@@ -251,7 +256,8 @@ class LessonRun(QObject):
         elif verdict.passed:
             self._note(changes=checked.changes, answer=checked.answer, passed=True, evidence=evidence)
         else:
-            self._note(wrong_tries=self._step.wrong_tries + verdict.is_try)
+            if verdict.is_try:
+                self._note(wrong_tries=self._step.wrong_tries + 1)
             self.panel.card.say(verdict.hint)
             return
         self._reveal(checked)
@@ -266,7 +272,7 @@ class LessonRun(QObject):
             self._put_up(card, self._index)
 
     def _reveal(self, checked: Checked) -> None:
-        """Also puts the controls where the answer was right, since the explanation tells of that state."""
+        """Show the solved scene. The controls go where the answer was right, since the explanation tells of that."""
         assert self.opened
         exercise, document = self.opened.exercise, self.workspace.document
         with suppress(ValueError):
@@ -276,12 +282,12 @@ class LessonRun(QObject):
             self.workspace.load(document)
 
     def _keep_picture(self) -> None:
-        """Now, and again once the page has caught up, unless the student has moved on."""
-        document, work = self.workspace.document, self._step
+        """Take the picture now, and again once the page has caught up, unless the student has moved on."""
+        document, step_id, work = self.workspace.document, self.lesson.steps[self._index].id, self._step
 
         def take() -> None:
             if self.workspace.document is document:
-                keep_picture(self.window.page, work)
+                keep_picture(self.window.page, step_id, work)
 
         take()
         QTimer.singleShot(_DRAWING_TIME, self, take)

@@ -1,4 +1,4 @@
-"""The Lessons menu and button. Everything behind them is imported when it is first wanted."""
+"""Adds the Lessons menu and button. Everything behind them is imported when it is first wanted."""
 
 from functools import cached_property, partial
 from textwrap import shorten
@@ -43,7 +43,7 @@ class Lessons(QObject):
         filing.openers[".toml"] = lambda path: self.classroom.open_lesson(path)
 
     def _offer_to_continue(self) -> None:
-        """In the status bar, since the header is full. It names the student, because a computer may be shared."""
+        """Offer the last lesson in the status bar. The offer names the student, because a computer may be shared."""
         self._continue: Button | None = None
         if place := bookmark():
             text = f"Continue “{shorten(place.title, 50)}” as {place.student[:30]}"
@@ -52,7 +52,7 @@ class Lessons(QObject):
             self.window.status.addPermanentWidget(self._continue)
 
     def _list_hand_in(self, menu: QMenu) -> None:
-        """It comes first during a lesson. While the lesson hides the page, nothing else can be exported."""
+        """Add the hand-in to the exports, first during a lesson. While the page is hidden, it is the only one."""
         run, others = self.classroom.run if self.window.companion else None, menu.actions()
         action = menu.addAction("My lesson hand-in…", lambda: self.classroom.export())
         if run:

@@ -1,17 +1,18 @@
-"""The cards that follow a check: the explanation, the outcome of a closing question, and the end of the lesson."""
+"""These cards follow a check: the explanation, the outcome of a closing question, and the end of the lesson."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit
 
-from guiapp.lessons.definition.lesson import Lesson
+from guiapp.lessons.definition.lesson import Code, Lesson
 from guiapp.lessons.definition.markup import joined
-from guiapp.lessons.lesson_run import Checked, Opened
+from guiapp.lessons.exercises.coding import CODE
+from guiapp.lessons.lesson_run import Checked, Opened, code_of
 from guiapp.lessons.work.closing import standing
 from guiapp.lessons.work.hand_in import LONGEST_WORDS, LessonWork, StepWork
-from guiapp.ui.features.lessons.cards import Card, Paragraph, controls_of, section
-from guiapp.ui.features.lessons.code_card import CodeEditor, code_of
+from guiapp.ui.features.lessons.cards import Card, Paragraph, controls_of, replaced_section, section
+from guiapp.ui.features.lessons.code_card import CodeEditor, keep_code
 from guiapp.ui.theme import theme
 from guiapp.ui.widgets.basic import STRETCH, Button, Part, boxed, column, describe, row
 from guiapp.ui.widgets.code_view import CodeView
@@ -19,8 +20,6 @@ from guiapp.ui.workspace import Workspace
 
 
 class ExplainCard(Card):
-    worded = Signal(str, str)
-    """The field of the StepWork, and its text."""
     ran = Signal(str)
     explained = Signal()
     proceeded = Signal()
@@ -39,7 +38,7 @@ class ExplainCard(Card):
         # They stay, for looking into the question. The state that passed is the one that is kept.
         body += controls_of(workspace, opened)
         if step.code:
-            body += self._code(code_of(opened, work), reviewing)
+            body += self._code(step.code, work, reviewing)
         if asked and not (work.explained or reviewing):
             self.first = self._words = self._box("words", asked, work.words, "A sentence or two, for your hand-in.")
             body += section("Explain", Paragraph(asked, "strong"), self._words)
@@ -60,25 +59,30 @@ class ExplainCard(Card):
                 )
             text = "Finish" if last else "Next step"
             self.primary = Button(text, f"{text}. (Ctrl+Enter)", self.proceeded.emit, kind="primary", name="next_step")
-        self.lay_out(step.title, body, STRETCH, self.primary)
+        self.lay_out(step.title, [*body, *replaced_section(work)], STRETCH, self.primary)
         if not reviewing:
             self.scroll_to_end(self._why if work.explained and ours else None)
 
-    def _code(self, text: str, reviewing: bool) -> list[Part]:
+    def _code(self, code: Code, work: StepWork, reviewing: bool) -> list[Part]:
+        marked_code = str(work.changes.get(CODE, code.gap)) if work.passed else code_of(code, work)
         if reviewing:
             view = CodeView("The student's code")
-            view.show_code(text)
+            view.show_code(marked_code)
             view.setMinimumHeight(theme().scaled(200))
             return [view, Paragraph("This code is not run here. The plane shows the built-in learner.", "small")]
-        editor = CodeEditor(text)
-        tip = "Draw the plane with this code. Your hand-in keeps the code that passed."
-        return [editor, row(STRETCH, Button("Run", tip, lambda: self.ran.emit(editor.toPlainText()), name="run"))]
+        editor = CodeEditor(code_of(code, work))
+        editor.textChanged.connect(lambda: keep_code(self, editor.toPlainText()))
+        tip = "Put back the code that passed."
+        back = Button("Code that passed", tip, lambda: editor.put_back(marked_code), name="passing_code")
+        tip = "Draw the plane with this code. Your hand-in keeps it, and the code that passed too."
+        run = Button("Run", tip, lambda: self.ran.emit(editor.toPlainText()), name="run")
+        return [editor, row(back, STRETCH, run)]
 
     def _box(self, field: str, name: str, words: str, prompt: str) -> QPlainTextEdit:
         def keep() -> None:
             words = box.toPlainText()
-            self.say(f"Only the first {LONGEST_WORDS:,} characters are kept." * (len(words) > LONGEST_WORDS))
-            self.worded.emit(field, words[:LONGEST_WORDS])
+            self.say(f"Only the first {LONGEST_WORDS:,} characters are kept." if len(words) > LONGEST_WORDS else "")
+            self.typed.emit(field, words[:LONGEST_WORDS])
 
         box = QPlainTextEdit(tabChangesFocus=True, placeholderText=prompt)
         box.setPlainText(words)
@@ -97,7 +101,7 @@ class ExplainCard(Card):
 
 
 class OutcomeCard(Card):
-    """After a try at a closing question that did not complete the run. The page is uncovered, to learn from."""
+    """This card follows a try that did not complete a closing question. The page is uncovered, to learn from."""
 
     proceeded = Signal()
 
@@ -137,8 +141,10 @@ class FinishCard(Card):
         done, count = work.done(lesson), len(lesson.steps)
         body: list[Part] = [Paragraph(f"You have solved {done} of {count} steps.", "strong")]
         for at, step in enumerate(lesson.steps, 1):
-            solved = work.step(step.id).passed
-            body.append(Paragraph(f"{'✓' if solved else '✗'} {at}. {step.title}{'' if solved else ' (not solved)'}"))
+            if work.step(step.id).passed:
+                body.append(Paragraph(f"✓ {at}. {step.title}"))
+            else:
+                body.append(Paragraph(f"✗ {at}. {step.title} (not solved)"))
         body += [6, Paragraph(news), Paragraph("Your progress is saved. To hand it in, export it.", "muted")]
         tip = "Save all your work as one file, with a page to revise from."
         self.primary = Button("Export my hand-in…", tip, export, kind="" if following else "primary", name="hand_in")

@@ -1,4 +1,4 @@
-"""The lesson's column: its title, a button for each step, and the card that the student is on."""
+"""The lesson's column has its title, a button for each step, and the card that the student is on."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -52,7 +52,7 @@ class LessonPanel(QFrame):
         follow_theme(self._restyle)
 
     def widen(self, wide: bool) -> None:
-        """Code needs longer lines."""
+        """Set the column's width. Code needs longer lines."""
         self._wide = wide
         self.setFixedWidth(theme().scaled(200) + (300 if wide else 110))
 
@@ -84,10 +84,10 @@ class LessonPanel(QFrame):
         self._column.addWidget(card, 1)
         card.show()
         for (number, button), done in zip(self._steps.buttons.items(), passed, strict=True):
-            button.set_text(f"{number}{' ✓' * done}")
+            button.set_text(f"{number} ✓" if done else number)
         self._steps.show_value(str(index + 1))
         stops = [each for each in card.findChildren(QWidget) if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
-        stops = [each for each in stops if each.window() is self.window()]  # not the list that drops down
+        stops = [each for each in stops if each.window() is self.window()]  # A list that drops down is left out.
         for first, second in pairwise([self._leave, *self._steps.buttons.values(), *stops]):
             QWidget.setTabOrder(first, second)
         card.take_focus()

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from guiapp.files.problems import FileProblem
-from guiapp.lessons.catalogue.library import track_of, with_earlier
-from guiapp.lessons.definition.lesson import EARLIER, Lesson, Track
+from guiapp.lessons.catalogue.library import track_of
+from guiapp.lessons.definition.lesson import Lesson, Track
 from guiapp.lessons.exercises.student_seeds import student_key
-from guiapp.lessons.work.hand_in import LONGEST_NAME, load_hand_in
+from guiapp.lessons.work.grading import Marks, editions_of
+from guiapp.lessons.work.hand_in import LONGEST_NAME, LessonWork, load_hand_in
 from guiapp.lessons.work.progress import progress_path
 from guiapp.ui.theme import theme
 from guiapp.ui.widgets.basic import STRETCH, Button, Label, column, describe, row
@@ -19,8 +21,25 @@ from guiapp.ui.widgets.basic import STRETCH, Button, Label, column, describe, ro
 _ID, _ABOUT = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 
 
-def _score(done: int, count: int, unit: str = "") -> str:
-    return f"{done} of {count}{unit}{' ✓' * (done == count)}"
+class _Score(NamedTuple):
+    done: int
+    out_of: int
+
+    @property
+    def is_full(self) -> bool:
+        return self.done == self.out_of
+
+    def text(self, unit: str = "") -> str:
+        text = f"{self.done} of {self.out_of}{unit}"
+        return f"{text} ✓" if self.is_full else text
+
+
+def _saved_score(lesson: Lesson, work: LessonWork) -> _Score:
+    """Return the score that the progress claims, on the edition of the lesson where it is best."""
+    solved = {step_id for step_id, step in work.steps.items() if step.passed}
+    editions = editions_of(lesson, work, solved)
+    scores = (_Score(sum(step.id in solved for step in each.steps), len(each.steps)) for each in editions)
+    return max(scores, key=lambda score: score.done / score.out_of)
 
 
 def _item(parent: QTreeWidgetItem, cells: list[str], lesson_id: str, about: str) -> QTreeWidgetItem:
@@ -32,7 +51,7 @@ def _item(parent: QTreeWidgetItem, cells: list[str], lesson_id: str, about: str)
 
 class Picker(QDialog):
     chosen = Signal(str, str)
-    """The student and the lesson's id."""
+    """This carries the student's name and the lesson's id."""
 
     def __init__(self, parent: QWidget, lessons: Mapping[str, Lesson], title: str) -> None:
         super().__init__(parent)
@@ -42,7 +61,7 @@ class Picker(QDialog):
         self._known = lessons
         self._items: dict[str, QTreeWidgetItem] = {}
         self._action = ""
-        self._solved: Mapping[str, int] = {}
+        self._scores: Mapping[str, _Score] = {}
         self.name = QLineEdit(maxLength=LONGEST_NAME)
         self.name.setObjectName("student")
         describe(self.name, "Your name or id", "It chooses your data and goes on your hand-in.")
@@ -75,12 +94,11 @@ class Picker(QDialog):
             started = {}
             with suppress(FileProblem):
                 started = load_hand_in(progress_path(self.name.text())).lessons
-            lessons, chosen = with_earlier(self._known, started), self._chosen_id
-            done = {key: started[key].done(each) for key, each in lessons.items() if key in started}
-            self._list(lessons, done)
-            left = [key for key, each in self._known.items() if done.get(key) != len(each.steps)]
-            fresh = (key for key in left if key + EARLIER not in done)
-            begun = (key for key in done if done[key] != len(lessons[key].steps))
+            chosen = self._chosen_id
+            scores = {key: _saved_score(each, started[key]) for key, each in self._known.items() if key in started}
+            self._list(scores)
+            begun = (key for key, score in scores.items() if not score.is_full)
+            fresh = (key for key in self._known if key not in scores)
             suggested = lesson_id or next(begun, "") or next(fresh, "")
             self._select(chosen if self._moved else suggested)
 
@@ -102,13 +120,13 @@ class Picker(QDialog):
         self._describe()
         describe(self.start, "Export", "Save all your work as one file, with a report. (Enter)")
 
-    def for_hand_in(self, student: str, solved: Mapping[str, int], note: str) -> None:
+    def for_hand_in(self, marks: Marks, note: str) -> None:
         self._caption.setText("Hand-in of")
-        self.name.setText(student)
+        self.name.setText(marks.hand_in.student)
         self.name.setReadOnly(True)
         self.note.setText(note)
         self._action = "Look through"
-        self._list(self._known, solved)
+        self._list({key: _Score(sum(passed), len(passed)) for key, passed in marks.passed.items()})
         self._select("")
         self.list.setFocus()
 
@@ -130,34 +148,35 @@ class Picker(QDialog):
         else:
             self._start()
 
-    def _list(self, lessons: Mapping[str, Lesson], solved: Mapping[str, int]) -> None:
-        """Each item holds a lesson's id and what to say of it. A track holds the id of its first unfinished lesson."""
-        self._solved = solved
+    def _list(self, scores: Mapping[str, _Score]) -> None:
+        """Fill the list. Each item holds a lesson's id, and a track holds that of its first unfinished lesson."""
+        self._scores = scores
         self.list.clear()
         self._items = {}
         tracks: dict[Track, list[Lesson]] = {}
-        for lesson in lessons.values():
+        for lesson in self._known.values():
             tracks.setdefault(track_of(lesson), []).append(lesson)
         self.list.setRootIsDecorated(len(tracks) > 1)
-        for track, own in tracks.items():
-            left = [each for each in own if solved.get(each.id) != len(each.steps)]
-            parent = self.list.invisibleRootItem()
-            if len(tracks) > 1:
-                score = _score(len(own) - len(left), len(own), " lessons") * any(each.id in solved for each in own)
-                cells = [track.title, str(sum(each.minutes for each in own)), score]
-                parent = _item(parent, cells, (left or own)[0].id, track.plan)
-                font = parent.font(0)
-                font.setBold(True)
-                parent.setFont(0, font)
-            for lesson in own:
-                score = _score(solved[lesson.id], len(lesson.steps)) if lesson.id in solved else ""
-                if not score and (earlier := lessons.get(lesson.id + EARLIER)) and earlier.id in solved:
-                    score = f"{_score(solved[earlier.id], len(earlier.steps))} in 1.0.2"
-                cells = [lesson.title, str(lesson.minutes), score]
+        for track, lessons in tracks.items():
+            parent = self._track_item(track, lessons) if len(tracks) > 1 else self.list.invisibleRootItem()
+            for lesson in lessons:
+                cells = [lesson.title, str(lesson.minutes), scores[lesson.id].text() if lesson.id in scores else ""]
                 self._items[lesson.id] = _item(parent, cells, lesson.id, lesson.summary)
 
+    def _track_item(self, track: Track, lessons: list[Lesson]) -> QTreeWidgetItem:
+        left = [each for each in lessons if each.id not in self._scores or not self._scores[each.id].is_full]
+        score = ""
+        if any(each.id in self._scores for each in lessons):
+            score = _Score(len(lessons) - len(left), len(lessons)).text(" lessons")
+        cells = [track.title, str(sum(each.minutes for each in lessons)), score]
+        item = _item(self.list.invisibleRootItem(), cells, (left or lessons)[0].id, track.plan)
+        font = item.font(0)
+        font.setBold(True)
+        item.setFont(0, font)
+        return item
+
     def _unfold(self, item: QTreeWidgetItem) -> None:
-        """One track at a time, so that the list stays short."""
+        """Open one track at a time, so that the list stays short."""
         if item.childCount():
             self.list.collapseAll()
             item.setExpanded(True)
@@ -176,7 +195,7 @@ class Picker(QDialog):
     def _describe(self) -> None:
         item = self.list.currentItem()
         self.summary.setText(item.data(0, _ABOUT) if item else "")
-        self.start.set_text(self._action or ("Continue" if self._chosen_id in self._solved else "Start"))
+        self.start.set_text(self._action or ("Continue" if self._chosen_id in self._scores else "Start"))
 
     def _student(self) -> str:
         if student_key(self.name.text()):

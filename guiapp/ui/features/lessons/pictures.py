@@ -12,10 +12,10 @@ from guiapp.lessons.work.progress import save_picture
 _WIDEST = 1000
 
 
-def keep_picture(page: QWidget, work: StepWork) -> None:
+def keep_picture(page: QWidget, step_id: str, work: StepWork) -> None:
     picture, buffer = page.grab().toImage(), QBuffer()
     if picture.width() > _WIDEST:
         picture = picture.scaledToWidth(_WIDEST, Qt.TransformationMode.SmoothTransformation)
     if picture.save(buffer, "JPG", 80):  # type: ignore[call-overload]
-        with suppress(FileProblem):  # saving the progress says so if the folder is unusable
-            save_picture(work, bytes(buffer.data().data()))
+        with suppress(FileProblem):  # Saving the progress says so if the folder is unusable.
+            save_picture(step_id, work, bytes(buffer.data().data()))

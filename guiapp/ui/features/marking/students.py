@@ -30,19 +30,15 @@ class StudentsPage(QWidget):
     def refresh(self) -> None:
         grades, lessons = self._grades, self._grades.lessons
         apart = len(lessons) <= _MOST_LESSON_COLUMNS
-        scores = (
-            [(f"{grades.heading(each)}\n(of {len(each.steps)})", 55) for each in lessons] if apart else [("Lessons", 0)]
-        )
+        scores = [(f"{each.id}\n(of {len(each.steps)})", 55) for each in lessons] if apart else [("Lessons", 0)]
         first = [("Student", 150), (f"Marks\n(of {grades.out_of})", 55), ("Adjustment", 60), ("Comment", 0)]
         self.table.set_columns([*first, *scores, ("Notes", 0)], {2: self._adjust, 3: self._comment})
         rows = []
         for student in grades.students:
             correction = grades.correction(student)
             adjustment = f"{rounded(correction.adjustment):+}".replace("-", "−") if correction.adjustment else ""
-            own = {
-                grades.heading(each): grades.score(student, each) for each in lessons if each.id in student.marks.passed
-            }
-            cells = [own.get(grades.heading(each), "–") for each in lessons]
+            own = {each.id: grades.score(student, each) for each in lessons if each.id in student.marks.passed}
+            cells = [own.get(each.id, "–") for each in lessons]
             if not apart:
                 cells = [", ".join(f"{key}\u00a0{score}" for key, score in own.items())]
             notes = " ".join(grades.notes(student))

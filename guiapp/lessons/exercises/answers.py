@@ -1,0 +1,93 @@
+"""Judges the answer to a step's question, which is a choice or a typed number."""
+
+import math
+import re
+from typing import NamedTuple
+
+from guiapp.lessons.definition.facts import Facts
+from guiapp.lessons.definition.lesson import Question
+from guiapp.lessons.definition.markup import joined
+from guiapp.model.settings import Setting
+from guiapp.session.facts import COUNT, NUMBER, SHARE
+from guiapp.session.text.typed_numbers import number_in, typed_value
+
+_ANY_COUNT = Setting("Answer", "", -1e18, 1e18)
+_ANY_NUMBER = Setting("Number", "", -1e300, 1e300, 0.1)
+_ADVICE = {
+    SHARE: "Type a percentage, such as 12.5.",
+    COUNT: "Type a whole number.",
+    NUMBER: "Type a number, such as 0.25.",
+}
+
+
+class Verdict(NamedTuple):
+    passed: bool
+    hint: str = ""
+    is_try: bool = True
+    """This is False if there was nothing to judge, as with a box left empty."""
+
+
+def is_right(question: Question, number: int, facts: Facts) -> bool:
+    """Return whether a choice, numbered from 1, is the right one."""
+    right = question.choices[number - 1].right
+    return facts.holds(right) if isinstance(right, str) else right
+
+
+def judge_choice(question: Question, facts: Facts, answer: str) -> Verdict:
+    if answer not in map(str, range(1, len(question.choices) + 1)):
+        return Verdict(False, "Now choose an answer.", is_try=False)
+    choice = question.choices[int(answer) - 1]
+    if is_right(question, int(answer), facts) or (choice.accept and facts.holds(choice.accept)):
+        return Verdict(True)
+    return Verdict(False, facts.fill(choice.hint or question.hint or "Not that one."))
+
+
+def answer_formula(question: Question) -> str | float:
+    assert question.answer is not None
+    return question.answer
+
+
+def answer_kind(question: Question, facts: Facts) -> str:
+    """Return whether the number that a question asks for is a share, a count or any number."""
+    return facts.kind_of_formula(answer_formula(question))
+
+
+def judge_number(question: Question, facts: Facts, answer: str) -> Verdict:
+    """Judge a typed number. A share is typed and compared in per cent."""
+    kind, text = answer_kind(question, facts), number_in(answer)
+    if not text:
+        return Verdict(False, "Now type your answer in the box.", is_try=False)
+    scale = 100 if kind == SHARE else 1
+    wanted = (facts.measure(answer_formula(question)) or 0) * scale
+    try:
+        typed = _typed_number(text, kind, wanted)
+    except ValueError as error:
+        could_be_thousands = re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}\s*%?", text)
+        return Verdict(False, str(error) if could_be_thousands else _ADVICE[kind], is_try=False)
+
+    def matches(given: float, formula: str | float) -> bool:
+        value = facts.measure(formula)
+        if value is None or not math.isfinite(value):
+            return False
+        usual = {SHARE: 0.55, COUNT: 0, NUMBER: 0.03 * abs(value)}[kind]
+        within = usual if question.within is None else question.within
+        return abs(given - value * scale) <= within + 1e-9
+
+    if matches(typed, answer_formula(question)):
+        return Verdict(True)
+    if kind == SHARE and 0 < typed < 1 and "%" not in text and matches(100 * typed, answer_formula(question)):
+        return Verdict(True)  # A share may be typed as a fraction, so 0.25 is 25 %.
+    for slip in question.slips:
+        if matches(typed, slip.answer):
+            return Verdict(False, facts.fill(slip.hint))
+    direction = "That is too high." if typed > wanted else "That is too low."
+    return Verdict(False, joined(direction, facts.fill(question.hint)))
+
+
+def _typed_number(text: str, kind: str, wanted: float) -> float:
+    # Where thousands are wanted, "1,250" is no decimal, since no decimal of that form comes near.
+    if abs(wanted) >= 1000 and re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+        text = text.replace(",", "")
+    if kind == SHARE:
+        text = text.removesuffix("%")
+    return typed_value(text, _ANY_COUNT if kind == COUNT else _ANY_NUMBER)
