@@ -1,1 +1,1 @@
-"""What every learner and hypothesis declares, and the defaults that they get."""
+"""This package defines what every learner and hypothesis declares, and the defaults that they get."""

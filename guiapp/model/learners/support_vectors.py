@@ -24,7 +24,7 @@ TIE = 1e-8
 """A value this small is a tie, and a tie gives −."""
 
 MOST_WORK = 4 * 10**9
-"""This is about half a minute, in the units of `SupportVectors._work`."""
+"""This limit, in the units of `SupportVectors._work`, is about half a minute."""
 
 _QUICK_SHARE = 1 / 30
 """This share of the most work takes about a second, which is as long as a child process takes to start."""
@@ -34,7 +34,7 @@ _PAIRS_AT_ONCE = 1 << 18
 
 @dataclass(frozen=True, eq=False)
 class MarginBoundary(SmoothHypothesis):
-    """The value at a point is Σ coefficient·K(vector, point) + intercept. The margin runs from −1 to 1."""
+    """The value is Σ coefficient·K(vector, point) + intercept. The margin lies between the values −1 and 1."""
 
     scaling: Scaling
     gamma: float | None
@@ -42,9 +42,9 @@ class MarginBoundary(SmoothHypothesis):
     support: Ints
     """These are the support vectors' row numbers in the training points."""
     vectors: Floats
-    """These are the standardised support vectors, one in each row."""
+    """These are the (support vectors, 2) standardised places."""
     coefficients: Floats
-    """These are α·y for each support vector."""
+    """These are the support vectors' α·y."""
     intercept: float
     training: Floats
 
@@ -58,7 +58,7 @@ class MarginBoundary(SmoothHypothesis):
 
     @property
     def margin_width(self) -> float | None:
-        """Return 2/‖w‖ in standard deviations. Return None for a curved boundary, or if w is nearly 0."""
+        """Return 2/‖w‖ in standard deviations, or None if the boundary is curved or w is all but 0."""
         length = float(np.hypot(*(self.coefficients @ self.vectors)))
         return 2 / length if self.gamma is None and length > 5e-3 else None
 
@@ -225,7 +225,7 @@ class SupportVectors(Learner, frozen=True, tag="svm"):
         return 7.5e-9 * sum(self.with_size(size)._work(m) for size in self.sizes(m))
 
     def _work(self, m: int) -> float:
-        """Estimate the solver's work on m examples with noisy labels. Past C = 1,000 it depends on the points."""
+        """Estimate the solver's work on noisy labels, as measured. Past C = 1,000 it depends on the points."""
         return m * m * (1 + min(self.c, 1000) / (10 if self.kernel == "linear" else 20))
 
     def learn(self, X: Floats, y: Bools) -> MarginBoundary:

@@ -1,4 +1,4 @@
-"""What lessons may check and quote about the cures for overfitting, on the Classify page."""
+"""Lessons may check and quote these facts about the cures for overfitting, on the Classify page."""
 
 from itertools import takewhile
 from typing import Any
@@ -36,7 +36,7 @@ def _stump_is_wrong(reading: Any, rounds_ago: int) -> Bools:
 
 
 def _first_point(reading: Any) -> tuple[Bools, Bools]:
-    """For each tree on show: whether it drew the first training point, and whether it labels that point right."""
+    """Return whether each tree on show drew the first training point, and whether it labels that point right."""
     forest = reading.shown.hypothesis
     says_plus = np.diff(forest.votes(forest.X[:1], np.arange(1, forest.count + 1))[:, 0], prepend=0) > 0
     return (forest.samples[: forest.count] == 0).any(axis=1), says_plus == forest.y[0]

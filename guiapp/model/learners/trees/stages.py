@@ -1,4 +1,4 @@
-"""Sequences of trees cut from one tree: split by split, size by size, and in either kind of pruning."""
+"""This module cuts sequences of trees from one tree: split by split, size by size, and in either kind of pruning."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -16,13 +16,13 @@ from guiapp.model.worlds.world import World
 
 
 def change_by_split(nodes: Nodes, amount: NDArray, inner: Ints) -> NDArray:
-    """How much splitting each of these nodes adds to a total over the leaves."""
+    """Return how much splitting each of these nodes adds to a total over the leaves."""
     left = nodes.left[inner]
     return amount[left] + amount[left + 1] - amount[inner]
 
 
 class Stages:
-    """Trees 0 to `last`. Node `full.inner_nodes[i]` is split from stage `opens[i]` until just before `closes[i]`."""
+    """These are trees 0 to `last`. Node `full.inner_nodes[i]` is split from `opens[i]` to just before `closes[i]`."""
 
     def __init__(self, full: Tree, last: int, why: Stop, opens: Ints | int = 0, closes: Ints | None = None) -> None:
         self.full, self.last, self._why = full, last, why
@@ -37,12 +37,12 @@ class Stages:
         return Tree(self.full.grown, self.full, split, self._why)
 
     def errors(self, X: ArrayLike, y: ArrayLike) -> Floats:
-        """(last + 1,): the error of each tree on these examples; NaN if there are none."""
+        """Return the error of each tree on these examples, or NaN for each if there are none."""
         X, y = as_examples(X, y)
         return self._wrong(self.full.grown.count(X, y)) / (len(y) or np.nan)
 
     def disagreements(self, world: World) -> Floats:
-        """(last + 1,): P(h ≠ f)."""
+        """Return P(h ≠ f) for each tree."""
         return self._wrong(self.full.partition.masses(world)).clip(0, 1)
 
     def scores(self, X: Floats) -> Floats:
@@ -51,7 +51,7 @@ class Stages:
         return SizeSweep(steps.tolist(), TreesAt(self, steps)).scores(X)
 
     def leaf_counts(self) -> Ints:
-        """(last + 1,)."""
+        """Return the number of leaves of each tree."""
         return self._over_leaves(np.ones(len(self.full.grown))).astype(np.intp)
 
     def _wrong(self, amounts: NDArray) -> Floats:
@@ -69,7 +69,7 @@ class GrowthStep(NamedTuple):
 
 
 class Growth(Stages):
-    """From a single leaf to `full`, one split a step."""
+    """Growth leads from a single leaf to `full`, with one split in each step."""
 
     def __init__(self, tree: Tree) -> None:
         splits = len(tree.inner_nodes)
@@ -85,7 +85,7 @@ class Growth(Stages):
 
 
 class TreesAt(Sequence[Tree]):
-    """Makes each tree only when it is asked for."""
+    """This sequence makes each tree only when it is asked for."""
 
     def __init__(self, stages: Stages, at: Ints) -> None:
         self.stages, self.at = stages, at
