@@ -72,7 +72,7 @@ def test_the_charts_numbers_are_those_worked_out_without_drawing(shell):
 
 def test_views_are_listed_and_chosen_by_name(shell):
     names = shell("fit fruit.csv --view list").out.splitlines()
-    assert {"classify/Tree", "compare/All panels"} < set(names)
+    assert {"classify/diagram", "compare/all_planes"} < set(names)
     assert shell(["fit", "scene.lab", "--view", "regression/error by degree", "--figure", "out.svg"]).status == 0
     assert "Error by degree" in words(Path("out.svg").read_bytes())
     assert "Several views match" in shell.refusal("fit fruit.csv --view error --figure no.png")

@@ -25,7 +25,7 @@ def figure(user):
 @pytest.mark.parametrize(("page", "owner", "size"), PAGES)
 def test_the_looks_are_counted_and_never_forgotten(new_user, tmp_path, page, owner, size):
     user = new_user(first_scene().but(page=page))
-    plane = user.page.views()["Plane"]
+    plane = user.page.views()["plane"]
     assert not user.sees("figure=test")
     user.unfold()
     user.slide(f"{owner}.test_share", 0.2)
@@ -142,7 +142,7 @@ def test_a_test_file_is_sealed(new_user, tmp_path, monkeypatch, page):
     assert data.test.X[:, 1].tolist() == ([900, 20] if page == "classify" else [1, 2])
     assert (data.points, data.frame) == (before.points, before.frame) and "sealed: 2 points" in figure(user)[0]
     user.click("open_test")
-    assert user.page.views()["Plane"].view.contains(data.test.X).all()
+    assert user.page.views()["plane"].view.contains(data.test.X).all()
 
 
 def test_any_control_that_sets_the_starred_size_marks_it(user):

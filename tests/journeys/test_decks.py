@@ -28,8 +28,8 @@ from guiapp.ui.features.export.offscreen import run_now
 from guiapp.ui.features.files import save_state
 from guiapp.ui.pages.layouts import layout_of
 from guiapp.ui.theme import theme
+from guiapp.ui.widgets.collapsing import is_collapsed
 from guiapp.ui.widgets.dialogs import Role
-from guiapp.ui.widgets.parking import is_parked
 from tests.journeys.user import LEFT, settle
 
 
@@ -68,7 +68,7 @@ def test_a_saved_scene_restores_its_page_zoom_step_and_layout(lecturer, monkeypa
     user.click("classify.activity=prune")
     user.press("PgDown", "PgDown", "Ctrl+D")
     page = user.page
-    page.enlarger.choose(["Plane", "Tree"])
+    page.enlarger.choose(["plane", "diagram"])
     page.splitter.setSizes([300, 700])
     settle()
     page.plane.zoom(2)
@@ -89,8 +89,8 @@ def test_a_saved_scene_restores_its_page_zoom_step_and_layout(lecturer, monkeypa
     assert user.document.classify == document.classify and user.page is page
     assert (restored.panels, restored.zooms, restored.layers_off) == (layout.panels, layout.zooms, layout.layers_off)
     assert restored.shares[0] == pytest.approx(layout.shares[0], abs=0.002)
-    assert restored.trees["Tree"].zoom == layout.trees["Tree"].zoom > 1
-    assert restored.trees["Tree"].corner == pytest.approx(layout.trees["Tree"].corner, abs=0.005)
+    assert restored.trees["diagram"].zoom == layout.trees["diagram"].zoom > 1
+    assert restored.trees["diagram"].corner == pytest.approx(layout.trees["diagram"].corner, abs=0.005)
 
 
 def test_scenes_are_renamed_moved_deleted_and_brought_back(lecturer):
@@ -133,7 +133,7 @@ def test_presenting_changes_neither_the_deck_nor_the_work(lecturer, monkeypatch)
     user.click("deck=close")
     assert user.document is own
     user.press("Ctrl+1")
-    assert not any(map(is_parked, user.window.findChildren(QWidget))) and user.find("tool=brush").isChecked()
+    assert not any(map(is_collapsed, user.window.findChildren(QWidget))) and user.find("tool=brush").isChecked()
 
 
 @pytest.mark.parametrize("written", shipped_decks(), ids=lambda deck: deck.title)
@@ -301,7 +301,7 @@ def test_fit_animates_the_pruning_or_the_sizes(qapp):
 
 def test_a_sweep_keeps_its_axes_though_the_window_would_move_them(new_user):
     user = new_user(first_scene().but(page="regression"))
-    user.page.enlarger.choose(["Error by degree"])
+    user.page.enlarger.choose(["size_plot"])
     (sweep,) = (each for each in user.window.exporting.exporter.animations() if "oise" in each.title)
     sweep = sweep._replace(values=[0.05, 0.3, 0.9])
     first, *others = frames_of(run_now(animation_script(sweep))())
@@ -311,7 +311,7 @@ def test_a_sweep_keeps_its_axes_though_the_window_would_move_them(new_user):
 
 
 def test_an_exported_chart_names_its_cursor(user):
-    marks = figure_of(user.page, "Error by depth").body.marks
+    marks = figure_of(user.page, "size_plot").body.marks
     assert "depth 12" in [getattr(mark, "text", "") for mark in marks]
 
 

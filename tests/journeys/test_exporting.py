@@ -42,10 +42,10 @@ def greys(image):
 
 
 def test_an_edit_does_not_change_a_figure_that_waits_to_be_drawn(user):
-    figure = figure_of(user.page, "Plane")
+    figure = figure_of(user.page, "plane")
     before = image_of(figure, 1)
     user.drag(user.page.plane, (0.1, 20), (0.9, 20))
-    assert image_of(figure, 1) == before != image_of(figure_of(user.page, "Plane"), 1)
+    assert image_of(figure, 1) == before != image_of(figure_of(user.page, "plane"), 1)
 
 
 def test_a_figure_is_the_command_lines_whatever_the_theme_the_size_and_the_pointer(user, tmp_path):
@@ -65,7 +65,7 @@ def test_a_figure_is_the_command_lines_whatever_the_theme_the_size_and_the_point
     assert user.news == "Exported “window.png”."
 
 
-@pytest.mark.parametrize("name", ["Plane", "Tree", "Error by depth"])
+@pytest.mark.parametrize("name", ["plane", "diagram", "size_plot"])
 def test_twice_the_size_has_the_same_layout(user, name):
     figure = figure_of(user.page, name)
     once, twice = greys(image_of(figure, 1)), greys(image_of(figure, 2))
@@ -141,7 +141,7 @@ def test_an_export_waits_for_the_pages_work(user, qtbot, tmp_path, monkeypatch, 
     monkeypatch.setattr("guiapp.ui.features.export.exporter.ask_save", lambda *_: path)
     JobRunner(user.page, lambda _: None).request(go.wait, 60)
     user.window.workspace.set("classify.learner.max_depth", 1, "Depth")
-    exporter.figure("Plane")
+    exporter.figure("plane")
     if cancel:
         QTest.mouseClick(user.window.status.cancel, LEFT)
     go.set()

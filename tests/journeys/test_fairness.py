@@ -56,7 +56,7 @@ def test_a_learner_file_saved_on_choose_shows_its_code(new_user, tmp_path):
     user = new_user(choosing(Network(epochs=20)))
     user.start_from(saved)
     assert "def fit" in user.find("output").toPlainText() and "Weights" not in user.text()
-    assert not any("epoch" in name for name in user.page.views())
+    assert "run_plot" not in user.page.views()
     user.click("learner_review")
     user.click(QApplication.activeModalWidget().findChild(QWidget, "accept"))
     assert user.find("cross_validation_plot").x_name == "a"
@@ -82,7 +82,7 @@ def test_a_refusal_leaves_the_status_bar_with_its_learner(new_user, monkeypatch)
 def test_the_legend_of_choose_follows_the_enlarged_chart(new_user):
     user = new_user(put(first_scene(), "classify.activity", "choose"))
     panel = user.page.activity.panel
-    for names, chart in (["Errors of the folds"], panel.row), ([], panel.curve):
+    for names, chart in (["folds_plot"], panel.row), ([], panel.curve):
         user.page.enlarger.choose(names)
         settle()
         assert panel.findChild(Legend).keys == tuple(chart.keys)

@@ -85,7 +85,7 @@ def test_the_legend_leaves_out_a_chart_that_is_off_the_screen(user, qtbot):
     user.click("learner=boosting")
     legend = user.page.plots.legend
     assert "margins now" in [key.text for key in legend.keys]
-    user.page.enlarger.choose(["Error by round"])
+    user.page.enlarger.choose(["run_plot"])
     qtbot.waitUntil(lambda: "margins now" not in [key.text for key in legend.keys])
     user.page.enlarger.choose()
     qtbot.waitUntil(lambda: "margins now" in [key.text for key in legend.keys])

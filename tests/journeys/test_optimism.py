@@ -12,7 +12,7 @@ def test_picking_the_starred_depth_by_the_chart_or_the_slider(user):
     before, chart = user.document, user.find("size_plot")
     assert "optimistic" not in user.text()
     user.drag(chart, (chart.curve.best, 0.2))
-    assert "Validation, optimistic" in user.text() and "(optimistic)" in caption(user.page, "Plane")
+    assert "Validation, optimistic" in user.text() and "(optimistic)" in caption(user.page, "plane")
     user.keys("Ctrl+Z")
     assert user.document == before and "optimistic" not in user.text()
     user.slide("classify.learner.max_depth", chart.curve.best)
@@ -26,7 +26,7 @@ def test_picking_the_starred_degree(new_user):
     before, best = user.document, user.page.analysis.best_degree("validation")
     assert "Validation, optimistic" not in user.text()
     user.drag(user.page.chart, (best, 1))
-    assert "Validation, optimistic" in caption(user.page, "Plane")
+    assert "Validation, optimistic" in caption(user.page, "plane")
     user.keys("Ctrl+Z")
     assert user.document == before
     user.slide("regression.degree", 15)

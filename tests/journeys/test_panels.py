@@ -10,12 +10,12 @@ from guiapp.session.document import PAGES, first_scene
 from guiapp.session.paths import put
 from guiapp.ui.plots.tree.layout import Detail
 from guiapp.ui.theme import theme
-from guiapp.ui.widgets.parking import is_parked
+from guiapp.ui.widgets.collapsing import is_collapsed
 from tests.journeys.user import LEFT, settle
 
 
 def places(page):
-    return {name: (panel.mapTo(page, QPoint()), panel.size()) for name, panel in page.enlarger.all().items()}
+    return {name: (each.view.mapTo(page, QPoint()), each.view.size()) for name, each in page.enlarger.all().items()}
 
 
 def point_at(user, widget):
@@ -30,7 +30,7 @@ def test_every_panel_of_every_page_fills_the_window_and_goes_back(new_user, key)
     for name, panel in list(page.enlarger.all().items())[:-1]:
         page.enlarger.choose([name])
         settle()
-        assert panel.width() > 0.85 * page.width() and not is_parked(panel), name
+        assert panel.view.width() > 0.85 * page.width() and not is_collapsed(panel.view), name
         assert user.window.size() == QSize(1280, 680)
         user.keys("Esc")
     for name, (corner, size) in places(page).items():
@@ -42,22 +42,22 @@ def test_the_button_and_the_keys_enlarge_and_share(user):
     assert not user.sees("enlarge")
     point_at(user, chart)
     user.click("enlarge")
-    assert chart.width() * chart.height() > 0.7 * 1280 * 680 and is_parked(plane)
+    assert chart.width() * chart.height() > 0.7 * 1280 * 680 and is_collapsed(plane)
     user.keys("Shift+Z")
-    assert user.page.enlarger.chosen == ("Error by depth", "Plane") and min(chart.width(), plane.width()) > 550
+    assert user.page.enlarger.chosen == ("size_plot", "plane") and min(chart.width(), plane.width()) > 550
     user.keys("Z")
     assert user.page.sidebar.isVisible() and not user.window.workspace.history.done
 
 
 def test_a_stepper_off_the_screen_keeps_its_keys_and_a_panel_that_goes_gives_the_page_back(user, qtbot):
     user.click("classify.activity=prune")
-    user.page.enlarger.choose(["Plane"])
+    user.page.enlarger.choose(["plane"])
     user.keys("PgDown", "PgDown")
     assert user.document.classify.prune_step == 2
-    user.page.enlarger.choose(["Tree"])
+    user.page.enlarger.choose(["diagram"])
     user.window.workspace.set("classify.learner", user.document.classify.learner_called("box"), "Learner")
     qtbot.waitUntil(lambda: not user.page.enlarger.enlarged)
-    assert not is_parked(user.page.plane) and user.page.sidebar.isVisible()
+    assert not is_collapsed(user.page.plane) and user.page.sidebar.isVisible()
 
 
 def test_the_projector_theme_shrinks_in_one_move(user, qtbot):

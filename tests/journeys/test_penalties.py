@@ -24,7 +24,7 @@ def test_dragging_the_penalty_calms_degree_twelve(new_user, penalty, tmp_path):
     wild = page.single.fit.errors.true
     assert not user.sees("regression.strength")
     user.click(f"regression.penalty={penalty}")
-    assert list(page.views()) == ["Plane", "Error by λ", "Coefficient paths"]
+    assert list(page.views()) == ["plane", "size_plot", "paths_plot"]
     user.drag(page.paths, (1e-6, 0), (100, 0))
     assert user.document.regression.strength == 100 and "Underfitting" in user.text()
     assert ("exactly 0: 12 of 12" in user.text()) == (penalty == "lasso") and OPTIMISTIC not in user.text()
@@ -39,7 +39,7 @@ def test_dragging_the_penalty_calms_degree_twelve(new_user, penalty, tmp_path):
     assert load_lab(tmp_path / "work.lab") == user.document
 
     user.click("regression.size_by=degree")
-    assert list(page.views()) == ["Plane", "Error by degree", "Residuals"] and OPTIMISTIC in user.text()
+    assert list(page.views()) == ["plane", "size_plot", "residual_plot"] and OPTIMISTIC in user.text()
     user.keys(*["Ctrl+Z"] * 5)
     assert user.document == before and page.single.fit.degree == 3
 
@@ -49,10 +49,7 @@ def test_the_classifier_has_a_penalty_activity(new_user):
     wild = user.page.result.analysis.errors.true
     user.click("classify.activity=penalty")
     activity = user.page.activity
-    assert (
-        list(user.page.views()) == ["Plane", "Error by penalty", "Coefficient paths"]
-        and len(activity.paths.series) == 90
-    )
+    assert list(user.page.views()) == ["plane", "penalty_plot", "paths_plot"] and len(activity.paths.series) == 90
     user.drag(activity.paths, (1e-6, 0), (1000, 0))
     assert user.document.classify.learner.ridge == 1000 and not user.page.result.analysis.validation_uses
     user.slide("classify.learner.ridge", activity.errors.curve.best)

@@ -65,7 +65,7 @@ def test_the_chart_chooses_the_degree(user):
 
 def test_three_degrees_side_by_side_can_be_painted_on(user):
     user.click("regression.side_by_side")
-    assert list(user.page.views()) == ["Degree 1", "Degree 3", "Degree 5"]
+    assert list(user.page.views()) == ["degree_1", "degree_3", "degree_5"]
     user.drag(user.page.three[2].plane, (0, 1.5))
     assert len(user.document.regression.points) > 30 and shows_a_fresh_analysis(user)
 

@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, field, structs
 
 from guiapp.files.formats.envelope import Envelope
 from guiapp.files.formats.lab import MOST_BYTES
+from guiapp.files.formats.panel_titles import LAYER_IDS, panel_id
 from guiapp.files.formats.records import encode, rehearse
 from guiapp.files.formats.upgrading import upgraded_document
 from guiapp.files.problems import FileProblem, quoted
@@ -44,10 +45,10 @@ class TreeZoom(Record, frozen=True, kw_only=True):
 
 
 class Layout(Record, frozen=True, kw_only=True):
-    """What a page shows that is no part of the document. Panels go by their names in the View menu."""
+    """What a page shows that is no part of the document. Panels and layers go by their ids."""
 
     panels: Annotated[tuple[str, ...], Meta(max_length=2)] = ()
-    """Those that fill the window. None means the whole page."""
+    """The panels that fill the window. With none, the whole page is on show."""
     shares: tuple[tuple[Share, ...], ...] = ()
     """How each of the page's splitters divides its room."""
     zooms: dict[str, Rect] = field(default_factory=dict)
@@ -67,7 +68,7 @@ class Scene(Record, frozen=True, kw_only=True):
     still: bool = False
     """Page Down goes straight on to the next scene."""
     thumbnail: bytes = b""
-    """A PNG."""
+    """The bytes of a PNG picture."""
 
     def __post_init__(self) -> None:
         try:
@@ -77,7 +78,7 @@ class Scene(Record, frozen=True, kw_only=True):
             raise ValueError(f"there is no setting {self.vary[:80]!r} to vary") from None
 
     def after(self, steps: int) -> Document:
-        """The document after that many of `values`."""
+        """Return the document after that many of `values`."""
         return put(self.document, self.vary, self.values[steps - 1]) if steps else self.document
 
 
@@ -102,4 +103,18 @@ def save_deck(path: Path, deck: Deck) -> None:
 
 
 def load_deck(path: Path) -> Deck:
-    return _ENVELOPE.load(path, _Deck, MOST_BYTES).scenes
+    saved = _ENVELOPE.load(path, _Deck, MOST_BYTES)
+    return tuple(map(_with_ids, saved.scenes)) if saved.version == 1 else saved.scenes
+
+
+def _with_ids(scene: Scene) -> Scene:
+    """Convert a scene of format 1, which named its panels and layers by their titles."""
+    old, document = scene.layout, scene.document
+    layout = structs.replace(
+        old,
+        panels=tuple(panel_id(title, document) for title in old.panels),
+        zooms={panel_id(title, document): zoom for title, zoom in old.zooms.items()},
+        trees={panel_id(title, document): zoom for title, zoom in old.trees.items()},
+        layers_off=tuple(LAYER_IDS[title] for title in old.layers_off if title in LAYER_IDS),
+    )
+    return structs.replace(scene, layout=layout)

@@ -15,9 +15,11 @@ from guiapp.session.choosing.state import ChoosingState
 from guiapp.session.choosing.wording import curve_remark, fold_remark, short_size_text, study_remark, ways_of
 from guiapp.session.document import Document
 from guiapp.ui.jobs.runner import JobRunner
+from guiapp.ui.pages.panels import AnyPanel, Panel
 from guiapp.ui.plots.canvas.legend import Legend
 from guiapp.ui.plots.choosing import CurveChart, FoldRow, WaysChart
-from guiapp.ui.widgets.basic import Button, Label, Line, Message, boxed, column, row
+from guiapp.ui.widgets.basic import Button, Line, Message, boxed, column, row
+from guiapp.ui.widgets.collapsing import is_collapsed
 from guiapp.ui.widgets.controls import Slider
 from guiapp.ui.widgets.stepper import Stepper
 from guiapp.ui.workspace import Workspace
@@ -42,7 +44,6 @@ class ChoosingPanel(QWidget):
         self.message, self._legend = Message(), Legend()
         self.curve, self.row = CurveChart("Cross-validation error"), FoldRow("Errors of the folds")
         self.sizes, self.errors = WaysChart("Sizes chosen"), WaysChart("True and reported errors")
-        self.curve.setObjectName("cross_validation_plot")
         self.curve.allow_picking(workspace, _SIZE_LABEL)
         self.curve.picked.connect(self._pick)
         self.stepper = Stepper(workspace, f"{path}.fold", "Fold", last_is_none=True)
@@ -60,10 +61,14 @@ class ChoosingPanel(QWidget):
         self._switch.setCheckable(True)
         self._row_title = Line(kind="small")
         takers = row(*((button, 1) for button in self._takers.values()), spacing=4)
-        self._curves = boxed(column(takers, (self.curve, 5), self._row_title, (self.row, 2), self.stepper, spacing=3))
-        headings = Label("Sizes chosen", "heading"), Label("True and reported errors", "heading")
-        first = row((headings[0], 1), (Slider(workspace, f"{path}.samples"), 1))
-        self._ways = boxed(column(first, (self.sizes, 5), headings[1], (self.errors, 6), spacing=2))
+        row_box = boxed(column(self._row_title, (self.row, 1), spacing=3))
+        curve, folds = Panel("cross_validation_plot", self.curve), Panel("folds_plot", self.row, box=row_box)
+        self._fold_plots: list[AnyPanel] = [curve, folds]
+        self._curves = boxed(column(takers, (self.curve, 2), (row_box, 1), self.stepper, spacing=3))
+        sizes, errors = Panel("chosen_sizes_plot", self.sizes), Panel("reported_errors_plot", self.errors)
+        self._study_plots: list[AnyPanel] = [sizes, errors]
+        samples = Slider(workspace, f"{path}.samples")
+        self._ways = boxed(column((sizes.under_heading((samples, 1)), 1), (errors.under_heading(), 1), spacing=2))
         self._ways.hide()
         top = row((Slider(workspace, f"{path}.folds"), 1), self._switch, spacing=10)
         self.setLayout(column(top, self.message, (self._curves, 1), (self._ways, 1), self._legend, spacing=4))
@@ -78,9 +83,8 @@ class ChoosingPanel(QWidget):
     def state(self) -> ChoosingState:
         return self.workspace.get(self._path)
 
-    def views(self) -> dict[str, QWidget]:
-        charts = (self.sizes, self.errors) if self._studying else (self.curve, self.row)
-        return {chart.accessibleName(): chart for chart in charts}
+    def list_panels(self) -> list[AnyPanel]:
+        return self._study_plots if self._studying else self._fold_plots
 
     def follow(self, document: Document) -> None:
         procedure = Procedure.of(document, self._page)
@@ -155,7 +159,7 @@ class ChoosingPanel(QWidget):
 
     def _show_legend(self) -> None:
         charts = (self.errors,) if self._studying else (self.curve, self.row)
-        self._legend.set_keys(next((chart.keys for chart in charts if not chart.property("parked")), ()))
+        self._legend.set_keys(next((chart.keys for chart in charts if not is_collapsed(chart)), ()))
 
     def _blank(self, title: str, reason: str) -> None:
         self.folds = None

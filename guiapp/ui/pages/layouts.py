@@ -1,8 +1,7 @@
 """Reads and restores how any page is laid out and zoomed, and finds its stepper, its sliders and its narration."""
 
 import numpy as np
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QMenu
+from PySide6.QtWidgets import QComboBox
 
 from guiapp.files.formats.deck import Layout, TreeZoom
 from guiapp.ui.pages.page import Page
@@ -18,7 +17,7 @@ def stepper_of(page: Page) -> Stepper | None:
 
 
 def sliders_of(page: Page) -> list[Slider]:
-    """Those that apply, though the left column may be off the screen."""
+    """Return the sliders that apply, even if the left column may be off the screen."""
     column = page.sidebar
     return [
         each for each in page.findChildren(Slider) if each.isVisibleTo(column if column.isAncestorOf(each) else page)
@@ -29,12 +28,8 @@ def message_of(page: Page) -> Message | None:
     return next((each for each in page.findChildren(Message) if each.isVisible() and each.title.text()), None)
 
 
-def _layers(page: Page) -> list[QAction]:
-    return [action for menu in page.findChildren(QMenu) for action in menu.actions() if action.isCheckable()]
-
-
 def _picks(page: Page) -> list[QComboBox]:
-    """Lists that only choose what to look at say so with this property."""
+    """Return the lists that only choose what to look at, which say so with a property."""
     return [each for each in page.findChildren(QComboBox) if each.property("in_layout")]
 
 
@@ -49,13 +44,13 @@ def layout_of(page: Page) -> Layout:
             for name, view in views
             if isinstance(view, TreeDiagram)
         },
-        layers_off=tuple(action.text() for action in _layers(page) if not action.isChecked()),
+        layers_off=tuple(layer for layer, action in page.layers().items() if not action.isChecked()),
         picks={each.objectName(): each.currentIndex() for each in _picks(page) if each.currentIndex() > 0},
     )
 
 
 def restore_layout(page: Page, layout: Layout) -> None:
-    """Call it again once the page's first results are in: a diagram can only be moved when it has its tree."""
+    """Lay the page out. Call this again once its results are in, as a diagram can only be moved when it has a tree."""
     page.enlarger.choose(layout.panels, layout.shares)
     for name, view in page.views().items():
         if isinstance(view, ZoomingCanvas):
@@ -66,7 +61,7 @@ def restore_layout(page: Page, layout: Layout) -> None:
         elif isinstance(view, TreeDiagram):
             tree = layout.trees.get(name, TreeZoom())
             view.look_at(tree.zoom, tree.corner, set(tree.folded))
-    for action in _layers(page):
-        action.setChecked(action.text() not in layout.layers_off)
+    for layer, action in page.layers().items():
+        action.setChecked(layer not in layout.layers_off)
     for each in _picks(page):
         each.setCurrentIndex(min(layout.picks.get(each.objectName(), 0), each.count() - 1))

@@ -5,13 +5,14 @@ from pkgutil import resolve_name
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from guiapp.session.classify.analysis import Analysis
 from guiapp.session.document import Document
 from guiapp.ui.jobs.runner import JobRunner
-from guiapp.ui.pages.panels import Panels
+from guiapp.ui.pages.enlarger import Enlarger
+from guiapp.ui.pages.panels import AnyPanel
 from guiapp.ui.widgets.basic import row
 from guiapp.ui.workspace import Workspace
 
@@ -20,12 +21,12 @@ class Export(NamedTuple):
     """A file that a page offers besides its figures, their curves and its report."""
 
     text: str
-    """In the menu."""
+    """The entry in the menu."""
     what: str
-    """In the dialog's title and the file's name."""
+    """The noun for the dialog's title and the file's name."""
     kinds: dict[str, list[str]]
     write: Callable[[Document], bytes]
-    """Runs on a worker."""
+    """The function that gives the file's bytes. It runs on a worker."""
 
 
 class Page(QWidget):
@@ -39,44 +40,56 @@ class Page(QWidget):
         self.workspace = workspace
         workspace.changed.connect(self.refresh)
 
-    def arrange(self, sidebar: QWidget, *panels: tuple[QWidget, int]) -> None:
-        """The sidebar, then panels that share the rest of the width in these proportions."""
+    def arrange(self, sidebar: QWidget, *columns: tuple[QWidget, int]) -> None:
+        """Lay out the sidebar, and then columns that share the rest of the width in these proportions."""
         self.sidebar = sidebar
         self.splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=8)
-        for index, (widget, _) in enumerate(panels):
+        for index, (widget, _) in enumerate(columns):
             self.splitter.addWidget(widget)
             self.splitter.setStretchFactor(index, 1)
-        self.splitter.setSizes([1000 * share for _, share in panels])
+        self.splitter.setSizes([1000 * share for _, share in columns])
         self.setLayout(row(sidebar, (self.splitter, 1), spacing=8))
-        self.enlarger = Panels(self, sidebar, self.splitter, self.views)
+        self.enlarger = Enlarger(self, sidebar, self.splitter, self.list_panels)
 
     def follow(self, document: Document) -> None:
         """Request what this document needs and show what needs no computing."""
         raise NotImplementedError
 
-    def views(self) -> dict[str, QWidget]:
-        """The figures on show, by title, for export."""
+    def list_panels(self) -> list[AnyPanel]:
+        """Return the panels that the page has for its present document, with the main figure first."""
         raise NotImplementedError
+
+    def exportable(self) -> dict[str, AnyPanel]:
+        """Return the panels that are figures, by id."""
+        return {panel.id: panel for panel in self.list_panels() if panel.is_figure}
+
+    def views(self) -> dict[str, QWidget]:
+        """Return the views of the panels that are figures, by id."""
+        return {panel.id: panel.view for panel in self.exportable().values()}
+
+    def layers(self) -> dict[str, QAction]:
+        """Return the switches for what the page's plane shows, by id."""
+        return {}
 
     def exports(self) -> list[Export]:
         return []
 
     @property
     def prunable(self) -> bool:
-        """It shows a tree whose pruning can be exported."""
+        """The page shows a tree whose pruning can be exported."""
         return False
 
     @property
     def subject(self) -> str:
-        """What its exported charts are about. In the window, the page around them says so."""
+        """The subject of the page's exported charts. In the window, the page around them says so."""
         return ""
 
     def caveat(self, view: QWidget) -> str:
-        """What an exported view must say to be read rightly."""
+        """Return what an exported view must say to be read rightly."""
         return ""
 
     def analysis_in(self, view: QWidget) -> Analysis | None:
-        """If the view pictures one classifier, which then gives the figure its title."""
+        """Return the analysis of the one classifier that a view pictures, if any, for the figure's title."""
         return None
 
     def refresh(self) -> None:
@@ -95,5 +108,5 @@ class Page(QWidget):
 
 
 def page_class(key: str) -> type[Page]:
-    """Imported when it is first wanted: "bias_variance" gives `bias_variance.page.BiasVariancePage`."""
+    """Import a page's class: "bias_variance" gives `bias_variance.page.BiasVariancePage`."""
     return resolve_name(f"{__package__}.{key}.page:{key.title().replace('_', '')}Page")

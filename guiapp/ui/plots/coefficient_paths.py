@@ -17,7 +17,6 @@ _MOST_READ_OUT = 4
 class PathChart(Chart):
     def __init__(self) -> None:
         super().__init__("Coefficient paths", "λ", "coefficient")
-        self.setObjectName("paths_plot")
         self.across.log = True
         self.x_text = lambda x: f"largest at λ = {number(x)}"
         self.paths: CoefficientPaths | None = None

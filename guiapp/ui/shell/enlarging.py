@@ -7,10 +7,11 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QCursor, QHoverEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
+from guiapp.ui.pages.enlarger import holds
 from guiapp.ui.pages.page import Page
-from guiapp.ui.pages.panels import SETTINGS, holds
+from guiapp.ui.pages.panels import SETTINGS, AnyPanel
 from guiapp.ui.widgets.basic import Button, boxed, row, shortcut
-from guiapp.ui.widgets.parking import is_parked
+from guiapp.ui.widgets.collapsing import is_collapsed
 
 
 class Enlarging(QObject):
@@ -32,20 +33,20 @@ class Enlarging(QObject):
         page.enlarger.changed.connect(self._hide)
 
     def allow(self, allowed: bool) -> None:
-        """While it is not allowed, the page stays whole."""
+        """Allow or forbid enlarging. While it is forbidden, the page stays whole."""
         self._allowed = allowed
         if not allowed:
             self._page().enlarger.choose(())
 
-    def _figures(self) -> dict[str, QWidget]:
+    def _figures(self) -> dict[str, AnyPanel]:
         panels = self._page().enlarger.all() if self._allowed else {}
         return {name: panel for name, panel in panels.items() if name != SETTINGS}
 
     def _holding(self, widget: QWidget | None) -> str:
-        """The innermost panel that holds a widget or, failing that, the first that lies in the same box."""
-        figures = {name: panel for name, panel in self._figures().items() if not is_parked(panel)}
+        """Return the id of the panel that holds a widget or, failing that, of the first that lies in the same box."""
+        figures = {name: panel.view for name, panel in self._figures().items() if not is_collapsed(panel.view)}
         while widget and self._page().splitter.isAncestorOf(widget):
-            if names := [name for name, panel in figures.items() if holds(widget, panel)]:
+            if names := [name for name, view in figures.items() if holds(widget, view)]:
                 return names[0]
             widget = widget.parentWidget()
         return ""
@@ -68,25 +69,27 @@ class Enlarging(QObject):
         following = others[others.index(second[0]) + 1] if second and second[0] in others else others[0]
         panels.choose(list(filter(None, [first, following])))
 
-    def _list(self, menu: QMenu, entries: dict[str, tuple[str, ...]]) -> None:
+    def _list(self, menu: QMenu, entries: list[tuple[str, tuple[str, ...]]]) -> None:
         menu.clear()
         panels = self._page().enlarger
-        for text, names in entries.items():
+        for text, names in entries:
             action = menu.addAction(text.replace("&", "&&"), partial(panels.choose, names))
             action.setCheckable(True)
             action.setChecked(names == panels.chosen)
 
     def _list_fills(self) -> None:
-        self._list(self._fill, {"The whole page\tZ": (), **{name: (name,) for name in self._figures()}})
+        fills = [(panel.title, (panel.id,)) for panel in self._figures().values()]
+        self._list(self._fill, [("The whole page\tZ", ()), *fills])
 
     def _list_shares(self) -> None:
-        first = self._page().enlarger.chosen[:1]
-        others = {name: (*first, name) for name in self._page().enlarger.all() if name not in first}
-        self._list(self._share, {"No other panel": first, **others})
+        enlarger = self._page().enlarger
+        first = enlarger.chosen[:1]
+        others = [(panel.title, (*first, panel.id)) for panel in enlarger.all().values() if panel.id not in first]
+        self._list(self._share, [("No other panel", first), *others])
 
     @cached_property
     def _buttons(self) -> tuple[QWidget, Button, Button, Button]:
-        """Made at the first hover, so that the first window has none of them."""
+        """Make the buttons at the first hover, so that the first window has none of them."""
         share, fill, back = (
             Button(text, tip, act, icon=name, kind="link", name=name, compact=True)
             for text, tip, act, name in (
@@ -116,15 +119,15 @@ class Enlarging(QObject):
         self._hide()
         self._under, self._pointed = under, self._holding(under)
         if self._pointed:
-            (bar, share, fill, back), panel = self._buttons, self._figures()[self._pointed]
+            (bar, share, fill, back), view = self._buttons, self._figures()[self._pointed].view
             bar.setParent(page)
             for button in (share, fill, back):
                 button.setVisible(page.enlarger.enlarged != (button is fill))
             self._share.setEnabled(True)
             bar.adjustSize()
             # A frame has its own controls along the top.
-            down = panel.height() - bar.height() - 2 if panel.property("kind") == "panel" else 0
-            bar.move(panel.mapTo(page, QPoint(panel.width() - bar.width() - 1, down)))
+            down = view.height() - bar.height() - 2 if view.property("kind") == "panel" else 0
+            bar.move(view.mapTo(page, QPoint(view.width() - bar.width() - 1, down)))
             bar.show()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -17,15 +17,15 @@ from guiapp.ui.shell.preferences import load_preferences, save_preferences
 from guiapp.ui.shell.status import StatusBar
 from guiapp.ui.theme import THEMES, Styler, apply_theme, fit_theme, theme
 from guiapp.ui.widgets.basic import STRETCH, Button, Segments, boxed, column, in_reading_order, remeasure, row, shortcut
+from guiapp.ui.widgets.collapsing import is_collapsed
 from guiapp.ui.widgets.controls import Watch
-from guiapp.ui.widgets.parking import is_parked
 from guiapp.ui.workspace import Workspace
 
 _SMALLEST = QSize(960, 560)
 
 
 def _tab_stops(parent: QWidget) -> list[QWidget]:
-    shown = (widget for widget in in_reading_order(parent) if widget.isEnabled() and not is_parked(widget))
+    shown = (widget for widget in in_reading_order(parent) if widget.isEnabled() and not is_collapsed(widget))
     return [widget for widget in shown if widget.focusPolicy() & Qt.FocusPolicy.TabFocus]
 
 
@@ -81,7 +81,7 @@ class MainWindow(QMainWindow):
     def command(
         self, menu: str, text: str, act: Callable[[], object], keys: Sequence[str | QKeySequence.StandardKey] = ()
     ) -> QAction:
-        """Add to the end of a menu. Its keys appear on the shortcut sheet."""
+        """Add a command to the end of a menu. Its keys appear on the shortcut sheet."""
         action = shortcut(self, text, keys, act)
         self.menus[menu].addAction(action)
         return action
@@ -101,7 +101,7 @@ class MainWindow(QMainWindow):
             widget.show()
 
     def show_bars(self, shown: bool) -> None:
-        """The menus and tabs above the page, and the status bar below it. Their keys work either way."""
+        """Show or hide the menus and tabs above the page, and the status bar below it. Their keys work either way."""
         self._bar.setVisible(shown)
         self.status.setVisible(shown)
 
@@ -153,7 +153,7 @@ class MainWindow(QMainWindow):
         return super().focusNextPrevChild(forward)
 
     def _next_panel(self) -> None:
-        """To the first control of the next panel, or to the plane if it has one."""
+        """Move the focus to the first control of the next panel, or to the plane if it has one."""
         panels = [each for each in in_reading_order(self) if each.property("kind") in ("bar", "panel")]
         panels = [panel for panel in panels if _tab_stops(panel)]
         here = [index for index, panel in enumerate(panels) if panel.isAncestorOf(self.focusWidget() or self)]

@@ -8,7 +8,7 @@ from msgspec import structs
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QGridLayout
 
-from guiapp.files.formats.deck import MOST_SCENES, Deck, Scene
+from guiapp.files.formats.deck import LONGEST_TITLE, MOST_SCENES, Deck, Scene
 from guiapp.files.problems import quoted
 from guiapp.session.document import Document
 from guiapp.ui.features.decks.deck_file import DeckFile
@@ -131,7 +131,8 @@ class Editor(QObject):
         """Return a scene of what the window shows, with the words of an old scene, and its steps if they apply."""
         self.window.workspace.commit()
         page, document = self.window.page, self.window.workspace.document
-        title = next(iter(page.enlarger.chosen), document.spec.title)[:80]
+        chosen = page.enlarger.chosen
+        title = (page.enlarger.all()[chosen[0]].title if chosen else document.spec.title)[:LONGEST_TITLE]
         scene = Scene(title=title, document=document, layout=layout_of(page), thumbnail=thumbnail_of(page))
         if self.stage.showing:
             self._shown, self._unkept = document, ()

@@ -12,12 +12,13 @@ from guiapp.session.paths import get, put, setting_at
 from guiapp.ui.features.decks.stage import ScenePlayer
 from guiapp.ui.pages.classify.activity_bar import ActivityBar
 from guiapp.ui.pages.layouts import message_of, stepper_of
+from guiapp.ui.pages.page import Page
 from guiapp.ui.plots.plane.paint_bar import PaintBar
 from guiapp.ui.shell.window import MainWindow
 from guiapp.ui.theme import theme
 from guiapp.ui.widgets.basic import Button, Label, Line, Message, Readout, Segments, boxed, column, row
+from guiapp.ui.widgets.collapsing import is_collapsed
 from guiapp.ui.widgets.controls import Slider, Switch, Watch, value_text
-from guiapp.ui.widgets.parking import is_parked
 from guiapp.ui.widgets.stepper import Stepper
 
 Key = Qt.Key
@@ -27,7 +28,7 @@ _CLICKER = (Key.Key_PageDown, Key.Key_PageUp)
 
 class Presenter(QObject):
     ended = Signal(int)
-    """The scene that it ended on."""
+    """It is sent with the index of the last scene on show."""
 
     def __init__(self, window: MainWindow, stage: ScenePlayer, deck: Deck, index: int) -> None:
         super().__init__(window)
@@ -35,7 +36,7 @@ class Presenter(QObject):
         self.index, self._steps = index, 0
         self._before = theme().name, window.isFullScreen()
         self._bars: dict[PaintBar, str] = {}
-        """Each with the tool that was in hand before."""
+        """The tool that each paint bar had in hand before."""
         self._over = False
         queued = self._queued
         self._keys: dict[int, Callable[[], object]] = {
@@ -110,7 +111,7 @@ class Presenter(QObject):
         self._narrate()
 
     def _prepare_page(self) -> None:
-        """The hand pans, so that a stray click paints nothing."""
+        """Put the spare controls away, and take the Pan tool so that a stray click paints nothing."""
         if self._over:
             return
         page, self._tools_shown = self._window.page, False
@@ -119,10 +120,13 @@ class Presenter(QObject):
                 self._bars[bar] = bar.tools.value or "brush"
                 bar.tool_chosen.connect(self._tool_picked)
             bar.choose("pan")
-        page.enlarger.leave_out(self._is_spare)
+        page.enlarger.leave_out(partial(self._spare_widgets, page))
+
+    def _spare_widgets(self, page: Page) -> list[QWidget]:
+        return [widget for widget in page.splitter.findChildren(QWidget) if self._is_spare(widget)]
 
     def _is_spare(self, widget: QWidget) -> bool:
-        """Large type needs the room of the controls. The caption stands in for a panel's title and explanation."""
+        """Return whether a control or an explanation gives its room to large type and to the scene's caption."""
         enlarged = self._window.page.enlarger.enlarged
         if isinstance(widget, PaintBar | Switch | ActivityBar):
             return not self._tools_shown and (enlarged or isinstance(widget, PaintBar))
@@ -144,7 +148,7 @@ class Presenter(QObject):
     def _offer_tools(self) -> None:
         self._tools_shown = not self._tools_shown
         if self._tools_shown:
-            self._window.page.enlarger.leave_out(self._is_spare)
+            self._window.page.enlarger.arrange()
         else:
             self._prepare_page()
 
@@ -156,7 +160,7 @@ class Presenter(QObject):
         """Give the page's verdict in one line, if it is off the screen, and the value that is varied."""
         page, scene = self._window.page, self.scene
         message = message_of(page)
-        said = message.title.text() if message and is_parked(message) else ""
+        said = message.title.text() if message and is_collapsed(message) else ""
         self.narration.setText(said)
         self.narration.setVisible(bool(said))
         try:
@@ -176,7 +180,7 @@ class Presenter(QObject):
             self._show(self.index - 1, len(self._deck[self.index - 1].values))
 
     def _step(self, by: int) -> bool:
-        """False at either end of the scene."""
+        """Take a step within the scene, or return False at either end of it."""
         scene, workspace = self.scene, self._window.workspace
         if scene.values:
             if not 0 <= self._steps + by <= len(scene.values):

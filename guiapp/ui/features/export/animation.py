@@ -27,7 +27,7 @@ from guiapp.ui.features.export.figures import is_blank, plot_of
 from guiapp.ui.features.export.formats import image_of
 from guiapp.ui.features.export.offscreen import Script, hidden_page, laid_out, needs_plots, settled
 from guiapp.ui.features.export.palette import Palette
-from guiapp.ui.features.export.slides import figure_on_slide, names_on_show, narration
+from guiapp.ui.features.export.slides import figure_on_slide, ids_on_show, narration
 from guiapp.ui.pages.layouts import layout_of, sliders_of, stepper_of
 from guiapp.ui.pages.page import Page
 from guiapp.ui.plots.canvas.canvas import Canvas
@@ -36,7 +36,7 @@ from guiapp.ui.theme import theme, using_theme
 from guiapp.ui.widgets.controls import value_text
 
 MOST_STEPS, MOST_STOPS = 120, 40
-"""Frames. A longer run is shown at even intervals, with both its ends."""
+"""The most frames of a run and of a sweep. A longer run is shown at even intervals, with both its ends."""
 _GAP = 16
 
 
@@ -46,6 +46,7 @@ class Animation(NamedTuple):
     frame: Callable[[Any], tuple[str, Document]]
     """The heading and the document at one of the values."""
     views: Sequence[str]
+    """The ids of the panels to draw. Those that the page lacks are left out."""
     layout: Layout = Layout()
 
 
@@ -63,9 +64,9 @@ def _run(document: Document, path: str, label: str, last: int, views: Sequence[s
 
 
 def animations_of(page: Page) -> list[Animation]:
-    """Of the enlarged panels. Failing those, of the first figure and the one that best goes with it."""
+    """Return the animations of the enlarged panels or, with none, of the first figure and its best companion."""
     document, layout, views = page.workspace.document, layout_of(page), page.views()
-    names = names_on_show(page, layout.panels)
+    names = ids_on_show(page, layout.panels)
     if not layout.panels:  # a chart with no axes holds only small pictures, so the others go first
         names = sorted(names, key=lambda name: isinstance(view := views[name], Chart) and view.up.bare)
     charts = [name for name in names[1:] if isinstance(views[name], Chart)]
@@ -87,7 +88,7 @@ def pruning_animation(document: Document) -> Animation:
     stage = analyse(document).detail
     if not (isinstance(stage, PruningStage) and stage.pruning.last):
         raise FileProblem("There is nothing to prune: that needs a tree with a split, and validation points.")
-    return _run(document, "classify.prune_step", "Pruning step", stage.pruning.last, ["Plane", "Tree"])
+    return _run(document, "classify.prune_step", "Pruning step", stage.pruning.last, ["plane", "diagram"])
 
 
 def degree_animation(document: Document) -> Animation:
@@ -97,7 +98,7 @@ def degree_animation(document: Document) -> Animation:
         return f"{DEGREE.label}: {degree}", document.but(page="regression", regression=state.with_size(degree))
 
     degrees = state.learner.sizes(len(state.training))
-    return Animation(DEGREE.label, _thinned(degrees, MOST_STOPS), frame, ["Plane", "Error by degree"])
+    return Animation(DEGREE.label, _thinned(degrees, MOST_STOPS), frame, ["plane", "size_plot"])
 
 
 def size_animation(document: Document) -> Animation:
@@ -114,14 +115,14 @@ def size_animation(document: Document) -> Animation:
     curve = by_usual_sizes(*curve_question(document))  # it ends where a larger size would change nothing
     low, high = (setting.low, setting.high) if curve is None else (curve.complexity.min(), curve.complexity.max())
     sizes = [size for size in setting.stops() if size is not None and low <= size <= high] or setting.spread()
-    return Animation(setting.label, _thinned(sizes, MOST_STOPS), frame, ["Plane", f"Error by {learner.size_name}"])
+    return Animation(setting.label, _thinned(sizes, MOST_STOPS), frame, ["plane", "run_plot", "size_plot"])
 
 
 class _Shot(NamedTuple):
     heading: str
     words: str
     figures: list[Captioned | None]
-    """None for a view that has nothing to show at this value."""
+    """A view that has nothing to show at this value is None."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,7 +145,7 @@ def _around(views: list[Rect]) -> Rect:
 
 @using_theme("light")
 def _steadied(figures: list[Captioned | None], view: object) -> list[Captioned | None]:
-    """One view's frames, on axes that hold them all."""
+    """Return one view's frames, on axes that hold them all."""
     plots = [each.body for each in figures if each and isinstance(each.body, Plot)]
     if not (plots and isinstance(view, Canvas)):
         return figures
@@ -153,7 +154,7 @@ def _steadied(figures: list[Captioned | None], view: object) -> list[Captioned |
 
 
 def animation_script(animation: Animation) -> Script[Callable[[], bytes]]:
-    """Its result writes the GIF, on any thread. The test set is sealed in every frame, or each would be a look."""
+    """Draw each frame, and return a job that writes the GIF. The test set stays sealed, or each would be a look."""
     # The last frame is the one least likely to have an empty view.
     document, shots = animation.frame(animation.values[-1])[1].resealed(), []
     plots = needs_plots(document.page, list(animation.views))
@@ -176,7 +177,7 @@ def animation_script(animation: Animation) -> Script[Callable[[], bytes]]:
 
 
 def _placed(shots: list[_Shot]) -> Iterator[_Placed]:
-    """Every part gets the room of its largest frame."""
+    """Yield the frames, in which every part has the room of its largest frame."""
     columns = [[each for each in column if each] for column in zip(*(shot.figures for shot in shots), strict=True)]
     lefts = np.cumsum([0, *(max(each.size.width() for each in column) + _GAP for column in columns)]).tolist()
     width, head = lefts[-1] - _GAP, max(each.head for column in columns for each in column)

@@ -22,6 +22,7 @@ from guiapp.ui.features.export.reports import report_job
 from guiapp.ui.features.export.slides import deck_script
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.page import Export
+from guiapp.ui.pages.panels import AnyPanel
 from guiapp.ui.shell.window import MainWindow
 from guiapp.ui.widgets.dialogs import Kinds, Role, ask_role, ask_save, tell_problem
 
@@ -52,31 +53,38 @@ class Exporter(QObject):
             wait.isActive() for kind in (_Wait, ScriptRunner) for wait in self.findChildren(kind)
         )
 
-    def charts(self) -> list[str]:
-        return [name for name, view in self.window.page.views().items() if has_curves(view)]
+    def charts(self) -> list[AnyPanel]:
+        return [panel for panel in self.window.page.exportable().values() if has_curves(panel.view)]
 
     def animations(self) -> list[Animation]:
         return animations_of(self.window.page)
 
-    def figure(self, name: str) -> None:
-        if path := self._ask(name, PICTURES):
-            write, page = FORMATS[path.suffix.lower()], self.window.page
-            self._when_ready(name, lambda: self._save(path, partial(write, figure_of(page, name), name)))
+    def _title_of(self, panel_id: str) -> str:
+        panel = self.window.page.exportable().get(panel_id)
+        return panel.title if panel else "figure"
 
-    def copy(self, name: str) -> None:
+    def figure(self, panel_id: str) -> None:
+        title = self._title_of(panel_id)
+        if path := self._ask(title, PICTURES):
+            write, page = FORMATS[path.suffix.lower()], self.window.page
+            self._when_ready(panel_id, lambda: self._save(path, partial(write, figure_of(page, panel_id), title)))
+
+    def copy(self, panel_id: str) -> None:
+        title, page = self._title_of(panel_id), self.window.page
+
         def copied(image: QImage) -> None:
             QApplication.clipboard().setImage(image)
-            self.workspace.said.emit(f"Copied {quoted(name)}.")
+            self.workspace.said.emit(f"Copied {quoted(title)}.")
 
-        self._when_ready(name, lambda: self._start(partial(image_of, figure_of(self.window.page, name)), copied))
+        self._when_ready(panel_id, lambda: self._start(partial(image_of, figure_of(page, panel_id)), copied))
 
-    def curves(self, name: str) -> None:
+    def curves(self, panel_id: str) -> None:
         def save(path: Path) -> None:
-            table = curves_of(self.window.page.views()[name])
+            table = curves_of(self.window.page.views()[panel_id])
             self._save(path, lambda: table)
 
-        if path := self._ask(name, TABLES):
-            self._when_ready(name, partial(save, path))
+        if path := self._ask(self._title_of(panel_id), TABLES):
+            self._when_ready(panel_id, partial(save, path))
 
     def report(self) -> None:
         if path := self._ask("report", {"Web page": [".html", ".htm"]}):
@@ -129,7 +137,7 @@ class Exporter(QObject):
         self._start(partial(_write, path, job), lambda _: self.workspace.said.emit(f"Exported {quoted(path.name)}."))
 
     def _start(self, job: Callable[[], object], done: Callable[..., None]) -> None:
-        """Each export has a runner of its own, so that a second does not supersede the first."""
+        """Run an export on a runner of its own, so that a second does not supersede the first."""
         for old in self.findChildren(JobRunner):
             if not old.busy:
                 old.deleteLater()
@@ -143,13 +151,13 @@ class Exporter(QObject):
     def _cancelled(self) -> None:
         self.workspace.said.emit("The export was cancelled.")
 
-    def _when_ready(self, name: str | None, act: Callable[[], None]) -> None:
-        """A view that is still being worked out would be exported half drawn, or with another fit's numbers."""
+    def _when_ready(self, panel_id: str | None, act: Callable[[], None]) -> None:
+        """Act once the page is idle, or a view would be exported half drawn or with another fit's numbers."""
         page = self.window.page
 
         def ready() -> None:
             try:
-                if page is not self.window.page or (name is not None and name not in page.views()):
+                if page is not self.window.page or (panel_id is not None and panel_id not in page.views()):
                     raise FileProblem("That view is no longer on show.")
                 act()
             except FileProblem as problem:

@@ -7,15 +7,14 @@ from functools import singledispatch
 import numpy as np
 from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPicture, QRegion
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QWidget
 
-from guiapp.files.exports.summary import errors_text, hypothesis_text, size_and_errors_text
+from guiapp.files.exports.summary import hypothesis_text, size_and_errors_text
 from guiapp.files.problems import FileProblem
 from guiapp.model.geometry import FRUIT_PLANE, Rect
 from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.narration import pruning_remark
 from guiapp.session.classify.stepping import PruningStage
-from guiapp.session.compare.table import is_optimistic
 from guiapp.session.data.dataset import Dataset
 from guiapp.session.text.phrases import one_line
 from guiapp.ui.features.export.drawings import (
@@ -30,9 +29,9 @@ from guiapp.ui.features.export.drawings import (
     titled,
 )
 from guiapp.ui.pages.bounds.gallery import TreeGrid
-from guiapp.ui.pages.compare.panel import LearnerPanel
 from guiapp.ui.pages.compare.table import ScoreTable
 from guiapp.ui.pages.page import Page
+from guiapp.ui.pages.panels import AnyPanel
 from guiapp.ui.plots.canvas.canvas import Canvas
 from guiapp.ui.plots.canvas.chart import Chart
 from guiapp.ui.plots.canvas.marks import Mark, Rule
@@ -42,7 +41,7 @@ from guiapp.ui.plots.tree.diagram import TreeDiagram
 from guiapp.ui.plots.tree.drawing import TreeScene, sizes_for
 from guiapp.ui.plots.tree.layout import full_size
 from guiapp.ui.theme import theme, using_theme
-from guiapp.ui.widgets.basic import Figure, Line
+from guiapp.ui.widgets.basic import Figure
 
 # Fixed, so that a figure is the same from any window and from the command line.
 PLANE, CHART, PANEL = QSize(560, 500), QSize(560, 360), QSize(380, 350)
@@ -57,7 +56,7 @@ def _fitting(title: str, width: int) -> str:
 
 
 def axes_of(twin: Canvas, size: QSize) -> Plot:
-    """An empty plot, from a canvas that was made for the purpose and is used up."""
+    """Return an empty plot, from a canvas that was made for the purpose and is used up."""
     twin.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     twin.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
     twin.set_titles(_fitting(twin.across.title, size.width() - 70), _fitting(twin.up.title, size.height() - 50))
@@ -72,7 +71,7 @@ def axes_of(twin: Canvas, size: QSize) -> Plot:
 
 
 def _named(mark: Mark, view: Canvas) -> Mark:
-    """In the window, a chart's cursor is explained by the slider that it follows. A figure has no slider."""
+    """Label a chart's cursor with its value, since a figure lacks the slider that explains it in the window."""
     if isinstance(view, Chart) and isinstance(mark, Rule) and replace(mark, width=1) == Rule(mark.value, width=1):
         return replace(mark, text=view.x_text(mark.value))
     return mark
@@ -104,15 +103,12 @@ def recorded(widget: QWidget) -> Recording:
 
 @singledispatch
 def _body(view: QWidget) -> Drawing:
-    if panels := _panels(view):
-        cells = [Captioned(plot_of(panel.plane, PANEL), _panel_lines(panel, 1.1)) for panel in panels]
-        return Grid(cells, 2 if len(cells) in (2, 4) else 3)
     return recorded(view)
 
 
 @_body.register
 def _gallery(view: TreeGrid) -> Drawing:
-    """About as wide as a slide, where the window has a long scroll."""
+    """Draw the trees about as wide as a slide, where the window has a long scroll."""
     twin = TreeGrid()
     twin.trees, twin.levels = view.trees, view.levels
     width = 88 * min(max(round(1.3 * len(view.trees) ** 0.5), 4), 16)
@@ -127,14 +123,14 @@ def _canvas(view: Canvas) -> Drawing:
 
 
 def _whole_diagram(scene: TreeScene, folded: Sequence[int]) -> Diagram:
-    """Large enough to label every node, if that can be."""
+    """Return a diagram that is large enough to label every node, if that can be."""
     wanted = full_size(scene.outline.collapsed(folded), sizes_for(scene)) * (1.25, 1) + 6
     return Diagram(QSize(*np.clip(wanted, SMALLEST_TREE, LARGEST_TREE).astype(int).tolist()), scene, folded)
 
 
 @_body.register
 def _diagram(view: TreeDiagram) -> Drawing:
-    """The whole tree whatever the zoom. Folds stay folded."""
+    """Draw the whole tree whatever the zoom. Folds stay folded."""
     if not (view.scene and view.drawing):
         raise FileProblem("There is no tree to export.")
     return _whole_diagram(view.scene, view.drawing.folded.tolist())
@@ -152,43 +148,23 @@ def _table(view: ScoreTable) -> Drawing:
     )
 
 
-def _panels(view: QWidget) -> list[LearnerPanel]:
-    return [panel for panel in view.findChildren(LearnerPanel) if not panel.isHidden()]
+def _grid(parts: Sequence[AnyPanel]) -> Drawing:
+    cells = [Captioned(plot_of(part.view, PANEL), titled(part.title, part.caption, scale=1.1)) for part in parts]
+    return Grid(cells, 2 if len(cells) in (2, 4) else 3)
 
 
-def _panel_lines(panel: LearnerPanel, scale: float) -> list[Words]:
-    errors = ""
-    if (outcome := panel.outcome) and len(outcome.trial.training):
-        errors = errors_text(outcome.errors, is_optimistic(panel.workspace.document, outcome))
-    return titled(panel.name.replace("  ", ". "), errors, scale=scale)
-
-
-def headline_numbers(holder: QWidget) -> list[tuple[str, str]]:
-    """The large numbers on show within a widget, with their captions."""
-    shown = [figure for figure in holder.findChildren(Figure) if figure.value.isVisible()]
+def _numbers_on_show(figures: Sequence[Figure]) -> list[tuple[str, str]]:
+    shown = [figure for figure in figures if figure.value.isVisible()]
     return [(each.caption.text(), each.value.text()) for each in shown if each.value.text() not in ("", "–")]
 
 
-def _lines(name: str, view: QWidget) -> list[Words]:
-    """The title, then whatever stands beside the view in the window and is needed to read it."""
-    holder = view.parentWidget()
-    if isinstance(holder, LearnerPanel):
-        return _panel_lines(holder, 1.25)
-    if isinstance(view, ScoreTable):
-        return titled(name, view.note.text())
-    if not (holder and holder.findChildren(Canvas) == [view]):
-        return titled(name)
-    if name == "Plane" and (fit := getattr(holder, "fit", None)):
-        name = f"Polynomial of degree {fit.degree}"
-    labels = [label for label in holder.children() if isinstance(label, QLabel) and label.isVisible()]
-    captions = [
-        each.text() for each in labels if isinstance(each, Line) and each.property("kind") in ("muted", "small")
-    ]
-    return titled(name, *captions, " · ".join(map(" ".join, headline_numbers(holder))))
+def headline_numbers(page: Page) -> list[tuple[str, str]]:
+    """Return the large numbers on show on a page, with their captions."""
+    return _numbers_on_show(page.findChildren(Figure))
 
 
 def _of_hypothesis(figure: Captioned, analysis: Analysis, view: QWidget) -> Captioned:
-    """Titled by what was learned. A pruning step's spotlight is explained, and goes once the pruning is over."""
+    """Title a figure by what was learned. A pruning step's spotlight is explained, and goes when pruning is over."""
     body, stage, data = figure.body, analysis.detail, analysis.document.data
     if not len(data.training):
         return figure
@@ -206,23 +182,21 @@ def _of_hypothesis(figure: Captioned, analysis: Analysis, view: QWidget) -> Capt
 
 
 @using_theme("light")
-def figure_of(page: Page, name: str) -> Captioned:
-    """One of `page.views()`, with a title and a legend."""
-    view = page.views()[name]
-    keys = getattr(next((panel.plane for panel in _panels(view)), view), "keys", ())
-    figure = Captioned(_body(view), _lines(name, view), tuple(keys))
+def figure_of(page: Page, panel_id: str) -> Captioned:
+    """Return one of the page's exportable panels as a drawing, with its title, captions and legend."""
+    panel = page.exportable()[panel_id]
+    view, title = panel.view, panel.figure_title or panel.title
+    body = _grid(panel.parts) if panel.parts else _body(view)
+    keys = tuple(getattr(panel.parts[0].view if panel.parts else view, "keys", ()))
     if analysis := page.analysis_in(view):
-        return _of_hypothesis(figure, analysis, view)
-    title, *captions = figure.lines
-    if caveat := page.caveat(view):
-        captions.append(Words(caveat, "muted"))
-    return replace(
-        figure, lines=[*titled(title.text, page.subject, view.subject if isinstance(view, Canvas) else ""), *captions]
-    )
+        return _of_hypothesis(Captioned(body, titled(title), keys), analysis, view)
+    subjects = page.subject, view.subject if isinstance(view, Canvas) else ""
+    numbers = " · ".join(f"{caption} {value}" for caption, value in _numbers_on_show(panel.numbers))
+    return Captioned(body, titled(title, *subjects, panel.caption, numbers, page.caveat(view)), keys)
 
 
 def is_blank(view: QWidget) -> bool:
-    """True of a plot that only says why it is empty, and of a diagram with no tree."""
+    """Return whether a view is a plot that only says why it is empty, or a diagram with no tree."""
     if isinstance(view, TreeDiagram):
         return view.scene is None
     return isinstance(view, Canvas) and bool(view.message)

@@ -36,11 +36,12 @@ class Exporting(QObject):
         return Exporter(self.window)
 
     def _first(self) -> str:
-        return next(iter(self.window.page.views()), "")
+        return next(iter(self.window.page.exportable()), "")
 
     def _list_views(self, menu: QMenu, act: Callable[[str], None], ending: str, keys: str) -> None:
-        for index, name in enumerate(self.window.page.views()):
-            _add(menu, f"{name}{ending}" + f"\t{keys}" * (not index), partial(act, name))
+        for index, panel in enumerate(self.window.page.exportable().values()):
+            text = f"{panel.title}{ending}\t{keys}" if index == 0 else f"{panel.title}{ending}"
+            _add(menu, text, partial(act, panel.id))
 
     def _list_copies(self) -> None:
         self.copies.clear()
@@ -57,8 +58,8 @@ class Exporting(QObject):
         menu.addSeparator()
         if charts := exporter.charts():
             curves = menu.addMenu("Curves as CSV")
-            for name in charts:
-                _add(curves, f"{name}…", partial(exporter.curves, name))
+            for panel in charts:
+                _add(curves, f"{panel.title}…", partial(exporter.curves, panel.id))
         for export in page.exports():
             _add(menu, export.text, partial(exporter.file, export))
         if page.prunable:

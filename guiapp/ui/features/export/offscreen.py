@@ -33,7 +33,7 @@ def start_qt() -> None:
 
 
 def run_now(script: Script[Result]) -> Result:
-    """Qt would only print an error in a page's work, Ctrl+C included, and carry on."""
+    """Run a script to its end, and raise any error in a page's work, which Qt would only print."""
     errors: list[BaseException] = []
     hook, sys.excepthook = sys.excepthook, lambda kind, error, trace: errors.append(error)
     try:
@@ -85,7 +85,7 @@ class ScriptRunner(QTimer):
 
 
 def settled(page: Page, plots: bool = True) -> Script[None]:
-    """Without `plots`, the Classify page spares the many fits of its curves."""
+    """Wait for a page's results. Without `plots`, the Classify page spares the many fits of its curves."""
     yield 0.0
     while True:
         for runner in [] if plots else page.plots.findChildren(JobRunner):  # type: ignore[attr-defined]
@@ -101,13 +101,14 @@ def laid_out(page: Page, layout: Layout, plots: bool = True) -> Script[None]:
     yield from settled(page, plots)
 
 
-def needs_plots(key: str, names: list[str]) -> bool:
-    return key != "classify" or not {name.casefold() for name in names} <= {"", "plane", "tree"}
+def needs_plots(key: str, panel_ids: list[str]) -> bool:
+    """Return whether these panels may need the many fits of the Classify page's curves."""
+    return key != "classify" or not set(panel_ids) <= {"plane", "diagram"}
 
 
 @contextmanager
 def hidden_page(document: Document) -> Iterator[Page]:
-    """The document's page, which has only begun its work."""
+    """Give the document's page, which has only begun its work."""
     page = page_class(document.page)(Workspace(document))
     Styler(page)
     try:
@@ -123,7 +124,7 @@ def hidden_page(document: Document) -> Iterator[Page]:
 
 @contextmanager
 def offscreen_page(document: Document, key: str, plots: bool = True) -> Iterator[Page]:
-    """That page with all its results in."""
+    """Give one of the document's pages with all its results in."""
     start_qt()
     with hidden_page(document.but(page=key)) as page:
         try:

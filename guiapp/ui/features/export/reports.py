@@ -18,13 +18,13 @@ from guiapp.session.regression.state import RegressionState
 from guiapp.ui.features.export.drawings import Captioned
 from guiapp.ui.features.export.figures import figure_of, headline_numbers
 from guiapp.ui.features.export.formats import svg_of
-from guiapp.ui.features.export.slides import names_on_show
+from guiapp.ui.features.export.slides import ids_on_show
 from guiapp.ui.pages.page import Page
 from guiapp.ui.widgets.basic import Message
 
 
 def _settings(page: Page, document: Document) -> Iterator[tuple[str, str]]:
-    """Those that apply, which are the ones with a control on show. A control is named after its path."""
+    """Yield the settings that apply, which are those with a control on show. A control is named after its path."""
     secret = {"data.noise"} if document.truth_hidden else set()
     secret |= {"regression.function", "regression.noise"} if document.regression.truth_hidden else set()
     shown = [each.objectName() for each in page.sidebar.findChildren(QWidget) if each.isVisibleTo(page.sidebar)]
@@ -39,7 +39,7 @@ def _settings(page: Page, document: Document) -> Iterator[tuple[str, str]]:
 
 
 def _page_report(page: Page, document: Document) -> Report:
-    """The other pages have their numbers and verdicts on show already."""
+    """Return a report of the numbers and verdicts that a page other than Classify has on show."""
     shown = [message for message in page.findChildren(Message) if message.isVisible() and message.title.text()]
     tables = {
         "Results": headline_numbers(page),
@@ -51,19 +51,19 @@ def _page_report(page: Page, document: Document) -> Report:
     return Report(document.spec.title, tables=tables, verdicts=verdicts, notes=notes)
 
 
-def _html(document: Document, report: Report | None, figures: dict[str, Captioned]) -> bytes:
+def _html(document: Document, report: Report | None, figures: list[tuple[str, Captioned]]) -> bytes:
     pictures = []
-    for index, (name, figure) in enumerate(figures.items()):
+    for index, (title, figure) in enumerate(figures):
         with part(index, len(figures) + 1):
-            pictures.append(Picture(name, svg_of(figure, name)))
+            pictures.append(Picture(title, svg_of(figure, title)))
     if report and isinstance(state := document.data_on_show, RegressionState):
         report = replace(report, tables=report.tables | {"Choosing and judging": regression.report_rows(state)})
     return report_file(report or classify_report(analyse(document)), pictures)
 
 
 def report_job(page: Page) -> Callable[[], bytes]:
-    """Call this on the interface thread, and what it returns on any."""
-    document, views = page.workspace.document, page.views()
-    figures = {name: figure_of(page, name) for name in names_on_show(page)}
-    of_classifier = any(map(page.analysis_in, views.values()))
+    """Gather the report on the interface thread, and return a job that writes it on any thread."""
+    document, panels = page.workspace.document, page.exportable()
+    figures = [(panels[each].title, figure_of(page, each)) for each in ids_on_show(page)]
+    of_classifier = any(page.analysis_in(panel.view) for panel in panels.values())
     return partial(_html, document, None if of_classifier else _page_report(page, document), figures)

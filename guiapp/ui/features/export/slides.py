@@ -19,24 +19,25 @@ from guiapp.ui.pages.layouts import message_of
 from guiapp.ui.pages.page import Page
 from guiapp.ui.plots.tree.diagram import TreeDiagram
 from guiapp.ui.theme import using_theme
+from guiapp.ui.widgets.collapsing import is_collapsed
 from guiapp.ui.widgets.formula import Formula
-from guiapp.ui.widgets.parking import is_parked
 
 _DIAGRAM = QSize(620, PLANE.height())
 
 
-def names_on_show(page: Page, panels: Sequence[str] = ()) -> list[str]:
-    """The figures among these panels or, if there are none, all that lie within no other."""
-    views = {name: view for name, view in page.views().items() if not is_blank(view)}
-    within = [name for name, view in views.items() if any(v.isAncestorOf(view) for v in views.values() if v != view)]
-    return [name for name in panels if name in views] or [name for name in views if name not in within]
+def ids_on_show(page: Page, panels: Sequence[str] = ()) -> list[str]:
+    """Return the ids of the figures among these panels or, if there are none, of all that are part of no other."""
+    figures = {panel.id: panel for panel in page.exportable().values() if not is_blank(panel.view)}
+    parts = {part.id for panel in figures.values() for part in panel.parts}
+    return [each for each in panels if each in figures] or [each for each in figures if each not in parts]
 
 
-def figure_on_slide(page: Page, name: str) -> Captioned:
-    """The slide has the page's narration, so the figure does not repeat it."""
-    view, figure = page.views()[name], figure_of(page, name)
+def figure_on_slide(page: Page, panel_id: str) -> Captioned:
+    """Return a figure without the page's narration, which the slide has already."""
+    panel, figure = page.exportable()[panel_id], figure_of(page, panel_id)
+    view = panel.view
     if isinstance(view, TreeDiagram) and isinstance(figure.body, Diagram):
-        return replace(figure, body=replace(figure.body, size=_DIAGRAM), lines=titled(name))
+        return replace(figure, body=replace(figure.body, size=_DIAGRAM), lines=titled(panel.title))
     return replace(figure, lines=figure.lines[:2]) if page.analysis_in(view) else figure
 
 
@@ -47,7 +48,7 @@ def narration(page: Page) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Slide:
-    """The figures are scaled to fill the room between the title and the words below."""
+    """One page of a deck. The figures are scaled to fill the room between the title and the words below."""
 
     title: str
     figures: Sequence[Drawing]
@@ -84,11 +85,11 @@ class Slide:
 
 @using_theme("light")
 def _formulas(page: Page) -> Sequence[Drawing]:
-    return [recorded(each) for each in page.findChildren(Formula) if each.isVisible() and not is_parked(each)][:2]
+    return [recorded(each) for each in page.findChildren(Formula) if each.isVisible() and not is_collapsed(each)][:2]
 
 
 def deck_script(deck: Deck, title: str) -> Script[Callable[[], bytes]]:
-    """Its result writes the PDF, on any thread."""
+    """Draw each scene, and return a job that writes the PDF on any thread."""
     if not deck:
         raise FileProblem("The deck has no scenes.")
     slides = []
@@ -96,7 +97,7 @@ def deck_script(deck: Deck, title: str) -> Script[Callable[[], bytes]]:
         with hidden_page(scene.document) as page:
             for done in laid_out(page, scene.layout):
                 yield (index + done) / len(deck)
-            figures = [figure_on_slide(page, name) for name in names_on_show(page, scene.layout.panels)]
+            figures = [figure_on_slide(page, name) for name in ids_on_show(page, scene.layout.panels)]
             numbers = "" if figures else " · ".join(map(" ".join, headline_numbers(page)))
             below = [Words(numbers, scale=1.6), Words(narration(page), "muted", 1.2), Words(scene.caption, scale=1.6)]
             slides.append(Slide(scene.title, figures, [words for words in below if words.text], _formulas(page)))

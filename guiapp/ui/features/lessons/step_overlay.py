@@ -1,16 +1,17 @@
 """Prepares the page for a step: hides unused controls, draws a ring round one, and covers what shows the answer."""
 
-from collections.abc import Iterable, Sequence
-from typing import cast
+from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QAction, QPainter, QPaintEvent, QRegion, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from guiapp.files.formats.panel_titles import panel_id
 from guiapp.lessons.definition.scenes import ASK, VIEW_ONLY, is_allowed
 from guiapp.session.paths import get
 from guiapp.ui.jobs.runner import JobRunner
-from guiapp.ui.plots.canvas.legend import Legend
+from guiapp.ui.pages.enlarger import all_but
+from guiapp.ui.pages.page import Page
 from guiapp.ui.plots.plane.paint_bar import PaintBar
 from guiapp.ui.plots.plane.tool import Pan
 from guiapp.ui.shell.enlarging import Enlarging
@@ -35,8 +36,9 @@ _CHANGED_BY = {
     "classes": ("data.points",),
 }
 _COPYING_KEYS = ("Ctrl+E", "Ctrl+Shift+C", "Ctrl+D")
-"""Those that would take a figure from under the cover."""
+"""The keys that would take a figure from under the cover."""
 _MARGIN = 4
+_REST_HIDDEN = "The rest of the page appears when you have answered."
 
 
 def offer_activity_tool(window: MainWindow) -> None:
@@ -71,27 +73,18 @@ class Cover(Label):
         self.setMargin(8)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
 
-    def leave_open(self, holes: Sequence[QRect]) -> None:
-        """The holes are in the window's pixels. The words go in the largest piece that is left."""
-        region = QRegion(self.rect())
-        for hole in holes:
-            region -= QRegion(hole.translated(-self.pos()))
-        if region != self.mask() and not region.isEmpty():
-            self.setMask(region)
-            self.window().update()  # a plane repaints only between its axes unless it is told
-            room = max(cast(Iterable[QRect], region), key=lambda piece: piece.width() * piece.height())
-            self.setContentsMargins(room.x(), room.y(), self.width() - room.right(), self.height() - room.bottom())
-
 
 class StepOverlay(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window = window
         self._locked: dict[QWidget, bool] = {}
-        """Each with whether the page wanted it shown when it was hidden here."""
+        """The disabled controls, each with whether the page wanted it shown when it was hidden here."""
         self._overlays: list[tuple[QWidget, str]] = []
         self._point = ""
         self._only: Sequence[str] | None = None
+        self._narrowed: tuple[Page, Cover] | None = None
+        """The page that shows only some of its parts, and the line above it that says so."""
         # A target can move, scroll, appear or be rebuilt in too many ways to watch for each.
         self._timer = QTimer(self, interval=120)
         self._timer.timeout.connect(self._place)
@@ -147,12 +140,14 @@ class StepOverlay(QObject):
     def show(
         self, point: str = "", cover: Sequence[str] = (), words: str = "", only: Sequence[str] | None = None
     ) -> None:
-        """With `only`, all the rest of the page is covered, and so is the status bar's summary of it."""
+        """Ring and cover parts of the page. With `only`, all the rest goes, and so does the status bar's summary."""
         for overlay, _ in self._overlays:
             overlay.hide()
             overlay.deleteLater()
         self._point, self._only = point, only
-        self._overlays = [(Cover(self._window, words), name) for name in (*cover, *["page"] * (only is not None))]
+        self._overlays = [(Cover(self._window, words), name) for name in cover]
+        if only is not None and not only:
+            self._overlays.append((Cover(self._window, words), "page"))
         for status in self._window.findChildren(StatusBar):
             status.summary.setVisible(only is None)
         for enlarging in self._window.findChildren(Enlarging):
@@ -160,15 +155,36 @@ class StepOverlay(QObject):
         for action in self._window.findChildren(QAction):
             if action.shortcut().toString() in _COPYING_KEYS:
                 action.setEnabled(only is None)
+        self._narrow()
         if point:
             self._overlays.append((Ring(self._window), point))
         self._timer.stop()
-        if self._overlays:
+        if self._overlays or self._narrowed:
             for runner in self._window.page.findChildren(JobRunner):  # a result may bring what is to be covered
                 runner.finished.connect(self._place, Qt.ConnectionType.UniqueConnection)
             self._timer.start()
             self._place()
             QTimer.singleShot(0, self, self._place)
+
+    def _narrow(self) -> None:
+        """Leave on the page only the parts that a closing question shows, or bring all the rest back."""
+        if self._narrowed:
+            page, notice = self._narrowed
+            page.enlarger.leave_out(None)
+            notice.hide()
+            notice.deleteLater()
+            self._narrowed = None
+        if self._only:
+            page, notice = self._narrowed = self._window.page, Cover(self._window, _REST_HIDDEN)
+            notice.setMargin(4)
+            self._window.around.insertWidget(0, notice)
+            notice.show()
+            page.enlarger.leave_out(lambda: list(all_but(self._parts_to_show(page), page.splitter)))
+
+    def _parts_to_show(self, page: Page) -> list[QWidget]:
+        """Return what a closing question shows. A panel cannot be read without its legend, so that stays too."""
+        parts = [widget for name in self._only or () for widget in self._named(name) if widget.isVisibleTo(page)]
+        return parts + [panel.legend for panel in page.list_panels() if panel.view in parts and panel.legend]
 
     @property
     def hides_page(self) -> bool:
@@ -180,34 +196,30 @@ class StepOverlay(QObject):
         return [name for name in (self._point, *(self._only or ())) if name and not self._named(name)]
 
     def _named(self, name: str) -> list[QWidget]:
-        """By object name or, failing that, by the name that a screen reader gives it."""
+        """Return the panel with this id, or the controls with this object name or this name for a screen reader."""
         window = self._window
         if name == "page":
             return [window.page]
         if name == "verdict":
             return list(window.page.findChildren(Message))
+        wanted = panel_id(name, window.workspace.document)
+        if panels := [panel.view for panel in window.page.list_panels() if panel.id == wanted]:
+            return panels
         places = [place for place in (window.companion, window.page) if place]
         found = [widget for place in places for widget in place.findChildren(QWidget, name)]
         found = found or [widget for widget in window.page.findChildren(QWidget) if widget.accessibleName() == name]
         return sorted(found, key=lambda widget: isinstance(widget, Line))  # a control goes before its caption
 
     def _place(self) -> None:
+        if self._narrowed:
+            self._narrowed[0].enlarger.arrange()
         for overlay, name in self._overlays:
             area = self._area_of(name)
             margin = _MARGIN if isinstance(overlay, Ring) else 0
             overlay.setGeometry(area.adjusted(-margin, -margin, margin, margin))
-            if name == "page" and self._only and isinstance(overlay, Cover):
-                overlay.leave_open([*map(self._area_of, self._only), *self._legends()])
             if overlay.isVisible() == area.isEmpty():
                 overlay.setVisible(not area.isEmpty())
                 overlay.raise_()
-
-    def _legends(self) -> list[QRect]:
-        """A plane that is left open cannot be read without its legend."""
-        planes = self._named("plane") if "plane" in (self._only or ()) else []
-        legends = self._window.page.findChildren(Legend)
-        beside = (each for each in legends if any(each.parent() is plane.parent() for plane in planes))
-        return [_area(each, self._window) for each in beside if each.isVisible()]
 
     def _area_of(self, name: str) -> QRect:
         target = next((widget for widget in self._named(name) if widget.isVisible()), None)
@@ -231,7 +243,7 @@ class StepOverlay(QObject):
 
 
 def _area(widget: QWidget, window: QWidget) -> QRect:
-    """The part of a widget that no scrolling hides, in the window's pixels."""
+    """Return the part of a widget that no scrolling hides, in the window's pixels."""
     area, holder = window.rect(), widget
     while holder is not window and (parent := holder.parentWidget()):
         area &= QRect(holder.mapTo(window, QPoint()), holder.size())

@@ -8,12 +8,13 @@ from guiapp.model.geometry import Rect
 from guiapp.model.worlds.functions import CurveWorld
 from guiapp.session.regression.state import frame_for
 from guiapp.ui.pages.bias_variance.keys import PART_KEYS
+from guiapp.ui.pages.panels import AnyPanel, Panel
 from guiapp.ui.pages.regression.marks import TRUTH_KEY, dots, truth_line
 from guiapp.ui.plots.canvas.canvas import Canvas
 from guiapp.ui.plots.canvas.chart import Chart, Series
 from guiapp.ui.plots.canvas.legend import Key, Legend
 from guiapp.ui.plots.canvas.marks import Lines
-from guiapp.ui.widgets.basic import Label, column, row
+from guiapp.ui.widgets.basic import boxed, column
 
 
 class CurveViews(QWidget):
@@ -24,18 +25,10 @@ class CurveViews(QWidget):
         self.along = Chart("Where the error lies", "x", "squared error")
         self.along.keys = [PART_KEYS["bias2"], PART_KEYS["variance"]]
         self._legend = Legend()
-        self.setLayout(
-            column(
-                (self.fits, 5),
-                self._legend,
-                row(Label("Where the error lies", "heading"), (Legend(self.along.keys), 1)),
-                (self.along, 3),
-                spacing=3,
-            )
-        )
-
-    def views(self) -> dict[str, QWidget]:
-        return {view.accessibleName(): view for view in (self.fits, self.along)}
+        fits_box = boxed(column((self.fits, 1), self._legend, spacing=3))
+        along = Panel("error_by_x_plot", self.along)
+        self.panels: list[AnyPanel] = [Panel("fits", self.fits, box=fits_box, legend=self._legend), along]
+        self.setLayout(column((fits_box, 5), (along.under_heading((Legend(self.along.keys), 1)), 3), spacing=3))
 
     def show_world(self, world: CurveWorld) -> None:
         self.fits.set_view(frame_for(world.noise))

@@ -14,13 +14,14 @@ from guiapp.model.geometry import FRUIT_PLANE
 from guiapp.model.worlds.world import World
 from guiapp.session.bias_variance.runs import FITS_SHOWN, LatestFits
 from guiapp.session.data.dataset import Dataset
+from guiapp.ui.pages.panels import AnyPanel, Panel
 from guiapp.ui.plots.canvas.canvas import Canvas
 from guiapp.ui.plots.canvas.legend import Legend
 from guiapp.ui.plots.canvas.marks import Lines, Mark, Picture, Projection
 from guiapp.ui.plots.canvas.symbols import Symbols
 from guiapp.ui.plots.plane.cloud import TRUTH_KEY, Cloud, class_keys, fill_marks, shading_marks, true_boundary
 from guiapp.ui.theme import theme
-from guiapp.ui.widgets.basic import Label, Line, column, describe, row
+from guiapp.ui.widgets.basic import Label, Line, boxed, column, describe, row
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +60,10 @@ def _bare_plane(name: str, tip: str) -> Canvas:
 
 
 class Map(QWidget):
-    def __init__(self, title: str, scale: str, tip: str) -> None:
+    def __init__(self, panel_id: str, title: str, scale: str, tip: str) -> None:
         super().__init__()
         self.canvas = _bare_plane(title, tip)
+        self.panel = Panel(panel_id, self.canvas, caption=scale, box=self)
         self.setLayout(column(row(Label(title, "heading"), (Line(scale, "small"), 1)), (self.canvas, 1), spacing=2))
         describe(self, title, f"{tip} Colour is on the x axis and weight on the y axis.")
 
@@ -69,12 +71,20 @@ class Map(QWidget):
 class MapViews(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.last = Map("Last fit", "and its training set", "The fit to the newest training set.")
+        self.last = Map("last_fit", "Last fit", "and its training set", "The fit to the newest training set.")
         self.mean = Map(
-            "Mean fit", "blank: the fits split evenly", "The share of all the fits that say + at each place."
+            "mean_fit",
+            "Mean fit",
+            "blank: the fits split evenly",
+            "The share of all the fits that say + at each place.",
         )
-        self.bias2 = Map("Bias²", "from 0 (blank) to 1", "Where the mean fit misses the truth.")
-        self.variance = Map("Variance", "from 0 (blank) to 0.25", "Where the fits disagree with one another.")
+        self.bias2 = Map("bias_map", "Bias²", "from 0 (blank) to 1", "Where the mean fit misses the truth.")
+        self.variance = Map(
+            "variance_map",
+            "Variance",
+            "from 0 (blank) to 0.25",
+            "Where the fits disagree with one another.",
+        )
         self._maps = (self.last, self.mean, self.bias2, self.variance)
         self.earlier = [_bare_plane("Earlier fit", "The fit to another training set.") for _ in range(FITS_SHOWN - 1)]
         for canvas in self.earlier:
@@ -83,18 +93,17 @@ class MapViews(QWidget):
         for widget in planes:  # so that only the stretch factors share out the room
             widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.last.canvas.keys = [*class_keys(Dataset().classes), TRUTH_KEY]
+        thumbnails = boxed(row(*((canvas, 1) for canvas in self.earlier), spacing=4))
+        earlier = Panel("earlier_fits", thumbnails, "Earlier fits", is_figure=False)
+        self.panels: list[AnyPanel] = [*(each.panel for each in self._maps), earlier]
         self.setLayout(
             column(
-                row(Label("Earlier fits", "heading"), (Legend(self.last.canvas.keys), 1)),
-                (row(*((canvas, 1) for canvas in self.earlier), spacing=4), 1),
-                (row((self.last, 1), (self.mean, 1), spacing=8), 3),
-                (row((self.bias2, 1), (self.variance, 1), spacing=8), 3),
+                (earlier.under_heading((Legend(self.last.canvas.keys), 4)), 4),
+                (row((self.last, 1), (self.mean, 1), spacing=8), 9),
+                (row((self.bias2, 1), (self.variance, 1), spacing=8), 9),
                 spacing=4,
             )
         )
-
-    def views(self) -> dict[str, QWidget]:
-        return {each.accessibleName(): each.canvas for each in self._maps}
 
     def show_world(self, world: World) -> None:
         for each in self._maps:

@@ -1,7 +1,5 @@
 """The Bias and variance page fits many training sets from one world, and shows the parts of the error."""
 
-from PySide6.QtWidgets import QWidget
-
 from guiapp.model.evaluation.regression_bias_variance import CurveStudy
 from guiapp.session.bias_variance.runs import Decomposition, latest_fits, plan_of, run, verdict
 from guiapp.session.bias_variance.state import BiasVarianceState
@@ -15,8 +13,9 @@ from guiapp.ui.pages.bias_variance.keys import PART_KEYS
 from guiapp.ui.pages.bias_variance.maps import MapViews
 from guiapp.ui.pages.bias_variance.sidebar import sidebar
 from guiapp.ui.pages.page import Page
+from guiapp.ui.pages.panels import AnyPanel, Panel
 from guiapp.ui.plots.canvas.legend import Legend
-from guiapp.ui.widgets.basic import Button, Figure, Label, Line, Message, panel, row
+from guiapp.ui.widgets.basic import Button, Figure, Line, Message, panel, row
 from guiapp.ui.widgets.stepper import Stepper
 from guiapp.ui.workspace import Workspace
 
@@ -68,18 +67,17 @@ class BiasVariancePage(Page):
             (self.curves, 1),
             (self.maps, 1),
         )
-        parts = panel(
-            Label("Error by model size", "heading"), (self.chart, 1), self._legend, self.identity, self.message
-        )
+        self._size_plot = Panel("size_plot", self.chart, legend=self._legend)
+        parts = panel((self._size_plot.under_heading(), 1), self.identity, self.message)
         self.arrange(sidebar(workspace), (fits, 4), (parts, 3))
 
     @property
     def _state(self) -> BiasVarianceState:
         return self.workspace.document.bias_variance
 
-    def views(self) -> dict[str, QWidget]:
+    def list_panels(self) -> list[AnyPanel]:
         shown = self.curves if self._state.task == "regression" else self.maps
-        return shown.views() | {self.chart.accessibleName(): self.chart}
+        return [*shown.panels, self._size_plot]
 
     def follow(self, document: Document) -> None:
         state = document.bias_variance

@@ -79,7 +79,7 @@ class CalculatorView(BoundsView):
         super().__init__(parent, workspace, experiment, figures=4)
         self.chart = log_chart("The bound at other sizes", "examples, m", "bound on the true error", log="across")
         self.chart.up.percent = True
-        self._plot = Plot(self.chart)
+        self._plot = Plot("bound_plot", self.chart)
         self._plot.legend.hide()
         self.lay_out((self._plot, 1))
 

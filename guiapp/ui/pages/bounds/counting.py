@@ -2,7 +2,6 @@
 
 import numpy as np
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QWidget
 
 from guiapp.model.geometry import Rect
 from guiapp.session.bounds.answers import TreeCounts, count_trees
@@ -13,6 +12,7 @@ from guiapp.ui.pages.bounds.formulas import branches_formula, trees_formula
 from guiapp.ui.pages.bounds.gallery import Gallery
 from guiapp.ui.pages.bounds.view import BoundsView
 from guiapp.ui.pages.experiments.view import Plot, log_chart
+from guiapp.ui.pages.panels import AnyPanel, Panel
 from guiapp.ui.plots.canvas.chart import Series
 from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Rule
@@ -34,13 +34,14 @@ class CountingView(BoundsView):
         for chart in (self.counts, self.examples):
             chart.across.whole = True
             self.pick_on(chart, "depth")
-        self._plots = Plot(self.counts), Plot(self.examples)
+        self._plots = Plot("count_plot", self.counts), Plot("sufficient_plot", self.examples)
         self.lay_out((row(*((plot, 1) for plot in self._plots)), 1), self.trees_formula)
         self.gallery, self._heading, self._note = Gallery(), Line(kind="heading"), Label(kind="muted", wrap=True)
         self.side = panel(self._heading, self._note, (self.gallery, 1))
+        self._all_trees = Panel("all_trees", self.gallery.grid, "All the trees")
 
-    def views(self) -> dict[str, QWidget]:
-        return super().views() | {"All the trees": self.gallery.grid}
+    def list_panels(self) -> list[AnyPanel]:
+        return [*super().list_panels(), self._all_trees]
 
     def follow(self, state: BoundsState) -> None:
         counts = count_trees(state)

@@ -29,14 +29,14 @@ class HoeffdingView(BoundsView):
         self.run: MeansRun | None = None
         self._runner = JobRunner(self, self._show, doing="Running trials")
         self.histogram = HistogramView("All the trials", "gap: true error − training error")
-        self._trials = Plot(self.histogram)
+        self._trials = Plot("trials_plot", self.histogram)
         self._trials.explain([Key("gap under ε", "faint", "fill"), Key("gap of ε or more", "true", "fill")])
         self.lay_out((self._trials, 1))
         self.chart = log_chart("The tail against the bound", "gap, ε", "trials with a gap of ε or more", log="up")
         self.chart.up.percent = self.chart.across.percent = True
         self.chart.x_text = lambda gap: f"gap {percent(gap)}"
         self.pick_on(self.chart, "gap")
-        self._tail = Plot(self.chart)
+        self._tail = Plot("tail_plot", self.chart)
         self.side = panel(self._tail)
 
     def follow(self, state: BoundsState) -> None:
@@ -70,20 +70,20 @@ class BestView(BoundsView):
         self.histogram = HistogramView("All the trials", "gap: true error − the best training error")
         self.histogram.allow_choosing()
         self.histogram.chosen.connect(self._choose)
-        self._trials = Plot(self.histogram, Label("Click a bar to see one.", "small"))
+        self._trials = Plot("trials_plot", self.histogram, Label("Click a bar to see one.", "small"))
         self._trials.explain(
             [Key("within the ln|H| bound", "faint", "fill"), Key("over it", "true", "fill"), TRIAL_KEY]
         )
         self.lay_out((self._trials, 1))
 
         self.training_errors = HistogramView("The chosen trial", "training error", "hypothesis", "hypotheses")
-        self.trial = Plot(self.training_errors, *trial_buttons(workspace, self.page), captioned=True)
+        self.trial = Plot("chosen_trial", self.training_errors, *trial_buttons(workspace, self.page), captioned=True)
         # Labels on the two lines would collide whenever the best is close to the truth.
         self.trial.explain([Key("best training error", "training"), Key("true error", "true", "dotted")])
         self.chart = log_chart("Gap by hypotheses", "hypotheses, |H|", log="across")
         self.chart.up.percent = True
         self.pick_on(self.chart, "hypotheses")
-        self._by_size = Plot(self.chart)
+        self._by_size = Plot("hypotheses_plot", self.chart)
         self.side = stacked(self.trial, self._by_size)
 
     def follow(self, state: BoundsState) -> None:
@@ -117,7 +117,7 @@ class BestView(BoundsView):
         marks = Rule(true, colour="true", style="dotted"), Rule(trial.best, colour="training")
         self.training_errors.show_histogram(trial.histogram, *marks, past="faint")
         self.trial.set_heading(f"Trial {trial.number + 1:,}")
-        self.trial.caption.setText(f"Best training error {percent(trial.best)}, true error {percent(true)}.")
+        self.trial.panel.caption = f"Best training error {percent(trial.best)}, true error {percent(true)}."
 
     def _show_sweep(self, gaps: GapsByHypotheses) -> None:
         sizes = gaps.hypotheses.astype(float)

@@ -28,7 +28,7 @@ class SurvivalView(BoundsView):
         self.chart = Chart("Survival by number of examples", "examples, m", "trials with a survivor")
         self.chart.up.percent = self.chart.across.whole = True
         self.pick_on(self.chart, f"{experiment}_m")
-        self._plot = Plot(self.chart)
+        self._plot = Plot("survival_plot", self.chart)
         self.lay_out((self._plot, 1))
         tip = "Show the next trial in which a bad box survived."
         self._survivor = Button("Find a survivor", tip, self._find_survivor, name="find_survivor")

@@ -29,7 +29,6 @@ class Board(Plane):
 
     def __init__(self) -> None:
         super().__init__("The points")
-        self.setObjectName("board")
         self.grid = (True, True)
         self.set_frame(BOARD, ("", ""))
 
@@ -100,7 +99,7 @@ class BoardPlot(Plot):
     def __init__(self, workspace: Workspace, path: str, flip: Callable[[int], object]) -> None:
         """`path` holds the points that the user may move. `flip` gets the number of a point that is clicked."""
         self.board = Board()
-        super().__init__(self.board)
+        super().__init__("board", self.board)
         self.workspace, self._path, self.flip = workspace, path, flip
         self.result: Shattering | None = None
         self._own = True

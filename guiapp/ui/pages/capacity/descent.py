@@ -32,14 +32,15 @@ class DescentView(CapacityView):
         for chart in (self.errors, self.norms):
             chart.up.log = True
             self.pick_on(chart, "terms")
-        self._by_terms, self._norms = Plot(self.errors, captioned=True), Plot(self.norms, captioned=True)
+        self._by_terms = Plot("descent_plot", self.errors, captioned=True)
+        self._norms = Plot("norm_plot", self.norms, captioned=True)
         self._norms.legend.hide()
         self.lay_out((self._by_terms, 1))
         self.formula.hide()
         self.canvas = Canvas("The fit to one sample")
         self.canvas.set_titles("x", "t")
         self.canvas.set_view(Rect(-1.03, 1.03, -2.5, 2.5))
-        self._plot = Plot(self.canvas, captioned=True)
+        self._plot = Plot("sample_fit", self.canvas, captioned=True)
         self._plot.explain([TRAINING_KEY, FIT_KEY, TRUTH_KEY])
         self.side = stacked(self._plot, self._norms)
 
@@ -55,7 +56,7 @@ class DescentView(CapacityView):
         # A thin line is quick to draw even when it has a thousand turns.
         curve = Lines([fit.curve], "text", 2 if fit.terms < 50 else 1)
         self.canvas.set_marks("fit", [curve, truth_line(fit.curves.fits.world), *dots(fit.points)])
-        self._plot.caption.setText(f"{counted(fit.terms, 'term')}, {counted(len(fit.points), 'example')}.")
+        self._plot.panel.caption = f"{counted(fit.terms, 'term')}, {counted(len(fit.points), 'example')}."
         self.say(descent_verdict(fit))
 
     def _show_curves(self, curves: DescentCurves) -> None:
@@ -79,4 +80,4 @@ class DescentView(CapacityView):
             )
             plot.canvas.set_marks("m", marks, depth=2)
             highest = reliable(peak, LARGEST_NORM ** (2 if plot is self._by_terms else 1), 2)
-            plot.caption.setText(f"The highest value is {highest}, at p = {terms[values.argmax()]:,.0f}.")
+            plot.panel.caption = f"The highest value is {highest}, at p = {terms[values.argmax()]:,.0f}."

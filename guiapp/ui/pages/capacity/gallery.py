@@ -28,7 +28,6 @@ class LabellingGallery(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.pictures: Pictures | None = None
-        self.setObjectName("labellings")
         describe(self, "Labellings")
         self.setAccessibleDescription("The arrow keys choose another labelling.")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -40,7 +40,7 @@ class NoiseView(CapacityView):
         self._sweep.refused.connect(self._show_no_curves)
         self._charted: object = None
         self.charts = Chart("Training error by size"), Chart("Gap by size")
-        self._plots = [Plot(chart) for chart in self.charts]
+        self._plots = [Plot("training_plot", self.charts[0]), Plot("gap_plot", self.charts[1])]
         for chart in self.charts:
             chart.up.percent = True
             chart.allow_picking(workspace, "Model size")
@@ -48,7 +48,10 @@ class NoiseView(CapacityView):
         self.lay_out((row(*((plot, 1) for plot in self._plots)), 1))
         self.formula.hide()
         self.planes = _FixedPlane("Real labels"), _FixedPlane("Shuffled labels")
-        self._fits = [Plot(plane, captioned=True) for plane in self.planes]
+        self._fits = [
+            Plot("real_labels", self.planes[0], captioned=True),
+            Plot("shuffled_labels", self.planes[1], captioned=True),
+        ]
         for plane, plot in zip(self.planes, self._fits, strict=True):
             plane.set_frame(FRUIT_PLANE, Dataset().axis_labels, fruit=True)
             plot.legend.hide()
@@ -83,13 +86,13 @@ class NoiseView(CapacityView):
             self._fits, fit.labels, fit.shadings, (fit.real, fit.shuffled), strict=True
         ):
             plot.canvas.set_marks("fit", [*shading_marks(shading), Cloud(fit.X, labels, np.zeros_like(labels))])
-            plot.caption.setText(f"Training error {percent(errors.training[0])}, true error {percent(errors.true[0])}.")
+            plot.panel.caption = f"Training error {percent(errors.training[0])}, true error {percent(errors.true[0])}."
         self.say(noise_verdict(fit))
 
     def _refuse(self, reason: str) -> None:
         for plot in self._fits:
             plot.canvas.set_marks("fit", [])
-            plot.caption.clear()
+            plot.panel.caption = ""
         self.verdict.say("This learner cannot fit these points", reason)
         for figure in self.figures:
             figure.caption.clear()

@@ -13,11 +13,12 @@ from guiapp.ui.pages.capacity.board import BoardPlot
 from guiapp.ui.pages.capacity.gallery import LabellingGallery
 from guiapp.ui.pages.capacity.view import CapacityView
 from guiapp.ui.pages.experiments.view import Plot, log_chart
+from guiapp.ui.pages.panels import NOTES, AnyPanel, Panel
 from guiapp.ui.plots.canvas.chart import Series
 from guiapp.ui.plots.canvas.legend import Key, Legend
 from guiapp.ui.plots.canvas.marks import Rule
 from guiapp.ui.plots.canvas.symbols import Symbols
-from guiapp.ui.widgets.basic import STRETCH, Button, Label, Line, Message, column, panel, row
+from guiapp.ui.widgets.basic import STRETCH, Button, Label, Line, Message, panel
 from guiapp.ui.workspace import Workspace
 
 _RULES = {
@@ -54,7 +55,7 @@ class ShatterView(PointsView):
     def __init__(self, parent: QObject, workspace: Workspace, experiment: str) -> None:
         super().__init__(parent, workspace, experiment, 3, "capacity.points")
         self._runner = JobRunner(self, self._show, doing="Labelling")
-        self.gallery, self._heading = LabellingGallery(), Line(kind="heading")
+        self.gallery = LabellingGallery()
         self.gallery.chosen.connect(self._choose)
         self._page_buttons = [
             Button(text, f"Show the {text.lower()}.", act, icon=icon, name=f"{icon}_pictures", compact=True)
@@ -63,13 +64,13 @@ class ShatterView(PointsView):
                 ("Next pictures", "forward", lambda: self._turn(1)),
             )
         ]
-        top = row((self._heading, 1), *self._page_buttons, spacing=4)
-        self.lay_out((column(top, (self.gallery, 1), Legend(self.gallery.keys), spacing=2), 1))
+        self._labellings = Panel("labellings", self.gallery, legend=Legend(self.gallery.keys))
+        self.lay_out((self._labellings.under_heading(*self._page_buttons), 1))
         self.formula.hide()
         self.side = panel((self.plot, 1), self.why)
 
-    def views(self) -> dict[str, QWidget]:
-        return {"Labellings": self.gallery} | super().views()
+    def list_panels(self) -> list[AnyPanel]:
+        return [self._labellings, *super().list_panels()]
 
     def follow(self, state: CapacityState) -> None:
         self._runner.request(pictures, state.space, state.points, state.labelling)
@@ -91,7 +92,7 @@ class ShatterView(PointsView):
         heading = (
             f"All {count} labellings" if every else f"Impossible labellings {shown.first + 1} to {last} of {count:,}"
         )
-        self._heading.setText(heading.upper())
+        self._labellings.set_heading(heading)
         for button, enabled in zip(self._page_buttons, (shown.first > 0, last < count), strict=True):
             button.setVisible(count > MOST_PICTURES)
             button.setEnabled(enabled)
@@ -107,6 +108,10 @@ class GameView(PointsView):
         self.side = panel(
             Label("This labelling", "heading"), self.why, 12, Label("The VC dimension", "heading"), *rules, STRETCH
         )
+        self._notes = Panel(NOTES, self.side, "Notes", is_figure=False)
+
+    def list_panels(self) -> list[AnyPanel]:
+        return [*super().list_panels(), self._notes]
 
     def follow(self, state: CapacityState) -> None:
         self.plot.set_own(state.role == "place")
@@ -135,7 +140,7 @@ class GrowthView(PointsView):
         self._runner = JobRunner(self, self._show, doing="Labelling")
         self.chart = log_chart("Labellings by number of points", "points, m", "labellings", log="up")
         self.chart.across.whole = True
-        self._growth = Plot(self.chart)
+        self._growth = Plot("growth_plot", self.chart)
         self.lay_out((self._growth, 1))
         self.side = panel((self.plot, 1), self.why)
 

@@ -82,7 +82,7 @@ class StripsView(CapacityView):
         self.chart = Chart("Failures by number of examples", "examples, m", "share of trials")
         self.chart.up.percent = self.chart.across.whole = True
         self.pick_on(self.chart, "strips_m")
-        self._plot = Plot(self.chart)
+        self._plot = Plot("failures_plot", self.chart)
         self.lay_out((self._plot, 1))
         tip = "Show the next trial in which a strip holds no example."
         self._find = Button("Find an empty strip", tip, self._find_empty, name="find_empty_strip")

@@ -12,6 +12,7 @@ from guiapp.model.learners.trees import Tree
 from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.state import ClassifyState
 from guiapp.session.document import Document
+from guiapp.ui.pages.panels import AnyPanel
 from guiapp.ui.plots.canvas.chart import Chart
 from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Area, Lines, Mark
@@ -27,20 +28,20 @@ _MOST_HALOES = 1500
 
 class Activity(QWidget):
     hint = "Yes goes left. Wheel to zoom; click a node to fold it."
-    """Under the diagram, while nothing is hovered."""
+    """The words under the diagram while the pointer is on no node."""
     tool: Tool | None = None
-    """Put in the user's hand when the activity starts."""
+    """The tool that is put in the user's hand when the activity starts."""
     tool_hint = ""
     layer_depth = 6
-    """Of its marks on the plane. The points are at 4."""
-    charts: Sequence[Chart] = ()
-    """Its own plots. One takes the place of the second error plot, and two take the place of both."""
+    """The depth of its marks on the plane. The points are at 4."""
+    plots: Sequence[AnyPanel] = ()
+    """Its own charts. One takes the place of the second error plot, and two take the place of both."""
     compact = False
     """It has no use for spare height, which goes to the plots."""
     whole_column = False
-    """It holds its own `views`, and the error plots make way."""
+    """It lays out its `own_panels` itself, and the error plots make way."""
     keys: Sequence[Key] = ()
-    """Of its marks on the plane, for the legend."""
+    """The legend's keys for its marks on the plane."""
     tool_wanted = Signal()
     """The user took a painting tool, and now wants this one back."""
 
@@ -59,8 +60,13 @@ class Activity(QWidget):
     def follow(self, document: Document) -> None:
         """Ask for any slow work of its own. This comes at once, and `present` when the fit is ready."""
 
-    def views(self) -> dict[str, QWidget]:
-        return {}
+    @property
+    def charts(self) -> list[Chart]:
+        return [plot.view for plot in self.plots]
+
+    def own_panels(self) -> list[AnyPanel]:
+        """Return the panels that an activity with the whole column has on show."""
+        return []
 
     def note_pick(self, before: Learner, document: Document) -> Document:
         """The user is changing a setting of the learner, perhaps to a starred value. It may add that to the edit."""
@@ -71,7 +77,7 @@ class Activity(QWidget):
         raise NotImplementedError
 
     def refused(self, reason: str) -> None:
-        """The learner would not fit, so whatever is said of the last fit must go."""
+        """Take back whatever was said of the last fit, since the learner would not fit."""
         for message in self.findChildren(Message):
             message.say("There is no fit", reason)
 

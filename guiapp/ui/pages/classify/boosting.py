@@ -11,6 +11,7 @@ from guiapp.session.classify.run_remarks import NO_POINTS, round_remark
 from guiapp.session.classify.runs import BoostingStage, boosting_curves, margin_shares
 from guiapp.session.text.phrases import number
 from guiapp.ui.pages.classify.run import CORNER, RunActivity
+from guiapp.ui.pages.panels import Panel
 from guiapp.ui.plots.canvas.chart import Chart, Series
 from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Mark, Rule
@@ -30,10 +31,9 @@ class BoostingActivity(RunActivity):
     def build(self) -> None:
         super().build()
         self.margins = Chart("Margins of the training points", "margin", "cumulative share")
-        self.margins.setObjectName("margin_plot")
         self.margins.up.percent = True
         self.margins.x_text = lambda x: f"margin up to {number(x)}"
-        self.charts = (self.errors, self.margins)
+        self.plots = [self.error_plot, Panel("margin_plot", self.margins)]
         self.setLayout(column(self.message, row((self.stepper, 1), CORNER)))
 
     def present(self, analysis: Analysis, view: Rect) -> list[Mark]:

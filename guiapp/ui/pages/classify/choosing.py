@@ -1,7 +1,5 @@
 """The Choose activity on the Classify page."""
 
-from PySide6.QtWidgets import QWidget
-
 from guiapp.model.core.learner import Learner
 from guiapp.model.geometry import Rect
 from guiapp.session.choosing.procedure import Procedure
@@ -11,6 +9,7 @@ from guiapp.session.document import Document
 from guiapp.session.paths import put
 from guiapp.ui.pages.choosing_panel import ChoosingPanel
 from guiapp.ui.pages.classify.activity import Activity
+from guiapp.ui.pages.panels import AnyPanel
 from guiapp.ui.plots.canvas.marks import Mark
 from guiapp.ui.plots.canvas.symbols import MOST_SYMBOLS, Symbols
 from guiapp.ui.widgets.basic import column
@@ -24,8 +23,8 @@ class ChoosingActivity(Activity):
         self.panel = ChoosingPanel(self.workspace, "classify")
         self.setLayout(column(self.panel))
 
-    def views(self) -> dict[str, QWidget]:
-        return self.panel.views()
+    def own_panels(self) -> list[AnyPanel]:
+        return self.panel.list_panels()
 
     def follow(self, document: Document) -> None:
         self.panel.follow(document)

@@ -14,6 +14,7 @@ from guiapp.session.document import Document
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.classify.activity import Activity
 from guiapp.ui.pages.classify.plots import ErrorChart
+from guiapp.ui.pages.panels import Panel
 from guiapp.ui.plots.canvas.chart import Chart, Series
 from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Mark
@@ -36,8 +37,7 @@ class ForestActivity(Activity):
         self.message, self.stepper = Message(), Stepper(self.workspace, "classify.run_step", "Tree", last_is_none=True)
         self.setLayout(column(self.message, self.stepper))
         self.errors, self.sample = ErrorChart(self.workspace, "Error by trees"), Chart("This tree and its sample")
-        self.charts = self.errors, self.sample
-        self.errors.setObjectName("size_plot")
+        self.plots = [Panel("size_plot", self.errors), Panel("sample_plot", self.sample)]
         self.errors.allow_picking(self.workspace, "Tree")
         self.errors.picked.connect(self._pick)
         self.sample.setToolTip("The latest tree's regions. A point is larger the more often the tree drew it.")

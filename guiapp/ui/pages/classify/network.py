@@ -13,6 +13,7 @@ from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.run_remarks import NO_POINTS, epoch_remark
 from guiapp.session.classify.runs import RunStage, network_curves
 from guiapp.ui.pages.classify.run import CORNER, RunActivity
+from guiapp.ui.pages.panels import Panel
 from guiapp.ui.plots.canvas.chart import Chart
 from guiapp.ui.plots.canvas.marks import Mark, Picture, Projection
 from guiapp.ui.theme import theme
@@ -67,11 +68,10 @@ class NetworkActivity(RunActivity):
     def build(self) -> None:
         super().build()
         self.units = Chart("What each unit has learnt")
-        self.units.setObjectName("unit_plot")
         self.units.across.bare = self.units.up.bare = True
         self.units.grid = (False, False)
         self.units.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.charts = (self.units, self.errors)  # the legend is under the last
+        self.plots = [Panel("unit_plot", self.units), self.error_plot]  # the legend is under the last
         tip = "Go back to the epoch with the least validation error. That error is then optimistic."
         self._stop = Button("Stop early", tip, self._stop_early, kind="primary", name="stop_early")
         self.setLayout(column(self.message, row((self.stepper, 1), self._stop, CORNER)))

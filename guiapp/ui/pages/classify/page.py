@@ -5,6 +5,7 @@ from pkgutil import resolve_name
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from guiapp.model.arrays import Floats
@@ -25,6 +26,7 @@ from guiapp.ui.pages.classify.confidence import hover_marks
 from guiapp.ui.pages.classify.plane_panel import PlanePanel
 from guiapp.ui.pages.classify.plots import ErrorPlots
 from guiapp.ui.pages.page import Export, Page
+from guiapp.ui.pages.panels import NOTES, AnyPanel, Panel
 from guiapp.ui.plots.tree.diagram import TreeDiagram
 from guiapp.ui.plots.tree.drawing import TreeScene
 from guiapp.ui.widgets.basic import STRETCH, Button, Label, Line, Sidebar, boxed, column, row
@@ -116,7 +118,9 @@ class ClassifyPage(Page):
         self._tree_box = boxed(column((self.diagram, 1), row((self.caption, 1), *zooms, spacing=0), spacing=0))
         self._top = column(row((self._heading, 1), self.activity_bar), (self._tree_box, 1), spacing=4, margin=8)
         self._right = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
-        self._right.addWidget(boxed(self._top, "panel"))
+        self._tree_panel = Panel("diagram", self.diagram, "Tree")
+        self._notes = Panel(NOTES, boxed(self._top, "panel"), "Notes", is_figure=False)
+        self._right.addWidget(self._notes.view)
         self._right.addWidget(self.plots)
         self._with_tree: bool | None = None
         self._compact = False
@@ -130,7 +134,8 @@ class ClassifyPage(Page):
             STRETCH,
             LearnerCard(workspace, "classify.learner"),
         )
-        self.arrange(sidebar, (self.middle, 52), (self._right, 48))
+        # A splitter sets its own size limits, so it needs a box if it is to be collapsed.
+        self.arrange(sidebar, (self.middle, 52), (boxed(column(self._right)), 48))
         self.activity: Activity = self._activity(workspace.document.classify.activity_name)
         if self.activity.whole_column:
             self.plots.hide()
@@ -150,14 +155,18 @@ class ClassifyPage(Page):
         workspace.replaced.connect(self.diagram.fit)
         self.middle.paint_bar.tool_chosen.connect(self._show_tool)
 
-    def views(self) -> dict[str, QWidget]:
-        tree: dict[str, QWidget] = {"Tree": self.diagram} if self._with_tree else {}
-        return {"Plane": self.plane} | tree | self.activity.views() | self.plots.views()
+    def list_panels(self) -> list[AnyPanel]:
+        if self.activity.whole_column:
+            return [self.middle.panel, *self.activity.own_panels()]
+        return [self.middle.panel, self._tree_panel if self._with_tree else self._notes, *self.plots.list_panels()]
+
+    def layers(self) -> dict[str, QAction]:
+        return self.middle.layers
 
     def exports(self) -> list[Export]:
         from guiapp.ui.pages.classify.exports import HYPOTHESIS, POINTS, TREE  # not needed at start-up
 
-        return [POINTS, *HYPOTHESIS, *[TREE] * self.prunable]
+        return [POINTS, *HYPOTHESIS, TREE] if self.prunable else [POINTS, *HYPOTHESIS]
 
     @property
     def prunable(self) -> bool:
@@ -170,7 +179,7 @@ class ClassifyPage(Page):
     def caveat(self, view: QWidget) -> str:
         state = self.workspace.document.classify
         guided = view is self.plots.second and (state.activity, state.second_plot) == ("prune", "steps")
-        return "The validation error is optimistic: it guides the pruning." * guided
+        return "The validation error is optimistic: it guides the pruning." if guided else ""
 
     def analysis_in(self, view: QWidget) -> Analysis | None:
         return self.result.analysis if self.result and view in (self.plane, self.diagram) else None
@@ -184,7 +193,7 @@ class ClassifyPage(Page):
         self._runner.request(_compute, self.workspace.document, history.position, self.plane.view)
         self._arrange_for(state)
         if not self.activity.whole_column:
-            self.plots.follow(document, self.activity.charts)
+            self.plots.follow(document, self.activity.plots)
         self.activity.follow(document)
         if not history.in_gesture:  # during one it comes with the fit, so the screen changes once
             self._summarise()
@@ -207,7 +216,7 @@ class ClassifyPage(Page):
             kind = resolve_name(f"{__package__}.{_VIEWS[name]}")
             activity = self._activities[name] = kind(self.workspace, self.plane, self.diagram)
             activity.tool_wanted.connect(self._lend_tool)
-            self._top.addWidget(activity, activity.whole_column)
+            self._top.addWidget(activity, stretch=1 if activity.whole_column else 0)
         return self._activities[name]
 
     def _arrange_for(self, state: ClassifyState) -> None:
@@ -276,7 +285,7 @@ class ClassifyPage(Page):
             self.caption.setText(node_text(scene.tree, path[-1], scene.wording) if path else self.activity.hint)
 
     def _read_out(self, place: Floats | None) -> None:
-        """The score under the pointer. It goes on the plane only while that is shaded by it."""
+        """Show the score under the pointer. It goes on the plane only while that is shaded by it."""
         if place is None or not (self.result and len(self.result.analysis.document.data.training)):
             self.plane.set_marks("readout", [])
             self._summarise()

@@ -15,6 +15,7 @@ from guiapp.session.document import Document
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.classify.activity import Activity
 from guiapp.ui.pages.classify.plots import ErrorChart
+from guiapp.ui.pages.panels import Panel
 from guiapp.ui.plots.canvas.marks import Mark
 from guiapp.ui.plots.coefficient_paths import PathChart
 from guiapp.ui.widgets.basic import STRETCH, Message, column
@@ -25,8 +26,7 @@ _PATH, _LABEL = "classify.learner.ridge", "Ridge λ"
 class PenaltyActivity(Activity):
     def build(self) -> None:
         self.errors, self.paths, self.message = ErrorChart(self.workspace, "Error by penalty"), PathChart(), Message(3)
-        self.errors.setObjectName("penalty_plot")
-        self.charts = (self.errors, self.paths)
+        self.plots = [Panel("penalty_plot", self.errors), Panel("paths_plot", self.paths)]
         for chart in self.charts:
             chart.allow_picking(self.workspace, _LABEL)
             chart.picked.connect(self._pick)

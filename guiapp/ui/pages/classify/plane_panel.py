@@ -18,6 +18,7 @@ from guiapp.session.text.phrases import percent
 from guiapp.ui.pages.classify.confidence import CONFIDENCE_KEY, confidence_marks
 from guiapp.ui.pages.classify.versions import TONE_KEYS
 from guiapp.ui.pages.classify.world_notice import world_notice
+from guiapp.ui.pages.panels import Panel
 from guiapp.ui.plots.canvas.legend import FOLD_KEY, TEST_KEY, Key, Legend
 from guiapp.ui.plots.canvas.pixmap_cache import CachedPixmap
 from guiapp.ui.plots.plane.cloud import (
@@ -63,7 +64,7 @@ class PlanePanel(QFrame):
         self._regions, self._cloud = CachedPixmap([]), CachedPixmap([])
         self._clouded: tuple[Points | Examples, float] | None = None
         self.plane, self.paint_bar, self.legend = Plane(), PaintBar(workspace), Legend()
-        self.plane.setObjectName("plane")
+        self.panel = Panel("plane", self.plane, legend=self.legend)
         self.paint_bar.attach(self.plane)
         menu = QMenu(self)
         self.layers = {name: menu.addAction(text) for name, text in _LAYERS.items()}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame
 
 from guiapp.model.core.learner import Learner
 from guiapp.model.evaluation.curves import ErrorCurve, Errors
@@ -18,19 +18,15 @@ from guiapp.session.document import Document
 from guiapp.session.paths import put
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.classify.error_chart import ErrorChart
-from guiapp.ui.plots.canvas.chart import Chart
+from guiapp.ui.pages.panels import AnyPanel, Panel
 from guiapp.ui.plots.canvas.legend import Legend
 from guiapp.ui.theme import follow_theme, theme
-from guiapp.ui.widgets.basic import Line, boxed, column, row
+from guiapp.ui.widgets.basic import boxed, column, row
+from guiapp.ui.widgets.collapsing import is_collapsed
 from guiapp.ui.widgets.controls import Dropdown
 from guiapp.ui.workspace import Workspace
 
 __all__ = ["ErrorChart", "ErrorPlots"]
-
-
-def _heading(text: str) -> str:
-    """In capitals, but for symbols: γ is not Γ."""
-    return "".join(letter.upper() if letter.isascii() else letter for letter in text)
 
 
 class ErrorPlots(QFrame):
@@ -41,22 +37,18 @@ class ErrorPlots(QFrame):
         self._trail: dict[int, Errors] = {}
         """The errors after each edit, by its position in the undo history."""
         self.by_size, self.second = ErrorChart(workspace, "Error by model size"), ErrorChart(workspace, "Second plot")
-        self.by_size.setObjectName("size_plot")
-        self.second.setObjectName("second_plot")
         self.by_size.allow_picking(workspace, "Model size")
         self.by_size.picked.connect(self._pick_size)
-        self._size_title = Line(kind="heading")
         self._chooser = Dropdown(workspace, "classify.second_plot")
         self._chooser.setProperty("kind", "heading")
-        self._size_box = boxed(column(self._size_title, (self.by_size, 1), spacing=2))
-        self._second_box = boxed(column(self._chooser, (self.second, 1), spacing=2))
-        self._lent: dict[Chart, QWidget] = {}
-        """The activities' own charts, each with the box that gives it a title."""
-        self._lent_titles: dict[Chart, Line] = {}
-        self._titles: list[QWidget] = [self._size_title, self._chooser]
-        follow_theme(self._level_titles)
+        second_box = boxed(column(self._chooser, (self.second, 1), spacing=2))
+        self._size_plot = Panel("size_plot", self.by_size)
+        self._second_plot = Panel("second_plot", self.second, "Error by training examples", box=second_box)
+        self._lent: list[AnyPanel] = []
+        """The activities' own plots that have been placed here so far."""
         self.legend = Legend()
-        self._charts = row((self._size_box, 1), (self._second_box, 1))
+        self._charts = row((self._size_plot.under_heading(), 1), (second_box, 1))
+        follow_theme(self._level_titles)
         self.setLayout(column((self._charts, 1), self.legend, spacing=2, margin=8))
         self.size_runner = JobRunner(self, self._show_sizes, background=True, doing="Fitting every size")
         self._example_runner = JobRunner(self, self._show_examples, background=True, doing="Fitting to fewer examples")
@@ -73,37 +65,36 @@ class ErrorPlots(QFrame):
         return super().event(event)
 
     def _level_titles(self) -> None:
-        for title in self._titles:
+        for title in filter(None, [self._chooser, *(plot.heading for plot in self._plots)]):
             title.setFixedHeight(theme().scaled(20))
 
     def stack(self, stacked: bool) -> None:
         self._charts.setDirection(QBoxLayout.Direction.TopToBottom if stacked else QBoxLayout.Direction.LeftToRight)
 
-    def views(self) -> dict[str, QWidget]:
-        charts = {f"Error by {chart.x_name}": chart for chart in (self.by_size, self.second)}
-        named = charts | {chart.accessibleName(): chart for chart in self._lent if chart.isVisible()}
-        return {title: chart for title, chart in named.items() if chart.isVisible()}
+    @property
+    def _plots(self) -> list[AnyPanel]:
+        return [self._size_plot, self._second_plot, *self._lent]
 
-    def _show_lent(self, charts: Sequence[Chart]) -> None:
-        for chart in charts:
-            if chart not in self._lent:
-                self._lent_titles[chart] = title = Line(kind="heading")
-                self._titles.append(title)
-                self._lent[chart] = boxed(column(title, (chart, 1), spacing=2))
-                self._charts.addWidget(self._lent[chart], 1)
+    def list_panels(self) -> list[AnyPanel]:
+        return [plot for plot in self._plots if not plot.box.isHidden()]
+
+    def _show_lent(self, plots: Sequence[AnyPanel]) -> None:
+        for plot in plots:
+            if plot not in self._lent:
+                self._lent.append(plot)
+                self._charts.addWidget(plot.under_heading(), 1)
                 self._level_titles()
-                if isinstance(chart, ErrorChart):
-                    chart.shown.connect(self.show_legend)
-        for chart, box in self._lent.items():
-            box.setVisible(chart in charts)
-            self._lent_titles[chart].setText(_heading(chart.accessibleName()))
+                if isinstance(plot.view, ErrorChart):
+                    plot.view.shown.connect(self.show_legend)
+        for plot in self._lent:
+            plot.box.setVisible(plot in plots)
 
-    def follow(self, document: Document, lent: Sequence[Chart]) -> None:
+    def follow(self, document: Document, lent: Sequence[AnyPanel]) -> None:
         state = document.classify
         self._show_lent(lent)
-        self._second_box.setVisible(not lent)
-        self._size_box.setVisible(bool(state.learner.size_setting) and len(lent) < 2)
-        self._size_title.setText(_heading(f"Error by {state.learner.size_name}"))
+        self._second_plot.box.setVisible(not lent)
+        self._size_plot.box.setVisible(bool(state.learner.size_setting) and len(lent) < 2)
+        self._size_plot.title = f"Error by {state.learner.size_name}"
         if is_one_run(state.learner):  # its activity plots the run
             self.size_runner.forget()
             if self.by_size.curve is not None:
@@ -126,6 +117,7 @@ class ErrorPlots(QFrame):
             name, _, done = detail.steps or ("pruning step", None, 0)
             self.second.show_curve(steps, name, "Grow or prune a tree to see this plot.", upto=done + 1)
             self.second.mark(done)
+        self._second_plot.title = f"Error by {'training examples' if plot == 'examples' else self.second.x_name}"
         self._mark_size()
 
     def _show_sizes(self, result: tuple[ErrorCurve | None, Learner]) -> None:
@@ -140,8 +132,7 @@ class ErrorPlots(QFrame):
         self.show_legend()
 
     def show_legend(self) -> None:
-        boxes = {self.by_size: self._size_box, self.second: self._second_box} | self._lent
-        charts = (chart for chart, box in boxes.items() if not (box.isHidden() or box.property("parked")))
+        charts = [plot.view for plot in self.list_panels() if not is_collapsed(plot.box)]
         self.legend.set_keys(list(dict.fromkeys(key for chart in charts for key in chart.keys)))
 
     def _mark_size(self) -> None:
@@ -168,12 +159,12 @@ class ErrorPlots(QFrame):
         return put(document, "classify.choices", choices_after_pick(document, curve))
 
     def refused(self, reason: str) -> None:
-        """The plots by step and by edit come with the fit, so they go with it."""
+        """Blank the plots by step and by edit, which come with the fit and so go with it."""
         if self._workspace.document.classify.second_plot != "examples":
             self.second.show_curve(None, "", reason)
 
     def rest(self) -> None:
-        """While an activity has the whole column."""
+        """Stop all work while an activity has the whole column."""
         for runner, chart in ((self.size_runner, self.by_size), (self._example_runner, self.second)):
             runner.forget()
             chart.show_curve(None, "", "Fitting…")

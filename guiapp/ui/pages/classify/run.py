@@ -17,6 +17,7 @@ from guiapp.session.paths import put
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.classify.activity import Activity
 from guiapp.ui.pages.classify.error_chart import ErrorChart
+from guiapp.ui.pages.panels import Panel
 from guiapp.ui.plots.canvas.chart import Series
 from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Area
@@ -55,7 +56,7 @@ class RunActivity(Activity):
         self.stepper = Stepper(self.workspace, "classify.run_step", label, last_is_none=True)
         self.stepper.jumped.connect(partial(self._note_stop, label=label))
         self.errors = RunChart(self.workspace, f"Error by {self.step_name}")
-        self.errors.setObjectName("run_plot")
+        self.error_plot = Panel("run_plot", self.errors)
         self.errors.allow_picking(self.workspace, label)
         self.errors.picked.connect(lambda step: self.stepper.jump(round(step), merge=True))
         self.stage: RunStage[Any] | None = None

@@ -10,6 +10,7 @@ from guiapp.session.classify.weakest_links import LinksStage, PathErrors
 from guiapp.session.text.phrases import counted, percent
 from guiapp.ui.pages.classify.activity import Activity
 from guiapp.ui.pages.classify.plots import ErrorChart
+from guiapp.ui.pages.panels import Panel
 from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Lines, Mark
 from guiapp.ui.plots.canvas.symbols import Symbols
@@ -31,7 +32,7 @@ class LinksActivity(Activity):
         self._compare.setCheckable(True)
         self.setLayout(column(self.message, self.stepper, row((self.rival, 1), self._compare), spacing=4))
         self.by_alpha, self.by_leaves = (ErrorChart(self.workspace, f"Error by {name}") for name in ("α", "leaves"))
-        self.charts = self.by_alpha, self.by_leaves
+        self.plots = [Panel("alpha_plot", self.by_alpha), Panel("leaves_plot", self.by_leaves)]
         for chart in (self.by_alpha, self.by_leaves):
             chart.allow_picking(self.workspace, "Pruning step")
         self.by_alpha.picked.connect(lambda alpha: self._pick("alphas", alpha))

@@ -10,6 +10,7 @@ from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.by_hand import SplitStudy
 from guiapp.session.classify.narration import impurity_sum, split_arithmetic
 from guiapp.ui.pages.classify.activity import Activity, spotlight
+from guiapp.ui.pages.panels import Panel
 from guiapp.ui.plots.canvas.chart import Chart, Series
 from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Group, Lines, Mark, Text
@@ -71,8 +72,7 @@ class WhyActivity(Activity):
 class WhyObliqueActivity(WhyActivity):
     def build(self) -> None:
         super().build()
-        self.charts = [Chart("Gain by angle", "angle (degrees)")]
-        self.charts[0].setObjectName("angle_plot")
+        self.plots = [Panel("angle_plot", Chart("Gain by angle", "angle (degrees)"))]
 
     def present(self, analysis: Analysis, view: Rect) -> list[Mark]:
         assert isinstance(analysis.detail, SplitStudy)

@@ -17,6 +17,7 @@ from guiapp.ui.pages.compare.panel import PATIENCE, LearnerPanel
 from guiapp.ui.pages.compare.sidebar import compare_sidebar
 from guiapp.ui.pages.compare.table import ScoreTable
 from guiapp.ui.pages.page import Export, Page
+from guiapp.ui.pages.panels import NOTES, AnyPanel, Panel
 from guiapp.ui.plots.canvas.legend import TEST_KEY, Key, Legend
 from guiapp.ui.plots.canvas.pixmap_cache import CachedPixmap
 from guiapp.ui.plots.plane.cloud import TRUTH_KEY, VALIDATION_KEY, Cloud, class_keys, true_boundary, unsealed
@@ -54,7 +55,9 @@ class ComparePage(Page):
         self._grid.setSpacing(6)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self.board, self.table = boxed(self._grid), ScoreTable()
-        self.arrange(sidebar, (boxed(column(boxed(bar, "panel"), (self.board, 1), self.table)), 1))
+        self._tools = Panel(NOTES, boxed(bar, "panel"), "Tools", is_figure=False)
+        self._all_planes = Panel("all_planes", self.board, "All panels")
+        self.arrange(sidebar, (boxed(column(self._tools.view, (self.board, 1), self.table)), 1))
         # Once the page is on show, each new panel or row has the others laid out again.
         self._lay_out(count := len(workspace.document.compare.entries))
         self.table.arrange(workspace.document, count)
@@ -95,10 +98,10 @@ class ComparePage(Page):
             )
         )
 
-    def views(self) -> dict[str, QWidget]:
-        panels = self.panels[: len(self.workspace.document.compare.entries)]  # a hidden page may have more
-        planes: dict[str, QWidget] = {panel.name.replace("  ", ". "): panel.plane for panel in panels}
-        return {"All panels": self.board, "Table of errors": self.table} | planes
+    def list_panels(self) -> list[AnyPanel]:
+        count = len(self.workspace.document.compare.entries)  # A hidden page may have more.
+        self._all_planes.parts = [panel.declaration() for panel in self.panels[:count]]
+        return [self._all_planes, self.table.panel, *self._all_planes.parts, self._tools]
 
     def exports(self) -> list[Export]:
         from guiapp.ui.pages.classify.exports import POINTS

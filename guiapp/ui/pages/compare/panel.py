@@ -6,16 +6,19 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QSizePolicy
 
+from guiapp.files.exports.summary import errors_text
 from guiapp.model.geometry import Rect
 from guiapp.model.progress import checkpoint
 from guiapp.session.compare.outcomes import Outcome, PanelQuestion, counted_role, panel_question, pictured
 from guiapp.session.compare.resampling import Resampled, Resampling
 from guiapp.session.compare.state import CELLS, FEWEST, LETTERS
+from guiapp.session.compare.table import is_optimistic
 from guiapp.session.document import Document
 from guiapp.session.shading import Shading
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.compare.matrix import Matrix
 from guiapp.ui.pages.compare.overlays import Shrinking
+from guiapp.ui.pages.panels import Panel
 from guiapp.ui.plots.canvas.marks import Area, Lines, Mark, Wash
 from guiapp.ui.plots.canvas.pixmap_cache import CachedPixmap
 from guiapp.ui.plots.canvas.symbols import Symbols
@@ -95,6 +98,7 @@ class LearnerPanel(QFrame):
             compact=True,
         )
         self.plane = Plane(f"Plane {self.letter}")
+        self._panel = Panel(f"plane_{self.letter.lower()}", self.plane, box=self)
         self.matrix = Matrix(f"matrix{index}")
         self.matrix.pressed.connect(self._light)
         self.matrix.pointed.connect(self._point_at)
@@ -111,6 +115,13 @@ class LearnerPanel(QFrame):
     def name(self) -> str:
         title = self.outcome.title if self.outcome else self.workspace.document.compare.entries[self.index].title()
         return f"{self.letter}  {title}"
+
+    def declaration(self) -> Panel[Plane]:
+        """Return the plane's panel, with the title and the errors of what it shows now."""
+        self._panel.title, self._panel.caption = self.name.replace("  ", ". "), ""
+        if (outcome := self.outcome) and len(outcome.trial.training):
+            self._panel.caption = errors_text(outcome.errors, is_optimistic(self.workspace.document, outcome))
+        return self._panel
 
     def follow(self, document: Document, points: Mark, truth: Mark | None) -> None:
         data, state = document.data, document.compare

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout
 
 from guiapp.session.compare.table import COLUMNS, Row, leaders
 from guiapp.session.document import Document
+from guiapp.ui.pages.panels import Panel
 from guiapp.ui.theme import ERROR_STYLES
 from guiapp.ui.widgets.basic import Line, column, describe
 
@@ -29,7 +30,7 @@ class ScoreTable(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("kind", "panel")
-        self.setObjectName("comparison")
+        self.panel = Panel("comparison", self, "Table of errors")
         self.headings: dict[str, Line] = {}
         self.cells: list[dict[str, Line]] = []
         self.note = Line(kind="small")
@@ -52,6 +53,7 @@ class ScoreTable(QFrame):
             for index, row in enumerate(rows):
                 self._write(index, key, row[key].text, index in best)
         self.note.setText(note)
+        self.panel.caption = note
 
     def arrange(self, document: Document, count: int) -> None:
         with_true, with_variance = document.data.world_name is not None, document.compare.resample

@@ -29,7 +29,7 @@ class LearningTrialsView(ExperimentView):
         self.histogram = HistogramView("All the trials", across)
         self.histogram.allow_choosing()
         self.histogram.chosen.connect(self._choose)
-        self.histogram_plot = Plot(self.histogram, Label("Click a bar to see one.", "small"))
+        self.histogram_plot = Plot("trials_plot", self.histogram, Label("Click a bar to see one.", "small"))
         self.histogram_plot.explain([*keys, TRIAL_KEY])
         self.lay_out((self.histogram_plot, 1))
 
@@ -37,7 +37,7 @@ class LearningTrialsView(ExperimentView):
         self.trial = TrialPlot(workspace, experiment, worst, self.page)
         self.chart = log_chart(chart_name, "examples, m", log="across")
         self.chart.up.percent = True
-        self.chart_plot = Plot(self.chart)
+        self.chart_plot = Plot("examples_plot", self.chart)
         self.side = stacked(self.trial, self.chart_plot)
 
     def show_run(self, run: Any) -> None:

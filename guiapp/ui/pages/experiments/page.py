@@ -10,6 +10,7 @@ from guiapp.session.paths import get, setting_at
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.experiments.view import ExperimentSpec, ExperimentView
 from guiapp.ui.pages.page import Page
+from guiapp.ui.pages.panels import AnyPanel
 from guiapp.ui.widgets.basic import STRETCH, Label, Line, Sidebar, boxed, column
 from guiapp.ui.widgets.controls import Switch, control
 from guiapp.ui.widgets.data_controls import next_button
@@ -48,8 +49,8 @@ class ExperimentsPage(Page):
             sentences.append("Point at a symbol in the formula to see what it means.")
         self.workspace.summarised.emit(" ".join(sentences))
 
-    def views(self) -> dict[str, QWidget]:
-        return self.view.views()
+    def list_panels(self) -> list[AnyPanel]:
+        return self.view.list_panels()
 
     @property
     def subject(self) -> str:

@@ -75,7 +75,7 @@ class TrialPlot(Plot):
             name="reset_view",
             compact=True,
         )
-        super().__init__(self.plane, self._home, jump, *trial_buttons(workspace, page), captioned=True)
+        super().__init__("chosen_trial", self.plane, self._home, jump, *trial_buttons(workspace, page), captioned=True)
         self.plane.view_changed.connect(self._offer_home)
         self.plane.set_frame(FRUIT_PLANE, Dataset().axis_labels, fruit=True)
         self.trial: Trial | None = None
@@ -129,5 +129,5 @@ class TrialPlot(Plot):
         ]
         self.plane.set_marks("trial", marks + (_strip_counts(trial.strips) if trial.strips else []))
         self.set_heading(f"Trial {trial.number + 1:,}")
-        self.caption.setText(caption)
+        self.panel.caption = caption
         self.explain([TRUTH_KEY, *keys])

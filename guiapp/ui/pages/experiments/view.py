@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from guiapp.session.experiments.verdicts import Verdict
 from guiapp.session.paths import setting_at
+from guiapp.ui.pages.panels import AnyPanel, Panel
 from guiapp.ui.plots.canvas.canvas import Canvas
 from guiapp.ui.plots.canvas.chart import Chart
 from guiapp.ui.plots.canvas.legend import Key, Legend
@@ -38,19 +39,16 @@ def stacked(upper: QWidget, lower: QWidget) -> QWidget:
 
 
 class Plot(QWidget):
-    """It shows a canvas under a heading, with its legend."""
+    """It declares a canvas as a panel, and shows it under a heading with its legend."""
 
-    def __init__(self, canvas: Canvas, *beside: Part, captioned: bool = False) -> None:
+    def __init__(self, panel_id: str, canvas: Canvas, *beside: Part, captioned: bool = False) -> None:
         super().__init__()
         self.canvas, self.legend = canvas, Legend()
-        self.heading = Line(canvas.accessibleName(), "heading")
-        self.caption = Line(kind="muted")
-        top = row((self.heading, 1), *beside, spacing=4)
-        self.setLayout(column(top, self.caption, (canvas, 1), self.legend, spacing=2))
-        self.caption.setVisible(captioned)
+        self.panel = Panel(panel_id, canvas, legend=self.legend)
+        self.setLayout(column((self.panel.under_heading(*beside, captioned=captioned), 1), spacing=2))
 
     def set_heading(self, text: str) -> None:
-        self.heading.setText(text.upper())
+        self.panel.set_heading(text)
 
     def explain(self, keys: Sequence[Key]) -> None:
         self.canvas.keys = keys
@@ -84,9 +82,9 @@ class ExperimentView(QObject):
         """Bring the view up to date with its page's settings."""
         raise NotImplementedError
 
-    def views(self) -> dict[str, QWidget]:
-        plots = [plot for each in (self.main, self.side) if each for plot in each.findChildren(Plot)]
-        return {plot.canvas.accessibleName(): plot.canvas for plot in plots}
+    def list_panels(self) -> list[AnyPanel]:
+        """Return the panel of each Plot. An experiment with other panels adds them."""
+        return [plot.panel for each in (self.main, self.side) if each for plot in each.findChildren(Plot)]
 
     def lay_out(self, chart: Part, *formulas: Formula) -> None:
         spec = self.specs[self.experiment]

@@ -11,6 +11,7 @@ from guiapp.session.data.dataset import widened
 from guiapp.session.regression.fit import Fit, on_show, trace
 from guiapp.session.regression.state import RegressionState
 from guiapp.session.text.phrases import number
+from guiapp.ui.pages.panels import Panel
 from guiapp.ui.pages.regression.marks import FIT_KEY, TRAINING_KEY, TRUTH_KEY, VALIDATION_KEY, dots, truth_line
 from guiapp.ui.plots.canvas.legend import FOLD_KEY, TEST_KEY
 from guiapp.ui.plots.canvas.marks import Lines
@@ -18,6 +19,7 @@ from guiapp.ui.plots.canvas.symbols import Symbols
 from guiapp.ui.plots.plane.plane import Plane
 from guiapp.ui.theme import follow_theme, theme
 from guiapp.ui.widgets.basic import Figure, Line, column, describe, row
+from guiapp.ui.widgets.judging import JudgingLine
 
 MOST_RESIDUALS = 500
 """Past this many training points, their residuals would only hide them."""
@@ -30,8 +32,8 @@ _ERRORS = {
 
 
 class FitView(QWidget):
-    def __init__(self, name: str, narrow: bool = False, below: QWidget | None = None) -> None:
-        """`below` goes under the errors."""
+    def __init__(self, panel_id: str, name: str, narrow: bool = False, below: JudgingLine | None = None) -> None:
+        """Lay out one fit, with the line for the test error `below` the other errors."""
         super().__init__()
         self.fit: Fit | None = None
         self._residuals, self._wide, self._fold = False, not narrow, 0
@@ -41,6 +43,8 @@ class FitView(QWidget):
         self.figures = {
             role: Figure(role.capitalize() + " error" * (not narrow), tip, role) for role, tip in _ERRORS.items()
         }
+        self.panel = Panel(panel_id, self.plane, box=self)
+        self.panel.numbers = [*self.figures.values(), below.figure] if below else list(self.figures.values())
         self.equation = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.equation.setProperty("kind", "rules")
         self.equation.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)  # it would cover a line
@@ -72,6 +76,8 @@ class FitView(QWidget):
 
     def show_fit(self, fit: Fit | None) -> None:
         self.fit = fit
+        if self._wide:
+            self.panel.figure_title = f"Polynomial of degree {fit.degree}" if fit else ""
         for role, figure in self.figures.items():
             figure.value.setText(number(getattr(fit.errors, role) if fit else None))
         plain = "Validation" + " error" * self._wide

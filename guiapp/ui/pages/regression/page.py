@@ -1,7 +1,6 @@
 """The Regression page: paint points, fit a polynomial, and watch its errors by degree or by λ."""
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
 
 from guiapp.model.geometry import Rect
 from guiapp.model.learners.regression import HIGHEST_DEGREE, STRENGTH
@@ -20,6 +19,7 @@ from guiapp.session.regression.state import SIDE_BY_SIDE, RegressionState
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.choosing_panel import ChoosingPanel
 from guiapp.ui.pages.page import Export, Page
+from guiapp.ui.pages.panels import AnyPanel, Panel, capitals
 from guiapp.ui.pages.regression.fit_view import FitView
 from guiapp.ui.pages.regression.marks import TRAINING_KEY, VALIDATION_KEY, dots
 from guiapp.ui.pages.regression.sidebar import sidebar
@@ -30,7 +30,7 @@ from guiapp.ui.plots.canvas.marks import Rule
 from guiapp.ui.plots.canvas.symbols import Symbols
 from guiapp.ui.plots.coefficient_paths import PathChart
 from guiapp.ui.plots.plane.paint_bar import PaintBar
-from guiapp.ui.widgets.basic import Label, Line, Message, boxed, column, panel, row
+from guiapp.ui.widgets.basic import Line, Message, boxed, column, panel, row
 from guiapp.ui.widgets.controls import Switch, shown_when
 from guiapp.ui.widgets.data_controls import points_summary
 from guiapp.ui.widgets.formula import Formula, latex_number
@@ -55,8 +55,8 @@ class RegressionPage(Page):
         self._runner.stopped.connect(self._blank)
         self.paint_bar = PaintBar(workspace, "regression.points", labelled=False)
         self.judging = JudgingLine(workspace, "regression", "regression.looks", "regression", share=False)
-        self.single = FitView("Regression plane", below=self.judging)
-        self.three = [FitView(f"Degree {degree}", narrow=True) for degree in SIDE_BY_SIDE]
+        self.single = FitView("plane", "Plane", below=self.judging)
+        self.three = [FitView(f"degree_{degree}", f"Degree {degree}", narrow=True) for degree in SIDE_BY_SIDE]
         for view in (self.single, *self.three):
             self.paint_bar.attach(view.plane)
         for view in self.three:
@@ -76,28 +76,32 @@ class RegressionPage(Page):
         self.message = Message(3)
         self.residuals = Canvas("Residuals", "How far each point lies above the curve.")
         self.formula = Formula("Training error", _SYMBOLS, lines=2.8)
-        self._title = Line("ERROR BY DEGREE", "heading")
+        self._title = Line(kind="heading")
         size_by = shown_when(Switch(workspace, "regression.size_by"), workspace, lambda d: d.regression.penalised)
         self.choosing = ChoosingPanel(workspace, "regression")
         self.choosing.hide()
         self._fitting = boxed(column((self.chart, 1), self._chart_legend, self.message))
         switches = row((self._title, 1), Switch(workspace, "regression.activity"))
         errors = panel(switches, size_by, (self._fitting, 1), (self.choosing, 1))
-        self._residuals = panel(Label("Residuals", "heading"), (self.residuals, 1), self.formula, spacing=2)
-        self._paths = panel(Label("Coefficient paths", "heading"), (self.paths, 1), self._paths_legend, spacing=2)
+        self.single.panel.legend = self._legend
+        self._size_plot = Panel("size_plot", self.chart, legend=self._chart_legend)
+        self._residual_plot = Panel("residual_plot", self.residuals)
+        self._paths_plot = Panel("paths_plot", self.paths, legend=self._paths_legend)
+        self._residuals = panel((self._residual_plot.under_heading(), 1), self.formula, spacing=2)
+        self._paths = panel(self._paths_plot.under_heading())
         self._paths.hide()
         self._errors = boxed(column((errors, 15), (self._residuals, 9), (self._paths, 11), spacing=8))
         planes = panel(self.paint_bar, (self.single, 1), (self._three, 1), self._legend, spacing=4)
         workspace.amendments.append(self._note_pick)
         self.arrange(sidebar(workspace), (planes, 3), (self._errors, 2))
 
-    def views(self) -> dict[str, QWidget]:
-        if self.workspace.document.regression.side_by_side:
-            return {view.plane.accessibleName(): view.plane for view in self.three}
-        if self.workspace.document.regression.is_choosing:
-            return {"Plane": self.single.plane} | self.choosing.views()
-        lower = self.paths if self.workspace.document.regression.by_strength else self.residuals
-        return {"Plane": self.single.plane} | {view.accessibleName(): view for view in (self.chart, lower)}
+    def list_panels(self) -> list[AnyPanel]:
+        state = self.workspace.document.regression
+        if state.side_by_side:
+            return [view.panel for view in self.three]
+        if state.is_choosing:
+            return [self.single.panel, *self.choosing.list_panels()]
+        return [self.single.panel, self._size_plot, self._paths_plot if state.by_strength else self._residual_plot]
 
     def exports(self) -> list[Export]:
         from guiapp.ui.pages.regression.exports import EXPORTS
@@ -125,7 +129,8 @@ class RegressionPage(Page):
         self._legend.set_keys(views[0].plane.keys)
         self.judging.follow(Procedure.of_regression(state).fold)
         choosing = state.is_choosing
-        self._title.setText("CROSS-VALIDATION" if choosing else "ERROR BY " + ("λ" if state.by_strength else "DEGREE"))
+        self._size_plot.title = f"Error by {state.learner.size_name}"
+        self._title.setText(capitals("Cross-validation" if choosing else self._size_plot.title))
         self._fitting.setVisible(not choosing)
         self.choosing.setVisible(choosing)
         self._residuals.setVisible(not (choosing or state.by_strength))
@@ -170,7 +175,6 @@ class RegressionPage(Page):
         if state.by_strength != chart.across.log:
             chart.x_name = state.learner.size_name
             chart.across.log, chart.across.whole = state.by_strength, not state.by_strength
-            chart.setAccessibleName(f"Error by {chart.x_name}")
             left, right = (STRENGTH.low, STRENGTH.high) if state.by_strength else (0, HIGHEST_DEGREE)
             chart.set_view(Rect(left, right, chart.view.bottom, chart.view.top))
             chart.set_titles(chart.x_name, "mean squared error")

@@ -36,7 +36,6 @@ class TreeDiagram(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setObjectName("diagram")
         self.scene: TreeScene | None = None
         self.lit: list[int] = []
         self.folded: set[str] = set()

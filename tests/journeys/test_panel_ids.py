@@ -1,0 +1,119 @@
+"""Decks, lessons and exports go by a panel's id, so they work whatever its title is."""
+
+from argparse import Namespace
+from pathlib import Path
+
+import pytest
+
+from guiapp.cli.views import drawn
+from guiapp.files.formats.deck import Layout, TreeZoom, load_deck
+from guiapp.files.formats.panel_titles import panel_id
+from guiapp.lessons.catalogue.decks import shipped_decks
+from guiapp.model.geometry import Rect
+from guiapp.session.document import PAGES, first_scene
+from guiapp.session.paths import put
+from guiapp.ui.features.export.figures import figure_of
+from guiapp.ui.features.export.formats import svg_of
+from guiapp.ui.features.lessons.step_overlay import StepOverlay
+from guiapp.ui.pages.bounds.page import BoundsPage
+from guiapp.ui.pages.capacity.page import CapacityPage
+from guiapp.ui.pages.layouts import layout_of, restore_layout
+from guiapp.ui.pages.panels import Panel
+from guiapp.ui.widgets.collapsing import is_collapsed
+from tests.journeys.user import settle
+
+
+@pytest.fixture
+def retitled(monkeypatch):
+    """Every panel's title is written backwards."""
+    title = Panel.title
+    monkeypatch.setattr(Panel, "title", title.setter(lambda panel, text: title.fset(panel, text[::-1])))
+
+
+def scenes_of_every_page():
+    start = put(put(first_scene(), "bounds.trials", 100), "bias_variance.repeats", 10)
+    yield from (start.but(page=key) for key in PAGES)
+    for activity in ("links", "choose"):
+        yield put(start, "classify.activity", activity)
+    yield put(start.but(page="regression"), "regression.side_by_side", True)
+    for page in (BoundsPage, CapacityPage):
+        for experiment in page.specs:
+            yield put(start.but(page=page.key), f"{page.key}.experiment", experiment)
+
+
+def test_ids_are_unique_on_a_page_and_each_old_title_leads_to_its_panel(user):
+    for document in scenes_of_every_page():
+        user.window.workspace.load(document)  # The panels are there before any result is.
+        panels = user.page.list_panels()
+        assert len({panel.id for panel in panels}) == len(panels)
+        for panel in user.page.exportable().values():
+            assert panel.title and panel_id(panel.title, document) in (panel.id, panel.title)
+            assert panel.view.isVisible() and user.page.isAncestorOf(panel.box), panel.id
+
+
+def test_the_shipped_decks_enlarge_their_panels_whatever_the_titles(retitled, new_user):
+    user = new_user()
+    for scene in (scene for deck in shipped_decks() for scene in deck.built()):
+        user.window.workspace.load(scene.document)
+        restore_layout(user.page, scene.layout)
+        layout = layout_of(user.page)
+        assert (layout.panels, layout.layers_off) == (scene.layout.panels, scene.layout.layers_off), scene.title
+        for panel in user.page.exportable().values():
+            assert is_collapsed(panel.view) == (bool(layout.panels) and panel.id not in layout.panels), scene.title
+
+
+def test_a_deck_that_names_panels_by_their_titles_is_converted_as_it_loads(retitled, new_user):
+    zoom, tree = Rect(0.2, 0.6, 50, 150), TreeZoom(zoom=2)
+    deck, user = load_deck(Path(__file__).with_name("titles-2.0.0.deck")), new_user()
+    new = Layout(panels=("plane", "size_plot"), zooms={"plane": zoom}, trees={"diagram": tree}, layers_off=("truth",))
+    assert deck[0].layout == new
+    for scene, ids in zip(deck, [new.panels, ("alpha_plot", "settings"), ("plane_b", "comparison")], strict=True):
+        user.start_from(scene.document)
+        restore_layout(user.page, scene.layout)
+        assert user.page.enlarger.chosen == ids
+
+
+@pytest.mark.parametrize("name", ["size_plot", "Error by degree"])
+def test_a_lesson_covers_or_shows_a_panel_whatever_its_title(retitled, new_user, name):
+    user = new_user(first_scene().but(page="regression"))
+    overlay, chart = StepOverlay(user.window), user.page.chart
+    assert chart.accessibleName() == "eerged yb rorrE"
+    overlay.show(cover=[name], words="Predict first")
+    settle()
+    assert user.window.childAt(chart.mapTo(user.window, chart.rect().center())).objectName() == "cover"
+    overlay.show(only=[name], words="Hidden")
+    settle()
+    assert not overlay.lost and chart.viewport().visibleRegion().boundingRect() == chart.rect() and chart.width() > 900
+    assert user.page.single.plane.viewport().visibleRegion().isEmpty() and user.page.message.visibleRegion().isEmpty()
+    overlay.close()
+    settle()
+    assert user.page.single.plane.width() > chart.width() > 300
+
+
+def test_a_figure_has_its_panels_title_and_caption(retitled, new_user):
+    user = new_user(put(first_scene().but(page="bounds"), "bounds.trials", 100))
+    panel = user.page.exportable()["chosen_trial"]
+    lines = [line.text for line in figure_of(user.page, "chosen_trial").lines]
+    assert lines[0] == "lairt nesohc ehT" and panel.caption in lines[1:]
+    user.keys("Ctrl+2")
+    for each in user.page.exportable().values():
+        assert svg_of(figure_of(user.page, each.id), each.title).count(b"<text") > 5
+    assert "Training" in figure_of(user.page, "plane_a").lines[-1].text.title()
+
+
+@pytest.mark.parametrize(
+    ("view", "words"),
+    [("regression/error by degree", "eerged yb"), ("regression/size_plot", "eerged yb"), ("tree", "yes goes left")],
+)
+def test_view_takes_an_id_or_a_name_from_the_manual_whatever_the_titles(retitled, qapp, tmp_path, view, words):
+    (file := tmp_path / "lecture.lab").touch()
+    asked = Namespace(
+        file=file,
+        model="tree",
+        view=view,
+        figure=Path("a.svg"),
+        pruning_pdf=None,
+        report=None,
+        curves=None,
+    )
+    assert words in drawn(first_scene(), asked)["figure"].decode()
