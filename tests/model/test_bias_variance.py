@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from guiapp.model.core.learner import Learner
-from guiapp.model.evaluation.bias_variance import GRID, Study, bias_variance
+from guiapp.model.evaluation.bias_variance import GRID, ClassifierStudy, bias_variance
 from guiapp.model.learners.trees import AxisTree, ObliqueTree
 from guiapp.model.worlds.world import WORLDS, world
 
@@ -17,7 +17,7 @@ class Stump(Learner, frozen=True, tag="stump"):
 
 
 def bias_variance_by_size(learner, world, m, repeats):
-    return Study(learner, world, m, sizes=learner.sizes(m)).add(repeats).by_size
+    return ClassifierStudy(learner, world, m, sizes=learner.sizes(m)).add(repeats).by_size
 
 
 @pytest.mark.parametrize("name", WORLDS)
@@ -43,7 +43,7 @@ def test_the_maps_follow_the_definitions_and_add_up_to_the_totals():
 
 
 def test_chunks_give_the_same_result():
-    study = Study(AxisTree(), WORLD, m=60, seed=4).add(1)
+    study = ClassifierStudy(AxisTree(), WORLD, m=60, seed=4).add(1)
     assert study.by_size[0].variance == 0
     chunked, whole = study.add(6).add(13).by_size[0], bias_variance(AxisTree(), WORLD, 60, 20, 4)
     assert (chunked.bias2, chunked.variance, chunked.repeats) == (whole.bias2, whole.variance, 20)

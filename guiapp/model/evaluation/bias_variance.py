@@ -17,16 +17,16 @@ from guiapp.model.core.sweep import Size
 from guiapp.model.worlds.world import World
 
 GRID = 48
-"""Cells along each side of the maps."""
+"""The maps have this many cells along each side."""
 
 PROBES = 4096
-"""Points over which the totals are averaged."""
+"""The totals are averaged over this many points."""
 
 PROBE_LINES = 320
 """Probes are moved onto this many rows and columns, which lets a batch of trees vote a box at a time."""
 
 MOST_EXAMPLES = 10_000_000
-"""In all the training sets together."""
+"""This limits the examples in all the training sets together."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +58,7 @@ class BiasVariance:
         return replace(self, sizes=(self.sizes[index],), **at)
 
     def joined(self, other: Self) -> Self:
-        """With the results of the same training sets at other sizes, all in order of size."""
+        """Return these results and those of the same training sets at other sizes, all in order of size."""
         order = np.argsort(sizes := self.sizes + other.sizes)
         theirs = other._arrays
         arrays: Any = {name: np.concatenate([own, theirs[name]])[order] for name, own in self._arrays.items()}
@@ -66,15 +66,15 @@ class BiasVariance:
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
-    """Fits to the first `repeats` training sets of a seed. Adding them in any chunks gives the same result."""
+class ClassifierStudy:
+    """A study sums up the fits to a seed's first training sets. Adding them in any chunks gives the same result."""
 
     learner: Learner
     world: World
     m: int
     seed: int = 0
     sizes: Sequence[Size] | None = None
-    """None for the learner as it is set."""
+    """None fits the learner as it is set."""
     repeats: int = 0
     _votes: Floats | float = field(default=0.0, repr=False)
     """(sizes, probes and then cells): how many fits say +."""
@@ -83,8 +83,8 @@ class Study:
     def __post_init__(self) -> None:
         as_whole(self.m, "m", 1)
 
-    def add(self, count: int = 1) -> "Study":
-        """This study with the next `count` training sets fitted too."""
+    def add(self, count: int = 1) -> Self:
+        """Return this study with the next `count` training sets fitted too."""
         as_whole(count, "repeats", 1)
         total = self.repeats + count
         if total * self.m > MOST_EXAMPLES:
@@ -126,7 +126,7 @@ class Study:
 
 @lru_cache(maxsize=4)
 def _places(world: World) -> tuple[Floats, Bools]:
-    """The probes and then the cell centres, and the truth at each."""
+    """Return the probes and then the cell centres, and the truth at each."""
     low, step = world.plane.low, world.plane.span / PROBE_LINES
     probes = low + (np.floor((world.probes(PROBES) - low) / step) + 0.5) * step
     points = np.concatenate([probes, world.grid(GRID)[0]])
@@ -135,4 +135,4 @@ def _places(world: World) -> tuple[Floats, Bools]:
 
 def bias_variance(learner: object, world: World, m: int = 100, repeats: int = 200, seed: int = 0) -> BiasVariance:
     """Fit a learner, or any object with `fit` and `predict`, to `repeats` training sets of m examples each."""
-    return Study(as_learner(learner), world, m, seed).add(repeats).by_size[0]
+    return ClassifierStudy(as_learner(learner), world, m, seed).add(repeats).by_size[0]

@@ -15,9 +15,9 @@ from guiapp.model.progress import checkpoint
 from guiapp.model.worlds.functions import ROUNDING, CurveWorld, quadrature
 
 PLACES = np.linspace(-1, 1, 161)
-"""Where the fits and the parts of their error are traced."""
+"""The fits and the parts of their error are traced at these values of x."""
 KEPT = 30
-"""How many of the latest fits are kept for drawing."""
+"""This many of the latest fits are kept for drawing."""
 UNSTABLE = 0.2
 """An estimate is unstable when its standard error is more than this share of it."""
 _POINTS_IN_A_BATCH = 50_000
@@ -27,7 +27,7 @@ _POINTS_IN_A_BATCH = 50_000
 class CurveStudy:
     repeats: int
     noise: float
-    """σ²."""
+    """This is σ²."""
     bias2: Floats  # (sizes,), as are the next four
     variance: Floats
     error: Floats
@@ -48,7 +48,7 @@ def study_curves(
     learner: PolynomialRegression | None = None,
     sizes: Sequence[Size] | None = None,
 ) -> Iterator[CurveStudy]:
-    """The result so far after each batch of training sets. By default it is of least squares at every degree."""
+    """Yield the result so far after each batch of training sets. The default is least squares at every degree."""
     learner = learner or PolynomialRegression()
     nodes, shares = quadrature()
     places, traced = np.concatenate([PLACES, nodes]), len(PLACES)

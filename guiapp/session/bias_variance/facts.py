@@ -18,7 +18,7 @@ class PageReading(Reading):
 
     @property
     def real_size(self) -> bool:
-        """The size is a real number, such as λ, and not a count."""
+        """Return whether the size is a real number, such as λ, and not a count."""
         setting = self.document.bias_variance.learner.size_range
         return bool(setting and not setting.whole)
 

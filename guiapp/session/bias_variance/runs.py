@@ -1,5 +1,6 @@
 """What the Bias and variance page shows. One run covers every model size, so choosing a size costs nothing."""
 
+import math
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ import numpy as np
 from guiapp.model.arrays import Bools, Floats
 from guiapp.model.core.learner import Learner
 from guiapp.model.core.sweep import Size, simplest_within
-from guiapp.model.evaluation.bias_variance import BiasVariance, Study
+from guiapp.model.evaluation.bias_variance import BiasVariance, ClassifierStudy
 from guiapp.model.evaluation.regression_bias_variance import CurveStudy, study_curves
 from guiapp.model.learners.regression import PolynomialRegression
 from guiapp.model.progress import part
@@ -25,15 +26,15 @@ from guiapp.session.text.phrases import counted
 from guiapp.session.text.sizes import size_text
 
 FITS_SHOWN = 7
-"""How many of a classifier's latest fits are drawn."""
+"""This many of a classifier's latest fits are drawn."""
 NO_LIMIT = 10**9
-"""Stands for a size of None: no model reaches it."""
+"""This stands for a size of None, because no model reaches it."""
 _MOST_SIZES = 60
 _BATCH_SECONDS = 0.15
 
 
 class Plan(NamedTuple):
-    """All that a run depends on, but for the number of training sets."""
+    """A plan holds all that a run depends on, apart from the number of training sets."""
 
     world: CurveWorld | World
     m: int
@@ -50,7 +51,7 @@ class Plan(NamedTuple):
 
 
 class Parts(NamedTuple):
-    """Of the error at one size. For a classifier, error = noise + scale · (bias2 + variance)."""
+    """These are the parts of the error at one size. For a classifier, error = noise + scale · (bias2 + variance)."""
 
     bias2: float
     variance: float
@@ -69,14 +70,14 @@ class Decomposition:
     unstable: Bools
 
     def covers(self, state: BiasVarianceState) -> bool:
-        """Whether it is of the same kind of learner and of size, so can stand until the next arrives."""
+        """Return whether this is of the same kind of learner and size, so that it can stay until the next arrives."""
         return self.plan.learner.has_sizes_of(state.learner) and (state.size is not None or NO_LIMIT in self.sizes)
 
     def has(self, size: Size) -> bool:
         return _listed(size) in self.sizes
 
     def index(self, size: Size) -> int:
-        """Where a size is in the study's arrays."""
+        """Return where a size is in the study's arrays."""
         return self.sizes.index(_listed(size))
 
     def parts(self, size: Size) -> Parts:
@@ -86,7 +87,7 @@ class Decomposition:
 
     @property
     def curves(self) -> dict[str, Floats]:
-        """(sizes,) each. As everywhere, bias² and variance are not scaled by the noise."""
+        """Return each part by size. As everywhere, bias² and variance are not scaled by the noise."""
         study = self.study
         return {
             "bias2": study.bias2,
@@ -99,7 +100,7 @@ class Decomposition:
     @property
     def best_size(self) -> Size:
         error = self.study.error
-        return simplest_within(np.array(self.sizes), error, error.min(), larger_is_simpler=False)
+        return simplest_within(np.array(self.sizes), error, error.min(), self.plan.learner.larger_is_simpler)
 
 
 def _listed(size: Size) -> Size:
@@ -107,7 +108,7 @@ def _listed(size: Size) -> Size:
 
 
 def _sizes(learner: Learner | PolynomialRegression, m: int) -> list[Size]:
-    """Those worth plotting. Of hundreds, such as every round, more of the small ones are kept."""
+    """Return the sizes worth plotting. Of hundreds, such as every round, more of the small ones are kept."""
     sizes = list(learner.sizes(m))
     if len(sizes) <= _MOST_SIZES:
         return sizes
@@ -117,58 +118,66 @@ def _sizes(learner: Learner | PolynomialRegression, m: int) -> list[Size]:
 def plan_of(state: BiasVarianceState) -> Plan:
     scene = state.regression if state.task == "regression" else state.classifier
     learner, m = state.learner, scene.examples
-    sizes = sorted({*map(_listed, _sizes(learner, m)), *[NO_LIMIT] * (state.size is None)})
+    sizes = sorted(set(map(_listed, _sizes(learner, m))))
+    if state.size is None and NO_LIMIT not in sizes:
+        sizes.append(NO_LIMIT)
     between = () if _listed(state.size) in sizes else (state.size,)
     return Plan(scene.world, m, state.seed, learner.with_size(sizes[0]), tuple(sizes), between)
 
 
 @cached(6)
-def _recent_studies(learner: Learner, world: World, m: int, seed: int, sizes: tuple[Size, ...]) -> deque[Study]:
-    """Lets one more training set be added without fitting the others again."""
+def _recent_studies(
+    learner: Learner, world: World, m: int, seed: int, sizes: tuple[Size, ...]
+) -> deque[ClassifierStudy]:
+    """Return the studies so far, so that one more training set can be added without fitting the others again."""
     return deque(maxlen=8)
 
 
 def run(plan: Plan, count: int) -> Iterator[Decomposition]:
-    """Ever better results, ending with that of `count` training sets."""
+    """Yield ever better results, ending with that of `count` training sets."""
     sizes = tuple(sorted(plan.sizes + plan.between))
     if isinstance(plan.world, CurveWorld):
         for curves in study_curves(plan.world, plan.m, count, plan.seed, plan.learner, sizes):
             yield Decomposition(plan, curves, sizes, 1.0, curves.unstable)
-        return
-    groups = [(plan.learner, plan.world, plan.m, plan.seed, some) for some in (plan.sizes, plan.between) if some]
-    recents = [_recent_studies(*group) for group in groups]
-    studies = [
-        max((old for old in tuple(recent) if old.repeats <= count), key=lambda old: old.repeats, default=Study(*group))
-        for group, recent in zip(groups, recents, strict=True)
-    ]
-    batch, done = 4, min(study.repeats for study in studies)
-    due = time.monotonic() + _BATCH_SECONDS  # a quick run shows only its end, so that a dragged slider does not flicker
-    while count:
-        if more := min(batch, count - done):
-            started = time.monotonic()
-            with part(done // more, -(-count // more)):
-                done += more
-                for at, study in enumerate(studies):
-                    if study.repeats < done:
-                        studies[at] = study.add(done - study.repeats)
-                        recents[at].append(studies[at])
-            # Batches change only how often the picture fills in, never the result.
-            batch = max(1, int(more * min(8, _BATCH_SECONDS / max(time.monotonic() - started, 1e-3))))
-        if all(study.repeats == done for study in studies) and (done == count or time.monotonic() > due):
-            by_size = reduce(BiasVariance.joined, (study.by_size for study in studies))
+    elif count:
+        for by_size in _classifier_results(plan, plan.world, count):
             yield Decomposition(plan, by_size, sizes, 1 - 2 * plan.world.noise, np.zeros(len(sizes), bool))
-        if done == count:
-            return
+
+
+def _classifier_results(plan: Plan, world: World, count: int) -> Iterator[BiasVariance]:
+    """Add training sets in batches, starting from the furthest studies that are remembered."""
+    groups = [(plan.learner, world, plan.m, plan.seed, sizes) for sizes in (plan.sizes, plan.between) if sizes]
+    recents = [_recent_studies(*group) for group in groups]
+    studies = []
+    for group, recent in zip(groups, recents, strict=True):
+        usable = [old for old in tuple(recent) if old.repeats <= count]
+        studies.append(max(usable, key=lambda old: old.repeats, default=ClassifierStudy(*group)))
+    batch, done = 4, min(study.repeats for study in studies)
+    # A quick run shows only its end, so that a dragged slider does not flicker.
+    due = time.monotonic() + _BATCH_SECONDS
+    while done < count:
+        more, started = min(batch, count - done), time.monotonic()
+        with part(done // more, math.ceil(count / more)):
+            done += more
+            for at, study in enumerate(studies):
+                if study.repeats < done:
+                    studies[at] = study.add(done - study.repeats)
+                    recents[at].append(studies[at])
+        # Batches change only how often the picture fills in, never the result.
+        batch = max(1, int(more * min(8, _BATCH_SECONDS / max(time.monotonic() - started, 1e-3))))
+        if done < count and time.monotonic() > due and all(study.repeats == done for study in studies):
+            yield reduce(BiasVariance.joined, (study.by_size for study in studies))
+    yield reduce(BiasVariance.joined, (study.by_size for study in studies))
 
 
 def decompose(state: BiasVarianceState) -> Decomposition | None:
-    """The finished result, or None while no training set is drawn."""
+    """Return the finished result, or None while no training set is drawn."""
     return _finished(plan_of(state), state.count)
 
 
 @cached(2)
 def _finished(plan: Plan, count: int) -> Decomposition | None:
-    """One run covers every size, so states that differ only in size share it."""
+    """Run a plan to its end. It covers every size, so states that differ only in size share the result."""
     last = deque(run(plan, count), maxlen=1)
     return last[0] if last else None
 
@@ -178,18 +187,18 @@ class LatestFits(NamedTuple):
     y: Bools
     """The last training set."""
     shadings: list[Shading]
-    """The latest last."""
+    """The latest fit comes last."""
 
 
 def latest_fits(scene: ClassifierScene, count: int, seed: int) -> LatestFits:
-    """A classifier's fits to the last few of `count` training sets."""
+    """Return a classifier's fits to the last few of `count` training sets."""
     world, first = scene.world, max(0, count - FITS_SHOWN)
     X, y = (array[first:].copy() for array in world.samples(count, scene.examples, seed))
     return LatestFits(X[-1], y[-1], [shade(scene.learner.learn(*each), world.plane) for each in zip(X, y, strict=True)])
 
 
 def verdict(result: Decomposition, size: Size) -> tuple[str, str]:
-    """A title and a few sentences about the chosen size."""
+    """Return a title and a few sentences about the chosen size."""
     parts, repeats, learner = result.parts(size), result.study.repeats, result.plan.learner
     if repeats == 1:
         return "One fit cannot vary", "It is its own mean, so all of its mistakes count as bias. Draw another."
@@ -213,7 +222,8 @@ def verdict(result: Decomposition, size: Size) -> tuple[str, str]:
     if unpenalised and size >= result.plan.m:
         body += f" With only {result.plan.m} points, every degree from {result.plan.m - 1} up gives the same fit."
     if len(result.sizes) > 1 and result.scale:
-        name, best = learner.size_name, result.best_size
-        where = f"with no limit on {name}" if best == NO_LIMIT else f"at {size_text(learner, best)}"
-        body += f" The total is least {where}."
+        if (best := result.best_size) == NO_LIMIT:
+            body += f" The total is least with no limit on {learner.size_name}."
+        else:
+            body += f" The total is least at {size_text(learner, best)}."
     return title, body

@@ -47,7 +47,7 @@ class RegressionScene(CurveSettings, frozen=True, kw_only=True):
 
 class ClassifierScene(State, frozen=True):
     world_name: Annotated[str, WORLD] = "corner"
-    """Lopsided, because in a symmetric world even a stump varies: it picks among equal splits by chance."""
+    """This world is lopsided. In a symmetric one even a stump varies, as it picks among equal splits by chance."""
     examples: Annotated[int, EXAMPLES] = 200
     noise: Annotated[float, settings_of(Dataset)["noise"]] = 0.15
     learner: AnyLearner = field(default_factory=lambda: AxisTree(max_depth=2))
@@ -67,7 +67,7 @@ class BiasVarianceState(State, frozen=True):
 
     @property
     def count(self) -> int:
-        """How many training sets the results rest on."""
+        """Return how many training sets the results rest on."""
         return self.repeats if self.drawn is None else min(self.drawn, self.repeats)
 
     @property
@@ -76,7 +76,7 @@ class BiasVarianceState(State, frozen=True):
 
     @property
     def size(self) -> Size:
-        """The chosen model size. None is no limit; a learner that has no size setting has size 0."""
+        """Return the chosen model size. None is no limit; a learner that has no size setting has size 0."""
         return self.learner.size
 
     def with_size(self, size: Size) -> Self:
