@@ -129,3 +129,16 @@ def test_the_intervals_are_wilsons_and_students():
     assert judge_curve(curve, x[40:], t[40:]).interval == pytest.approx(
         stats.ttest_1samp(squares, 0).confidence_interval()
     )
+
+
+def test_simpler_does_not_follow_the_order_of_the_values():
+    X, y = DISC.sample(120, 0)
+    for values in ([None, 8, 6, 4], [4, 6, 8, None], [6, None, 4, 8]):
+        curve = cross_validation_curve(Forest(trees=9), X, y, setting="max_depth", values=values)
+        close = [value for value, mean in zip(values, curve.mean, strict=True) if mean <= curve.limit]
+        assert len(close) > 1 and curve.within_one_error == min(filter(None, close))
+
+
+def test_names_have_no_order_of_simplicity():
+    curve = CrossValidationCurve(np.array(["rbf", "linear"], dtype=object), np.array([[0.21, 0.1], [0.21, 0.3]]))
+    assert curve.best == curve.within_one_error == "linear"

@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
 
+from guiapp.model import PolynomialRegression, SupportVectors
 from guiapp.model.core.registry import LEARNERS
 from guiapp.model.evaluation.curves import error_curve, learning_curve
 from guiapp.model.learners.neighbours.learner import NearestNeighbours
 from guiapp.model.learners.polynomial.learner import Polynomial
+from guiapp.model.worlds.functions import CurveWorld
 from guiapp.model.worlds.world import world
 
 WORLD = world("disc", 0.15)
@@ -52,3 +54,18 @@ def test_curves_of_next_to_nothing(make, key):
     curve = make(LEARNERS[key](), [[1, 2]], [1], [], [])
     assert np.all(curve.training == 0) and len(curve.training) == len(curve.complexity) > 0
     assert curve.validation is curve.true is curve.best is None
+
+
+def test_a_learning_curve_is_not_biased_by_sharing_the_samples_seed():
+    diagonal = world("diagonal", 0.15)
+    curve = learning_curve(SupportVectors(), *diagonal.sample(300, seed=0), world=diagonal, seed=0)
+    assert curve.true[curve.complexity == 40] == pytest.approx(0.22, abs=0.04)
+
+
+def test_a_regression_has_the_same_curves():
+    sine = CurveWorld("sine", 0.3)
+    (x, t), (x_val, t_val) = sine.sample(40, 0), sine.sample(20, 1)
+    fit = PolynomialRegression(4).fit(x, t)
+    expected = pytest.approx(np.mean((fit.predict(x_val) - t_val) ** 2))
+    assert error_curve(PolynomialRegression(), x, t, x_val, t_val, sine).validation[4] == expected
+    assert learning_curve(PolynomialRegression(4), x, t, x_val, t_val, sine).validation[-1] == expected

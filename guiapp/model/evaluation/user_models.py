@@ -4,7 +4,7 @@ A pipeline may pick a data frame's columns by name, and `class_weight` names the
 converted on the way in. Only the predictions are read, as + or −.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -15,6 +15,7 @@ from guiapp.model.arrays import Bools, Floats, as_labels
 from guiapp.model.core.constant import Constant
 from guiapp.model.core.hypothesis import BlackBox, Hypothesis
 from guiapp.model.core.learner import Learner, as_learner, unfitted_copy
+from guiapp.model.core.sweep import Size, SizeSweep
 from guiapp.model.worlds.black_box import predicted
 
 
@@ -87,6 +88,10 @@ class UserModel(Learner, frozen=True, eq=False):
 
     def with_values(self, values: Mapping[str, Any]) -> Self:
         return self.but(wrapper=self.wrapper.with_values(values))
+
+    def sweep(self, X: Any, y: Any, sizes: Sequence[Size] | None = None) -> SizeSweep:
+        """Fit once, because a user's model has no size of its own."""
+        return SizeSweep.of_one(self.learn(X, y))
 
     def learn(self, X: Any, y: Bools) -> Hypothesis:
         if y.all() or not y.any():
