@@ -241,3 +241,27 @@ def test_a_marking_file_of_the_first_format_keeps_its_text_and_marks(marker, fil
     assert "Near." in (marker.folder / "Feedback Ada 11.html").read_text(encoding="utf-8")
     os.utime(path, (0, archive.stat().st_mtime - 3600))  # The archive is now a later download.
     assert marker.run(archive) is None and marker.run(archive, "--marking", path) == written
+
+
+def test_one_early_hand_in_does_not_settle_a_whole_class(marker):
+    marker.correct(marker.download({next(iter(TWO)): (ADA, 3)}), "ada lovelace (11)", adjustment=-2)
+    assert marker.run(marker.download(TWO | {"Cy_13_assignsubmission_file/c.handin": ("Cy", 3)})) is None
+
+
+def test_rounding_never_passes_the_maximum(marker):
+    assert column(marker.fill(TWO, worksheet(maximum="6.666"), *ERRORS)) == ["6.666", "4.44"]
+
+
+def test_two_maximums_are_no_scale(marker):
+    assert marker.fill(TWO, worksheet().replace("30.00", "10.00", 1), *ERRORS) is None and "--points" in marker.said
+
+
+def test_another_students_name_on_an_upload_is_no_group(marker):
+    assert canvas_marks(marker.fill({"lovelaceada_12_901_a.handin": (ADA, 3)}, CANVAS, *ERRORS, *LAB)) == [""] * 4
+
+
+def test_feedback_in_moodle_is_kept_or_shown_as_replaced(marker):
+    marker.correct(marker.download(TWO), "ada lovelace (11)", comment="Ours.")
+    filled = marker.fill(TWO, worksheet().replace("30.00,", "30.00,Typed in Moodle."))
+    assert column(filled, "Feedback comments") == ["Ours.", "Typed in Moodle."]
+    assert f"{ADA}: Your comment replaces the feedback “Typed in Moodle.”" in marker.said
