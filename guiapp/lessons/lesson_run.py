@@ -5,10 +5,10 @@ from typing import NamedTuple
 from guiapp.lessons.definition.lesson import Changes, Code, Lesson
 from guiapp.lessons.definition.markup import joined
 from guiapp.lessons.exercises import coding
-from guiapp.lessons.exercises.answers import Verdict
+from guiapp.lessons.exercises.answers import CheckResult
 from guiapp.lessons.exercises.exercise import Exercise
 from guiapp.lessons.exercises.student_seeds import assign_seed, seeds_of
-from guiapp.lessons.exercises.wording import Wording, explanation, wording, work_text
+from guiapp.lessons.exercises.wording import StepTexts, explanation, wording, work_text
 from guiapp.lessons.work.closing import random_draw
 from guiapp.lessons.work.evidence import record
 from guiapp.lessons.work.grading import mark
@@ -58,7 +58,7 @@ def code_of(code: Code, work: StepWork) -> str:
 
 class Opened(NamedTuple):
     exercise: Exercise
-    words: Wording
+    words: StepTexts
     state: Document
     explanation: tuple[str, str]
 
@@ -79,14 +79,14 @@ def open_step(exercise: Exercise, work: StepWork, new_data: bool = False) -> Ope
 class Checked(NamedTuple):
     changes: Changes
     answer: str
-    verdict: Verdict
+    verdict: CheckResult
     explanation: tuple[str, str] = ("", "")
     evidence: Evidence | None = None
     right_answer: str = ""
     """This is given after a miss at a closing question, since its data will not come again."""
 
 
-def _run_code(exercise: Exercise, work: StepWork) -> tuple[Changes, Verdict]:
+def _run_code(exercise: Exercise, work: StepWork) -> tuple[Changes, CheckResult]:
     code = exercise.step.code
     assert code
     try:
@@ -94,7 +94,7 @@ def _run_code(exercise: Exercise, work: StepWork) -> tuple[Changes, Verdict]:
     except CodeFailed as failure:
         # Its line number counts the hidden part of the starter too, so the line itself is quoted.
         problem = str(failure).partition(": ")[2]
-        return work.changes, Verdict(False, f"{problem}\nThe line is: {failure.code}" if failure.code else problem)
+        return work.changes, CheckResult(False, f"{problem}\nThe line is: {failure.code}" if failure.code else problem)
     return changes, exercise.check(changes, "")
 
 

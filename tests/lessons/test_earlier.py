@@ -56,13 +56,13 @@ def test_a_start_on_the_new_lesson_lowers_no_mark(tmp_path):
     assert totals(grade(tmp_path, shipped(), ["depth"])) == [(3, 3)]
 
 
-def test_a_step_that_the_lesson_never_had_earns_nothing_and_each_unchecked_mark_is_named(tmp_path):
+def test_a_step_that_the_lesson_never_had_earns_nothing_and_a_note_counts_the_unchecked_marks(tmp_path):
     saved = json.loads(OLD.read_bytes())
     saved["lessons"]["depth"]["steps"]["noise"] |= {"passed": False, "answer": "999"}
     saved["lessons"]["depth"]["steps"]["invented"] = {"passed": True}
     (tmp_path / "a.handin").write_text(json.dumps(saved), encoding="utf-8")
     grades = grade(tmp_path, shipped(), ["depth"])
-    assert totals(grades) == [(2, 3)] and "depth/choose--1-0-2" in grades.notes(grades.students[0])[0]
+    assert totals(grades) == [(2, 3)] and "44 marks (errors, " in grades.notes(grades.students[0])[0]
 
 
 def test_its_text_stands_under_the_old_questions():

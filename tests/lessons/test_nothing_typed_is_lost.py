@@ -3,6 +3,7 @@
 import itertools
 import os
 import tempfile
+from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
@@ -18,21 +19,11 @@ from tests.lessons.solved import SAMPLES, WHEN, solved
 
 LAB, STEP = "code-pruning", "rule"
 FIELDS = ("words", "added", "code")
-SOLVED = []
 
 
+@cache
 def solved_lab():
-    if not SOLVED:
-        SOLVED.append(solved("Ada", LAB).lessons[LAB])
-    return SOLVED[0]
-
-
-def typed(step, field, text, typist):
-    return step.typed(field, text, typist)
-
-
-def text_of(step, field):
-    return step.text(field)
+    return solved("Ada", LAB).lessons[LAB]
 
 
 class Window:
@@ -73,9 +64,9 @@ def test_edits_merges_two_windows_and_exports(actions):
         for at, action in actions:
             window = windows[at]
             if action in FIELDS and not (action == "words" and window.step.kept):
-                typed_over.add(text_of(window.step, action))  # Its author has it in front of them.
+                typed_over.add(window.step.text(action))  # Its author has it in front of them.
                 owed.add(text := f"Text {next(numbers)}.")
-                window.step = typed(window.step, action, text, window.typist)
+                window.step = window.step.typed(action, text, window.typist)
             elif action == "predict":
                 window.step = window.step.edited(prediction=1)
             elif action == "solve":

@@ -63,15 +63,15 @@ _RELATIONS: dict[type, Callable[[Any, Any], bool]] = {
 }
 
 
-class Source(Protocol):
-    """A source gives meaning to the names in an expression."""
+class FactSource(Protocol):
+    """A fact source gives meaning to the names in an expression."""
 
     def value(self, name: str) -> Any: ...
     def kind(self, name: str) -> str: ...
     def choice(self, path: str) -> object: ...
 
 
-class Constant(NamedTuple):
+class Numeral(NamedTuple):
     value: float
     is_share: bool = False
 
@@ -83,7 +83,7 @@ class Call(NamedTuple):
     arguments: tuple["Formula", ...]
 
 
-Formula = Constant | Call | str
+Formula = Numeral | Call | str
 """A string is the name of a fact."""
 
 
@@ -102,20 +102,20 @@ class Chosen(NamedTuple):
     name: str
 
 
-def _syntax_tree(text: str) -> tuple[ast.expr, dict[str, Constant | str], dict[str, str]]:
+def _syntax_tree(text: str) -> tuple[ast.expr, dict[str, Numeral | str], dict[str, str]]:
     """Return Python's parse of the text, and what its placeholders stand for: numbers and facts, and quoted names.
 
     Placeholders are needed because "20%" and a path such as "compare.entries.0.name" are not Python.
     """
-    terms: dict[str, Constant | str] = {}
+    terms: dict[str, Numeral | str] = {}
     choices: dict[str, str] = {}
     words: list[str] = []
     for token in _TOKEN.finditer(text):
         word = f"_{len(words)}"
         if token["percent"]:
-            terms[word] = Constant(float(token["number"]) / 100, is_share=True)
+            terms[word] = Numeral(float(token["number"]) / 100, is_share=True)
         elif token["number"]:
-            terms[word] = Constant(float(token["number"]))
+            terms[word] = Numeral(float(token["number"]))
         elif token["choice"] is not None:
             choices[word] = token["choice"]
         elif token["sign"]:
@@ -128,7 +128,7 @@ def _syntax_tree(text: str) -> tuple[ast.expr, dict[str, Constant | str], dict[s
     return ast.parse(" ".join(words), mode="eval").body, terms, choices
 
 
-def _formula(node: ast.expr, terms: dict[str, Constant | str]) -> Formula:
+def _formula(node: ast.expr, terms: dict[str, Numeral | str]) -> Formula:
     match node:
         case ast.Name(name) if name in terms:
             return terms[name]
@@ -141,7 +141,7 @@ def _formula(node: ast.expr, terms: dict[str, Constant | str]) -> Formula:
     raise SyntaxError
 
 
-def _clause(node: ast.expr, terms: dict[str, Constant | str], choices: dict[str, str]) -> Comparison | Chosen:
+def _clause(node: ast.expr, terms: dict[str, Numeral | str], choices: dict[str, str]) -> Comparison | Chosen:
     match node:
         case ast.Compare(ast.Name(left), [ast.Eq() | ast.NotEq() as sign], [ast.Name(right)]) if right in choices:
             if isinstance(path := terms.get(left), str):
@@ -155,7 +155,7 @@ def _clause(node: ast.expr, terms: dict[str, Constant | str], choices: dict[str,
 def formula(text: str | float) -> Formula:
     """Return the parsed formula, or raise a ValueError that says what a formula may hold."""
     if not isinstance(text, str):
-        return Constant(text)
+        return Numeral(text)
     try:
         node, terms, _ = _syntax_tree(text)
         return _formula(node, terms)
@@ -187,9 +187,9 @@ def names_in(whole: Formula) -> list[str]:
     return [part for part in _parts(whole) if isinstance(part, str)]
 
 
-def value_of(whole: Formula, source: Source) -> float | None:
+def value_of(whole: Formula, source: FactSource) -> float | None:
     """Return a formula's value, or None if a fact does not apply or the arithmetic has no answer."""
-    if isinstance(whole, Constant):
+    if isinstance(whole, Numeral):
         return whole.value
     if isinstance(whole, str):
         value: float | None = source.value(whole)
@@ -204,10 +204,10 @@ def value_of(whole: Formula, source: Source) -> float | None:
     return None if math.isnan(value) else value
 
 
-def kind_of(whole: Formula, source: Source) -> str:
+def kind_of(whole: Formula, source: FactSource) -> str:
     """Return whether a formula is a share, a count or a number. Only sums and products keep their facts' kind."""
     parts = _parts(whole)
-    constants = [part for part in parts if isinstance(part, Constant)]
+    constants = [part for part in parts if isinstance(part, Numeral)]
     keeping = (operator.add, operator.sub, operator.mul, operator.neg)
     if any(isinstance(part, Call) and part.function not in keeping for part in parts):
         return NUMBER
@@ -219,7 +219,7 @@ def kind_of(whole: Formula, source: Source) -> str:
     return NUMBER
 
 
-def holds(clause: Comparison | Chosen, source: Source) -> bool:
+def holds(clause: Comparison | Chosen, source: FactSource) -> bool:
     """Return whether one clause is true. It is false if either side has no value."""
     if isinstance(clause, Chosen):
         return clause.relation(source.choice(clause.path), clause.name)

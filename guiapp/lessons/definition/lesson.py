@@ -13,11 +13,11 @@ Title = Annotated[str, Meta(min_length=1, max_length=80)]
 FormulaText = Annotated[str, Meta(min_length=1, max_length=300)]
 
 
-class Part(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+class LessonPart(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     pass
 
 
-class Prediction(Part, frozen=True, kw_only=True):
+class Prediction(LessonPart, frozen=True, kw_only=True):
     """A prediction is never marked. It is there to be surprised by."""
 
     ask: Words
@@ -27,12 +27,12 @@ class Prediction(Part, frozen=True, kw_only=True):
     """These parts of the window would give it away."""
 
 
-class Goal(Part, frozen=True, kw_only=True):
+class Goal(LessonPart, frozen=True, kw_only=True):
     need: str
     hint: Words
 
 
-class Task(Part, frozen=True, kw_only=True):
+class Task(LessonPart, frozen=True, kw_only=True):
     text: Words
     goals: Annotated[tuple[Goal, ...], Meta(min_length=1)]
     solution: Changes = field(default_factory=dict)
@@ -40,7 +40,7 @@ class Task(Part, frozen=True, kw_only=True):
     """After the solution, these values are tried in turn until the goals are met."""
 
 
-class Choice(Part, frozen=True, kw_only=True):
+class AnswerChoice(LessonPart, frozen=True, kw_only=True):
     text: Words
     right: bool | str = False
     """This is a condition if it depends on the student's data."""
@@ -49,29 +49,29 @@ class Choice(Part, frozen=True, kw_only=True):
     hint: str = ""
 
 
-class Slip(Part, frozen=True, kw_only=True):
+class Slip(LessonPart, frozen=True, kw_only=True):
     """A slip is a wrong number that has a hint of its own."""
 
     answer: str | float
     hint: Words
 
 
-class Question(Part, frozen=True, kw_only=True):
+class Question(LessonPart, frozen=True, kw_only=True):
     ask: Words
-    choices: Annotated[tuple[Choice, ...], Meta(max_length=6)] = ()
+    choices: Annotated[tuple[AnswerChoice, ...], Meta(max_length=6)] = ()
     answer: str | float | None = None
     within: Annotated[float, Meta(ge=0)] | None = None
     slips: tuple[Slip, ...] = ()
     hint: str = ""
 
 
-class Explanation(Part, frozen=True, kw_only=True):
+class Explanation(LessonPart, frozen=True, kw_only=True):
     text: Words
     ask: str = ""
     """This asks for the student's own words, which come before the text is shown."""
 
 
-class Code(Part, frozen=True, kw_only=True):
+class Code(LessonPart, frozen=True, kw_only=True):
     """This names one function of a starter for the student to write."""
 
     starter: str
@@ -80,7 +80,7 @@ class Code(Part, frozen=True, kw_only=True):
     """The editor starts with this text."""
 
 
-class Number(Part, frozen=True, kw_only=True):
+class Number(LessonPart, frozen=True, kw_only=True):
     """A step's own number is drawn from a list or a range, or is worked out from other facts."""
 
     values: tuple[float, ...] = ()
@@ -91,7 +91,7 @@ class Number(Part, frozen=True, kw_only=True):
     kind: Literal["count", "share", "number"] | None = field(default=None, name="as")
 
 
-class Step(Part, frozen=True, kw_only=True):
+class Step(LessonPart, frozen=True, kw_only=True):
     id: Id
     title: Title
     text: Words
@@ -134,7 +134,7 @@ CARD = "card"
 """Among a step's controls, this shows the learner's three parts."""
 
 
-class Lesson(Part, frozen=True, kw_only=True):
+class Lesson(LessonPart, frozen=True, kw_only=True):
     id: Id
     title: Title
     format: Literal[1, 2] = 1
@@ -147,7 +147,7 @@ class Lesson(Part, frozen=True, kw_only=True):
     steps: Annotated[tuple[Step, ...], Meta(min_length=1, max_length=50)] = field(name="step")
 
 
-class Track(Part, frozen=True, kw_only=True):
+class Track(LessonPart, frozen=True, kw_only=True):
     id: str
     title: str
     plan: str = ""

@@ -20,7 +20,7 @@ _ADVICE = {
 }
 
 
-class Verdict(NamedTuple):
+class CheckResult(NamedTuple):
     passed: bool
     hint: str = ""
     is_try: bool = True
@@ -33,13 +33,13 @@ def is_right(question: Question, number: int, facts: Facts) -> bool:
     return facts.holds(right) if isinstance(right, str) else right
 
 
-def judge_choice(question: Question, facts: Facts, answer: str) -> Verdict:
+def judge_choice(question: Question, facts: Facts, answer: str) -> CheckResult:
     if answer not in map(str, range(1, len(question.choices) + 1)):
-        return Verdict(False, "Now choose an answer.", is_try=False)
+        return CheckResult(False, "Now choose an answer.", is_try=False)
     choice = question.choices[int(answer) - 1]
     if is_right(question, int(answer), facts) or (choice.accept and facts.holds(choice.accept)):
-        return Verdict(True)
-    return Verdict(False, facts.fill(choice.hint or question.hint or "Not that one."))
+        return CheckResult(True)
+    return CheckResult(False, facts.fill(choice.hint or question.hint or "Not that one."))
 
 
 def answer_formula(question: Question) -> str | float:
@@ -52,18 +52,18 @@ def answer_kind(question: Question, facts: Facts) -> str:
     return facts.kind_of_formula(answer_formula(question))
 
 
-def judge_number(question: Question, facts: Facts, answer: str) -> Verdict:
+def judge_number(question: Question, facts: Facts, answer: str) -> CheckResult:
     """Judge a typed number. A share is typed and compared in per cent."""
     kind, text = answer_kind(question, facts), number_in(answer)
     if not text:
-        return Verdict(False, "Now type your answer in the box.", is_try=False)
+        return CheckResult(False, "Now type your answer in the box.", is_try=False)
     scale = 100 if kind == SHARE else 1
     wanted = (facts.measure(answer_formula(question)) or 0) * scale
     try:
         typed = _typed_number(text, kind, wanted)
     except ValueError as error:
         could_be_thousands = re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}\s*%?", text)
-        return Verdict(False, str(error) if could_be_thousands else _ADVICE[kind], is_try=False)
+        return CheckResult(False, str(error) if could_be_thousands else _ADVICE[kind], is_try=False)
 
     def matches(given: float, formula: str | float) -> bool:
         value = facts.measure(formula)
@@ -74,14 +74,14 @@ def judge_number(question: Question, facts: Facts, answer: str) -> Verdict:
         return abs(given - value * scale) <= within + 1e-9
 
     if matches(typed, answer_formula(question)):
-        return Verdict(True)
+        return CheckResult(True)
     if kind == SHARE and 0 < typed < 1 and "%" not in text and matches(100 * typed, answer_formula(question)):
-        return Verdict(True)  # A share may be typed as a fraction, so 0.25 is 25 %.
+        return CheckResult(True)  # A share may be typed as a fraction, so 0.25 is 25 %.
     for slip in question.slips:
         if matches(typed, slip.answer):
-            return Verdict(False, facts.fill(slip.hint))
+            return CheckResult(False, facts.fill(slip.hint))
     direction = "That is too high." if typed > wanted else "That is too low."
-    return Verdict(False, joined(direction, facts.fill(question.hint)))
+    return CheckResult(False, joined(direction, facts.fill(question.hint)))
 
 
 def _typed_number(text: str, kind: str, wanted: float) -> float:

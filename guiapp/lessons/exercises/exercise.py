@@ -23,7 +23,14 @@ from guiapp.lessons.definition.scenes import (
     seeded,
 )
 from guiapp.lessons.exercises import coding
-from guiapp.lessons.exercises.answers import Verdict, answer_formula, answer_kind, is_right, judge_choice, judge_number
+from guiapp.lessons.exercises.answers import (
+    CheckResult,
+    answer_formula,
+    answer_kind,
+    is_right,
+    judge_choice,
+    judge_number,
+)
 from guiapp.model.progress import checkpoint
 from guiapp.session.document import Document
 from guiapp.session.facts import SHARE
@@ -154,30 +161,32 @@ class Exercise:
         """Return what the student has changed, of all that they may."""
         return changes_between(self.scene, document, self.step.free)
 
-    def check_live(self, document: Document, answer: str) -> tuple[Changes, Verdict]:
+    def check_live(self, document: Document, answer: str) -> tuple[Changes, CheckResult]:
         """Return the work to save, and the verdict that grading will give on it."""
         try:
             changes = self.work_in(document)
         except ValueError:
-            return {}, Verdict(False, "That is more points than a lesson can keep. Press Reset scene.", is_try=False)
+            return {}, CheckResult(
+                False, "That is more points than a lesson can keep. Press Reset scene.", is_try=False
+            )
         if strayed := first_difference(self.state(changes), document):
             what = self._title_of(strayed)
             hint = f"You have changed {what}, which this step keeps fixed. Undo that, or press Reset scene."
-            return changes, Verdict(False, hint, is_try=False)
+            return changes, CheckResult(False, hint, is_try=False)
         verdict, question = self.check(changes, answer), self.step.question
         if verdict.passed or self.step.closing or not question or question.choices or self.step.uses:
             return changes, verdict
         return self._judged_on_solution(question, answer) or (changes, verdict)
 
-    def _judged_on_solution(self, question: Question, answer: str) -> tuple[Changes, Verdict] | None:
+    def _judged_on_solution(self, question: Question, answer: str) -> tuple[Changes, CheckResult] | None:
         """Judge a number on the declared solution, since a student who found it may have moved a slider since."""
         with suppress(ValueError):
             solved = self._solved_task()
             if self.check(solved, answer).passed:
                 # A number that is right on the untouched scene too shows nothing of the task.
                 if solved and judge_number(question, self.facts({}), answer).passed:
-                    return {}, Verdict(False, joined("That number is right. Now do the task:", self._task), False)
-                return solved, Verdict(True)
+                    return {}, CheckResult(False, joined("That number is right. Now do the task:", self._task), False)
+                return solved, CheckResult(True)
         return None
 
     @property
@@ -196,15 +205,15 @@ class Exercise:
             name = path.rpartition(".")[2]
             return "the " + _NAMES.get(name, name.replace("_", " "))
 
-    def check(self, changes: Changes, answer: str) -> Verdict:
+    def check(self, changes: Changes, answer: str) -> CheckResult:
         return self.verdict(self.facts(changes), answer)
 
-    def verdict(self, facts: Facts, answer: str) -> Verdict:
+    def verdict(self, facts: Facts, answer: str) -> CheckResult:
         if hint := self._unmet(facts):
-            return Verdict(False, hint)
+            return CheckResult(False, hint)
         question = self.step.question
         if question is None:
-            return Verdict(True)
+            return CheckResult(True)
         return judge_choice(question, facts, answer) if question.choices else judge_number(question, facts, answer)
 
     def _unmet(self, facts: Facts) -> str:

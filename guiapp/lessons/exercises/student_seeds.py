@@ -16,7 +16,7 @@ MOST_SEEDS = 200
 
 
 def student_key(name: str) -> str:
-    """The same however the name is spaced, capitalised or composed."""
+    """Return a key that is the same however the name is spaced, capitalised or composed."""
     visible = "".join(letter for letter in name if unicodedata.category(letter) not in ("Cf", "Cs"))
     return " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
 
@@ -37,7 +37,7 @@ class Assignment:
     exercises: list[Exercise]
     solutions: list[Solution]
     passed_over: Counter[str]
-    """Why earlier seeds would not do, as "step …, field …"."""
+    """This counts why earlier seeds would not do, as "step …, field …"."""
 
 
 def where(lesson: Lesson, index: int) -> str:
@@ -45,7 +45,7 @@ def where(lesson: Lesson, index: int) -> str:
 
 
 def assign(lesson: Lesson, student: str, file_name: str = "") -> Assignment:
-    """A closing question has new data at every try, so what is given for it is one example."""
+    """Find the student's seed and solve every step. A closing question is solved on one example of its data."""
     assigned = assign_seed(lesson, student, file_name)
     for index, exercise in enumerate(assigned.exercises):
         if exercise.step.closing:

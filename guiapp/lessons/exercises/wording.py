@@ -15,7 +15,7 @@ from guiapp.session.text.phrases import number, percent
 _LISTS = {"add": "add the points", "ask": "ask at", "tests": "place the splits", "box": "draw the box"}
 
 
-class Wording(NamedTuple):
+class StepTexts(NamedTuple):
     """These are a step's texts. A part that the step lacks is empty."""
 
     text: str
@@ -44,10 +44,10 @@ class Wording(NamedTuple):
         return joined("You predicted “", guess, "”. In fact: “", right, "”.", between="")
 
 
-def wording(exercise: Exercise) -> Wording:
+def wording(exercise: Exercise) -> StepTexts:
     step, fill = exercise.step, exercise.facts({}).fill
     predict, question = step.predict, step.question
-    return Wording(
+    return StepTexts(
         fill(step.text),
         fill(predict.ask) if predict else "",
         [fill(choice) for choice in predict.choices] if predict else [],

@@ -18,6 +18,9 @@ from guiapp.model.outside.learner_file import nothing_allowed
 from guiapp.model.progress import checkpoint
 from guiapp.session.text.phrases import counted
 
+_MOST_NAMED = 12
+"""A note names up to this many steps. Beyond that, it names their lessons."""
+
 Unchecked = dict[Difference, list[str]]
 """For each cause, this lists the "lesson/step" whose marks rest on the hand-in's own record."""
 
@@ -75,7 +78,8 @@ def mark(hand_in: HandIn, lessons: Mapping[str, Lesson]) -> Marks:
     for cause, places in unchecked.items():
         note = cause.value
         if places:
-            kept = f"{counted(len(places), 'mark')} ({', '.join(places)})"
+            named = places if len(places) <= _MOST_NAMED else dict.fromkeys(each.partition("/")[0] for each in places)
+            kept = f"{counted(len(places), 'mark')} ({', '.join(named)})"
             note += f" These rest on the hand-in's own record, which cannot be checked here: {kept}."
         marks.notes.append(note)
     if marks.foreign:

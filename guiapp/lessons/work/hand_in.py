@@ -76,7 +76,7 @@ class Stamp(Record, frozen=True, kw_only=True):
         return self.but(seen=self.seen | later)
 
 
-class Replaced(Record, frozen=True, kw_only=True):
+class ReplacedText(Record, frozen=True, kw_only=True):
     """This text gave way to one from another window or computer. It is kept, and shown to the student."""
 
     field: Annotated[str, Meta(pattern=rf"\A({'|'.join(TYPED_FIELDS)})\Z")]
@@ -109,7 +109,7 @@ class StepWork(Record, frozen=True, kw_only=True):
     code: str | None = None
     """This is the editor's text, once the student has typed in it. The code that passed is among the changes."""
     stamps: dict[str, Stamp] = field(default_factory=dict)
-    replaced: tuple[Replaced, ...] = ()
+    replaced: tuple[ReplacedText, ...] = ()
     kept: Time | None = None
     """Our explanation was shown at this time, after which `words` never change."""
     wrong_tries: Count = 0

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from guiapp.lessons.exercises.student_seeds import seeds_of
-from guiapp.lessons.work.hand_in import NEVER, TYPED_FIELDS, HandIn, LessonWork, Replaced, Stamp, StepWork
+from guiapp.lessons.work.hand_in import NEVER, TYPED_FIELDS, HandIn, LessonWork, ReplacedText, Stamp, StepWork
 
 
 def merged(ours: HandIn, theirs: HandIn) -> HandIn:
@@ -41,7 +41,7 @@ def _merged_step(ours: StepWork, theirs: StepWork) -> StepWork:
             continue
         stamps[field] = won.joined(lost)
         if (text := loser.text(field)) and not _was_typed_over(lost, won):
-            replaced.append(Replaced(field=field, text=text, typist=lost.typist, time=lost.time))
+            replaced.append(ReplacedText(field=field, text=text, typist=lost.typist, time=lost.time))
     return further.but(
         **texts,
         stamps=stamps,
@@ -74,8 +74,8 @@ def _winner_and_loser(ours: StepWork, theirs: StepWork, field: str) -> tuple[Ste
 
 
 def _latest_of_each_typist(
-    replaced: Iterable[Replaced], texts: dict[str, str | None], stamps: dict[str, Stamp]
-) -> tuple[Replaced, ...]:
+    replaced: Iterable[ReplacedText], texts: dict[str, str | None], stamps: dict[str, Stamp]
+) -> tuple[ReplacedText, ...]:
     """Leave out each text that its own typist went on to change, and each that is the step's text anyway."""
     latest = {(each.field, each.typist): each for each in sorted(replaced, key=lambda each: (each.time, each.text))}
     return tuple(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from guiapp.lessons.definition.lesson import Lesson
 from guiapp.lessons.exercises.coding import CODE, OUTPUTS
 from guiapp.lessons.exercises.exercise import Exercise
-from guiapp.lessons.exercises.wording import Wording, explanation, wording, work_text
+from guiapp.lessons.exercises.wording import StepTexts, explanation, wording, work_text
 from guiapp.lessons.work.grading import Marks
 from guiapp.lessons.work.hand_in import TYPED_FIELDS, StepWork
 from guiapp.lessons.work.outlines import StepOutline, checks_digest, step_outline
@@ -74,7 +74,7 @@ def _summary(exercise: Exercise, work: StepWork, passed: bool) -> StepSummary:
 def _summary_from_outline(step: StepOutline, work: StepWork, passed: bool) -> StepSummary:
     """Return the summary of a step whose scene cannot be rebuilt, under the questions that it asked."""
     question = step.question or ("As it was saved" if work.answer else "")
-    words = Wording("", step.predict, list(step.predictions), step.task, question, list(step.choices), False)
+    words = StepTexts("", step.predict, list(step.predictions), step.task, question, list(step.choices), False)
     done = "; ".join(f"{path}: {str(value)[:200]}" for path, value in work.changes.items() if path != OUTPUTS)
     entries = _entries(words, done, step.explain if passed else "", work, is_code=work.code is not None)
     outcome = _closing_outcome(work) if work.tries else ""
@@ -85,7 +85,7 @@ def _closing_outcome(work: StepWork) -> str:
     return f"{counted(len(work.streak), 'right answer')} in a row, after {counted(work.misses, 'miss', 'misses')}."
 
 
-def _entries(words: Wording, done: str, explain: str, work: StepWork, is_code: bool) -> list[ReportLine]:
+def _entries(words: StepTexts, done: str, explain: str, work: StepWork, is_code: bool) -> list[ReportLine]:
     entries = [ReportLine("Predict", words.predict, words.prediction_text(work.prediction))]
     if not is_code:
         entries.append(ReportLine("Try", words.task, done))

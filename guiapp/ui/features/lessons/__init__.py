@@ -1,4 +1,4 @@
-"""Lessons beside the live page, hand-ins and grading."""
+"""This package shows lessons beside the live page, and opens hand-ins and grading."""
 
 from guiapp.ui.features.lessons.menu import Lessons
 

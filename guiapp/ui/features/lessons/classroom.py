@@ -18,10 +18,11 @@ from guiapp.lessons.work.bookmark import Bookmark, bookmark, set_bookmark
 from guiapp.lessons.work.grading import Marks, mark
 from guiapp.lessons.work.hand_in import SUFFIX, HandIn, LessonWork, load_hand_in
 from guiapp.lessons.work.merging import merged, replaced_texts
+from guiapp.lessons.work.summaries import summaries
 from guiapp.session.text.phrases import counted
 from guiapp.ui.features.files import Filing
 from guiapp.ui.features.lessons.lesson_run import LessonRun
-from guiapp.ui.features.lessons.outcome_cards import FinishCard
+from guiapp.ui.features.lessons.outcome_cards import FinishCard, FormerStepsCard
 from guiapp.ui.features.lessons.picker import Picker
 from guiapp.ui.features.lessons.step_overlay import offer_activity_tool
 from guiapp.ui.jobs.runner import JobRunner
@@ -268,13 +269,14 @@ class Classroom(QObject):
         lesson = self.lessons[lesson_id]
         work = with_marks(lesson, marks.hand_in.lessons[lesson_id], marks.solved[lesson_id])
         self._start_run(lesson, marks.hand_in.student, work, marks)
-        for index, step in enumerate(lesson.steps):
-            if self.run and step.id == step_id:
-                self.run.go(index)
-        if former := [step.title for step in marks.lessons[lesson_id].steps if step not in lesson.steps]:
-            self.window.workspace.said.emit(
-                f"These steps have left the lesson, so read them in the marks or the report: {', '.join(former)}."
-            )
+        assert self.run
+        present = [step.id for step in lesson.steps]
+        step_id = step_id or marks.lessons[lesson_id].steps[0].id
+        if step_id in present:
+            self.run.go(present.index(step_id))
+        else:
+            former = [each for key, each in summaries(marks, lesson).items() if key not in present]
+            self.run.finish(FormerStepsCard(former, partial(self.review, marks)))
 
     def _carry_on(self, hand_in: HandIn) -> None:
         self.leave()

@@ -11,6 +11,7 @@ from guiapp.lessons.exercises.coding import CODE
 from guiapp.lessons.lesson_run import Checked, Opened, code_of
 from guiapp.lessons.work.closing import standing
 from guiapp.lessons.work.hand_in import LONGEST_WORDS, LessonWork, StepWork
+from guiapp.lessons.work.summaries import StepSummary
 from guiapp.ui.features.lessons.cards import Card, Paragraph, controls_of, replaced_section, section
 from guiapp.ui.features.lessons.code_card import CodeEditor, keep_code
 from guiapp.ui.theme import theme
@@ -124,6 +125,20 @@ class OutcomeCard(Card):
         self.lay_out(step.title, body, STRETCH, self.primary)
         self.say(checked.verdict.hint)
         self.scroll_to_end()
+
+
+class FormerStepsCard(Card):
+    """This card shows a hand-in's work on steps that have since left the lesson."""
+
+    def __init__(self, steps: list[StepSummary], go_back: Callable[[], object]) -> None:
+        super().__init__()
+        body: list[Part] = [Paragraph("These steps have left the lesson, so their scenes cannot be shown.", "muted")]
+        for step in steps:
+            body += section(f"✓ {step.title}" if step.passed else f"✗ {step.title}")
+            for line in step.entries:
+                body += [Paragraph(line.asked, "small"), Paragraph(line.given or "Nothing was given.")]
+        self.primary = Button("All lessons", "Choose a lesson of this hand-in.", go_back, kind="primary", name="back")
+        self.lay_out("Earlier steps", body, STRETCH, self.primary)
 
 
 class FinishCard(Card):
