@@ -11,7 +11,8 @@ CHECK_AGAINST = "neighbours"
 def fit(X, y, k=5):
     k = min(k, len(y))
     # Without this, the feature with the larger numbers would decide alone. A constant feature is ignored.
-    deviation = np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), np.inf)
+    varies = np.ptp(X, axis=0) > 4e-15 * abs(X).max(axis=0)  # by more than rounding
+    deviation = np.where(varies, X.std(axis=0), np.inf)
 
     def predict(points):
         # One row for each point to label, and one column for each training point.

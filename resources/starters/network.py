@@ -8,7 +8,8 @@ import numpy as np
 
 
 def fit(X, y, epochs=1000, units=16, learning_rate=1.0):
-    mean, deviation = X.mean(axis=0), np.where(X.std(axis=0) > 0, X.std(axis=0), np.inf)
+    varies = np.ptp(X, axis=0) > 4e-15 * abs(X).max(axis=0)  # by more than rounding
+    mean, deviation = X.mean(axis=0), np.where(varies, X.std(axis=0), np.inf)
     random = np.random.default_rng(0)
     W, b = random.normal(size=(2, units)), random.normal(size=units)  # from the features to the hidden layer
     v, c = random.normal(size=units) / units, 0.0  # from the hidden layer to the output

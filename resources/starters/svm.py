@@ -11,7 +11,8 @@ CHECK_AGAINST = "svm"
 
 
 def fit(X, y, c=1.0, gamma=0.5, kernel: Literal["rbf", "linear"] = "rbf"):
-    mean, deviation = X.mean(axis=0), np.where(X.std(axis=0) > 0, X.std(axis=0), np.inf)
+    varies = np.ptp(X, axis=0) > 4e-15 * abs(X).max(axis=0)  # by more than rounding
+    mean, deviation = X.mean(axis=0), np.where(varies, X.std(axis=0), np.inf)
 
     def similarity(A, B):
         A, B = (A - mean) / deviation, (B - mean) / deviation

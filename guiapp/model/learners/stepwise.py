@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from guiapp.model.arrays import Bools, Floats, as_examples
 from guiapp.model.core.hypothesis import Hypothesis
@@ -68,7 +69,7 @@ class StepwiseLearner(Learner, frozen=True):
         assert self.size_range
         return [size for size in self.size_range.stops((1, 2, 5)) if size <= _LARGEST_PLOTTED]
 
-    def sweep(self, X: Floats, y: Bools, sizes: Sequence[int] | None = None) -> SizeSweep:
+    def sweep(self, X: ArrayLike, y: ArrayLike, sizes: Sequence[int] | None = None) -> SizeSweep:
         """Fit once, and keep these steps. By default, keep every step up to the number that the learner is set to."""
         sizes = range(1, self.size + 1) if sizes is None else sizes
-        return StepSweep(self.with_size(max(sizes, default=1)).learn(X, y), sizes)
+        return StepSweep(self.with_size(max(sizes, default=1)).learn(*as_examples(X, y)), sizes)

@@ -232,8 +232,9 @@ class Forest(Learner, frozen=True, tag="forest"):
         batch = grow(X.take(samples, axis=0), y.take(samples), AxisTree(self.max_depth).rules, choices)
         return ForestVote(batch, X.copy(), y.copy(), samples, choices, self.trees)
 
-    def sweep(self, X: Floats, y: Bools, sizes: Sequence[int] | None = None) -> ForestSweep:
+    def sweep(self, X: ArrayLike, y: ArrayLike, sizes: Sequence[int] | None = None) -> ForestSweep:
         """Grow one forest that holds these numbers of trees. By default, take every number up to the learner's own."""
+        X, y = as_examples(X, y)
         counts = range(1, self.trees + 1) if sizes is None else [self.with_size(size).trees for size in sizes]
         return ForestSweep((self if sizes is None else self.with_size(max(counts))).learn(X, y), counts)
 
