@@ -28,13 +28,15 @@ def as_numbers(values: ArrayLike, name: str) -> Floats:
     return numbers
 
 
-def as_points(X: ArrayLike) -> Floats:
-    """Convert points to an (m, 2) array of finite floats, or raise ValueError."""
+def as_points(X: ArrayLike, features: int | None = 2) -> Floats:
+    """Convert points to an (m, features) array of finite floats, or raise ValueError. None allows any number."""
     points = as_numbers(X, "X")
     if points.shape == (0,):
-        return points.reshape(0, 2)
-    if points.ndim != 2 or points.shape[1] != 2:
-        raise ValueError(f"X must have shape (m, 2), not {points.shape}")
+        return points.reshape(0, features or 2)
+    if points.ndim != 2 or not points.shape[1]:
+        raise ValueError(f"X must have shape (m, {features or 'd'}), not {points.shape}")
+    if features not in (None, points.shape[1]):
+        raise ValueError(f"X must have shape (m, {features}), with one column for each feature, not {points.shape}")
     return points
 
 
@@ -53,18 +55,19 @@ def as_labels(y: ArrayLike) -> Bools:
     raise ValueError("labels must be True/False, 1/0 or +1/−1, with none missing")
 
 
-def as_examples(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Bools]:
-    points, labels = as_points(X), as_labels(y)
+def as_examples(X: ArrayLike, y: ArrayLike, features: int | None = 2) -> tuple[Floats, Bools]:
+    points, labels = as_points(X, features), as_labels(y)
     if len(points) != len(labels):
         raise ValueError(f"X has {len(points)} rows but y has {len(labels)} labels")
     return points, labels
 
 
-def as_samples(samples: ArrayLike, labels: ArrayLike) -> tuple[Floats, Bools]:
-    """Convert several training sets to (sets, m, 2) points and (sets, m) booleans, or raise ValueError."""
+def as_samples(samples: ArrayLike, labels: ArrayLike, features: int | None = 2) -> tuple[Floats, Bools]:
+    """Convert several training sets to (sets, m, features) points and (sets, m) booleans, or raise ValueError."""
     points, shape = as_numbers(samples, "samples"), np.shape(labels)
-    if points.ndim != 3 or points.shape != (*shape, 2):
-        raise ValueError(f"samples must be (sets, m, 2) and labels (sets, m), not {points.shape} and {shape}")
+    if points.ndim != 3 or points.shape[:2] != shape or features not in (None, points.shape[2]):
+        wanted = f"(sets, m, {features or 'd'})"
+        raise ValueError(f"samples must be {wanted} and labels (sets, m), not {points.shape} and {shape}")
     return points, as_label_grid(labels)
 
 

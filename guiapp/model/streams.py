@@ -19,6 +19,9 @@ class Stream(Enum):
 
     WORLD_SAMPLE = "world sample"
     WORLD_TEST_POINTS = "world test points"
+    USELESS_FEATURES = "useless features"
+    USELESS_TEST_FEATURES = "useless test features"
+    USELESS_PROBE_FEATURES = "useless probe features"
     CURVE_PLACES = "curve places"
     CURVE_NOISE = "curve noise"
     CURVE_TEST_POINTS = "curve test points"

@@ -1,12 +1,12 @@
 """This module has the hypothesis that gives one answer everywhere."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from guiapp.model.arrays import Bools, Floats, as_points
-from guiapp.model.core.hypothesis import Hypothesis, Names
+from guiapp.model.core.hypothesis import Axes, Hypothesis, Names
 from guiapp.model.geometry import Rect
 from guiapp.model.worlds.world import World
 
@@ -18,13 +18,21 @@ class Constant(Hypothesis):
     label: bool
     measure: tuple[str, int] | None = None
     size_unit: str = ""
+    fitted_features: int | None = field(default=None, compare=False)
+
+    @property
+    def feature_count(self) -> int | None:
+        return self.fitted_features
 
     def decide(self, X: Floats) -> Bools:
-        return np.full(len(as_points(X)), self.label)
+        return np.full(len(as_points(X, self.feature_count)), self.label)
 
     @property
     def size(self) -> tuple[str, int] | None:
         return self.measure
+
+    def sliced(self, row: Floats, axes: Axes) -> Hypothesis:
+        return replace(self, fitted_features=2)
 
     def regions(self, view: Rect) -> list[Floats]:
         return [view.corners()] if self.label else []
@@ -36,4 +44,5 @@ class Constant(Hypothesis):
         return "Always +." if self.label else "Always −."
 
     def source(self) -> str:
-        return f'"""The same answer everywhere."""\n\n\ndef predict(x, y):\n    return {self.label}\n'
+        arguments = "x, y" if self.feature_count in (None, 2) else "*features"
+        return f'"""The same answer everywhere."""\n\n\ndef predict({arguments}):\n    return {self.label}\n'

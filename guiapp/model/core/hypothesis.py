@@ -12,11 +12,19 @@ from numpy.typing import ArrayLike
 from guiapp.model.arrays import Bools, Floats, as_examples, as_points
 from guiapp.model.core.contours import rings_above_zero, traced_regions
 from guiapp.model.geometry import Rect
+from guiapp.model.progress import checkpoint
 from guiapp.model.worlds.black_box import LabelGrid, predicted, read_labels
 from guiapp.model.worlds.world import World
 
-Names = tuple[str, str]
-"""These are the names of the two features."""
+Names = tuple[str, ...]
+"""These are the names of the features, one for each column of X."""
+
+Axes = tuple[int, int]
+"""These are the columns of X that run across and up the plane."""
+
+
+class YesNo(str):
+    """This is the name of a feature that is 1 where the name is true and 0 elsewhere, such as "sex is female"."""
 
 
 class Score(NamedTuple):
@@ -26,7 +34,7 @@ class Score(NamedTuple):
     low: float
     high: float
     at: Callable[[Floats], Floats]
-    """This maps (n, 2) points to their n scores."""
+    """This maps (n, d) points to their n scores."""
 
 
 class Overlay(NamedTuple):
@@ -40,7 +48,10 @@ class Overlay(NamedTuple):
 
 
 class Hypothesis(ABC):
-    """A hypothesis is an immutable rule that labels every point of the plane."""
+    """A hypothesis is an immutable rule that labels every point.
+
+    `regions`, `cuts` and `overlays` need a hypothesis of two features. `slice` makes one from any other.
+    """
 
     note: str = ""
     """This sentence tells the user when the fit is not what the learner's card promises."""
@@ -48,12 +59,17 @@ class Hypothesis(ABC):
     size_unit: str = ""
     """This names one of the things that `size` counts, such as "leaf"."""
 
+    @property
+    def feature_count(self) -> int | None:
+        """Return how many features a point must have, or None if any number will do."""
+        return 2
+
     def predict(self, X: ArrayLike) -> Bools:
-        return self.decide(as_points(X))
+        return self.decide(as_points(X, self.feature_count))
 
     @abstractmethod
     def decide(self, X: Floats) -> Bools:
-        """Return the label of each of the (n, 2) points, with True for +."""
+        """Return the label of each of the (n, d) points, with True for +."""
 
     @property
     def size(self) -> tuple[str, int] | None:
@@ -63,6 +79,28 @@ class Hypothesis(ABC):
     @property
     def score(self) -> Score | None:
         return None
+
+    def slice(self, row: ArrayLike, axes: Axes = (0, 1)) -> "Hypothesis":
+        """Return the hypothesis of the two features in `axes`, with the others held at their values in `row`."""
+        (held,) = as_points(np.reshape(row, (1, -1)), self.feature_count)
+        axes = as_axes(axes, len(held))
+        return self if len(held) == 2 and axes == (0, 1) else self.sliced(held, axes)
+
+    def sliced(self, row: Floats, axes: Axes) -> "Hypothesis":
+        """Make the slice from checked arguments. A subclass may return one that draws itself exactly."""
+        return Slice(self, row, axes)
+
+    def average(self, rows: Floats, axes: Axes, across: Floats, up: Floats) -> Floats:
+        """Return the share of the slices through these (n, d) rows that say +, on a (len(up), len(across)) grid.
+
+        This is the partial dependence. There is at least one row, and `across` and `up` are in rising order.
+        """
+        places = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
+        votes = np.zeros(len(places))
+        for row in rows:
+            checkpoint()
+            votes += self.decide(completed(places, row, axes))
+        return votes.reshape(len(up), len(across)) / len(rows)
 
     def regions(self, view: Rect) -> list[Floats]:
         """Return the + region within the view, as (k, 2) rings to fill by the even-odd rule."""
@@ -95,13 +133,26 @@ class Hypothesis(ABC):
         return ""
 
     def mistakes(self, X: ArrayLike, y: ArrayLike) -> int:
-        X, y = as_examples(X, y)
+        X, y = as_examples(X, y, self.feature_count)
         return int(np.count_nonzero(self.decide(X) != y))
 
     def error(self, X: ArrayLike, y: ArrayLike) -> float | None:
         """Return the share of these examples that are labelled wrongly, or None if there are none."""
-        X, y = as_examples(X, y)
+        X, y = as_examples(X, y, self.feature_count)
         return self.mistakes(X, y) / len(y) if len(y) else None
+
+
+def as_axes(axes: Sequence[int], features: int) -> Axes:
+    if len(axes) != 2 or axes[0] == axes[1] or not all(axis in range(features) for axis in axes):
+        raise ValueError(f"axes must be two different columns from 0 to {features - 1}, not {axes!r}")
+    return int(axes[0]), int(axes[1])
+
+
+def completed(places: Floats, row: Floats, axes: Axes) -> Floats:
+    """Turn (n, 2) places on the plane into (n, d) points, whose other features are those of the row."""
+    points = np.tile(row, (len(places), 1))
+    points[:, list(axes)] = places
+    return points
 
 
 class BlackBox(Hypothesis):
@@ -128,7 +179,27 @@ class BlackBox(Hypothesis):
         return rings_above_zero(grid.across, grid.up, np.where(grid.labels, 1.0, -1.0))
 
     def disagreement(self, world: World) -> float:
+        if world.useless:
+            return world.disagreement(self.decide)
         return world.estimated_disagreement(self.decide, self._grid(world.plane))
+
+
+@dataclass(frozen=True, eq=False)
+class Slice(BlackBox):
+    """A slice is what a hypothesis says on the plane of two features, with the others held at one row's values."""
+
+    whole: Hypothesis
+    row: Floats
+    axes: Axes
+
+    def decide(self, X: Floats) -> Bools:
+        return self.whole.decide(completed(X, self.row, self.axes))
+
+    @property
+    def score(self) -> Score | None:
+        if (score := self.whole.score) is None:
+            return None
+        return score._replace(at=lambda X: score.at(completed(X, self.row, self.axes)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,6 +207,11 @@ class Predictor(BlackBox):
     """This hypothesis wraps any object with `predict`."""
 
     model: Any
+    fitted_features: int = 2
+
+    @property
+    def feature_count(self) -> int:
+        return self.fitted_features
 
     def decide(self, X: Floats) -> Bools:
-        return predicted(self.model.predict, as_points(X))
+        return predicted(self.model.predict, as_points(X, self.feature_count))

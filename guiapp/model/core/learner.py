@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any, ClassVar, NamedTuple, Self
 
 import msgspec
@@ -17,6 +18,9 @@ from guiapp.model.progress import part
 from guiapp.model.settings import Setting, Settings, settings_of
 
 _POINTS_AT_ONCE = 2500
+
+MOST_VALUES = 1_000_000
+"""With more than two features, a learner takes at most this many features × rows."""
 
 SIMPLIFYING = re.compile(
     r"k|n_neighbors|radius|bandwidth|ridge|lasso|(ccp_)?alpha|nu|lam|lambda.*|l[12]|tol|min_.*"
@@ -111,6 +115,8 @@ class Learner(SizedSettings, frozen=True, tag_field="model"):
     """These name what the Classify page offers with this learner. The first is its usual panel."""
     can_be_written: ClassVar[bool] = True
     """This is False if its hypotheses never have rules or source, so that nobody waits for a fit to learn that."""
+    many_features: ClassVar[bool] = False
+    """This is True if it takes any number of features, and False if it takes only the plane's two."""
 
     @classmethod
     def key(cls) -> str:
@@ -162,8 +168,36 @@ class Learner(SizedSettings, frozen=True, tag_field="model"):
     def with_defaults(self) -> Self:
         return type(self)()
 
+    def check_shape(self, rows: int, features: int) -> None:
+        """Raise CannotFit if this learner does not take so many rows of so many features."""
+        if features == 2:
+            return
+        if not self.many_features:
+            raise CannotFit(f"{self.title} takes exactly two features, not {features:,}.")
+        if rows * features > MOST_VALUES:
+            raise CannotFit(
+                f"{features:,} features × {rows:,} rows is more than the limit of {MOST_VALUES:,} values. "
+                "Use fewer features or fewer rows."
+            )
+
+    def checked(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Bools]:
+        """Convert examples to (m, d) points and their labels, or raise ValueError if this learner refuses them."""
+        X, y = as_examples(X, y, None)
+        self.check_shape(*X.shape)
+        return X, y
+
+    def checked_samples(self, samples: ArrayLike, labels: ArrayLike) -> tuple[Floats, Bools]:
+        """Do what `checked` does for several training sets, as (sets, m, d) points and (sets, m) labels."""
+        samples, labels = as_samples(samples, labels, None)
+        self.check_shape(*samples.shape[1:])
+        return samples, labels
+
     def fit(self, X: ArrayLike, y: ArrayLike) -> Hypothesis:
-        return self.learn(*as_examples(X, y))
+        X, y = self.checked(X, y)
+        hypothesis = self.learn(X, y)
+        if isinstance(hypothesis, Constant) and len(y):
+            return replace(hypothesis, fitted_features=X.shape[1])
+        return hypothesis
 
     def learn(self, X: Floats, y: Bools) -> Hypothesis:
         """Fit a hypothesis to the examples. With no examples, return one that always says −."""
@@ -171,7 +205,7 @@ class Learner(SizedSettings, frozen=True, tag_field="model"):
 
     def sweep(self, X: ArrayLike, y: ArrayLike, sizes: Sequence[Size] | None = None) -> SizeSweep:
         """Fit at each of these sizes (by default, all that are worth plotting)."""
-        X, y = as_examples(X, y)
+        X, y = self.checked(X, y)
         sizes = self.sizes(len(y)) if sizes is None else sizes
         hypotheses = []
         for index, size in enumerate(sizes):
@@ -180,12 +214,13 @@ class Learner(SizedSettings, frozen=True, tag_field="model"):
         return SizeSweep(sizes, hypotheses)
 
     def sweeps(self, samples: Floats, labels: Bools, sizes: Sequence[Size]) -> list[SizeSweep]:
-        """Make one sweep for each of a few (sets, m, 2) samples."""
-        return [self.sweep(X, y, sizes) for X, y in zip(*as_samples(samples, labels), strict=True)]
+        """Make one sweep for each of a few (sets, m, d) samples."""
+        return [self.sweep(X, y, sizes) for X, y in zip(*self.checked_samples(samples, labels), strict=True)]
 
     def tally(self, samples: Floats, labels: Bools, probes: Floats, sizes: Sequence[Size] | None = None) -> Tally:
-        """Fit to each of the (repeats, m, 2) samples at each size (by default, only the current one)."""
-        (samples, labels), probes = as_samples(samples, labels), as_points(probes)
+        """Fit to each of the (repeats, m, d) samples at each size (by default, only the current one)."""
+        samples, labels = self.checked_samples(samples, labels)
+        probes = as_points(probes, samples.shape[2])
         repeats, m = labels.shape
         sizes = [self.size] if sizes is None else sizes
         votes, mistakes = np.zeros((len(sizes), len(probes))), np.zeros(len(sizes))
@@ -205,9 +240,10 @@ class Wrapped(Learner, frozen=True, eq=False):
 
     wrapped: Any
     title: ClassVar[str] = "Your model"
+    many_features: ClassVar[bool] = True
 
     def learn(self, X: Floats, y: Bools) -> Hypothesis:
-        X, y = as_examples(X, y)
+        X, y = self.checked(X, y)
         if y.all() or not y.any():
             return Constant(bool(y.any()))
         return fit_object(unfitted_copy(self.wrapped), X, y)
@@ -234,7 +270,7 @@ def check_names(names: Iterable[str], known: Collection[str]) -> None:
 def fit_object(model: Any, X: Floats, y: Bools) -> Hypothesis:
     """Fit an object whose `fit` may return itself, a new object, or nothing."""
     fitted = model.fit(X.copy(), y.copy())
-    return Predictor(fitted if hasattr(fitted, "predict") else model)
+    return Predictor(fitted if hasattr(fitted, "predict") else model, X.shape[1])
 
 
 def unfitted_copy(model: Any) -> Any:

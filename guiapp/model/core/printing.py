@@ -23,10 +23,10 @@ class Draft(NamedTuple):
 
 
 def with_others(training: Floats, points: ArrayLike | None) -> Floats:
-    return training if points is None else np.concatenate([training, as_points(points)])
+    return training if points is None else np.concatenate([training, as_points(points, training.shape[1])])
 
 
-def faithful_rules(draft: Callable[[int], Draft], X: Floats, labels: Bools, names: tuple[str, str]) -> str:
+def faithful_rules(draft: Callable[[int], Draft], X: Floats, labels: Bools, names: tuple[str, ...]) -> str:
     """Return the shortest draft that gives X these labels. `draft` takes the number of extra digits to print.
 
     A point that no digits can settle, such as one in a tie, is listed with its label.
@@ -43,10 +43,14 @@ def faithful_rules(draft: Callable[[int], Draft], X: Floats, labels: Bools, name
         else:
             break
     exceptions = dict.fromkeys(
-        f"Except: say {'+' if label else '−'} at {names[0]} = {written(x)}, {names[1]} = {written(y)}"
-        for (x, y), label in zip(X[listed].tolist(), labels[listed], strict=True)
+        f"Except: say {'+' if label else '−'} at {_place(names, row)}"
+        for row, label in zip(X[listed].tolist(), labels[listed], strict=True)
     )
     return "\n".join([text, *exceptions])
+
+
+def _place(names: tuple[str, ...], row: list[float]) -> str:
+    return ", ".join(f"{name} = {written(value)}" for name, value in zip(names, row, strict=True))
 
 
 def _batches(score: Callable[[Floats], Floats], X: Floats) -> Iterator[tuple[np.ndarray, Floats]]:

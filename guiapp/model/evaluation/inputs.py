@@ -35,7 +35,8 @@ def checked_inputs(learner: Any, X: Any, y: Any, X_val: Any, y_val: Any, metric:
         pairs = as_pairs(_one_column(X), y), as_pairs(_one_column(X_val), y_val)
         return Inputs(learner, *pairs, as_metric(metric, regression=True))
     if as_learner(learner) is learner:
-        return Inputs(learner, as_examples(X, y), as_examples(X_val, y_val), as_metric(metric))
+        X, y = learner.checked(X, y)
+        return Inputs(learner, (X, y), as_examples(X_val, y_val, X.shape[1]), as_metric(metric))
     sets = user_rows(X, y), user_rows(X_val, y_val)
     model = user_model(learner, *sets)
     training, validation = ((rows, is_positive(rows.y, model.classes)) for rows in sets)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any, ClassVar, TypeVar
 from weakref import WeakValueDictionary
 
@@ -19,10 +19,12 @@ from guiapp.model.worlds.black_box import LabelGrid, predicted, read_labels
 from guiapp.model.worlds.catalogue import WORLDS, Painting
 from guiapp.model.worlds.distribution import CELLS, Distribution
 
-__all__ = ["TRUE_BOX", "WORLDS", "World", "painted_world", "world"]
+__all__ = ["MOST_USELESS", "TRUE_BOX", "WORLDS", "World", "painted_world", "world"]
 
 TRUE_BOX = Rect(0.3, 0.8, 50.0, 150.0)
 """The truth of the box world is a quarter of the plane, on the lines of a 20 × 20 grid."""
+
+MOST_USELESS = 50
 
 _FIRST_PROBES = 2048
 _STANDARD_ERROR = 0.0016
@@ -40,12 +42,28 @@ class World:
     distribution: Distribution
     noise: float = 0.0
     """This is the chance that a label is flipped."""
+    useless: int = 0
+    """This many features follow the plane's two. Each is uniform from 0 to 1, and independent of all else."""
 
     plane: ClassVar[Rect] = FRUIT_PLANE
 
     def __post_init__(self) -> None:
         if not (isinstance(self.noise, Real) and 0 <= self.noise <= 0.5):
             raise ValueError(f"noise must be a number from 0 to 0.5, not {self.noise!r}")
+        if not (isinstance(self.useless, Integral) and 0 <= self.useless <= MOST_USELESS):
+            raise ValueError(f"useless must be a whole number from 0 to {MOST_USELESS}, not {self.useless!r}")
+
+    @property
+    def feature_count(self) -> int:
+        return 2 + self.useless
+
+    def seen_through(self, features: int | None) -> "World":
+        """Return this world as a model of so many features sees it: whole, or with only the plane's two."""
+        if features in (None, self.feature_count):
+            return self
+        if features != 2:
+            raise ValueError(f"the model takes {features} features, but this world has {self.feature_count}")
+        return replace(self, useless=0)
 
     @property
     def title(self) -> str:
@@ -57,8 +75,11 @@ class World:
         return replace(self, noise=0.0)
 
     def truth(self, X: ArrayLike) -> Bools:
-        """Return the points' labels before noise."""
-        return self.distribution.field(*self._to_unit(as_points(X)).T) >= 0
+        """Return the points' labels before noise. The useless features may be left out."""
+        points = as_points(X, None)
+        if points.shape[1] not in (2, self.feature_count):
+            raise ValueError(f"X must have shape (m, {self.feature_count}), not {points.shape}")
+        return self.distribution.field(*self._to_unit(points).T) >= 0
 
     def sample(self, m: int, seed: int = 0) -> tuple[Floats, Bools]:
         """Draw m examples. A larger m adds to the same points, and more noise flips more of the same labels."""
@@ -66,13 +87,14 @@ class World:
         return X[0], y[0]
 
     def samples(self, repeats: int, m: int, seed: int = 0) -> tuple[Floats, Bools]:
-        """Draw (repeats, m, 2) points and (repeats, m) labels. More repeats add to the same samples."""
-        return self._draw(Stream.WORLD_SAMPLE.generator(seed), repeats, m)
+        """Draw (repeats, m, d) points and (repeats, m) labels. More repeats add to the same samples."""
+        X, y = self._draw(Stream.WORLD_SAMPLE.generator(seed), repeats, m)
+        return _with_useless(X, self.useless, Stream.USELESS_FEATURES, seed), y
 
     def test_sample(self, m: int, seed: int = 0) -> tuple[Floats, Bools]:
         """Draw m examples that are independent of every `sample`, even of one with the same seed."""
         X, y = self._draw(Stream.WORLD_TEST_POINTS.generator(seed), 1, m)
-        return X[0], y[0]
+        return _with_useless(X[0], self.useless, Stream.USELESS_TEST_FEATURES, seed), y[0]
 
     def _draw(self, rng: np.random.Generator, repeats: int, m: int) -> tuple[Floats, Bools]:
         # Each example takes three numbers: two place it, and the third decides whether its label is flipped.
@@ -87,10 +109,12 @@ class World:
     def true_error(self, h: Any) -> float:
         """Return the true error of one of our hypotheses, or of any fitted object with `predict`."""
         if hasattr(h, "disagreement"):
-            return float(self.with_noise(h.disagreement(self)))
+            return float(self.with_noise(h.disagreement(self.seen_through(getattr(h, "feature_count", None)))))
         if not hasattr(h, "predict"):
             raise ValueError(f"only a fitted model with predict has a true error, unlike {type(h).__name__}")
         decide = partial(predicted, UserTerms.of_fitted(h).translated(h.predict))
+        if self.seen_through(getattr(h, "n_features_in_", None)).useless:
+            return self.with_noise(self.disagreement(decide))
         return self.with_noise(self.estimated_disagreement(decide, read_labels(decide, self.plane)))
 
     def estimated_disagreement(self, decide: Callable[[Floats], Bools], grid: LabelGrid) -> float:
@@ -115,7 +139,10 @@ class World:
         return float(np.clip(self.lattice_disagreement(picture) + found.mean(), 0.0, 1.0))
 
     def disagreement(self, decide: Callable[[Floats], Bools]) -> float:
-        """Return P(h ≠ f) for any classifier, from its labels at evenly spread points."""
+        """Return P(h ≠ f) for any classifier, from its labels at evenly spread points.
+
+        With useless features it is an estimate, whose standard error is at most 0.002.
+        """
         probes = self.probes(1 << 16)
         return float(np.mean(as_labels(decide(probes)) != self.truth(probes)))
 
@@ -142,8 +169,9 @@ class World:
         return self.distribution.enclosed(self._to_unit(np.reshape(edges, (-1, 2, 2))), np.asarray(owner, np.intp), n)
 
     def probes(self, n: int) -> Floats:
-        """Return (n, 2) evenly spread points that follow the distribution. The array is shared and read-only."""
-        return _probes(self.distribution if self.distribution.density else WORLDS["box"], n)
+        """Return (n, d) points that follow the distribution, spread evenly on the plane. The array is read-only."""
+        distribution = self.distribution if self.distribution.density else WORLDS["box"]
+        return _probes_with_useless(distribution, n, self.useless) if self.useless else _probes(distribution, n)
 
     def grid(self, k: int) -> tuple[Floats, Floats]:
         """Return the (k·k, 2) cell centres, row by row from the bottom left, and their (k·k, 2) masses."""
@@ -174,6 +202,21 @@ class World:
         return np.stack([low[i] + unit[..., i] * span[i] for i in (0, 1)], axis=-1)
 
 
+def _with_useless(X: Floats, count: int, stream: Stream, seed: int) -> Floats:
+    """Add useless features to (..., 2) points. Each has its own generator, so adding one changes no other."""
+    if not count:
+        return X
+    columns = [stream.generator(seed, column).random((*X.shape[:-1], 1)) for column in range(count)]
+    return np.concatenate([X, *columns], axis=-1)
+
+
+@lru_cache(maxsize=2)
+def _probes_with_useless(distribution: Distribution, n: int, useless: int) -> Floats:
+    points = _with_useless(_probes(distribution, n), useless, Stream.USELESS_PROBE_FEATURES, 0)
+    points.flags.writeable = False
+    return points
+
+
 @lru_cache(maxsize=16)
 def _probes(distribution: Distribution, n: int) -> Floats:
     # A golden-ratio lattice: no two points share a row or a column, so no straight boundary lines up with it.
@@ -191,16 +234,16 @@ def _in_strips(distribution: Distribution, n: int) -> Floats:
     return points[np.lexsort([u, np.floor(v * math.sqrt(n) / 2)])]
 
 
-def world(name: str, noise: float = 0.0) -> World:
+def world(name: str, noise: float = 0.0, useless: int = 0) -> World:
     if name not in WORLDS:
         raise ValueError(f"There is no world called {name!r}. Choose from {', '.join(WORLDS)}.")
-    return World(name, WORLDS[name], noise)
+    return World(name, WORLDS[name], noise, useless)
 
 
-def painted_world(mask: ArrayLike, noise: float = 0.0) -> World:
+def painted_world(mask: ArrayLike, noise: float = 0.0, useless: int = 0) -> World:
     """Return a world of uniform fruit whose truth is an (n, n) mask over the plane, with row 0 at the bottom."""
     pixels = as_label_grid(mask)
     if pixels.ndim != 2 or pixels.shape[0] != pixels.shape[1] or not pixels.size:
         raise ValueError(f"mask must have shape (n, n), not {pixels.shape}")
     field = Painting(pixels.tobytes(), len(pixels))
-    return World("painted", _painted.setdefault(field, Distribution("Painted truth", field)), noise)
+    return World("painted", _painted.setdefault(field, Distribution("Painted truth", field)), noise, useless)
