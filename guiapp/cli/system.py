@@ -1,4 +1,4 @@
-"""What Qt needs of the system. Standard library only, since run.py uses it before anything is installed."""
+"""This module checks what Qt needs of the system. run.py uses it before any package has been installed."""
 
 import ctypes
 import os
@@ -7,7 +7,7 @@ import shutil
 import sys
 from pathlib import Path
 
-# Debian package: the library that it holds
+# These map each Debian package to the library that it holds.
 _ALWAYS = {
     "libegl1": "libEGL.so.1",
     "libgl1": "libGL.so.1",
@@ -34,7 +34,7 @@ _ON_X11 = {
 
 
 def too_old() -> str | None:
-    """Why Qt cannot be installed on this system. pip would only say that it found no version."""
+    """Return the reason if this system is too old for Qt. pip would only say that it found no version."""
     for name, version, oldest in (("macOS", platform.mac_ver()[0], "13"), (*platform.libc_ver(), "2.34")):
         # A Python that was built for macOS 10 is told 10.16 by every later macOS.
         if name in ("macOS", "glibc") and version not in ("", "10.16") and _numbers(version) < _numbers(oldest):
@@ -55,15 +55,18 @@ def _loads(library: str) -> bool:
 
 
 def _missing(window: bool) -> dict[str, str]:
-    wanted = _ALWAYS | (_ON_X11 if window else {}) if sys.platform == "linux" else {}
+    wanted = _ALWAYS | _ON_X11 if window else _ALWAYS
     return {package: library for package, library in wanted.items() if not _loads(library)}
 
 
 def missing_debian_packages(window: bool) -> list[str]:
-    """Empty on systems without apt. With `window`, for an X11 display as well as for drawing off screen."""
+    """Return the packages that Qt lacks, or none on a system without apt. `window` adds those for an X11 display."""
     if sys.platform != "linux" or not shutil.which("apt-get"):
         return []
-    return [*_missing(window), *([] if any(Path("/usr/share/fonts").glob("*/*")) else ["fonts-dejavu-core"])]
+    packages = list(_missing(window))
+    if not any(Path("/usr/share/fonts").glob("*/*")):
+        packages.append("fonts-dejavu-core")
+    return packages
 
 
 def install_command(packages: list[str]) -> str:
@@ -71,7 +74,7 @@ def install_command(packages: list[str]) -> str:
 
 
 def obstacle(window: bool) -> str | None:
-    """Why Qt would abort, and what to do about it. Qt's own message blames the wrong library."""
+    """Return why Qt would abort and what to do about it, or None. Qt's own message blames the wrong library."""
     if sys.platform != "linux":
         return None
     plugin = os.environ.get("QT_QPA_PLATFORM", "")

@@ -1,4 +1,4 @@
-"""Messages and progress bars. Both go to stderr, which leaves stdout to the results."""
+"""Messages and progress bars go to stderr, which leaves stdout to the results."""
 
 import argparse
 import codecs
@@ -37,13 +37,13 @@ def _spell_plainly(error: UnicodeError) -> tuple[str, int]:
 
 
 def print_anything() -> None:
-    """Where the console lacks a sign, it gets a plain spelling rather than an error."""
+    """Set up the standard streams to print a plain spelling of any sign that the console lacks."""
     codecs.register_error("plain", _spell_plainly)
     # Windows would write files and pipes in a code page that has no Greek letters.
     encoding = "utf-8" if sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING") else None
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)
-        if stream is None:  # a Windows program with no console
+        if stream is None:  # This is a Windows program with no console.
             setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8", errors="plain"))  # noqa: SIM115
         elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=encoding, errors="plain")
@@ -54,7 +54,7 @@ def complain(message: str) -> None:
 
 
 def alert(message: str) -> None:
-    """Why the window does not open, for someone who started it on Windows with no console to read."""
+    """Show a message in a box if the program was started on Windows with no console."""
     if sys.platform == "win32" and sys.__stderr__ is None:
         ctypes.windll.user32.MessageBoxW(None, message, "Overfit Lab", 0)
 

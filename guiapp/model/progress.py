@@ -1,4 +1,4 @@
-"""Lets whoever starts long work watch it and stop it, without an argument on every function."""
+"""Whoever starts long work can watch it and stop it, without an argument on every function."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,17 +10,18 @@ _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
 
 class Cancelled(Exception):
-    """Raised by a watcher to abandon the work."""
+    """A watcher raises this to abandon the work."""
 
 
 def checkpoint(done: float | None = None) -> None:
-    """Long loops call this every few milliseconds, with the share done if they know it."""
+    """Report the share that is done, if it is known, and let the watcher cancel. Long loops call this often."""
     if watcher := _watcher.get():
         watcher(done)
 
 
 @contextmanager
 def watched(watcher: Watcher) -> Iterator[None]:
+    """Call the watcher at each checkpoint of the enclosed work."""
     token = _watcher.set(watcher)
     try:
         yield

@@ -1,4 +1,4 @@
-"""Puts the window together."""
+"""This module puts the window together."""
 
 import gc
 import signal
@@ -21,7 +21,7 @@ from guiapp.ui.shell.window import MainWindow
 
 
 class LabWindow(MainWindow):
-    """The main window with its features."""
+    """This is the main window with its features."""
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -36,7 +36,7 @@ class LabWindow(MainWindow):
 
 
 def open_window(document: Document | None = None) -> LabWindow:
-    """On the first scene, unless told otherwise."""
+    """Open a window on a document, or on the first scene."""
     application()
     window = LabWindow(document or first_scene())
     window.show()
@@ -49,5 +49,5 @@ def run(path: Path | None = None) -> int:
     # Ctrl+C in the terminal ends the program as a kill would, with the autosave left for recovery.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     QTimer.singleShot(0, window, partial(window.filing.offer_recovery, otherwise=path))
-    gc.freeze()  # what start-up made lives for good; sparing it keeps later collections short
+    gc.freeze()  # What start-up has made lives for good, and sparing it keeps later collections short.
     return app.exec()

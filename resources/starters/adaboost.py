@@ -9,7 +9,7 @@ CHECK_AGAINST = "adaboost"
 
 
 def says(stump, points):
-    """+1 or −1 for each point. `side` is the answer up to the threshold."""
+    """Return +1 or −1 for each point. `side` is the answer up to the threshold."""
     feature, threshold, side = stump
     return np.where(points[:, feature] <= threshold, side, -side)
 

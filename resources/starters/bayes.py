@@ -13,7 +13,7 @@ def fit(X, y):
     X = X[:, varies]
 
     def log_probability(points, label):
-        """log P(label) + log P(point | label). Naive means that the features' terms are simply added."""
+        """Return log P(label) + log P(point | label). Naive means that the features' terms are added."""
         examples = X[y == label]
         mean = examples.mean(axis=0)
         variance = examples.var(axis=0) + 1e-9 * X.var(axis=0)  # never quite 0

@@ -11,7 +11,7 @@ CHECK_AGAINST = "box"
 
 
 def best_box(X, y):
-    """(left, right, bottom, top), or None for the empty box. Of equally good boxes, the smallest wins."""
+    """Return (left, right, bottom, top), or None for the empty box. Of equal boxes, the smallest wins."""
     # Shrinking a box until each side touches a + point adds no mistake, so only those sides are tried.
     columns, rows = np.unique(X[y, 0]), np.unique(X[y, 1])
     heights = rows - rows[:, None]  # [bottom, top]
@@ -19,7 +19,7 @@ def best_box(X, y):
     below, up_to = X[:, 1] < rows[:, None], X[:, 1] <= rows[:, None]
     best, best_score = None, (0, 0)
     for left, right in combinations_with_replacement(columns, 2):
-        strip = worth * ((left <= X[:, 0]) & (X[:, 0] <= right))
+        strip = np.where((left <= X[:, 0]) & (X[:, 0] <= right), worth, 0)
         saved = np.where(heights >= 0, up_to @ strip - (below @ strip)[:, None], -1)  # [bottom, top]
         shortest = np.where(saved == saved.max(), heights, np.inf).argmin()
         bottom, top = np.unravel_index(shortest, saved.shape)

@@ -20,7 +20,7 @@ def fit(X, y, degree=1, ridge=1e-6):
     F, sign = features(X), np.where(y, 1, -1)
 
     def loss(weights):
-        """The log loss, plus a penalty on large weights."""
+        """Return the log loss, plus a penalty on large weights."""
         return np.logaddexp(0, -sign * (F @ weights)).sum() + ridge / 2 * weights @ weights
 
     weights = np.zeros(F.shape[1])

@@ -10,7 +10,7 @@ def fit(X, y, epochs=20):
     mean, deviation = X.mean(axis=0), np.where(X.std(axis=0) > 0, X.std(axis=0), 1)
 
     def features(points):
-        """A constant 1 for the bias, then the standardised features."""
+        """Return a constant 1 for the bias, and then the standardised features."""
         return np.column_stack([np.ones(len(points)), (points - mean) / deviation])
 
     weights = np.zeros(3)

@@ -39,7 +39,7 @@ def test_painted_points_go_only_after_a_question(user):
     painted = user.document
     with user.answering("Cancel") as asked:
         combo = pick(user, "up", "petal_width_cm")
-    assert "you lose your changes" in asked[0]
+    assert "You lose your changes" in asked[0]
     assert user.document is painted and combo.currentText() == "sepal_width_cm"
     with user.answering("Switch"):
         pick(user, "up", "petal_width_cm")

@@ -1,4 +1,4 @@
-"""The fit of an outside learner, and its check against one of ours."""
+"""This module fits an outside learner, and checks it against one of ours."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -21,7 +21,7 @@ _PLACES = 40
 class OutsideStage(Stage):
     @property
     def output(self) -> str:
-        """What the learner's code has printed."""
+        """Return what the learner's code has printed."""
         return getattr(self.hypothesis, "output", "")
 
 
@@ -32,9 +32,9 @@ def outside_stage(document: Document) -> OutsideStage:
 class Agreement(NamedTuple):
     verdict: str
     points: Floats
-    """(n, 2): the data points that the two label differently."""
+    """The two learners label these (n, 2) data points differently."""
     places: Floats
-    """(n, 2): the same, of a grid over the plane."""
+    """They also differ at these (n, 2) places of a grid over the plane."""
 
 
 def check_against(document: Document, starter: str) -> Agreement:
@@ -50,14 +50,15 @@ def check_against(document: Document, starter: str) -> Agreement:
         return Agreement(f"Ours cannot be fitted with these settings: {refusal}", nowhere, nowhere)
     grid = data.frame.centres(_PLACES)
     points, places = (X[theirs.decide(X) != ours(X)] for X in (data.points.X, grid))
-    size = f" with {size_text(twin, twin.size)}" if twin.size_setting and twin.size is not None else ""
+    reference = "ours"
+    if twin.size_setting and twin.size is not None:
+        reference = f"ours with {size_text(twin, twin.size)}"
+    all_points = counted(len(data.points), "point")
     if len(points) or len(places):
         verdict = (
-            f"It differs from ours{size} at {len(points):,} of the {counted(len(data.points), 'point')} and "
+            f"It differs from {reference} at {len(points):,} of the {all_points} and "
             f"{len(places):,} of {len(grid):,} other places. They are lit on the plane."
         )
     else:
-        verdict = (
-            f"It agrees with ours{size} at all {counted(len(data.points), 'point')} and {len(grid):,} other places."
-        )
+        verdict = f"It agrees with {reference} at all {all_points} and {len(grid):,} other places."
     return Agreement(verdict, points, places)

@@ -1,1 +1,1 @@
-"""Buttons, labels and the controls that edit the document."""
+"""This package holds buttons, labels and the controls that edit the document."""

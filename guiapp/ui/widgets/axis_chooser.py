@@ -1,4 +1,4 @@
-"""Switches an axis to another column of the table."""
+"""The axis chooser switches an axis to another column of the table."""
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
@@ -55,16 +55,17 @@ class AxisChooser(QWidget):
         self._show(_choices(self._workspace.document))
 
     def _switch(self, axes: tuple[int, int]) -> None:
-        from guiapp.files.importing.opening import is_as_read, with_axes  # the table reader is slow to import
+        from guiapp.files.importing.opening import is_as_read, with_axes  # The table reader is slow to import.
 
         document = self._workspace.document
         data = with_axes(document.data, axes)
-        losses = {
-            "your changes to its points, by hand or by a validation file": not is_as_read(document.data),
-            "the tree or box that you built by hand": document.classify.tests or document.classify.box,
-        }
-        if lost := ", and ".join(what for what, applies in losses.items() if applies):
-            text = f"The table starts afresh, so you lose {lost}. Undo takes the switch back."
+        losses = []
+        if not is_as_read(document.data):
+            losses.append("You lose your changes to its points, by hand or by a validation file.")
+        if document.classify.tests or document.classify.box:
+            losses.append("You lose the tree or box that you built by hand.")
+        if losses:
+            text = " ".join(["The table starts afresh.", *losses, "Undo takes the switch back."])
             answers = {"Switch": Role.AcceptRole, "Cancel": Role.RejectRole}
             if ask_role(self, "Switch to other columns?", text, answers) == Role.RejectRole:
                 return

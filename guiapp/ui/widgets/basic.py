@@ -1,4 +1,4 @@
-"""Small building blocks with the window's look. All text in them is plain text."""
+"""These small building blocks have the window's look. All text in them is plain text."""
 
 import html
 import math
@@ -36,10 +36,10 @@ from guiapp.ui.theme import follow_theme, theme
 from guiapp.ui.widgets.glossary import terms_in
 
 STRETCH = None
-"""In `row` or `column`: space that takes up the slack."""
+"""In `row` or `column`, this is space that takes up the slack."""
 
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | int | None
-"""A widget or layout; one of those with a stretch factor; a gap in pixels; or STRETCH."""
+"""A part is a widget or a layout, perhaps with a stretch factor. It may also be a gap in pixels, or STRETCH."""
 
 
 def _line(direction: QBoxLayout.Direction, parts: Sequence[Part], spacing: int, margin: int) -> QBoxLayout:
@@ -68,7 +68,7 @@ def column(*parts: Part, spacing: int = 6, margin: int = 0) -> QBoxLayout:
 
 
 def boxed(layout: QLayout, kind: str = "") -> QFrame:
-    """A widget holding a layout. Its kind is "panel", "inset", "notice" or, for no background, ""."""
+    """Return a widget that holds a layout. Its kind is "panel", "inset", "notice" or, for no background, ""."""
     frame = QFrame()
     frame.setProperty("kind", kind or "clear")
     frame.setLayout(layout)
@@ -80,7 +80,7 @@ def panel(*parts: Part, spacing: int = 6) -> QFrame:
 
 
 def remeasure(newcomer: QWidget) -> None:
-    """Forget the sizes that were worked out before it joined the window and its style. They would widen the window."""
+    """Forget the sizes that a widget worked out before it had the window's style. They would widen the window."""
     for layout in newcomer.findChildren(QLayout):
         layout.invalidate()
     for widget in reversed(newcomer.findChildren(QWidget)):
@@ -94,7 +94,7 @@ def _compare_places(first: QWidget, second: QWidget) -> int:
 
 
 def in_reading_order(parent: QWidget) -> Iterator[QWidget]:
-    """The visible widgets within this one: down the rows, and along each."""
+    """Yield the visible widgets within this one, down the rows and along each."""
     children = parent.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
     shown = (child for child in children if child.isVisible() and not child.isWindow())
     for child in sorted(shown, key=cmp_to_key(_compare_places)):
@@ -104,7 +104,7 @@ def in_reading_order(parent: QWidget) -> Iterator[QWidget]:
 
 
 def native_keys(text: str) -> str:
-    """With each shortcut spelt as this system spells it: Ctrl+S is ⌘S on macOS."""
+    """Spell each shortcut in a text as this system does. For example, Ctrl+S is ⌘S on macOS."""
 
     def spelt(modifiers: re.Match[str]) -> str:
         return QKeySequence(f"{modifiers[0]}A").toString(QKeySequence.SequenceFormat.NativeText).removesuffix("A")
@@ -124,24 +124,19 @@ def describe(widget: QWidget, name: str, tip: str = "") -> None:
 def shortcut(
     owner: QWidget, text: str, keys: Sequence[str | QKeySequence.StandardKey], act: Callable[[], object]
 ) -> QAction:
-    """Keys that work while the owner is visible. They appear on the shortcut sheet."""
+    """Add keys that work while the owner is visible. They appear on the shortcut sheet."""
     action = QAction(text, owner)
-    action.setData(text)  # for the sheet, since a menu's text may change
+    action.setData(text)  # The shortcut sheet reads this, since a menu's text may change.
     # A key that is listed twice would count as ambiguous and do nothing.
-    action.setShortcuts(
-        [
-            each
-            for each in {QKeySequence(key).toString(): QKeySequence(key) for key in keys}.values()
-            if not each.isEmpty()
-        ]
-    )
+    distinct = {QKeySequence(key).toString(): QKeySequence(key) for key in keys}
+    action.setShortcuts([sequence for sequence in distinct.values() if not sequence.isEmpty()])
     action.triggered.connect(lambda: act())
     owner.addAction(action)
     return action
 
 
 class Label(QLabel):
-    """Its kind is "heading", "muted", "small", "strong", "title" or "figure"; its tone is a colour role."""
+    """A label's kind is "heading", "muted", "small", "strong", "title" or "figure". Its tone is a colour role."""
 
     def __init__(self, text: str = "", kind: str = "", tone: str = "", wrap: bool = False) -> None:
         super().__init__()
@@ -155,22 +150,22 @@ class Label(QLabel):
 
 
 class Line(Label):
-    """One line that takes the room it is given and ends in … if that is too little. Changing it moves nothing."""
+    """This line takes the room that it is given, and ends in … if that is too little. Changing it moves nothing."""
 
     _text = ""
     least_scale = 1.0
-    """How far its type may shrink before the text is cut."""
+    """The type may shrink to this scale before the text is cut."""
 
     def __init__(self, text: str = "", kind: str = "", tone: str = "") -> None:
         super().__init__(text, kind, tone)
-        QLabel.setText(self, " ")  # for the height of a line
+        QLabel.setText(self, " ")  # This gives it the height of a line.
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def text(self) -> str:
         return self._text
 
     def setText(self, text: str) -> None:
-        # QLabel's own would have the whole window laid out again.
+        # QLabel's own method would have the whole window laid out again.
         if text != self._text:
             self._text = text
             self.setAccessibleName(text)
@@ -192,7 +187,7 @@ class Line(Label):
 
 
 class Readout(Line):
-    """A muted line as wide as its text. Its neighbours move only when that width changes."""
+    """This muted line is as wide as its text. Its neighbours move only when that width changes."""
 
     def __init__(self) -> None:
         super().__init__(kind="muted")
@@ -208,7 +203,7 @@ class Readout(Line):
 
 
 class Button(QPushButton):
-    """With `compact`, the text is only its accessible name and the icon stands alone."""
+    """A `compact` button shows only its icon, and its text is its accessible name."""
 
     def __init__(
         self,
@@ -237,7 +232,7 @@ class Button(QPushButton):
             follow_theme(self._restyle)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if isinstance(self.window().focusWidget(), QSlider):  # or the arrow keys would go on moving it
+        if isinstance(self.window().focusWidget(), QSlider):  # Otherwise the arrow keys would go on moving it.
             self.window().setFocus()
         super().mousePressEvent(event)
 
@@ -252,7 +247,7 @@ class Button(QPushButton):
         self.setAccessibleName(text)
 
     def set_icon(self, name: str) -> None:
-        """In place of the one that it was made with."""
+        """Replace the icon that the button was made with."""
         self._icon = name
         self._restyle()
 
@@ -262,7 +257,7 @@ class Button(QPushButton):
 
 
 class Segments(QWidget):
-    """Buttons of which one is down."""
+    """This is a group of buttons, of which one is down."""
 
     chosen = Signal(str)
 
@@ -289,18 +284,18 @@ class Segments(QWidget):
 
 
 class Figure(QWidget):
-    """A large number under its caption."""
+    """This shows a large number under its caption."""
 
     def __init__(self, caption: str, tip: str, tone: str = "") -> None:
         super().__init__()
         self.caption, self.value = Line(caption, "small"), Line("–", "figure", tone)
-        self.caption.least_scale, self.value.least_scale = 0.8, 0.4  # a number that is cut would be untrue
+        self.caption.least_scale, self.value.least_scale = 0.8, 0.4  # A number that is cut would be untrue.
         self.setLayout(column(self.caption, self.value, spacing=0))
         describe(self, caption, tip)
 
 
 class Message(QFrame):
-    """A bold line and a sentence or two in a grey box. It keeps room for `lines`, so that little around it jumps."""
+    """This grey box shows a bold line and a sentence or two. It keeps room for `lines`, so that little jumps."""
 
     def __init__(self, lines: int = 2) -> None:
         super().__init__()
@@ -323,11 +318,11 @@ class Message(QFrame):
         # A splitter takes no notice of wrapped text, only of minimum heights.
         room = QRect(0, 0, max(self.width() - 16, 150), 10_000)
         needed = self.body.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, self.body.text()).height()
-        self.body.setMinimumHeight(max(needed * self.isVisible(), theme().scaled(14.5 * self._lines)))
+        self.body.setMinimumHeight(max(needed if self.isVisible() else 0, theme().scaled(14.5 * self._lines)))
 
 
 class Sidebar(QFrame):
-    """The left column: a panel of fixed width that scrolls if the window is too short for it."""
+    """The left column has a fixed width, and scrolls if the window is too short for it."""
 
     def __init__(self, *parts: Part, width: int = 236) -> None:
         super().__init__()
@@ -338,7 +333,8 @@ class Sidebar(QFrame):
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         contents = boxed(column(*parts, spacing=4, margin=8))
-        contents.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # never wider than the column
+        # The contents are never wider than the column.
+        contents.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.scroller.setWidget(contents)
         self.setLayout(column(self.scroller, margin=2))
         follow_theme(self._restyle)
@@ -348,7 +344,7 @@ class Sidebar(QFrame):
 
 
 class More(QWidget):
-    """Rare settings, folded away. With a heading it is that heading's row, and the caller places `body`."""
+    """This folds rare settings away. With a heading it is that heading's row, and the caller places `body`."""
 
     def __init__(self, *parts: Part, heading: str = "") -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Read-only text in a fixed-width font."""
+"""A code view shows read-only text in a fixed-width font."""
 
 import unicodedata
 
@@ -18,7 +18,7 @@ class CodeView(QPlainTextEdit):
         describe(self, name)
 
     def show_code(self, source: str) -> None:
-        """With line numbers. Characters that could hide or reorder code are written out."""
+        """Show source code with line numbers. Characters that could hide or reorder code are written out."""
         lines = (
             "".join(ascii(each)[1:-1] if _hides(each) else each for each in line) if not line.isprintable() else line
             for line in source.rstrip("\n").split("\n")

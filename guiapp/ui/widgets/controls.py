@@ -1,4 +1,4 @@
-"""Controls bound to a path in the document. Each is named after its path, edits it undoably and follows it."""
+"""Each of these controls is named after a path in the document. It edits that path undoably, and follows it."""
 
 import html
 from bisect import bisect_left
@@ -24,7 +24,7 @@ MOVING_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down
 
 
 def claims_moving_key(event: QEvent) -> bool:
-    """For `event()`: keeps the arrow keys for the focused control when a stepper also has them as shortcuts."""
+    """Keep an arrow key for the focused control, though a stepper has it as a shortcut. Call this from `event`."""
     claimed = (
         isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and event.key() in MOVING_KEYS
     )
@@ -34,7 +34,7 @@ def claims_moving_key(event: QEvent) -> bool:
 
 
 class Watch(QObject):
-    """Calls `show` with the value at a path, or of a function of the document: now, and whenever it changes."""
+    """A watch calls `show` with the value at a path, or of a function of the document, now and when it changes."""
 
     def __init__(
         self, owner: QObject, workspace: Workspace, what: str | Callable[[Document], Any], show: Callable[[Any], object]
@@ -48,7 +48,7 @@ class Watch(QObject):
     def _follow(self, document: Document) -> None:
         try:
             value = self._read(document)
-        except LookupError:  # the setting of a learner that is no longer chosen
+        except LookupError:  # The path names a setting of a learner that is no longer chosen.
             return
         if value is not self._value and value != self._value:
             self._value = value
@@ -56,10 +56,10 @@ class Watch(QObject):
 
 
 def shown_when(widget: QWidget, workspace: Workspace, applies: Callable[[Document], bool]) -> QWidget:
-    """The widget, hidden from now on whenever it does not apply."""
+    """Hide a widget whenever it does not apply, and return it."""
 
     def show(shown: bool) -> None:
-        if widget.parent() or not shown:  # showing a widget that has no parent yet would open a window
+        if widget.parent() or not shown:  # Showing a widget that has no parent yet would open a window.
             widget.setVisible(shown)
 
     Watch(widget, workspace, applies, show)
@@ -67,10 +67,10 @@ def shown_when(widget: QWidget, workspace: Workspace, applies: Callable[[Documen
 
 
 class Track(QSlider):
-    """A slider that jumps to a click. A drag is one undo entry, and so is a run of key presses."""
+    """This slider jumps to a click. A drag is one undo entry, and so is a run of key presses."""
 
     moved = Signal(int)
-    """By the user only."""
+    """This is sent only when the user moves the handle."""
 
     def __init__(self, workspace: Workspace, label: str) -> None:
         super().__init__(Qt.Orientation.Horizontal)
@@ -87,7 +87,7 @@ class Track(QSlider):
         return claims_moving_key(event) or super().event(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling the column must not change a setting
+        event.ignore()  # Scrolling the column must not change a setting.
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -119,19 +119,22 @@ def value_text(setting: Setting, value: float | None) -> str:
 
 
 def value_from(text: str, setting: Setting) -> float | None:
-    """The opposite of `value_text`: a number beside a slider of percentages is one. ValueError says what to type."""
+    """Read what the user has typed beside a slider, or raise a ValueError that says what to type."""
     text = text.strip()
     if setting.none and text.casefold() == setting.none.casefold():
         return None
     with suppress(ValueError):
-        return typed_value(text + "%" * (setting.percent and "%" not in text), setting)
+        return typed_value(f"{text}%" if setting.percent and "%" not in text else text, setting)
     low, high = (value_text(setting, end) for end in (setting.low, setting.high))
-    reach = f"of at least {low}" if setting.open_ended else f"from {low} to {high}"
-    raise ValueError(f"Type a {'whole ' * setting.whole}number {reach}{f', or “{setting.none}”' * bool(setting.none)}.")
+    kind = "whole number" if setting.whole else "number"
+    advice = f"Type a {kind} of at least {low}." if setting.open_ended else f"Type a {kind} from {low} to {high}."
+    if setting.none:
+        advice += f" You can also type “{setting.none}”."
+    raise ValueError(advice)
 
 
 class ValueEntry(QLineEdit):
-    """Lies over a slider's value while one is typed. Enter or a click elsewhere takes it, and Esc gives it up."""
+    """This box covers a slider's value while one is typed. Enter or a click elsewhere takes it, and Esc drops it."""
 
     def __init__(self, slider: "Slider") -> None:
         super().__init__(slider.readout.text(), slider, maxLength=40, alignment=Qt.AlignmentFlag.AlignRight)
@@ -175,7 +178,7 @@ class ValueEntry(QLineEdit):
 
 
 class Slider(QWidget):
-    """A declared number: its label, its value and a track. A click on the value, or Enter, lets it be typed."""
+    """A slider shows a declared number's label, value and track. A click on the value, or Enter, lets it be typed."""
 
     def __init__(self, workspace: Workspace, path: str, setting: Setting | None = None) -> None:
         super().__init__()
@@ -199,17 +202,18 @@ class Slider(QWidget):
         self.workspace.set(self._path, value, self.setting.label, merge=True)
 
     def set_typed(self, value: float | None) -> None:
-        """It may lie between the stops. Whoever follows the track hears of it as of a drag."""
-        put(self.workspace.document, self._path, value)  # the document may refuse it, with a ValueError
+        """Set a value that may lie between the stops. The track announces it as it would a drag."""
+        put(self.workspace.document, self._path, value)  # The document may refuse it, with a ValueError.
         self._typed = [value]
         self.workspace.begin(self.setting.label)
         self.track.moved.emit(self.track.value())
         self.workspace.commit()
 
     def values_ahead(self, most: int = 12) -> tuple[float | None, ...]:
-        """A few of the stops beyond the present one, up to the last."""
+        """Return a few of the stops beyond the present one, up to the last."""
         ahead = self.stops[self.track.value() + 1 :]
-        return tuple(ahead[:: -(len(ahead) // (most + 1) + 1)][::-1])
+        stride = len(ahead) // (most + 1) + 1
+        return tuple(reversed(ahead[::-stride]))  # Counting from the end keeps the last stop.
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         on_value = self.readout.geometry().adjusted(-20, 0, 0, 0).contains(event.position().toPoint())
@@ -231,7 +235,7 @@ class Slider(QWidget):
 
 
 class Combo(QComboBox):
-    """A drop-down list of (value, text) pairs that is as narrow as its column needs."""
+    """This drop-down list of (value, text) pairs is as narrow as its column needs."""
 
     def __init__(self, name: str, tip: str, choices: Sequence[tuple[Any, str]] = ()) -> None:
         super().__init__()
@@ -253,7 +257,7 @@ class Combo(QComboBox):
 
 
 class Dropdown(Combo):
-    """A declared choice, as a list."""
+    """This shows a declared choice as a list."""
 
     def __init__(self, workspace: Workspace, path: str, setting: Setting | None = None) -> None:
         setting = setting or setting_at(workspace.document, path)
@@ -264,7 +268,7 @@ class Dropdown(Combo):
 
 
 class Switch(Segments):
-    """A declared choice, as buttons. `tips` gives a choice a tooltip of its own."""
+    """This shows a declared choice as buttons. `tips` gives a choice a tooltip of its own."""
 
     def __init__(self, workspace: Workspace, path: str, columns: int = 0, tips: dict[str, str] | None = None) -> None:
         setting = setting_at(workspace.document, path)
@@ -289,7 +293,7 @@ class Check(QCheckBox):
 
 
 def control(workspace: Workspace, path: str) -> QWidget:
-    """The usual control for the declared setting at a path."""
+    """Return the usual control for the declared setting at a path."""
     choices = setting_at(workspace.document, path).choices
     if not choices:
         return Slider(workspace, path)
@@ -297,7 +301,7 @@ def control(workspace: Workspace, path: str) -> QWidget:
 
 
 def form(workspace: Workspace, path: str, leave_out: Sequence[str] = ()) -> list[QWidget]:
-    """Controls for every declared setting of the record at a path, with the rare ones folded under More."""
+    """Return a control for each declared setting of the record at a path, with the rare ones folded under More."""
     settings = settings_of(workspace.get(path).__class__)
     controls = [
         (control(workspace, f"{path}.{name}"), settings[name].rare) for name in settings if name not in leave_out

@@ -1,4 +1,4 @@
-"""The questions and messages about files that several features share. All text in them is plain text."""
+"""Several features share these questions and messages about files. All text in them is plain text."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 from guiapp.files.problems import FileProblem, quoted
 
 Kinds = Mapping[str, Sequence[str]]
-"""Kinds of file and their suffixes, such as {"PNG image": [".png"]}. No suffixes means any file."""
+"""This maps kinds of file to their suffixes, as in {"PNG image": [".png"]}. No suffixes means any file."""
 Role = QMessageBox.ButtonRole
 
 
 def _ask_path(parent: QWidget, title: str, kinds: Kinds, start: Path | str | None) -> Path | None:
-    """Asks where to save if there is a `start`. Each window starts in the folder that it last used."""
+    """Ask where to save if there is a `start`, or else what to open. Each window starts in its last folder."""
     window = parent.window()
     filters = {f"{kind} ({' '.join(f'*{end}' for end in ends) or '*'})": ends for kind, ends in kinds.items()}
     folder = Path(window.property("folder") or Path.cwd())
@@ -50,12 +50,12 @@ def _ask_path(parent: QWidget, title: str, kinds: Kinds, start: Path | str | Non
 
 
 def ask_open(parent: QWidget, title: str, kinds: Kinds) -> Path | None:
-    """An existing file, or None if the user cancels."""
+    """Ask for an existing file. Return None if the user cancels."""
     return _ask_path(parent, title, {**kinds, "All files": ()}, None)
 
 
 def ask_save(parent: QWidget, title: str, kinds: Kinds, suggested: Path | str) -> Path | None:
-    """A path that ends in one of the suffixes and may be replaced, or None. `suggested` is a name or a whole path."""
+    """Ask for a path that has one of the suffixes and may be replaced. `suggested` is a name or a whole path."""
     return _ask_path(parent, title, kinds, suggested)
 
 
@@ -67,7 +67,7 @@ def _box(parent: QWidget, icon: QMessageBox.Icon, heading: str, text: str) -> QM
 
 
 def ask_role(parent: QWidget, heading: str, text: str, answers: Mapping[str, Role]) -> Role:
-    """The role of the chosen answer. Enter gives the first, and Esc the one with the RejectRole."""
+    """Ask a question, and return the answer's role. Enter gives the first answer, and Esc the RejectRole."""
     box = _box(parent, QMessageBox.Icon.Question, heading, text)
     buttons = [box.addButton(answer, role) for answer, role in answers.items()]
     box.setDefaultButton(buttons[0])

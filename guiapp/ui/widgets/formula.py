@@ -1,4 +1,4 @@
-"""A typeset formula whose symbols explain themselves on hover."""
+"""This module typesets a formula whose symbols explain themselves on hover."""
 
 import html
 import math
@@ -16,20 +16,22 @@ from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.theme import follow_theme, theme
 
 EM = 18
-"""The size at which pieces are typeset. They are vectors, and are scaled from there."""
+"""Pieces are typeset at this size. They are vectors, and are scaled from there."""
 _GAP = 0.1 * EM
 _INK = "#010203"
-"""Stands in the SVG for the theme's text colour."""
+"""This stands in the SVG for the theme's text colour."""
 _font_lock = threading.Lock()
 """ziamath reads its glyphs through one shared file position."""
 
 
 def latex_number(value: float, digits: int = 3) -> str:
-    """To that many significant digits, with a power of ten where that is shorter. Integers are given whole."""
+    """Write a number to some significant digits, with a power of ten where that is shorter. Integers stay whole."""
     if isinstance(value, int) or 10**digits - 0.5 <= abs(value) < 1e7:
         return f"{round(value):,}".replace(",", "{,}")
-    if not math.isfinite(value):
-        return r"\text{undefined}" if math.isnan(value) else "-" * (value < 0) + r"\infty"
+    if math.isnan(value):
+        return r"\text{undefined}"
+    if math.isinf(value):
+        return r"-\infty" if value < 0 else r"\infty"
     leading, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")
     return rf"{leading}\times 10^{{{int(exponent)}}}" if exponent else leading
 
@@ -37,16 +39,16 @@ def latex_number(value: float, digits: int = 3) -> str:
 class Piece(NamedTuple):
     svg: str
     box: QRectF
-    """Around the origin, which is on the baseline."""
+    """This box lies around the origin, which is on the baseline."""
     parts: tuple[tuple[str, QRectF], ...]
-    """Every sub-expression's characters and box, outermost first."""
+    """These are each sub-expression's characters and box, outermost first."""
 
 
 @lru_cache(maxsize=512)
 def _typeset(latex: str) -> Piece:
     import ziamath
 
-    ziamath.config.svg2 = False  # Qt draws only fragments of SVG 2's symbols
+    ziamath.config.svg2 = False  # Qt draws only fragments of SVG 2's symbols.
     with _font_lock:
         formula = ziamath.Latex(latex, size=EM, color=_INK)
         svg = formula.svg()
@@ -68,7 +70,7 @@ def _characters(symbol: str) -> str:
 
 
 def _prepare(sources: tuple[str, ...], symbols: dict[str, str]) -> list[Piece]:
-    """Typeset pieces, whose parts are now (meaning, box) for the symbols that they hold."""
+    """Typeset the pieces, and replace their parts by a (meaning, box) pair for each known symbol."""
     meanings = {_characters(symbol): meaning for symbol, meaning in symbols.items()}
     pieces = []
     for source in sources:
@@ -88,7 +90,7 @@ def _renderer(svg: str, ink: str) -> QSvgRenderer:
 
 
 def _flow(pieces: list[Piece], width: float) -> tuple[list[QPointF], QRectF]:
-    """Each piece's origin, in rows no wider than `width` if that can be done, and the box around them all."""
+    """Set the pieces in rows no wider than `width`, if possible. Return their origins and the box around them."""
     rows: list[list[QRectF]] = [[]]
     for piece in pieces:
         if rows[-1] and sum(box.width() + _GAP for box in rows[-1]) + piece.box.width() > width:
@@ -97,7 +99,8 @@ def _flow(pieces: list[Piece], width: float) -> tuple[list[QPointF], QRectF]:
     origins: list[QPointF] = []
     whole = QRectF()
     for boxes in filter(None, rows):
-        x, baseline = 0.0, whole.bottom() + _GAP * bool(origins) - min(box.top() for box in boxes)
+        top = whole.bottom() + _GAP if origins else 0.0
+        x, baseline = 0.0, top - min(box.top() for box in boxes)
         for box in boxes:
             origins.append(QPointF(x - box.left(), baseline))
             whole |= box.translated(origins[-1])
@@ -106,7 +109,7 @@ def _flow(pieces: list[Piece], width: float) -> tuple[list[QPointF], QRectF]:
 
 
 class Formula(QWidget):
-    """Typesets off the interface thread, so it can follow a slider. It wraps between pieces, and shrinks to fit.
+    """A formula is typeset off the interface thread, so it can follow a slider. It wraps, and shrinks to fit.
 
     `symbols` maps a symbol's LaTeX to a sentence that names it: {r"\\delta": "δ: the chance of failure."}.
     `lines` is its height in lines of text; a fraction needs about 3. The LaTeX must never hold users' text.
@@ -120,7 +123,7 @@ class Formula(QWidget):
         self._pieces: list[Piece] = []
         self._hovered: QRectF | None = None
         self._runner = JobRunner(self, self._show, background=True, doing="Typesetting")
-        self._runner.stopped.connect(self._request)  # cancelling other work must not leave old numbers here
+        self._runner.stopped.connect(self._request)  # Cancelling other work must not leave old numbers here.
         self.setAccessibleName(name)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -128,12 +131,12 @@ class Formula(QWidget):
         follow_theme(self._restyle)
 
     def show_latex(self, *pieces: str) -> None:
-        """Each piece is cached, so keep the symbols and the changing numbers in separate pieces."""
+        """Show these pieces. Each is cached, so keep the symbols and the changing numbers in separate ones."""
         self.sources = pieces
         self._request()
 
     def explained(self) -> list[tuple[str, QRectF]]:
-        """The meaning and the pixels of every symbol on show."""
+        """Return the meaning and the pixels of every symbol on show."""
         return [(meaning, to.mapRect(box)) for piece, to in self._placed() for meaning, box in piece.parts]
 
     def sizeHint(self) -> QSize:
@@ -153,6 +156,7 @@ class Formula(QWidget):
         self.update()
 
     def _placed(self) -> list[tuple[Piece, QTransform]]:
+        """Return each piece with its transform to pixels, at the largest scale at which they all fit."""
         room = QRectF(self.rect()).adjusted(3, 2, -3, -2)
         for step in range(40):
             scale = theme().scaled(17) / EM * 0.96**step
@@ -189,7 +193,7 @@ class Formula(QWidget):
         self._explain("", None)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        """The keyboard cannot point, so it is told of all the symbols at once."""
+        """Explain all the symbols at once, since the keyboard cannot point at one."""
         self._explain(self.accessibleDescription(), None)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:

@@ -1,4 +1,4 @@
-"""The glossary's terms, and where they occur in a text."""
+"""This module reads the glossary's terms, and finds them in a text."""
 
 import re
 from functools import cache
@@ -25,18 +25,18 @@ def _spellings() -> tuple[dict[str, str], re.Pattern[str]]:
 
 
 def terms_in(text: str) -> list[str]:
-    """In order of first appearance."""
+    """Return the glossary's terms that a text holds, in order of first appearance."""
     names, pattern = _spellings()
     return list(dict.fromkeys(names[found] for found in pattern.findall(text.lower())))
 
 
 def meaning_of(text: str) -> str:
-    """The entry of the first term in it, if there is one."""
+    """Return the entry of the first term in a text, or "" if it has none."""
     return next((f"{name}: {glossary()[name].text}" for name in terms_in(text)), "")
 
 
 def search(query: str) -> list[str]:
-    """The terms that hold every word of the query: first by name, then by another spelling, then by meaning."""
+    """Return the terms that hold every word of a query: first by name, then by another spelling, then by meaning."""
 
     def plain(text: str) -> str:
         return " ".join(text.casefold().replace("’", "'").replace("-", " ").split())

@@ -1,4 +1,4 @@
-"""The learner's settings and its card. Both follow from what the learner declares."""
+"""A learner's controls and its card both follow from what the learner declares."""
 
 import html
 
@@ -19,7 +19,7 @@ LearnerButtons = LearnerList
 
 
 class OtherValues(QLineEdit):
-    """Takes the values of an outside learner that have no control."""
+    """This box takes the values of an outside learner that have no control."""
 
     def __init__(self, workspace: Workspace, path: str) -> None:
         super().__init__()
@@ -41,21 +41,25 @@ class OtherValues(QLineEdit):
 
 
 def _outside_form(workspace: Workspace, path: str, learner: Learner) -> list[QWidget]:
-    """As `form`, with switches and typed values."""
-    shown: dict[bool, list[QWidget]] = {False: [], True: [OtherValues(workspace, path)]}
+    """Return the controls of an outside learner, with the rare ones and the typed values under More."""
+    main: list[QWidget] = []
+    rare: list[QWidget] = [OtherValues(workspace, path)]
     for name, setting in sorted(settings_of(type(learner)).items(), key=lambda each: each[1].switch):
         if setting.switch:
             widget: QWidget = Check(workspace, f"{path}.{name}", setting.label, setting.tip)
-        elif setting.choices:  # a bare "rbf" or "auto" would not say what it sets
+        elif setting.choices:  # A bare "rbf" or "auto" would not say what it sets.
             widget = boxed(row(Label(setting.label), (Dropdown(workspace, f"{path}.{name}"), 1)))
         else:
             widget = control(workspace, f"{path}.{name}")
-        shown[setting.rare].append(widget)
-    return [*shown[False], More(*shown[True])]
+        if setting.rare:
+            rare.append(widget)
+        else:
+            main.append(widget)
+    return [*main, More(*rare)]
 
 
 class LearnerSettings(QWidget):
-    """The controls of whichever learner is at a path."""
+    """This shows the controls of whichever learner is at a path."""
 
     def __init__(self, workspace: Workspace, path: str) -> None:
         super().__init__()
@@ -75,7 +79,8 @@ class LearnerSettings(QWidget):
 
     def _show_buttons(self, state: tuple[bool, bool]) -> None:
         has_code, allowed = state
-        self._review.setVisible(not allowed and self._path != "classify.learner")  # that page asks in its right column
+        # The Classify page asks in its right column.
+        self._review.setVisible(not allowed and self._path != "classify.learner")
         self._edit.setVisible(has_code and allowed)
 
     def _show(self, learner: Learner) -> None:
@@ -93,7 +98,7 @@ class LearnerSettings(QWidget):
 
 
 class LearnerCard(QWidget):
-    """The three parts of the learner at a path."""
+    """This shows the three parts of the learner at a path."""
 
     def __init__(self, workspace: Workspace, path: str) -> None:
         super().__init__()
@@ -120,7 +125,7 @@ class LearnerCard(QWidget):
     def _follow(self, learner: Learner) -> None:
         self._card, self._dimension = learner.card, getattr(learner, "vc_dimension", "")
         self._links.setVisible(isinstance(learner, Learner) and starter_of(learner.key()) is not None)
-        if self._workspace.history.in_gesture:  # new words have the whole column laid out again
+        if self._workspace.history.in_gesture:  # New words have the whole column laid out again.
             self._repaints.hold(GLANCE)
         self._repaints.ask()
 

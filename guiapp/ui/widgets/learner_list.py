@@ -1,4 +1,4 @@
-"""The grouped list of learners, each with a small picture of its kind of boundary."""
+"""The list of learners groups them, and gives each a small picture of its kind of boundary."""
 
 from contextlib import suppress
 from functools import cache, partial
@@ -21,7 +21,7 @@ _GROUPS = {
     "More learners": ("neighbours", "bayes", "svm", "network"),
 }
 _OUTSIDE = "From outside"
-"""The group of every other learner."""
+"""Every other learner is in this group."""
 
 _COMMANDS = {
     "ask:sklearn": ("scikit-learn…", "Pick any of scikit-learn's classifiers."),
@@ -40,7 +40,7 @@ _REGIONS = {
     "svm": "M2 5A3 3 0 1 0 8 5A3 3 0 1 0 2 5ZM8 11A3 3 0 1 0 14 11A3 3 0 1 0 8 11Z",
     "network": "M0 8C3 0 9 2 7 7S12 14 16 7V16H0Z",
 }
-"""The + region of each picture, as an SVG path."""
+"""These are the + regions of the pictures, as SVG paths."""
 _CODE = "M6 5L3 8L6 11M10 5L13 8L10 11"
 _PLUS = "M8 4V12M4 8H12"
 
@@ -67,10 +67,10 @@ def _picture(key: str, look: Theme) -> QIcon:
 
 
 class LearnerRequests(QObject):
-    """Carries what the learner's controls ask for to the window, which has the dialogs."""
+    """This carries what the learner's controls ask for to the window, which has the dialogs."""
 
     asked = Signal(str, str)
-    """A command, and the path of the learner that it is about."""
+    """This carries a command, and the path of the learner that it is about."""
 
     @classmethod
     def of(cls, workspace: Workspace) -> "LearnerRequests":
@@ -92,7 +92,7 @@ def _outside_titles(document: Document) -> dict[str, str]:
 
 
 def choose_learner(workspace: Workspace, path: str, key: str) -> None:
-    """The Classify page remembers the settings of those that it leaves. An outside learner comes as it was last set."""
+    """Put the learner with this key at a path. Outside learners, and all on Classify, come as they were last set."""
     document = workspace.document
     if key == workspace.get(path).key():
         return
@@ -106,7 +106,7 @@ def choose_learner(workspace: Workspace, path: str, key: str) -> None:
 
 
 class LearnerList(Combo):
-    """Chooses the learner at a path."""
+    """This list chooses the learner at a path."""
 
     def __init__(self, workspace: Workspace, path: str = "classify.learner") -> None:
         super().__init__("Learner", "Choose one of our learners, one of scikit-learn's, or your own.")
@@ -137,11 +137,11 @@ class LearnerList(Combo):
                 self.addItem(_picture(key if key in _REGIONS or key in _COMMANDS else "", look), entries[key][0], key)
                 self.setItemData(self.count() - 1, entries[key][1], Qt.ItemDataRole.ToolTipRole)
                 self.setItemData(self.count() - 1, QSize(0, look.scaled(22)), Qt.ItemDataRole.SizeHintRole)
-        with suppress(LookupError):  # its panel of the Compare page has been removed
+        with suppress(LookupError):  # Its panel of the Compare page may have been removed.
             self.show_value(self._workspace.get(self._path).key())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        self._stepping = True  # through the closed list, which must not open a dialog on the way
+        self._stepping = True  # Stepping through the closed list must not open a dialog on the way.
         super().keyPressEvent(event)
         self._stepping = False
 

@@ -1,11 +1,11 @@
-"""Lets a view put off repainting, so that the time in a frame goes to what the user is looking at."""
+"""A view can put off repainting, so that the time in a frame goes to what the user is looking at."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Qt, QTimer
 
 FRAME, GLANCE = 16, 100
-"""Milliseconds by which the plane, and during a drag the views beside it, may trail an edit."""
+"""The plane may trail an edit by FRAME milliseconds. During a drag, the views beside it may trail by GLANCE."""
 
 
 class Repaints(QTimer):

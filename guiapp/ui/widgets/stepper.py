@@ -1,4 +1,4 @@
-"""First, back, play, forward, last and a scrubber, for any whole number in the document."""
+"""A stepper has the buttons of a media player, and moves any whole number in the document."""
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent
@@ -9,9 +9,9 @@ from guiapp.ui.widgets.controls import Track, Watch
 from guiapp.ui.workspace import Workspace
 
 _MOST_TICKS = 750
-"""In half a minute. A longer run plays in strides that grow by 1 % each."""
+"""This many steps play in half a minute. A longer run plays in strides that grow by 1 % each."""
 
-# name: (text, keys). Presenters' clickers send Page Up and Page Down.
+# Each move has a text and keys. Presenters' clickers send Page Up and Page Down.
 MOVES = {
     "first": ("First step", ["Home"]),
     "back": ("Step back", ["Left", "PgUp"]),
@@ -22,7 +22,7 @@ MOVES = {
 
 
 class Stepper(QWidget):
-    """Steps the value at `path` from 0 to the count that it is given. None in the document means the last step."""
+    """This steps the value at `path` from 0 to a given count. None in the document means the last step."""
 
     jumped = Signal(int)
     """The user has gone to this step or paused at it, and not merely played through it."""
@@ -94,12 +94,13 @@ class Stepper(QWidget):
             self.jumped.emit(self.step)
         elif self._count:
             self._go(0 if self.step == self._count else self.step + 1, merge=True)
-            # Slow enough to read when there are few steps, and never much longer than half a minute.
+            # Few steps play slowly enough to read, and many take about half a minute.
             self._timer.start(max(40, min(900, 30_000 // self._count)))
             self.buttons["play"].set_icon("pause")
 
     def _tick(self) -> None:
-        self._go(self.step + 1 + self.step * (self._count > _MOST_TICKS) // 100, merge=True)
+        stride = 1 + self.step // 100 if self._count > _MOST_TICKS else 1
+        self._go(self.step + stride, merge=True)
         if self.step == self._count:
             self.pause()
 

@@ -1,4 +1,4 @@
-"""The way from a page to the tour. A page knows nothing of lessons, so it uses the window's own command."""
+"""This button leads from a page to the tour. A page knows nothing of lessons, so it uses the window's own command."""
 
 from PySide6.QtGui import QAction
 

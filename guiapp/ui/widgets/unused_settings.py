@@ -1,4 +1,4 @@
-"""Hides the controls of a learner's settings that have no effect as it is set, such as γ with a linear kernel."""
+"""Some settings have no effect while others have certain values, such as γ with a linear kernel."""
 
 from collections.abc import Collection
 
@@ -9,7 +9,7 @@ from guiapp.model.settings import settings_of
 
 
 def hide_unused(controls: QWidget, path: str, learner: Learner, also: Collection[str | None] = ()) -> None:
-    """`controls` holds those of the learner at this path. A learner names such settings in `unused_settings`."""
+    """Hide the controls of the learner's `unused_settings`, and of those in `also`. Show all the others."""
     unused = {*getattr(learner, "unused_settings", ()), *also}
     for name in settings_of(type(learner)):
         for control in controls.findChildren(QWidget, f"{path}.{name}"):

@@ -1,1 +1,1 @@
-"""The Help menu: the glossary, the shortcut sheet and About."""
+"""The Help menu opens the glossary, the shortcut sheet and About."""

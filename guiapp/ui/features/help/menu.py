@@ -1,4 +1,4 @@
-"""Opens the help pages from the menu, and the glossary from any term in the window."""
+"""This module opens the help pages from the menu, and the glossary from any term in the window."""
 
 from functools import partial
 
@@ -16,7 +16,7 @@ _TOUR_LESSON = "errors"
 
 
 def terms_of(widget: QWidget | None) -> list[str]:
-    """The terms in a widget's text or, if it has none, in that of the control that it is part of."""
+    """Return the terms in a widget's text or, if it has none, in that of the control that it is part of."""
     while widget and not widget.isWindow():
         shown = widget.text() if isinstance(widget, QLabel | QAbstractButton) else ""
         if terms := terms_in(f"{shown} {widget.accessibleName()} {widget.accessibleDescription()}"):

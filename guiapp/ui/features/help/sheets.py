@@ -1,4 +1,4 @@
-"""The help pages, each a small window of text."""
+"""Each help page is a small window of text."""
 
 import html
 from collections.abc import Iterable
@@ -68,15 +68,15 @@ class GlossarySheet(HelpSheet):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
-            self.browser.keyPressEvent(event)  # the entries scroll while the search box has the focus
-        elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):  # which would close the glossary
+            self.browser.keyPressEvent(event)  # The entries scroll while the search box has the focus.
+        elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):  # These would close the glossary.
             super().keyPressEvent(event)
 
 
 def _glossary_page(names: Iterable[str], chosen: str | None = None) -> str:
     lit = f' bgcolor="{theme().colours["accent_fill"]}"'
     rows = (
-        f'<tr><td{lit * (name == chosen)}><a name="{html.escape(name)}"><b>{html.escape(name)}</b></a><br>'
+        f'<tr><td{lit if name == chosen else ""}><a name="{html.escape(name)}"><b>{html.escape(name)}</b></a><br>'
         f"{html.escape(glossary()[name].text)}</td></tr>"
         for name in names
     )
@@ -84,17 +84,15 @@ def _glossary_page(names: Iterable[str], chosen: str | None = None) -> str:
 
 
 def shortcut_page(window: QWidget, page: QWidget, page_title: str) -> str:
-    """Made from the actions themselves, so it cannot go out of date."""
+    """Return the shortcut sheet as HTML. It is made from the actions themselves, so it cannot go out of date."""
 
     def listed(actions: Iterable[QAction]) -> list[tuple[str, str]]:
         native = QKeySequence.SequenceFormat.NativeText
-        rows = {
-            ", ".join(key.toString(native) for key in action.shortcuts()): (action.data() or action.text())
-            .replace("&", "")
-            .rstrip("…")
-            for action in actions
-        }
-        return [(keys, text) for keys, text in rows.items() if keys]
+        rows = {}
+        for action in actions:
+            if keys := ", ".join(key.toString(native) for key in action.shortcuts()):
+                rows[keys] = (action.data() or action.text()).replace("&", "").rstrip("…")
+        return list(rows.items())
 
     on_page = [action for action in page.findChildren(QAction) if not isinstance(action.parent(), Stepper)]
     everywhere = [action for action in window.findChildren(QAction) if action.parent() is window]
@@ -122,6 +120,6 @@ def about_page() -> str:
 
 
 def notices_page() -> str:
-    from guiapp.files.notices import notices  # reading the packages' metadata would slow the start
+    from guiapp.files.notices import notices  # Reading the packages' metadata would slow the start.
 
     return f'<pre style="white-space: pre-wrap">{html.escape(notices())}</pre>'

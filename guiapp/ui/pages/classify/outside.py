@@ -1,4 +1,4 @@
-"""The column of an outside learner: what it printed, what went wrong, and its check against ours."""
+"""An outside learner's column shows what it printed, what went wrong, and its check against ours."""
 
 from collections.abc import Sequence
 
@@ -82,7 +82,7 @@ class OutsideActivity(Activity):
             self.plane.set_marks(layer, [])
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if self.isHidden():  # another activity has the plane now
+        if self.isHidden():  # Another activity has the plane now.
             self._clear_marks()
 
     def _say(self, text: str) -> None:
@@ -98,12 +98,12 @@ class OutsideActivity(Activity):
         assert isinstance(analysis.detail, OutsideStage)
         if analysis.document.classify.learner.key() == self._key:
             self._analysis = analysis
-            QTimer.singleShot(0, self, self._keep_regions)  # once the page has drawn them
+            QTimer.singleShot(0, self, self._keep_regions)  # The page draws them first.
         self.plane.set_marks("last_good", [])
         call = getattr(analysis.document.classify.learner, "python", "")
         self.output.setPlainText("\n".join(filter(None, [call, analysis.detail.output])))
         self._show_buttons()
-        if self._failed:  # the status bar and the notice still tell of that
+        if self._failed:  # The status bar and the notice still tell of the failure.
             self._failed = False
             self._say("")
             self.workspace.said.emit("")
