@@ -21,13 +21,13 @@ from threadpoolctl import ThreadpoolController
 from guiapp.cli.show import document_from
 from guiapp.model import world
 from guiapp.model.core.registry import saved_learner
-from guiapp.model.outside.estimators import classifiers, obstacle
+from guiapp.model.outside.estimators import classifiers, why_unusable
 
 WORLD = world("disc", 0.1)
 X, POSITIVE = WORLD.sample(60)
 X, PROBES = X / [1, 50], WORLD.probes(300) / [1, 50]
 THREAD_POOLS = ThreadpoolController()
-OFFERED = [key for key in classifiers() if not obstacle(key)]
+OFFERED = [key for key in classifiers() if not why_unusable(key)]
 
 
 def labels(classes):

@@ -60,7 +60,7 @@ def description(key: str) -> str:
     return " ".join(inspect.cleandoc(classifiers()[key].__doc__ or "").partition("\n\n")[0].split())
 
 
-def obstacle(key: str) -> str:
+def why_unusable(key: str) -> str:
     """Return the reason why a classifier cannot be fitted as it comes, or "" if it can."""
     needs_arguments = any(each.default is each.empty for each in _declared_parameters(key).values())
     if needs_arguments or key.endswith(".SelfTrainingClassifier"):
@@ -136,7 +136,7 @@ class EstimatorLearner(OutsideLearner, frozen=True, omit_defaults=True):
 
     def learn(self, X: Floats, y: Bools) -> Hypothesis:
         X, y = as_examples(X, y)
-        if reason := obstacle(self.key()):
+        if reason := why_unusable(self.key()):
             raise CannotFit(f"{self.title}: {reason}")
         arguments = {name: value for name, value in self.arguments.items() if name not in IGNORED}
         for name in arguments:

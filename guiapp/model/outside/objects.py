@@ -14,7 +14,7 @@ from guiapp.model.core.hypothesis import BlackBox, Hypothesis
 from guiapp.model.core.learner import CannotFit, Card, FitStopped, Learner, as_learner, unfitted_copy
 from guiapp.model.core.registry import LEARNERS
 from guiapp.model.outside.constraints import IGNORED
-from guiapp.model.outside.estimators import SECONDS, ClassLabel, classifiers, estimator_kind, obstacle
+from guiapp.model.outside.estimators import SECONDS, ClassLabel, classifiers, estimator_kind, why_unusable
 from guiapp.model.outside.process import RemoteFit
 from guiapp.model.outside.recipes import ConfiguredModel, Pickled
 from guiapp.model.progress import Cancelled
@@ -153,7 +153,7 @@ def _as_estimator(model: Any, terms: UserTerms) -> Learner | None:
     *before, last = [step for _, step in model.steps] if type(model) is Pipeline else [model]
     standardise = len(before) == 1 and type(before[0]) is StandardScaler and before[0].with_mean and before[0].with_std
     key = next((key for key, kind in classifiers().items() if kind is type(last)), None)
-    if not key or obstacle(key) or (before and not standardise):
+    if not key or why_unusable(key) or (before and not standardise):
         return None
     if not all(isinstance(label, ClassLabel) for label in terms.classes):
         return None

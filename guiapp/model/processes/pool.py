@@ -66,6 +66,7 @@ def _abandon(child: ChildProcess) -> None:
 def _serve(connection: Any) -> None:
     while True:
         function, arguments = connection.recv()
+        reply: tuple[Any, Exception | None]
         try:
             reply = function(*arguments), None
         except Exception as error:

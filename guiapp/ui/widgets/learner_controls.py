@@ -10,12 +10,10 @@ from guiapp.model.outside.starters import starter_of
 from guiapp.model.settings import settings_of
 from guiapp.ui.widgets.basic import STRETCH, Button, Label, More, boxed, column, describe, row
 from guiapp.ui.widgets.controls import Check, Dropdown, Watch, control, form
-from guiapp.ui.widgets.learner_list import LearnerList, request_button, review_button
+from guiapp.ui.widgets.learner_list import request_button, review_button
 from guiapp.ui.widgets.repaints import GLANCE, Repaints
 from guiapp.ui.widgets.unused_settings import hide_unused
 from guiapp.ui.workspace import Workspace
-
-LearnerButtons = LearnerList
 
 
 class OtherValues(QLineEdit):

@@ -12,7 +12,7 @@ from sklearn.svm import SVC
 from guiapp.model import error_curve, world
 from guiapp.model.core.learner import CannotFit
 from guiapp.model.core.registry import learner_kind, saved_learner
-from guiapp.model.outside.estimators import classifiers, obstacle
+from guiapp.model.outside.estimators import classifiers, why_unusable
 from guiapp.model.outside.objects import savable_learner
 from guiapp.model.settings import settings_of
 
@@ -33,7 +33,7 @@ def test_each_classifier_draws_or_says_why_not(key):
     try:
         h = learner.fit(X, y)
     except CannotFit as refusal:
-        assert obstacle(key) or "switch standardising off" in str(refusal)
+        assert why_unusable(key) or "switch standardising off" in str(refusal)
     else:
         assert bool(h.regions(WORLD.plane)) >= h.decide(PROBES).any()
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from guiapp.model.outside.estimators import classifiers, description, obstacle
+from guiapp.model.outside.estimators import classifiers, description, why_unusable
 from guiapp.model.outside.starters import STARTERS, starter_source
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.theme import theme
@@ -36,7 +36,7 @@ class _Dialog(QDialog):
 
 def _catalogue() -> dict[str, tuple[str, str]]:
     """Return each classifier's description, and the reason why it cannot be picked if there is one."""
-    return {key: (description(key), obstacle(key)) for key in classifiers()}
+    return {key: (description(key), why_unusable(key)) for key in classifiers()}
 
 
 class ClassifierDialog(_Dialog):

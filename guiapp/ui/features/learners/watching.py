@@ -57,7 +57,7 @@ class LearnerFileWatcher(QObject):
     def watch(self, file: Path, path: str, source: str) -> None:
         """Follow a file that has just been opened, with this text, as the learner at a path."""
         save = _Save(source, _modified(file))
-        watched = self._files[file] = self._files.pop(file, None) or _WatchedFile(save)
+        watched = self._files[file] = self._files.pop(file, _WatchedFile(save))
         watched.latest = watched.applied[self._workspace.history] = save
         watched.sources.add(source)
         self._opened_at[path] = file

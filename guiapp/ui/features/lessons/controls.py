@@ -8,7 +8,8 @@ from guiapp.session.paths import setting_at
 from guiapp.ui.widgets.basic import Button, boxed, column
 from guiapp.ui.widgets.controls import Check, control
 from guiapp.ui.widgets.data_controls import WorldChooser, next_button
-from guiapp.ui.widgets.learner_controls import LearnerButtons, LearnerCard, LearnerSettings
+from guiapp.ui.widgets.learner_controls import LearnerCard, LearnerSettings
+from guiapp.ui.widgets.learner_list import LearnerList
 from guiapp.ui.workspace import Workspace
 
 
@@ -22,7 +23,7 @@ def lesson_control(workspace: Workspace, path: str) -> QWidget:
     if path == "data.world_name":
         return WorldChooser(workspace)
     if path == "classify.learner":
-        return boxed(column(LearnerButtons(workspace), LearnerSettings(workspace, path)))
+        return boxed(column(LearnerList(workspace), LearnerSettings(workspace, path)))
     if isinstance(workspace.get(path), Learner):
         return LearnerSettings(workspace, path)
     if isinstance(workspace.get(path), bool):

@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QWidget
 from guiapp.ui.widgets.basic import STRETCH, Label, Sidebar, boxed, column
 from guiapp.ui.widgets.controls import Dropdown, Slider, Switch, shown_when
 from guiapp.ui.widgets.data_controls import next_button
-from guiapp.ui.widgets.learner_controls import LearnerButtons, LearnerSettings
+from guiapp.ui.widgets.learner_controls import LearnerSettings
+from guiapp.ui.widgets.learner_list import LearnerList
 from guiapp.ui.workspace import Workspace
 
 _CURVES, _FRUIT = "bias_variance.regression", "bias_variance.classifier"
@@ -48,7 +49,7 @@ def sidebar(workspace: Workspace) -> Sidebar:
         ),
         for_task(
             "classifier",
-            LearnerButtons(workspace, f"{_FRUIT}.learner"),
+            LearnerList(workspace, f"{_FRUIT}.learner"),
             LearnerSettings(workspace, f"{_FRUIT}.learner"),
         ),
         STRETCH,

@@ -21,7 +21,8 @@ from guiapp.ui.pages.page import Export
 from guiapp.ui.widgets.basic import Button, Label, Line, boxed, column, row
 from guiapp.ui.widgets.controls import Switch, Watch, shown_when
 from guiapp.ui.widgets.data_controls import next_button
-from guiapp.ui.widgets.learner_controls import LearnerButtons, LearnerSettings
+from guiapp.ui.widgets.learner_controls import LearnerSettings
+from guiapp.ui.widgets.learner_list import LearnerList
 
 VIEWS = {
     "shatter": ShatterView,
@@ -70,7 +71,7 @@ class CapacityPage(ExperimentsPage):
                 again = next_button(workspace, path, "Shuffle again", "Shuffle the labels afresh.", "reshuffle")
                 return boxed(row(self._new_sample(), again, spacing=4))
             case "learner":
-                parts = LearnerButtons(workspace, path), LearnerSettings(workspace, path)
+                parts = LearnerList(workspace, path), LearnerSettings(workspace, path)
                 return boxed(column(4, Label("Learner", "heading"), *parts, spacing=4))
         return super().control(name)
 
