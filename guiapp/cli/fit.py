@@ -4,6 +4,7 @@ import json
 import sys
 from argparse import Namespace
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,9 +22,8 @@ from guiapp.files.storage.atomic import write_atomically
 from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.classify.analysis import analyse
 from guiapp.session.classify.stepping import fully_pruned
-from guiapp.session.data.sealing import opening, with_looks
 from guiapp.session.document import Document
-from guiapp.session.paths import put
+from guiapp.session.fairness.looks import after_command, opened
 from guiapp.session.text.phrases import one_line
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
@@ -89,18 +89,22 @@ def _need_qt() -> None:
         raise ValueError(reason)
 
 
+def _resealed_if_redrawn(document: Document, arguments: Namespace) -> Document:
+    """Seal a test set that this command draws or reads, even if the session's own was open."""
+    return document.resealed() if "test" in arguments or arguments.test_file else document
+
+
 def _classifier(arguments: Namespace) -> Fitted:
     with progress("Reading"):
-        document = load(arguments)
+        document = _resealed_if_redrawn(load(arguments), arguments)
     _check_points(document, arguments)
     with progress("Fitting"):
         document = with_chosen_size(document, "classify", arguments)
-        document = judged = fully_pruned(document) if arguments.prune else document
-        analysis = final = analyse(document)
-        if len(document.data.test):
-            looks = opening(document.classify.looks, document.data.test_name, "classify")
-            final = analyse(put(document, "classify.looks", looks))
-            judged = put(document, "classify.looks", with_looks(looks, final.looks) if final.looks else looks)
+        document = fully_pruned(document) if arguments.prune else document
+        analysis, judged = analyse(document), opened(document, "classify")
+        final = analysis if judged is document else analyse(judged)
+        judged = after_command(judged, "classify", final.test)
+        final = replace(final, document=final.document.but(usage=judged.usage))
     print(getattr(analysis.detail, "output", ""), end="", file=sys.stderr)  # what an outside learner printed
     exports = {
         "points": lambda: numbers.points_file(document.data),
@@ -114,29 +118,25 @@ def _classifier(arguments: Namespace) -> Fitted:
 
 def _regression(arguments: Namespace) -> Fitted:
     with progress("Reading"):
-        document = load_regression(arguments)
+        document = _resealed_if_redrawn(load_regression(arguments), arguments)
     with progress("Fitting"):
         document = with_chosen_size(document, "regression", arguments)
-        state = document.regression
-        final = state.but(looks=opening(state.looks, state.test_name, "regression")) if len(state.test) else state
-        curve = regression.fit_of(final)
-        if looks := regression.looks_after(final, curve):
-            final = final.but(looks=with_looks(final.looks, looks))
+        state, judged = document.regression, opened(document, "regression")
+        curve = regression.fit_of(judged.regression)
+        judged = after_command(judged, "regression", curve.test)
     exports = {
         "points": lambda: numbers.regression_points_file(state),
         "curves": lambda: numbers.error_curves_file(Procedure.of_regression(state)),
-        "rules": lambda: hypotheses.regression_rules_file(state),
-        "python": lambda: hypotheses.regression_python_file(state),
+        "rules": lambda: hypotheses.regression_rules_file(document),
+        "python": lambda: hypotheses.regression_python_file(document),
     }
-    summary = with_notes(aligned(regression.summary_rows(final, curve)), regression.notes(final, curve))
-    return Fitted(
-        document, document.but(regression=final), exports, lambda: regression.figures(final, curve), lambda: summary
-    )
+    summary = with_notes(aligned(regression.summary_rows(judged, curve)), regression.notes(state, curve))
+    return Fitted(document, judged, exports, lambda: regression.figures(judged, curve), lambda: summary)
 
 
 def _pictures(fitted: Fitted, arguments: Namespace) -> dict[str, bytes]:
     """Only the report shows the test set opened."""
-    if not arguments.report or fitted.judged == fitted.document:
+    if not arguments.report or fitted.judged.is_same_work(fitted.document):
         return _drawn(fitted.document, arguments)
     report = _drawn(fitted.judged, Namespace(**vars(arguments) | dict.fromkeys(OUTPUTS.keys() - {"report"})))
     return report | _drawn(fitted.document, Namespace(**vars(arguments) | {"report": None}))

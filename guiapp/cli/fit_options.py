@@ -9,8 +9,7 @@ from guiapp.cli.option_names import OUTPUTS, REGRESSION, TABLE_OPTIONS, flag, le
 from guiapp.model.core.registry import LEARNERS
 from guiapp.model.learners.regression import PolynomialRegression
 from guiapp.model.settings import Setting, settings_of
-from guiapp.session.data.dataset import SEED, VALIDATION_SHARE
-from guiapp.session.data.sealing import TEST_SHARE
+from guiapp.session.data.dataset import SEED, TEST_SHARE, VALIDATION_SHARE
 
 _EXAMPLES = """examples:
   overfit-lab fit fruit.csv --max-depth 3 --figure plane.png

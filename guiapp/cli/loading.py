@@ -18,9 +18,8 @@ from guiapp.model.learners.trees import AxisTree
 from guiapp.model.settings import settings_of
 from guiapp.session.choosing.state import FOLDS
 from guiapp.session.classify.state import ClassifyState
-from guiapp.session.data.dataset import SEED, VALIDATION_SHARE
+from guiapp.session.data.dataset import SEED, TEST_SHARE, VALIDATION_SHARE
 from guiapp.session.data.points import PINNED
-from guiapp.session.data.sealing import TEST_SHARE
 from guiapp.session.document import Document
 from guiapp.session.paths import get, put
 

@@ -13,7 +13,7 @@ from guiapp.session.capacity.state import CapacityState
 from guiapp.session.classify.state import ClassifyState
 from guiapp.session.compare.state import CompareState
 from guiapp.session.data.dataset import Dataset
-from guiapp.session.data.usage import Usage
+from guiapp.session.data.usage import SizeChoice, Usage
 from guiapp.session.paths import State
 from guiapp.session.regression.state import RegressionState
 
@@ -47,6 +47,8 @@ class Document(State, frozen=True):
     capacity: Annotated[CapacityState, PageSpec("Capacity", learner="capacity.learner")] = field(
         default_factory=CapacityState
     )
+    size_choices: tuple[SizeChoice, ...] = ()
+    """These say how a report should describe the sizes that were taken from the folds."""
     usage: Usage = field(default_factory=Usage)
     """This says what each row has been used for. `History` writes it at each edit, and Undo leaves it as it is."""
 
@@ -91,8 +93,9 @@ class Document(State, frozen=True):
         return self.but(data=value, classify=classify)
 
     def resealed(self) -> Self:
-        """For an export that shows other models than the one that was judged."""
-        return self.but(classify=self.classify.but(looks=()), regression=self.regression.but(looks=()))
+        """Seal every test set, for an export that shows other models than the one that was judged."""
+        pages = {"classify": self.classify, "compare": self.compare, "regression": self.regression}
+        return self.but(**{page: state.but(test_open=False) for page, state in pages.items()})
 
 
 PAGES: dict[str, PageSpec] = declared(Document, PageSpec)

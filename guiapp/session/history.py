@@ -3,12 +3,11 @@
 from typing import NamedTuple
 
 from guiapp.session.document import Document
-from guiapp.session.fairness.edits import recorded
-from guiapp.session.paths import get, put
+from guiapp.session.fairness.recording import recorded
+from guiapp.session.paths import get
 
 MOST_ENTRIES = 500
 MOST_BYTES = 200_000_000
-_LOOKS = ("classify.looks", "regression.looks")
 
 
 class UndoStep(NamedTuple):
@@ -80,8 +79,6 @@ class History:
 
     def _return_to(self, document: Document) -> None:
         """Go back to a document. Whatever has been seen since stays seen."""
-        for path in _LOOKS:
-            document = put(document, path, get(self.document, path))
         self.document = recorded(self.document, document)
 
     def _forget(self) -> None:

@@ -1,6 +1,5 @@
 """This module holds the open document and its undo history, with a signal for the views."""
 
-from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -45,8 +44,6 @@ class Workspace(QObject):
         self.history = History(document)
         self.cache = Cache()
         """This keeps the results of this work's jobs."""
-        self.amendments: list[Callable[[Document, Document], Document]] = []
-        """Each gets the document before and after a `set`, and may add to the edit what only a view knows."""
         self._parts: dict[str, Part] = {}
 
     @property
@@ -64,10 +61,7 @@ class Workspace(QObject):
 
     def set(self, path: str, value: Any, label: str, merge: bool = False) -> None:
         """Change one value. The label names the edit in the Undo menu."""
-        document = put(self.document, path, value)
-        for amend in self.amendments:
-            document = amend(self.document, document)
-        self.edit(document, label, merge)
+        self.edit(put(self.document, path, value), label, merge)
 
     def edit(self, document: Document, label: str, merge: bool = False) -> None:
         if document is not self.document:
@@ -76,7 +70,11 @@ class Workspace(QObject):
 
     def adjust(self, path: str, value: Any) -> None:
         """Change something that is saved but is not work, such as the page on show: no undo entry."""
-        if (document := put(self.document, path, value)) is not self.document:
+        self.show(put(self.document, path, value))
+
+    def show(self, document: Document) -> None:
+        """Put a document on show that is no edit of the user's, so it makes no undo entry and chooses nothing."""
+        if document is not self.document:
             self.history.document = document
             self.changed.emit(document)
 

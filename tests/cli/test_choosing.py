@@ -61,8 +61,9 @@ def test_other_test_rows_change_nothing_but_the_test_error(fit, tmp_path, source
         is_test = np.isin(rows[:, 0], load_lab("t.lab").data_on_show.test.X[:, 0])
     for changed in (False, True):
         if changed:
-            rows[is_test] = sample(regression, 15, 99) * [3, 50, 1][: rows.shape[1]]
-            rows[is_test, 2:] = 1
+            rows[is_test, :2] = sample(regression, 15, 99)[:, :2] * [3, 50]
+            if source != "share":  # A share draws each class in proportion, so there the labels stay.
+                rows[is_test, 2:] = 1
         write(
             "t.csv",
             rows[~is_test] if source == "file" else rows,
@@ -71,6 +72,7 @@ def test_other_test_rows_change_nothing_but_the_test_error(fit, tmp_path, source
         write("test.csv", rows[is_test])
         files = ["--curves", "c.csv", "--python", "h.py"]
         figures = fit("t.csv", *options, *given, "--seed", str(seed), *files)
+        del figures["test_fair"], figures["test_reasons"]
         found.append((figures.pop("test_error"), figures, [(tmp_path / name).read_bytes() for name in files[1::2]]))
     assert found[0][1]["test_rows"] == 15 and found[0][0] != found[1][0] and found[0][1:] == found[1][1:]
 

@@ -40,17 +40,62 @@ def test_a_size_chosen_on_the_test_rows_is_not_fair(fit, capsys, name, way):
     for share in ("0.05", "0.9"):
         assert fit("all.lab", *model, "--test", share)["test_fair"] is False
     size = "k" if name == "neighbours" else "the degree"
-    assert f"not fair: test rows helped choose {size}" in said(capsys, "all.lab", *model, "--test", "0.4")
-    assert fit("all.lab", *model, "--test", "0.4", *choose)["test_fair"] is True
+    assert f"test rows helped to choose {size}." in said(capsys, "all.lab", *model, "--test", "0.4")
+    assert fit("all.lab", *model, "--test", "0.4", *choose)["test_fair"] is False
     write("fresh.csv", sample(name == "regression", 30, 1))
-    assert fit("all.lab", *model, "--test-file", "fresh.csv")["test_fair"] is True
+    assert fit("all.lab", *model, "--test-file", "fresh.csv")["test_fair"] is None
+
+
+def coin_flips(name, seed, rows=60, columns=2):
+    """Write a table of random numbers with random labels, half of each class."""
+    rng = np.random.default_rng(seed)
+    table = np.column_stack([rng.random((rows, columns)).round(6), rng.permutation(rows) % 2])
+    header = ",".join([*(f"c{column}" for column in range(columns)), "label"])
+    np.savetxt(name, table, "%g", ",", header=header, comments="")
+    return table
+
+
+def test_fit_calls_nothing_fair_that_it_cannot_know_to_be(fit, capsys):
+    coin_flips("t.csv", 0)
+    runs = [fit("t.csv", "--test", "0.3", "--max-depth", str(depth), "--save", "best.lab") for depth in (1, 2, 3)]
+    assert {run["test_fair"] for run in [*runs, fit("best.lab")]} == {None}
+    assert "fairness unknown" in (text := said(capsys, "t.csv", "--test", "0.3")) and "leave no record" in text
+    assert fit("best.lab", "--max-depth", "1")["test_fair"] is False
+
+
+def test_the_columns_that_fit_proposes_do_not_flatter_the_test_error(fit):
+    errors = []
+    for seed in range(16):
+        coin_flips("t.csv", seed, rows=40, columns=60)
+        proposed = fit("t.csv", "--test", "0.5", "--validation", "0", "--max-depth", "3").splitlines()[-1]
+        errors.append(fit(*proposed.split()[2:])["test_error"])
+    assert np.mean(errors) == pytest.approx(0.5, abs=0.06)
+
+
+def test_fit_counts_the_repeated_rows_and_judges_the_others(fit):
+    table = coin_flips("t.csv", 0, rows=100)
+    write("twice.csv", table.repeat(2, axis=0))
+    found = fit("twice.csv", "--test", "0.3", "--validation", "0")
+    assert found["test_fair"] is False and "repeat a training or validation row" in found["test_reasons"][0]
+    write("t.csv", table)
+    write("test.csv", np.vstack([table[:40], [[0.5, 0.5, 1]]]))
+    (reason,) = fit("t.csv", "--test-file", "test.csv", "--validation", "0")["test_reasons"]
+    assert "(40 of 41)" in reason and reason.endswith(("is 0.0\u00a0%.", "is 100.0\u00a0%."))
+
+
+def test_fit_says_when_the_test_rows_lack_a_class(fit):
+    table = coin_flips("t.csv", 0, rows=40)
+    table[:, 2] = np.arange(40) < 2
+    write("t.csv", table)
+    found = fit("t.csv", "--test", "0.2", "--seed", "4")
+    assert (found["positives"], found["test_fair"]) == (2, False) and "only one class" in found["test_reasons"][0]
 
 
 def test_a_saved_pruning_does_not_reach_a_later_test_set(fit):
     write("t.csv", sample(False, 120, 0))
     fit("t.csv", "--prune", "--save", "p.lab")
     later, plain = fit("p.lab", "--test", "0.4"), fit("t.csv", "--test", "0.4")
-    assert (later["leaves"], later["test_error"], later["test_fair"]) == (plain["leaves"], plain["test_error"], True)
+    assert (later["leaves"], later["test_error"], later["test_fair"]) == (plain["leaves"], plain["test_error"], None)
 
 
 @pytest.mark.parametrize("name", MODELS)
@@ -93,7 +138,7 @@ def test_a_file_with_its_own_split_cannot_both_validate_and_test(fit):
 def test_an_animation_is_the_same_once_the_test_set_is_open(fit, tmp_path, qapp, model):
     write("t.csv", sample("regression" in model, 30, 0))
     fit("t.csv", *model, "--test", "0.3", "--animation", "sealed.gif", "--save", "t.lab")
-    assert fit("t.lab", *model, "--animation", "open.gif")["test_fair"]
+    assert fit("t.lab", *model, "--animation", "open.gif")["test_looks"] == 1
     assert (tmp_path / "open.gif").read_bytes() == (tmp_path / "sealed.gif").read_bytes()
     with Image.open("open.gif") as animation:
         assert animation.n_frames > 10
@@ -108,7 +153,7 @@ def test_fewer_trees_are_simpler():
 def test_the_size_axis_of_an_outside_model(fit, tmp_path, capsys):
     write("t.csv", sample(False, 40, 0))
     fit("t.csv", "--model", "sklearn.svm.SVC", "--size-by", "gamma", "--choose", "validation", "--save", "t.lab")
-    assert load_lab(tmp_path / "t.lab").classify.choices[0].model.endswith(" gamma")
+    assert load_lab(tmp_path / "t.lab").size_choices[0].setting == "gamma"
     (tmp_path / "mine.py").write_text("def fit(X, y, a=1, size=2):\n    return lambda P: P[:, 0] > a\n")
     fit("t.csv", "--model", "mine.py", "--size-by", "size", "--save", "t.lab")
     assert load_lab(tmp_path / "t.lab").classify.learner.size == 2

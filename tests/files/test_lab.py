@@ -17,10 +17,14 @@ from guiapp.files.problems import FileProblem
 from guiapp.model.core.registry import LEARNERS
 from guiapp.model.geometry import Rect
 from guiapp.model.settings import settings_of
+from guiapp.session.classify.analysis import analyse
 from guiapp.session.data.dataset import ClassNames, Dataset
+from guiapp.session.data.identity import shared_count
 from guiapp.session.data.points import MOST_POINTS, Points
 from guiapp.session.document import Document, first_scene
+from guiapp.session.fairness.verdict import verdict_on
 from guiapp.session.paths import put
+from guiapp.session.regression import fit as regression
 from tests.files.make_sample import sample_document
 
 HERE = Path(__file__).parent
@@ -63,6 +67,18 @@ def test_format_2_opens_with_its_values():
     assert (data.test.X.tolist(), data.test.y.tolist()) == ([[2.5, 102], [5.5, 105]], [False, True])
     other = with_axes(data, (1, 0))
     assert (other.test.X.tolist(), len(other.points)) == ([[4, 2.5], [25, 5.5]], 6)
+
+
+def test_format_2_opens_with_its_test_rows_and_its_looks():
+    document = load_lab(HERE / "looks-of-format-2.lab")
+    analysis, data = analyse(document), document.data
+    assert data.test.X[:, 1].tolist() == [2.5, 7.5, 10.5, 12.5, 15.5, 18.5] and analysis.test.error == 0.5
+    assert analysis.verdict.label == "no longer fair: 2 looks" and analysis.choices["depth"].folds == 5
+    assert shared_count(put(data, "test_share", 0.5).test.rows, data.test.rows) == 6
+    assert put(data, "test_share", 0.0).points.X[:, 1].tolist() == [row + 0.5 for row in range(20)]
+    judgement = regression.analyse(document.regression).fits[0].test
+    assert judgement.error == pytest.approx(0.04458975522)
+    assert verdict_on(document, "regression", [judgement])[::3] == (None, 1)
 
 
 def test_a_table_of_format_1_keeps_its_split_until_it_is_reshuffled(path):

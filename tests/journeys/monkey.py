@@ -2,6 +2,7 @@
 
 import random
 import time
+from collections import Counter, defaultdict
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
@@ -19,7 +20,7 @@ from PySide6.QtWidgets import (
 
 from guiapp.files.formats.lab import load_lab, save_lab
 from guiapp.model.core.registry import LEARNERS
-from guiapp.session.document import first_scene
+from guiapp.session.document import Document, first_scene
 from guiapp.ui.jobs.runner import workers
 from guiapp.ui.pages.compare.table import ScoreTable
 from guiapp.ui.plots.canvas.canvas import Canvas
@@ -55,12 +56,64 @@ def screen_numbers(page):
     )
 
 
+class Diary:
+    """A plain log of what was done with which rows. It knows nothing of the program's own record."""
+
+    def __init__(self, window):
+        self.window, self._before = window, window.workspace.document
+        self.tuned = set()
+        """A learner was changed while these rows were in use."""
+        self.touched = set()
+        """Something, whatever it was, changed while these rows were in use."""
+        self.errors_seen = defaultdict(set)
+        self.verdicts = Counter()
+        window.workspace.replaced.connect(self._replaced)
+        window.workspace.changed.connect(self._changed)
+
+    def _replaced(self):
+        self._before = self.window.workspace.document
+        self.tuned = {row for row in self.tuned if row >= 0}  # Other work presents a world's sample as a new one.
+
+    def _changed(self, document):
+        before, self._before = self._before, document
+        old, new = (set(each.data.points.ids.tolist()) for each in (before, document))
+        if before.classify.learner.key() != document.classify.learner.key() or (
+            before.classify.learner.size_setting == document.classify.learner.size_setting
+            and before.classify.learner.size != document.classify.learner.size
+        ):
+            self.tuned |= old & new
+        pages = [(each.classify.but(test_open=False), each.compare, each.regression) for each in (before, document)]
+        if pages[0] != pages[1] or (document.data.title and before.data.points != document.data.points):
+            self.touched |= old | new
+
+    def check(self):
+        document = self.window.workspace.document
+        data, page = document.data, self.window.page
+        if document.page != "classify" or not page.result or document.classify.activity != "fit":
+            return
+        captions = {each.objectName(): each for each in page.findChildren(Figure) if each.isVisible()}
+        validation, test = set(data.points.ids[data.held_out].tolist()), set(data.test.ids.tolist())
+        optimistic = "optimistic" in captions["figure=validation"].caption.text()
+        assert optimistic or not validation & self.tuned, "a validation error that chose is not called optimistic"
+        assert not optimistic or validation & self.touched, "a validation error that chose nothing is called optimistic"
+        self.verdicts["optimistic"] += optimistic
+        figure = captions.get("figure=test")
+        if figure and figure.value.text() != "–":
+            seen = self.errors_seen[frozenset(test)]
+            seen.add(figure.value.text())
+            fair = figure.caption.text().endswith(", fair: 1 look")
+            assert not fair or (len(seen) == 1 and not test & self.tuned), "a test error is wrongly called fair"
+            assert "helped to choose" not in page.middle.judging.reason.text() or test & self.touched
+            self.verdicts["fair" if fair else "not fair"] += 1
+
+
 class Monkey:
     def __init__(self, window, witness, folder, seed):
         """`witness` is a second window, which is given a copy of the document to analyse with an empty cache."""
         self.window, self.witness, self.folder = window, witness, folder
         self.random = random.Random(seed)
         self.log, self.checks = [], 0
+        self.diary = Diary(window)
         self._held = None
         self._dismisser = QTimer(interval=15)
         self._dismisser.timeout.connect(self._dismiss)
@@ -81,6 +134,7 @@ class Monkey:
             self.wheel: 2,
             self.turn_page: 3,
             self.load: 0.6,
+            self.judge: 2,
             self.cancel: 0.6,
             self.restyle: 0.1,
         }
@@ -194,6 +248,19 @@ class Monkey:
             self.window.workspace.load(load_lab(self.folder / "saved.lab"))
         return name
 
+    def judge(self):
+        """Seal a test set and open it. Chance alone would seldom do both."""
+        self._let_go()
+        workspace = self.window.workspace
+        workspace.adjust("page", "classify")
+        if not len(workspace.document.data.test):
+            workspace.set("data.test_share", self.random.choice([0.2, 0.4]), "Test share")
+        QApplication.processEvents()
+        if (button := self.window.page.middle.judging.button).isVisible():
+            QTest.mouseClick(button, LEFT)
+        if self._settled(3):
+            self.diary.check()
+
     def cancel(self):
         self.window.status.stop_work()
 
@@ -218,9 +285,11 @@ class Monkey:
             self.cancel()
             workspace.load(first_scene())
             assert self._settled(30), "cancelled work went on"
+        self.diary.check()
         save_lab(self.folder / "check.lab", workspace.document)
         copy = load_lab(self.folder / "check.lab")
         assert copy == workspace.document
+        self.witness.workspace.show(Document())  # The witness must bring no record of its own.
         self.witness.workspace.load(copy)
         assert self._settled(120)
         shown, fresh = screen_numbers(self.window.page), screen_numbers(self.witness.page)

@@ -6,8 +6,8 @@ import pytest
 from guiapp.files.formats.lab import load_lab, save_lab
 from guiapp.model import Boosting, NearestNeighbours, Network, SupportVectors
 from guiapp.session.compare.state import Entry
-from guiapp.session.data.choices import OPTIMISTIC
 from guiapp.session.document import first_scene
+from guiapp.session.fairness.optimism import OPTIMISTIC
 from guiapp.session.paths import put
 from guiapp.session.text.phrases import percent
 from guiapp.ui.features.export.figures import figure_of
@@ -52,7 +52,6 @@ def test_the_network_plays_and_stops_early(user, qtbot, tmp_path):
     user.page.activity.stepper.buttons["play"].click()
     qtbot.waitUntil(lambda: (user.document.classify.run_step or 0) >= 2)
     user.click("last")
-    assert figure(user, "validation").caption.text() != OPTIMISTIC
     user.click("stop_early")
     assert user.document.classify.run_step == curve.best
     assert figure(user, "validation").value.text() == percent(curve.validation.min())
@@ -60,12 +59,12 @@ def test_the_network_plays_and_stops_early(user, qtbot, tmp_path):
     assert figure(user, "validation").caption.text() == OPTIMISTIC
     assert [len(layer) for layer in user.find("unit_plot").marks("own")[0].maps] == [16, 16]
 
-    save_lab(tmp_path / "stopped.lab", user.document)
+    save_lab(tmp_path / "stopped.lab", user.window.workspace.document)
     user.keys("Ctrl+Z")
-    assert user.document.classify.run_step is None and not user.document.classify.choices
+    assert user.document.classify.run_step is None
     user.start_from(load_lab(tmp_path / "stopped.lab"))
     user.drag(user.page.plane, (0.5, 100))
-    assert user.page.result.analysis.validation_uses == ("chose the epoch",)
+    assert user.page.result.analysis.validation_uses == ("chose where to stop",)
     user.window.workspace.set("classify.learner", Boosting(), "Learner")
     assert user.document.classify.run_step is None
 

@@ -23,24 +23,18 @@ def choosing(learner, examples=60):
 
 @pytest.mark.parametrize(("page", "owner"), [("classify", "data"), ("regression", "regression")])
 def test_raising_the_test_share_after_a_choice(new_user, page, owner):
-    document = put(put(first_scene().but(page=page), f"{owner}.test_share", 0.2), f"{page}.activity", "choose")
+    document = put(first_scene().but(page=page), f"{owner}.spaced_test", True)
+    document = put(put(document, f"{owner}.test_share", 0.2), f"{page}.activity", "choose")
     user = new_user(document)
     user.click("take=best")
     user.unfold()
     user.slide(f"{owner}.test_share", 0.4)
     user.click("open_test")
-    assert figure(user)[0] == "Test error, not fair" and "Its points helped choose the de" in user.text()
+    assert figure(user)[0] == "Test error, not fair" and "test rows helped to choose the de" in user.text()
     user.slide(f"{owner}.test_share", 0.1)
-    assert "not fair" not in figure(user)[0]
-    user.slide(f"{owner}.test_share", 0.4)
-    if page == "classify":
-        user.start_from(put(user.document, "compare.entries.0.learner", user.document.classify.learner))
-        user.click("page=compare")
-        user.click("open_test")
-        assert "not fair: test rows helped choose the depth" in user.text()
-        user.click("page=classify")
-    user.click("take=best")
-    assert "not fair" not in figure(user)[0]
+    assert figure(user)[0] == "Test error, sealed but seen before"
+    user.click("open_test")
+    assert "helped to choose" not in user.text() and figure(user)[0] == "Test error, no longer fair: 2 looks"
 
 
 def test_a_new_test_set_restarts_pruning_by_cost():

@@ -93,7 +93,7 @@ def test_next_to_nothing_works_in_every_learner_and_activity(new_user, X, y):
             user.click(f"classify.activity={activity}")
             user.keys("End")
             user.move(user.page.plane, user.page.plane.view.low + user.page.plane.view.span / 2)
-            assert user.page.result.analysis.document == user.document
+            assert user.page.result.analysis.document.is_same_work(user.document)
         assert "nan" not in user.text().lower().split()
 
 

@@ -10,8 +10,8 @@ from guiapp.model import NaiveBayes, Polynomial, Setting, bias_variance
 from guiapp.model.core.learner import CannotFit, Learner
 from guiapp.model.core.registry import LEARNERS
 from guiapp.session.bias_variance.state import BiasVarianceState, ClassifierScene
-from guiapp.session.data.choices import OPTIMISTIC
 from guiapp.session.document import Document, first_scene
+from guiapp.session.fairness.optimism import OPTIMISTIC
 from guiapp.session.paths import put
 from guiapp.session.text.phrases import number, percent
 
@@ -27,13 +27,13 @@ def test_dragging_the_penalty_calms_degree_twelve(new_user, penalty, tmp_path):
     assert list(page.views()) == ["plane", "size_plot", "paths_plot"]
     user.drag(page.paths, (1e-6, 0), (100, 0))
     assert user.document.regression.strength == 100 and "Underfitting" in user.text()
-    assert ("exactly 0: 12 of 12" in user.text()) == (penalty == "lasso") and OPTIMISTIC not in user.text()
+    assert ("exactly 0: 12 of 12" in user.text()) == (penalty == "lasso")
 
     user.drag(page.chart, (page.analysis.by_strength.best, 0.2))
     fit = page.single.fit
     assert fit.errors.true < wild / 2 and OPTIMISTIC in user.text()
     module = {}
-    exec(regression_python_file(user.document.regression), module)
+    exec(regression_python_file(user.document), module)
     assert module["predict"](0.3) == pytest.approx(fit.curve.predict([0.3])[0])
     save_lab(tmp_path / "work.lab", user.document)
     assert load_lab(tmp_path / "work.lab") == user.document

@@ -9,8 +9,8 @@ from guiapp.files.problems import FileProblem
 from guiapp.model.progress import checkpoint
 from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.narration import sign
+from guiapp.session.document import Document
 from guiapp.session.regression.fit import Fit
-from guiapp.session.regression.state import RegressionState
 from guiapp.session.text.phrases import one_line
 
 _FILLS = {True: "#fadfc0", False: "#e3dff7"}
@@ -95,20 +95,21 @@ def graphviz_file(analysis: Analysis) -> bytes:
     return _text([*lines, "}"])
 
 
-def _regression(state: RegressionState) -> tuple[Fit, list[str]]:
+def _regression(document: Document) -> tuple[Fit, list[str]]:
     """The fit at the chosen degree, and some lines about it."""
+    state = document.regression
     fit = regression.fit_of(state)
     lines = [f"A least-squares polynomial of {state.description}: {state.names[1]} from x = {state.names[0]}."]
-    lines += [f"{label}: {value}" for label, value in regression.result_rows(state, fit)]
+    lines += [f"{label}: {value}" for label, value in regression.result_rows(document, fit)]
     return fit, list(map(one_line, lines))
 
 
-def regression_rules_file(state: RegressionState) -> bytes:
-    fit, about = _regression(state)
+def regression_rules_file(document: Document) -> bytes:
+    fit, about = _regression(document)
     return _text([*about, "", fit.equation])
 
 
-def regression_python_file(state: RegressionState) -> bytes:
-    fit, about = _regression(state)
+def regression_python_file(document: Document) -> bytes:
+    fit, about = _regression(document)
     arrays = {name: getattr(fit.curve, name).tolist() for name in ("nodes", "peaks", "weights")}
     return _module(about, _CURVE_SOURCE.format(degree=fit.curve.degree, **arrays))

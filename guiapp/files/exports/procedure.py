@@ -6,12 +6,17 @@ from typing import Any
 import numpy as np
 
 from guiapp.model.evaluation.judging import Judgement
+from guiapp.model.evaluation.metrics import ErrorRate
 from guiapp.session.choosing.folds import Folds
-from guiapp.session.data.choices import SizeChoice
+from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.data.dataset import Dataset
-from guiapp.session.data.sealing import Looks, judgement_text
+from guiapp.session.data.usage import SizeChoice
+from guiapp.session.document import Document
+from guiapp.session.fairness.looks import is_open
+from guiapp.session.fairness.verdict import verdict_on
 from guiapp.session.regression.state import RegressionState
-from guiapp.session.text.phrases import counted, number, percent
+from guiapp.session.text.metrics import interval_text, metric_text
+from guiapp.session.text.phrases import counted, listed, number, percent
 
 Rows = list[tuple[str, str]]
 """(label, value) pairs."""
@@ -35,27 +40,48 @@ def choice_rows(data: Data, choices: Mapping[str, SizeChoice]) -> Rows:
     ]
 
 
-def judgement_rows(data: Data, judgement: Judgement | None, looks: Looks | None) -> Rows:
-    if not (judgement and looks):
+def judgement_rows(document: Document, page: str, judgement: Judgement | None, label: str = "") -> Rows:
+    """Return a row for the test error with its verdict, and another for the reason if it is not known to be fair."""
+    if not judgement:
         return []
-    return [("Test error", judgement_text(judgement, looks, share=isinstance(data, Dataset)))]
+    metric, verdict = Procedure.of(document, page).metric, verdict_on(document, page, [judgement])
+    details = [counted(judgement.points, "point")]
+    if isinstance(metric, ErrorRate):
+        details = [f"{round(judgement.error * judgement.points):,} of {judgement.points:,}"]
+    if judgement.interval:
+        details.append(f"95\u00a0% interval {interval_text(metric, judgement.interval)}")
+    text = f"{metric_text(metric, judgement.error)} ({'; '.join(details)}), {verdict.label}"
+    rows = [(label or f"Test {metric.name}", text)]
+    if verdict.reasons:
+        rows.append(("Why", verdict.explanation))
+    return rows
 
 
-def procedure_rows(data: Data, choices: Mapping[str, SizeChoice], opened: bool) -> Rows:
-    training, validation = data.training, data.validation
-    source = (
-        f"{percent(data.test_share, 0)} of all, drawn with seed {data.test_seed}" if data.test_share else "from a file"
-    )
-    state = "opened" if opened else "sealed"
-    used = any(each.sealed.lacks_rows_of(data) for each in choices.values())
-    use = "Some of them helped choose the size." if used else "No fit and no fold used them."
-    test = f"{counted(len(data.test), 'point')} ({source}), {state}. {use}"
+def procedure_rows(document: Document, page: str, choices: Mapping[str, SizeChoice]) -> Rows:
+    data = document.data_of(page)
+    rows = choice_rows(data, choices)
+    if chosen := document.usage.choices_on(data.points.rows):
+        rows.append(("Chosen on these points", listed(chosen)))
     return [
-        *(choice_rows(data, choices) or [("Size chosen", "not by validation or cross-validation")]),
-        ("Fitted to", counted(len(training), "point")),
-        ("Held out for validation", counted(len(validation), "point") if len(validation) else "none"),
-        ("Held out for the test", test if len(data.test) else "none"),
+        *(rows or [("Size chosen", "not by validation or cross-validation")]),
+        ("Fitted to", counted(len(data.training), "point")),
+        ("Held out for validation", counted(len(data.validation), "point") if len(data.validation) else "none"),
+        ("Held out for the test", _test_set_text(document, page) if len(data.test) else "none"),
     ]
+
+
+def _test_set_text(document: Document, page: str) -> str:
+    data = document.data_of(page)
+    if data.test_is_given:
+        source = "from a file"
+    elif data.test_is_fresh:
+        source = "fresh draws from the world"
+    else:
+        source = f"{percent(data.test_share, 0)} of all, drawn with seed {data.test_seed}"
+    state = "opened" if is_open(document, page) else "sealed"
+    chosen = document.usage.choices_on(data.test.rows)
+    use = f"Some of them helped to choose {listed(chosen)}." if chosen else "This fit and its folds do not use them."
+    return f"{counted(len(data.test), 'point')} ({source}), {state}. {use}"
 
 
 def finite(value: float | None) -> float | None:
@@ -64,19 +90,18 @@ def finite(value: float | None) -> float | None:
 
 
 def procedure_figures(
-    data: Data,
-    choices: Mapping[str, SizeChoice],
-    folds: Folds | None,
-    judgement: Judgement | None,
-    looks: Looks | None,
+    document: Document, page: str, choices: Mapping[str, SizeChoice], judgement: Judgement | None
 ) -> dict[str, Any]:
-    """For `fit --json`. Only `test_error` depends on what the test rows hold."""
+    """Return the figures about choosing and judging for `fit --json`."""
+    folds = Procedure.of(document, page).folds_on_show()
+    verdict = verdict_on(document, page, [judgement]) if judgement else None
     last = next(reversed(list(choices.values())), None)
     return {
-        "test_rows": len(data.test),
+        "test_rows": len(document.data_of(page).test),
         "test_error": finite(judgement.error) if judgement else None,
-        "test_looks": looks.times if looks else 0,
-        "test_fair": looks.fair and not judgement.helped_choose if looks and judgement else None,
+        "test_looks": verdict.looks if verdict else 0,
+        "test_fair": verdict.fair if verdict else None,
+        "test_reasons": list(verdict.reasons) if verdict else [],
         "chosen_by": last and ("cross-validation" if last.folds else "validation"),
         "cross_validation": _folds_figures(folds) if folds else None,
     }

@@ -12,11 +12,11 @@ from guiapp.files.exports.procedure import (
     procedure_rows,
 )
 from guiapp.files.problems import FileProblem
-from guiapp.session.choosing.procedure import Procedure
-from guiapp.session.data.sealing import Looks
-from guiapp.session.regression.fit import Fit, analyse, size_choices
+from guiapp.session.document import Document
+from guiapp.session.fairness.optimism import chosen_on_validation, size_choices
+from guiapp.session.regression.fit import Fit, analyse
 from guiapp.session.regression.state import RegressionState
-from guiapp.session.text.phrases import number
+from guiapp.session.text.phrases import listed, number
 
 
 def fit_of(state: RegressionState) -> Fit:
@@ -26,39 +26,35 @@ def fit_of(state: RegressionState) -> Fit:
     return fits[0]
 
 
-def looks_after(state: RegressionState, fit: Fit) -> Looks | None:
-    return state.test_looks.seeing([fit.test.model]) if state.test_looks and fit.test else None
+def result_rows(document: Document, fit: Fit) -> Rows:
+    rows = choice_rows(document.regression, size_choices(document, "regression"))
+    chosen = chosen_on_validation(document, "regression")
+    for role, error in fit.errors._asdict().items():
+        if error is not None:
+            caveat = f", optimistic: it chose {listed(chosen)}" if role == "validation" and chosen else ""
+            rows.append((f"Mean squared {role} error", number(error) + caveat))
+    return rows + judgement_rows(document, "regression", fit.test, "Mean squared test error")
 
 
-def result_rows(state: RegressionState, fit: Fit) -> Rows:
-    caveat = {"validation": f", optimistic: it chose {fit.chosen}" * fit.optimistic}
-    errors = {role: error for role, error in fit.errors._asdict().items() if error is not None}
-    return [
-        *choice_rows(state, size_choices(state, fit.degree)),
-        *((f"Mean squared {role} error", number(error) + caveat.get(role, "")) for role, error in errors.items()),
-        *(("Mean squared test error", text) for _, text in judgement_rows(state, fit.test, looks_after(state, fit))),
-    ]
-
-
-def summary_rows(state: RegressionState, fit: Fit) -> Rows:
+def summary_rows(document: Document, fit: Fit) -> Rows:
+    state = document.regression
     return [
         ("Data", state.title or ("Sampled from a true function" if state.world else "Painted points")),
         ("Columns", f"x = {state.names[0]}, t = {state.names[1]}"),
         ("Points", counts_text(state)),
         ("Learner", f"Polynomial of {state.description}"),
-        *result_rows(state, fit),
+        *result_rows(document, fit),
     ]
 
 
-def report_rows(state: RegressionState) -> Rows:
-    rows = procedure_rows(state, size_choices(state, state.degree), state.test_looks is not None)
-    fit = next(iter(analyse(state).fits), None) if state.test_looks else None
-    return rows + (judgement_rows(state, fit.test, looks_after(state, fit)) if fit else [])
+def report_rows(document: Document) -> Rows:
+    rows = procedure_rows(document, "regression", size_choices(document, "regression"))
+    fits = analyse(document.regression).fits if document.regression.test_open else ()
+    return rows + judgement_rows(document, "regression", fits[0].test if fits else None)
 
 
-def figures(state: RegressionState, fit: Fit) -> dict[str, Any]:
-    learner, choices = state.learner, size_choices(state, fit.degree)
-    folds = Procedure.of_regression(state).folds_on_show()
+def figures(document: Document, fit: Fit) -> dict[str, Any]:
+    state, learner = document.regression, document.regression.learner
     return {
         "rows": len(state.points) + len(state.test),
         "skipped_rows": state.skipped,
@@ -68,8 +64,8 @@ def figures(state: RegressionState, fit: Fit) -> dict[str, Any]:
         "model": "regression",
         "settings": {name: getattr(learner, name) for name in learner.__struct_fields__},
         **{f"{role}_error": finite(error) for role, error in fit.errors._asdict().items()},
-        "optimistic": fit.optimistic,
-        **procedure_figures(state, choices, folds, fit.test, looks_after(state, fit)),
+        "optimistic": bool(chosen_on_validation(document, "regression")),
+        **procedure_figures(document, "regression", size_choices(document, "regression"), fit.test),
         "equation": fit.equation,
         "notes": notes(state, fit),
     }

@@ -10,7 +10,6 @@ from guiapp.files.exports.summary import data_rows, hypothesis_text, notes, resu
 from guiapp.files.templates import html_page
 from guiapp.model.progress import checkpoint
 from guiapp.session.classify.analysis import Analysis
-from guiapp.session.classify.choosing import looks_of
 from guiapp.session.classify.fitting import pruning_of, whole_tree
 from guiapp.session.classify.stepping import PruningStage
 from guiapp.session.text.phrases import counted, percent
@@ -80,7 +79,7 @@ def classify_report(analysis: Analysis) -> Report:
     learner, data = document.classify.learner, document.data
     split = [("Validation share", percent(data.validation_share, 0)), ("Seed of the split", str(data.shuffles))]
     readable = len(data.training) and analysis.detail.figures.get("leaves", 0) <= MOST_LEAVES
-    procedure = procedure_rows(data, analysis.choices, looks_of(document) is not None)
+    procedure = procedure_rows(document, "classify", analysis.choices)
     space, search, score = learner.card
     return Report(
         data.title or "Classify",

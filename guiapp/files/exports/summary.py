@@ -9,7 +9,6 @@ from guiapp.model.evaluation.metrics import ErrorRate
 from guiapp.model.settings import Setting, Settings, settings_of
 from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.classify.analysis import Analysis
-from guiapp.session.data.sealing import fairness_text
 from guiapp.session.document import Document
 from guiapp.session.text.metrics import metric_text
 from guiapp.session.text.phrases import one_line, percent
@@ -36,8 +35,7 @@ def figures(analysis: Analysis) -> dict[str, Any]:
         "optimistic": bool(analysis.validation_uses),
         "true_error": errors.true,
     }
-    folds = Procedure.of(document).folds_on_show()
-    found |= procedure_figures(data, analysis.choices, folds, analysis.test, analysis.looks)
+    found |= procedure_figures(document, "classify", analysis.choices, analysis.test)
     return found | analysis.detail.figures | {"notes": notes(analysis)}
 
 
@@ -121,7 +119,7 @@ def result_rows(analysis: Analysis) -> Rows:
         *choice_rows(data, analysis.choices),
         (f"Training {metric.name}", with_count(errors.training, len(seen))),
         (f"Validation {metric.name}", with_count(errors.validation, len(data.validation)) + caveat),
-        *judgement_rows(data, analysis.test, analysis.looks),
+        *judgement_rows(analysis.document, "classify", analysis.test),
         *([(f"True {metric.name}", metric_text(metric, errors.true))] if errors.true is not None else []),
     ]
 
@@ -136,10 +134,8 @@ def errors_text(errors: Errors, optimistic: bool) -> str:
 
 def size_and_errors_text(analysis: Analysis) -> str:
     size, errors = analysis.hypothesis.size, errors_text(analysis.errors, bool(analysis.validation_uses))
-    if analysis.test and analysis.looks:
-        errors += (
-            f" · test {percent(analysis.test.error)} ({fairness_text(analysis.looks, analysis.test.helped_choose)})"
-        )
+    if analysis.test and (verdict := analysis.verdict):
+        errors += f" · test {percent(analysis.test.error)} ({verdict.label})"
     return f"{size[0]}: {size[1]:,}. {errors}" if size else errors
 
 

@@ -136,7 +136,6 @@ def _dataset_of_rows(labelled: Labelled, ids: Ints, title: str, share: float = 0
         title=storable(title) or "Table",
         remarks=remarks_on(rest.notes, rest.skipped),
         skipped=len(rest.skipped),
-        test_source=table_source(labelled),
         features=rest.names,
         classes=ClassNames(*rest.class_names),
     )
@@ -163,8 +162,7 @@ def with_axes(dataset: Dataset, axes: tuple[int, int]) -> Dataset:
     if skipped := sum(reasons.values()):
         remarks.append(_skipped_heading(skipped))
         remarks += [f"{counted(count, 'row')} with {reason}." for reason, count in reasons.items() if count]
-    source = columns.source or dataset.test_source
-    data = data.but(columns=columns, axes=axes, remarks=tuple(remarks), skipped=skipped, test_source=source)
+    data = data.but(columns=columns, axes=axes, remarks=tuple(remarks), skipped=skipped)
     return sealed_like(data, dataset)
 
 
@@ -247,7 +245,6 @@ def _test_file_fields(
         remarks.append(f"They replace the {counted(len(earlier.test), 'test point')} given before.")
     return {
         "test": Points.none().added(X, y, 0.0, ids_of(read)),
-        "test_source": table_source(read),
         "skipped": earlier.skipped + len(read.skipped),
         "remarks": (*earlier.remarks, *remarks, *remarks_on(read.notes, read.skipped)),
     }
@@ -265,7 +262,7 @@ def regression_of(state: RegressionState, pair: Pair, title: str) -> RegressionS
     remarks = remarks_on(pair.notes, pair.skipped)
     source = table_source(pair)
     state = state.with_columns(pair.x, pair.y, pair.names, storable(title), remarks, pair.roles, pair.test, source)
-    return state.but(skipped=len(pair.skipped), test_source=table_source(pair))
+    return state.but(skipped=len(pair.skipped))
 
 
 def regression_with_validation(state: RegressionState, pair: Pair, title: str) -> RegressionState:

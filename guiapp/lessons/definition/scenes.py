@@ -29,9 +29,9 @@ _TRAINING = 0.99
 VIEW_ONLY = {"page", "classify.shelved", "classify.node", "classify.second_plot", "bounds.trial"}
 VIEW_ONLY |= {"capacity.trial", "capacity.labelling"}
 VIEW_ONLY |= {"compare.selected", "compare.counted", "compare.lit", "regression.residuals"}
-VIEW_ONLY |= {"classify.choices", "regression.choices", "classify.looks", "regression.looks"}
+VIEW_ONLY |= {"classify.test_open", "compare.test_open", "regression.test_open"}
 _FILE_ONLY = {"data.test", "data.columns", "data.test_columns", "data.axes", "regression.test"}
-_FILE_ONLY |= {"data.skipped", "data.test_source", "regression.skipped", "regression.test_source"}
+_FILE_ONLY |= {"data.skipped", "regression.skipped"}
 """What a table holds beyond the points on show. A scene neither sets nor records it."""
 _POINT_KEYS = {f"{owner}.{key}" for owner in ("data", "regression") for key in ("training", "validation", "add")}
 

@@ -1,4 +1,4 @@
-"""The error of a finished model on test examples, with its 95 % interval."""
+"""This module measures the error of a finished model on test examples, with its 95 % interval."""
 
 from hashlib import blake2b
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from guiapp.model.geometry import Rect
 from guiapp.model.learners.regression import Curve
 
 _PROBES = 64
-"""Along each axis."""
+"""This many places along each axis tell one model from another."""
 
 
 class Judgement(NamedTuple):
@@ -22,11 +22,11 @@ class Judgement(NamedTuple):
     interval: Interval | None
     points: int
     model: str
-    """A digest of what the model says, on and around the test examples. It tells one model from another."""
+    """This is a digest of what the model says, on and around the test examples. It tells one model from another."""
+    losses: Floats
+    """Each test example has one: 1 for a mistake and else 0, or its squared residual."""
     wrong: Floats | None = None
-    """(n, 2): the test examples that a classifier gets wrong."""
-    helped_choose: str = ""
-    """What some of the test examples helped to choose, such as "the depth". With anything, the error is not fair."""
+    """A classifier gets these test examples wrong."""
 
 
 def _digest(said: bytes) -> str:
@@ -37,9 +37,10 @@ def judge(hypothesis: Hypothesis, X: Floats, y: Bools, training: Floats, metric:
     """Return the metric of a classifier on at least one test example."""
     around = Rect.around(np.concatenate([X, training]))
     said = metric.decide(hypothesis, np.concatenate([X, training, around.centres(_PROBES)]))
-    wrong = X[said[: len(y)] != y]
+    missed = said[: len(y)] != y
     value = float(metric.on_examples(SizeSweep.of_one(hypothesis), X, y)[0])
-    return Judgement(value, metric.interval(value, len(y)), len(y), _digest(said.tobytes()), wrong)
+    digest = _digest(said.tobytes())
+    return Judgement(value, metric.interval(value, len(y)), len(y), digest, missed.astype(float), X[missed])
 
 
 def judge_curve(curve: Curve, x: Floats, t: Floats) -> Judgement:
@@ -49,4 +50,4 @@ def judge_curve(curve: Curve, x: Floats, t: Floats) -> Judgement:
         squares = np.nan_to_num((t - said) ** 2, nan=np.inf, posinf=np.inf)
         error = float(squares.mean())
     digest = _digest(f"{curve.degree} {error:.7g} {said[0]:.7g}".encode())
-    return Judgement(error, student_interval(squares), len(x), digest)
+    return Judgement(error, student_interval(squares), len(x), digest, squares)

@@ -2,10 +2,9 @@
 
 from guiapp.model.core.sweep import Size
 from guiapp.session.choosing.procedure import Procedure
-from guiapp.session.classify import optimism
 from guiapp.session.document import Document
+from guiapp.session.fairness.optimism import with_size_choice
 from guiapp.session.paths import put
-from guiapp.session.regression import fit as regression
 
 
 def with_size(document: Document, page: str, size: Size) -> Document:
@@ -19,9 +18,7 @@ def with_size_from_folds(document: Document, page: str, size: Size, rule: str) -
     document = put(with_size(document, page, size), f"{page}.choosing.fold", None)
     data_path = "regression" if page == "regression" else "data"
     document = put(document, data_path, Procedure.of(document, page).data.all_training())
-    if page == "regression":
-        return put(document, "regression.choices", regression.choices_after_folds(document.regression, rule))
-    return put(document, "classify.choices", optimism.choices_after_folds(document, rule))
+    return with_size_choice(document, page, Procedure.of(document, page).fold_count, rule)
 
 
 def with_size_from_validation(document: Document, page: str) -> Document | None:
@@ -29,7 +26,4 @@ def with_size_from_validation(document: Document, page: str) -> Document | None:
     curve = Procedure.of(document, page)._replace(world=None).size_curve()
     if curve is None or curve.best is None:
         return None
-    document = with_size(document, page, curve.best)
-    if page == "regression":
-        return put(document, "regression.choices", regression.choices_after_pick(document.regression, curve))
-    return put(document, "classify.choices", optimism.choices_after_pick(document, curve))
+    return with_size_choice(with_size(document, page, curve.best), page)

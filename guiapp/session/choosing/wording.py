@@ -10,7 +10,7 @@ from guiapp.model.evaluation.choosing_study import ChoosingStudy
 from guiapp.model.evaluation.inputs import AnyModel
 from guiapp.model.evaluation.metrics import Metric
 from guiapp.session.choosing.folds import Folds, StudyQuestion
-from guiapp.session.data.choices import folds_name
+from guiapp.session.data.usage import folds_name
 from guiapp.session.text.metrics import best_word, difference_text, metric_text
 from guiapp.session.text.phrases import counted, number
 from guiapp.session.text.sizes import size_text

@@ -16,14 +16,15 @@ from guiapp.session.cache import cached
 from guiapp.session.choosing.evaluation import measure
 from guiapp.session.choosing.procedure import Procedure, evaluation_of, metric_of
 from guiapp.session.classify.activities import ACTIVITIES
-from guiapp.session.classify.choosing import is_open, judged, looks_of, seen_test
-from guiapp.session.classify.optimism import choices_behind, chosen_on_test_rows, validation_uses
+from guiapp.session.classify.judging import judged
 from guiapp.session.classify.stage import Stage
-from guiapp.session.data.choices import SizeChoice
 from guiapp.session.data.points import Examples, Points
-from guiapp.session.data.sealing import Looks
+from guiapp.session.data.usage import SizeChoice
 from guiapp.session.document import Document
-from guiapp.session.text.phrases import one_line
+from guiapp.session.fairness.looks import is_open, seen_test
+from guiapp.session.fairness.optimism import chosen_on_validation, size_choices
+from guiapp.session.fairness.verdict import Verdict, verdict_on
+from guiapp.session.text.phrases import listed, one_line
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,20 +45,23 @@ class Analysis:
         return metric_of(self.document)
 
     @property
-    def looks(self) -> Looks | None:
-        """At the test set, counting this one."""
-        looks = looks_of(self.document)
-        return looks.seeing([self.test.model]) if looks and self.test else None
+    def verdict(self) -> Verdict | None:
+        """Say whether the test error is fair, if there is one."""
+        return verdict_on(self.document, "classify", [self.test]) if self.test else None
 
     @property
     def choices(self) -> dict[str, SizeChoice]:
-        """What chose its size, by the size's name."""
-        return choices_behind(self.document, self.detail)
+        """Return what chose its size, by the size's name."""
+        state = self.document.classify
+        unfinished = self.detail.unfinished or (state.by_hand and not state.finished)
+        return {} if unfinished else size_choices(self.document, "classify")
 
     @property
     def validation_uses(self) -> tuple[str, ...]:
-        """Such as "guided the pruning". With any, the validation error is optimistic."""
-        return validation_uses(self.document, self.detail)
+        """List what the validation points did, such as "guided the pruning". With any, their error is optimistic."""
+        chosen = chosen_on_validation(self.document, "classify")
+        uses = [f"chose {listed(chosen)}" if chosen else "", self.detail.validation_use]
+        return tuple(use for use in uses if use)
 
     def rules(self) -> str:
         """Return the hypothesis in words that are right for every point on show."""
@@ -90,6 +94,4 @@ def analyse(document: Document) -> Analysis:
     # A fold's fit is no model for the test set to judge.
     judging = is_open(document, "classify") and len(data.training) and not procedure.fold
     test = judged(stage.hypothesis, data.test, data.points, procedure.metric) if judging else None
-    if test:
-        test = test._replace(helped_choose=chosen_on_test_rows(document, stage.sized(state.learner)))
     return Analysis(document, stage.hypothesis, measured.errors, measured.wrong, stage, test)

@@ -47,9 +47,6 @@ class ForestStage(Stage):
     def unfinished(self) -> bool:
         return self.done < self.forest.count
 
-    def sized(self, learner: Learner) -> Learner:
-        return learner.with_size(self.done) if self.unfinished and self.done else learner
-
     @property
     def description(self) -> str:
         return f"grown to tree {self.done:,} of {self.forest.count:,}" if self.unfinished else ""

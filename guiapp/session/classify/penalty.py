@@ -8,7 +8,6 @@ from guiapp.model.learners.polynomial.learner import Polynomial
 from guiapp.session.choosing.curves import by_size
 from guiapp.session.choosing.evaluation import Evaluation
 from guiapp.session.classify.curves import CurveQuestion, curve_question
-from guiapp.session.classify.optimism import choices_after_pick
 from guiapp.session.document import Document
 from guiapp.session.paths import put
 from guiapp.session.text.metrics import best_word, metric_text
@@ -37,14 +36,6 @@ def penalty_sweep(learner: Polynomial, evaluation: Evaluation) -> PenaltySweep:
     """Fit at every λ. That is too slow to be part of the stage, which must keep up with the brush."""
     training = evaluation.training
     return PenaltySweep(by_size(learner, evaluation), learner.paths(training.X, training.y))
-
-
-def after_pick(document: Document, curve: ErrorCurve) -> Document:
-    """The user has just set λ, with this curve on show. A starred λ becomes the size that validation chose."""
-    if by_strength(document).size != curve.best:
-        return document
-    sized = _sized_by_strength(document)
-    return put(sized, "classify.choices", choices_after_pick(sized, curve))
 
 
 def verdict(sweep: PenaltySweep, strength: float) -> tuple[str, str]:

@@ -15,7 +15,6 @@ from guiapp.model.learners.stepwise import StepSweep, Stepwise
 from guiapp.model.progress import part
 from guiapp.session.cache import cached
 from guiapp.session.choosing.evaluation import Evaluation, fitted
-from guiapp.session.classify.optimism import size_was_chosen
 from guiapp.session.classify.stage import Stage
 from guiapp.session.document import Document
 
@@ -31,8 +30,6 @@ class RunStage(Stage, Generic[Kind]):
     run: Kind
     """This is the whole run, with all its steps."""
     step_name: str
-    stopped_early: bool
-    """The user stopped at this step while it was the best by validation."""
 
     @property
     def shown(self) -> Kind:
@@ -51,15 +48,8 @@ class RunStage(Stage, Generic[Kind]):
         return f"stopped at {self.step_name} {self.done:,} of {self.run.last:,}" if self.unfinished else ""
 
     @property
-    def validation_use(self) -> str:
-        return f"chose the {self.step_name}" if self.stopped_early else ""
-
-    @property
     def figures(self) -> dict[str, Any]:
         return {f"{self.step_name}s": self.done}
-
-    def sized(self, learner: Learner) -> Learner:
-        return learner.with_size(self.done) if self.unfinished and self.done else learner
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,18 +86,17 @@ def _after(run: Stepwise, step: int) -> Stepwise:
     return run.after(step)
 
 
-def _place_in_run(document: Document) -> tuple[Any, Any, str, bool]:
+def _place_in_run(document: Document) -> tuple[Any, Any, str]:
     learner, step = document.classify.learner, document.classify.run_step
     run = cast(Stepwise, fitted(learner, document.data.training))
     shown = run if step is None else _after(run, step)
-    stopped_early = bool(shown.last) and size_was_chosen(document, learner.with_size(shown.last))
-    return shown, run, learner.size_name, stopped_early
+    return shown, run, learner.size_name
 
 
 def boosting_stage(document: Document) -> BoostingStage:
-    shown, run, name, stopped_early = _place_in_run(document)
+    shown, run, name = _place_in_run(document)
     X, y = document.data.training.X, document.data.training.y
-    return BoostingStage(shown, run, name, stopped_early, shown.weights(X, y), np.sort(shown.margins(X, y)))
+    return BoostingStage(shown, run, name, shown.weights(X, y), np.sort(shown.margins(X, y)))
 
 
 def network_stage(document: Document) -> RunStage[TrainedNetwork]:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from guiapp.model.core.hypothesis import Hypothesis
-from guiapp.model.core.learner import Learner
 from guiapp.model.evaluation.results import Fits
 from guiapp.model.learners.trees import Tree
 from guiapp.session.data.points import Examples
@@ -63,10 +62,6 @@ class Stage:
     def figures(self) -> dict[str, Any]:
         """Its own numbers, for `fit --json`."""
         return {}
-
-    def sized(self, learner: Learner) -> Learner:
-        """The learner, at the size that is on show."""
-        return learner
 
     def learned_from(self, training: Examples) -> Examples:
         return training

@@ -11,8 +11,6 @@ from guiapp.model.learners.trees import AxisTree
 from guiapp.model.settings import Setting
 from guiapp.session.choosing.state import ChoosingState
 from guiapp.session.classify.activities import ACTIVITIES
-from guiapp.session.data.choices import Choices
-from guiapp.session.data.sealing import Looks
 from guiapp.session.paths import State
 
 ACTIVITY = Setting(
@@ -56,9 +54,6 @@ class ClassifyState(State, frozen=True):
     learner: AnyLearner = field(default_factory=lambda: AxisTree(max_depth=12))
     shelved: tuple[AnyLearner, ...] = ()
     """The other learners, as the user left them."""
-    choices: Choices = ()
-    looks: tuple[Looks, ...] = ()
-    """At the test sets of the data, here or on Compare. Undo leaves them as they are."""
     test_open: bool = False
     """The user has opened the test set on this page. Undo does not seal it again."""
     choosing: ChoosingState = field(default_factory=ChoosingState)

@@ -18,10 +18,11 @@ from guiapp.session.cache import Cache, cached
 from guiapp.session.choosing.curves import by_size
 from guiapp.session.choosing.evaluation import Evaluation, Measurement, fitted, measure
 from guiapp.session.choosing.procedure import evaluation_of, metric_of
-from guiapp.session.classify.choosing import is_open, judged
+from guiapp.session.classify.judging import judged
 from guiapp.session.compare.state import CELLS, MOST, Entry
 from guiapp.session.data.points import Examples, Points
 from guiapp.session.document import Document
+from guiapp.session.fairness.looks import is_open
 from guiapp.session.shading import Shading, shade
 
 

@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from guiapp.model.core.learner import Learner
 from guiapp.model.evaluation.folds import CrossValidation
 from guiapp.model.evaluation.intervals import Interval
+from guiapp.model.evaluation.judging import Judgement
 from guiapp.model.evaluation.metrics import Metric
 from guiapp.session.choosing.procedure import metric_of
-from guiapp.session.classify.choosing import is_open, looks_of
-from guiapp.session.classify.optimism import chosen_on_test_rows, size_was_chosen
 from guiapp.session.compare.outcomes import Outcome
 from guiapp.session.compare.resampling import Resampled
-from guiapp.session.data.sealing import Looks, fairness_text
 from guiapp.session.document import Document
+from guiapp.session.fairness.looks import is_open, was_seen
+from guiapp.session.fairness.optimism import chosen_on_validation
+from guiapp.session.fairness.recording import COLUMNS_IN_USE, PANELS
+from guiapp.session.fairness.verdict import Verdict, verdict_on
 from guiapp.session.text.metrics import difference_text, metric_text
 from guiapp.session.text.phrases import percent
 from guiapp.session.text.sizes import fitted_size_text
@@ -72,7 +75,7 @@ def table_row(
         if outcome.test:
             row["test"] = Cell(_with_interval(metric, outcome.test.error, outcome.test.interval))
     if not is_open(document, "compare"):
-        row["test"] = Cell("not opened here" if looks_of(document) else "sealed")
+        row["test"] = Cell("not opened here" if was_seen(document, "compare") else "sealed")
     if document.truth_hidden:
         row["true"] = Cell("hidden")
     if len(document.data.points) < document.compare.folds:
@@ -88,8 +91,14 @@ def table_row(
 
 
 def is_optimistic(document: Document, outcome: Outcome) -> bool:
-    """Return whether the validation points tuned this hypothesis, or chose its size on the Classify page."""
-    return outcome.optimistic or size_was_chosen(document, outcome.trial.entry.learner)
+    """Tell whether the validation points tuned this hypothesis, here or on the Classify page."""
+    return outcome.optimistic or _was_chosen(document, outcome.trial.entry.learner)
+
+
+def _was_chosen(document: Document, learner: Learner) -> bool:
+    """Tell whether the validation points chose the columns, or chose this learner on the Classify page."""
+    chosen = set(chosen_on_validation(document, "compare")) - {PANELS}
+    return COLUMNS_IN_USE in chosen or (bool(chosen) and learner == document.classify.learner)
 
 
 def _cell(metric: Metric, value: float | None) -> Cell:
@@ -121,20 +130,26 @@ def leaders(rows: Sequence[Row], column: str) -> list[int]:
     return best if len(best) < len(rows) else []
 
 
-def footnote(document: Document, outcomes: Sequence[Outcome | None], looks: Looks | None = None) -> str:
+def _fairness_text(verdict: Verdict) -> str:
+    if verdict.fair:
+        return "The test errors are fair: 1 look. Picking a learner by them would end that."
+    if verdict.fair is None:
+        return f"The test errors may or may not be fair. {verdict.explanation}"
+    return f"The test errors are {verdict.label}. {verdict.explanation}"
+
+
+def footnote(document: Document, outcomes: Sequence[Outcome | None], judgements: Sequence[Judgement] = ()) -> str:
     """Say what a reader must know about these numbers, the most pressing first."""
     state, data = document.compare, document.data
     notes = [outcome.hypothesis.note for outcome in outcomes if outcome and outcome.hypothesis.note]
-    if looks:
-        used = chosen_on_test_rows(document, *(entry.learner for entry in state.entries if entry.tuning != "size"))
-        caveat = " Picking a learner by them would end that." * (looks.fair and not used)
-        notes.insert(0, f"The test errors are {fairness_text(looks, used)}.{caveat}")
+    if judgements:
+        notes.insert(0, _fairness_text(verdict_on(document, "compare", judgements)))
     if state.resample and len(data.training):
         kind = "fresh samples of the world" if document.known_world else "bootstrap draws from these points"
         notes.append(f"Lines: fits to {state.resamples} {kind}.")
-    if any(entry.tuning != "none" or size_was_chosen(document, entry.learner) for entry in state.entries):
+    if any(entry.tuning != "none" or _was_chosen(document, entry.learner) for entry in state.entries):
         notes.append(
-            "Optimistic: these validation points also pruned it or chose its size."
+            "Optimistic: these validation points also pruned it, or chose its settings or the columns."
             if len(data.validation)
             else "Pruning and choosing a size need validation points: raise the validation share."
         )

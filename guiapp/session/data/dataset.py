@@ -15,7 +15,6 @@ from guiapp.session.data.columns import Columns
 from guiapp.session.data.drawing import count_for_test, random_test_rows, spaced_rows
 from guiapp.session.data.identity import NO_ROWS, RowSet, row_ids, sample_ids
 from guiapp.session.data.points import ASKED, Examples, Points
-from guiapp.session.data.sealing import TEST_SHARE, painted_source
 from guiapp.session.paths import State
 from guiapp.session.text.phrases import counted
 
@@ -26,6 +25,16 @@ FRUIT_FEATURES = ("colour", "weight")
 
 VALIDATION_SHARE = Setting(
     "Validation share", "The share of the points that is held out of training.", 0, 0.95, 0.01, percent=True
+)
+TEST_SHARE = Setting(
+    "Test share",
+    "The share of the points that is sealed away, to judge the model once you have chosen it. A world draws that many"
+    " fresh points.",
+    0,
+    0.9,
+    0.01,
+    percent=True,
+    rare=True,
 )
 SEED = Setting("Seed", "The same seed always gives the same sample.", 0, 99, open_ended=True, rare=True)
 
@@ -73,7 +82,6 @@ class SampledPoints:
         test: Points
         frame: Rect
         title: str
-        test_source: str
         test_share: float
         validation_share: float
         test_seed: int
@@ -159,8 +167,7 @@ class SampledPoints:
         test = self.points.taken(np.flatnonzero(is_test))
         # A fixed role is kept for the day when the point comes back. The other points are split afresh then.
         test = test.but(tickets=np.trunc(test.tickets), last_ticket=Points.none().last_ticket, erased=())
-        source = self.test_source or ("" if self.world else painted_source(self.points))
-        data = self.but(points=self.points.without(is_test), test=test, test_share=share, test_source=source)
+        data = self.but(points=self.points.without(is_test), test=test, test_share=share)
         return data._split_and_framed() if split_afresh else data
 
     def _test_rows(self, share: float, earlier: RowSet) -> Bools:
@@ -198,8 +205,7 @@ class SampledPoints:
         return self.without_test_share()._split_and_framed()
 
     def cleared(self) -> Self:
-        source = self.test_source * bool(self.title)
-        return self.but(points=Points.none(), test=Points.none(), test_share=0.0, test_source=source)
+        return self.but(points=Points.none(), test=Points.none(), test_share=0.0)
 
     def all_training(self) -> Self:
         return self.but(points=self.points.unpinned(self.shuffles, self.stratified), validation_share=0.0)
@@ -250,8 +256,6 @@ class Dataset(SampledPoints, State, frozen=True):
     """The share takes evenly spaced rows, also from a world's sample. Lessons do so, as their marks rest on it."""
     test_columns: Columns | None = None
     """These are the test file's numeric columns, if it has more than two."""
-    test_source: str = ""
-    """Names the test set, unless it is a world's."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -296,11 +300,6 @@ class Dataset(SampledPoints, State, frozen=True):
         if self.world_name == PAINTED_WORLD:
             return painted_world(_truth_cells(self.truth), self.noise)
         return world(self.world_name, self.noise) if self.world_name else None
-
-    @property
-    def test_name(self) -> str:
-        """What the looks at the test set are kept under."""
-        return self.test_source or f"{self.world_name} {self.seed}"
 
     @property
     def sample_name(self) -> str:

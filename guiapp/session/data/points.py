@@ -226,7 +226,7 @@ class Points:
         X[sampled], y[sampled] = sample.X.take(origins, axis=0), sample.y.take(origins)
         return self.but(X=X, y=y)
 
-    def resized(self, sample: "Points", old_count: int) -> Self:
+    def resized(self, sample: Self, old_count: int) -> Self:
         """Follow a world's sample, which had `old_count` points. What was painted, moved or erased stays so.
 
         The sample's points are split as the sample is. A plane that has none of the sample left gets all of it.

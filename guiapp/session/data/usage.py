@@ -92,7 +92,8 @@ class SizeChoice(NamedTuple):
     """The user took this size from the folds, or had the validation points pick it."""
 
     model: str
-    """This names the learner and the setting that is its size."""
+    setting: str
+    """This setting of the model was its size."""
     size: float | None
     rows: RowSet
     folds: int = 0

@@ -1,7 +1,6 @@
 """What the Regression page shows: the fits, their errors by degree and by λ, and what those mean."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +15,6 @@ from guiapp.model.learners.regression import Curve, paths_of
 from guiapp.session.choosing.curves import by_size, size_fits
 from guiapp.session.choosing.evaluation import data_for
 from guiapp.session.choosing.procedure import Procedure
-from guiapp.session.data.choices import Choices, Sample, SizeChoice, choice_of, used_test_rows, with_choice
 from guiapp.session.data.points import PAINTED
 from guiapp.session.ranges import log_range
 from guiapp.session.regression.equation import equation
@@ -31,18 +29,12 @@ class Fit:
     degree: int
     curve: Curve
     errors: Errors
-    chosen: str
-    """What the validation points chose: "the degree", "λ", "the degree and λ" or ""."""
     equation: str
     training: Floats  # (m, 2): x and t
     training_residuals: Floats  # (m, 2): x and t − h(x)
     validation_residuals: Floats
     test: Judgement | None = None
     """None while the test set is sealed."""
-
-    @property
-    def optimistic(self) -> bool:
-        return bool(self.chosen)
 
 
 _NO_ERRORS = ErrorCurve.empty(SQUARED_ERROR)
@@ -70,7 +62,7 @@ class RegressionAnalysis:
 def on_show(state: RegressionState) -> RegressionState:
     """Return the state as the plane shows it. A held-out fold's fit is no model for the test set to judge."""
     procedure = Procedure.of_regression(state)
-    return procedure.data_on_plane.but(looks=()) if procedure.fold else state
+    return procedure.data_on_plane.but(test_open=False) if procedure.fold else state
 
 
 def analyse(state: RegressionState) -> RegressionAnalysis:
@@ -86,39 +78,6 @@ def analyse(state: RegressionState) -> RegressionAnalysis:
     return RegressionAnalysis(state, fits, by_degree, by_strength, paths_of(size_fits(learner, state.training)))
 
 
-def _sample(state: RegressionState) -> Sample:
-    return Sample(state.title or f"{state.function} {state.seed}", state)
-
-
-def _pick(state: RegressionState) -> tuple[str, float, Sample]:
-    return state.penalty if state.by_strength else "polynomial", state.learner.size, _sample(state)
-
-
-def choices_after_pick(state: RegressionState, shown: ErrorCurve) -> Choices:
-    """The user has just set the size that is plotted, with these errors on show."""
-    if state.by_strength != shown.larger_is_simpler or state.learner.size != shown.best:
-        return state.choices
-    return with_choice(state.choices, *_pick(state))
-
-
-def choices_after_folds(state: RegressionState, rule: str) -> Choices:
-    """The size that is plotted has just been taken from the folds, by this rule."""
-    return with_choice(state.choices, *_pick(state), state.choosing.count(len(state.points)), rule)
-
-
-def _picks(state: RegressionState, degree: int) -> dict[str, tuple[str, float, Sample]]:
-    return {"degree": ("polynomial", degree, _sample(state)), "λ": (state.penalty, state.strength, _sample(state))}
-
-
-def size_choices(state: RegressionState, degree: int) -> dict[str, SizeChoice]:
-    """What chose the degree and λ, if anything did."""
-    return {name: found for name, pick in _picks(state, degree).items() if (found := choice_of(state.choices, *pick))}
-
-
-def _phrase(names: Iterable[str]) -> str:
-    return " and ".join(name.replace("degree", "the degree") for name in names)
-
-
 def _curve_of_degree(state: RegressionState, degree: int) -> Curve:
     learner = state.learner.but(size_by="degree")
     if state.penalised:
@@ -129,14 +88,11 @@ def _curve_of_degree(state: RegressionState, degree: int) -> Curve:
 def _fit(state: RegressionState, degree: int, errors: Errors) -> Fit:
     curve, training, validation = _curve_of_degree(state, degree), state.training.X, state.validation.X
     residuals = (np.column_stack([X[:, 0], X[:, 1] - curve.at(X[:, 0])]) for X in (training, validation))
-    chosen = _phrase(size_choices(state, degree)) if len(validation) else ""
     text = equation(curve, Rect.around(training), validation[:, 0])
-    test = judge_curve(curve, *state.test.X.T) if state.test_looks and not state.side_by_side else None
-    if test:
-        used = (name for name, pick in _picks(state, degree).items() if used_test_rows(state.choices, *pick))
-        test = test._replace(helped_choose=_phrase(used))
+    judging = state.test_open and len(state.test) and not state.side_by_side
+    test = judge_curve(curve, *state.test.X.T) if judging else None
     training_residuals, validation_residuals = residuals
-    return Fit(degree, curve, errors, chosen, text, training, training_residuals, validation_residuals, test)
+    return Fit(degree, curve, errors, text, training, training_residuals, validation_residuals, test)
 
 
 def trace(curve: Curve, view: Rect) -> Floats:

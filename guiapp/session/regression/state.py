@@ -16,11 +16,9 @@ from guiapp.model.learners.regression import DEGREE, STRENGTH, PolynomialRegress
 from guiapp.model.settings import Setting
 from guiapp.model.worlds.functions import FUNCTIONS, CurveWorld
 from guiapp.session.choosing.state import ChoosingState
-from guiapp.session.data.choices import Choices
-from guiapp.session.data.dataset import SEED, VALIDATION_SHARE, SampledPoints, check_frame, frame_around
+from guiapp.session.data.dataset import SEED, TEST_SHARE, VALIDATION_SHARE, SampledPoints, check_frame, frame_around
 from guiapp.session.data.identity import row_ids
 from guiapp.session.data.points import MOST_POINTS, PINNED, Points
-from guiapp.session.data.sealing import TEST_SHARE, Looks, looks_at
 from guiapp.session.paths import State
 
 NO_FUNCTION = "none"
@@ -104,7 +102,6 @@ class RegressionState(SampledPoints, CurveSettings, frozen=True, kw_only=True):
     test_share: Annotated[float, TEST_SHARE] = 0.0
     test_seed: Annotated[int, SEED] = 0
     spaced_test: bool = False
-    test_source: str = ""
     validation_share: Annotated[float, VALIDATION_SHARE] = _USUAL_SHARE
     shuffles: Annotated[int, SEED] = 0
 
@@ -121,8 +118,6 @@ class RegressionState(SampledPoints, CurveSettings, frozen=True, kw_only=True):
     names: Names = ("x", "t")
     frame: Rect = frame_for(0)
 
-    choices: Choices = ()
-    looks: tuple[Looks, ...] = ()
     test_open: bool = False
     """The user has opened the test set on this page. Undo does not seal it again."""
     activity: Annotated[str, ACTIVITY] = "fit"
@@ -136,22 +131,8 @@ class RegressionState(SampledPoints, CurveSettings, frozen=True, kw_only=True):
         check_frame(self.frame)
 
     @property
-    def test_name(self) -> str:
-        return self.test_source or f"{self.function} {self.seed}"
-
-    @property
-    def test_looks(self) -> Looks | None:
-        """None while the test set is sealed, or there is none."""
-        return looks_at(self.looks, self.test_name) if len(self.test) else None
-
-    @property
     def is_choosing(self) -> bool:
         return self.activity == "choose" and not self.side_by_side
-
-    @property
-    def fold(self) -> int:
-        """The one that is held out on the plane, from 1, or 0."""
-        return self.choosing.held_out(len(self.points)) if self.is_choosing else 0
 
     @property
     def world(self) -> CurveWorld | None:
@@ -197,7 +178,7 @@ class RegressionState(SampledPoints, CurveSettings, frozen=True, kw_only=True):
     def sampled(self) -> Self:
         """With a fresh sample of the true function or, if there is none, a blank plane."""
         points = self.sample() if self.world else Points.none()
-        blank = self.cleared().but(title="", remarks=(), skipped=0, test_source="", names=("x", "t"))
+        blank = self.cleared().but(title="", remarks=(), skipped=0, names=("x", "t"))
         fresh = blank.but(points=points, validation_share=self._share_for_new_points(), frame=frame_for(self.noise))
         return fresh.drawing_test(self.test_share if self.world else 0.0)
 
@@ -231,7 +212,6 @@ class RegressionState(SampledPoints, CurveSettings, frozen=True, kw_only=True):
             points=Points.dealt(X, np.zeros(len(X), dtype=bool), self.shuffles, pinned, ids=ids[~test]),
             test=Points.none().added(aside, False, 0.0, ids[test]),
             test_share=0.0,
-            test_source=title,
             skipped=0,
             validation_share=self._share_for_new_points() if pinned is None else 0.0,
             function=NO_FUNCTION,

@@ -1,6 +1,7 @@
 """How numbers and names are worded, the same in the window, the reports and the command line."""
 
 import re
+from collections.abc import Sequence
 
 
 def percent(share: float | None, digits: int = 1) -> str:
@@ -17,6 +18,11 @@ def number(value: float | None, digits: int = 3) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(names: Sequence[str]) -> str:
+    """Join names as a sentence does, such as "the depth, k and λ"."""
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
 
 
 def shortened(text: str, most: int) -> str:

@@ -6,7 +6,6 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
-from guiapp.model.core.sweep import Size
 from guiapp.model.evaluation.choosing_study import ChoosingStudy
 from guiapp.session.choosing.edits import with_size, with_size_from_folds
 from guiapp.session.choosing.folds import Folds, FoldsQuestion, StudyQuestion, folds_at, study_in_steps
@@ -102,11 +101,6 @@ class ChoosingPanel(QWidget):
             self._study_runner.forget()
             self._runner.request(folds_at, self._asked, procedure.learner.size)
             self._draw()
-
-    def rule_for(self, size: Size) -> str:
-        """The rule that chooses this size on the curve that is on show, or ""."""
-        folds = self.folds if self.folds and self.folds.question == self._asked and not self._studying else None
-        return next((rule for rule in _RULES if folds and getattr(folds.curve, rule) == size), "")
 
     def _toggle(self) -> None:
         self.workspace.set(f"{self._path}.study", not self._studying, "Which way of choosing is best?")

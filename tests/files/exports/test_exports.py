@@ -49,7 +49,7 @@ def test_python_predicts_as_the_hypothesis_does_whatever_the_names(model):
 def test_python_follows_a_regression_curve(degree):
     state = RegressionState(degree=degree)
     curve = PolynomialRegression(degree=degree).fit(*state.points.split(state.validation_share)[0].X.T)
-    predict, xs = predictor(hypotheses.regression_python_file(state)), np.linspace(-1, 1, 21)
+    predict, xs = predictor(hypotheses.regression_python_file(Document(regression=state))), np.linspace(-1, 1, 21)
     assert [predict(x) for x in xs.tolist()] == pytest.approx(curve.predict(xs), rel=1e-8)
 
 

@@ -16,8 +16,8 @@ from guiapp.session.classify.narration import growth_remark, node_text, pruning_
 from guiapp.session.classify.state import ClassifyState
 from guiapp.session.classify.state import Test as Split
 from guiapp.session.data.dataset import Dataset
-from guiapp.session.data.sealing import opening
 from guiapp.session.document import Document, first_scene
+from guiapp.session.fairness.looks import opened
 from guiapp.session.paths import put
 
 NAMES = ("colour", "weight")
@@ -151,7 +151,7 @@ def test_rows_that_are_set_aside_for_testing_count_once_they_are_opened():
     document = table([[101.2345, 0], [101.9, 0]], [0, 1], [0, 0])
     document = put(document, "data.test", table([[101.58, 0]], [1], [0]).data.points)
     assert analyse(document).wording.test(0) == "colour ≤ 101.6"
-    analysis = analyse(put(document, "classify.looks", opening((), document.data.test_name, "classify")))
+    analysis = analyse(opened(document, "classify"))
     assert analysis.wording.test(0) == "colour ≤ 101.57" and analysis.rules().startswith("colour ≤ 101.57?")
 
 

@@ -164,7 +164,7 @@ def animation_script(animation: Animation) -> Script[Callable[[], bytes]]:
         views = [view for name in animation.views if (view := page.views().get(name))]
         for index, value in enumerate(animation.values):
             heading, document = animation.frame(value)
-            page.workspace.edit(document.resealed(), animation.title, merge=True)
+            page.workspace.show(document.resealed())
             for done in settled(page, plots):
                 yield (index + done) / len(animation.values)
             names = {view: name for name, view in page.views().items() if not is_blank(view)}

@@ -56,8 +56,8 @@ def _html(document: Document, report: Report | None, figures: list[tuple[str, Ca
     for index, (title, figure) in enumerate(figures):
         with part(index, len(figures) + 1):
             pictures.append(Picture(title, svg_of(figure, title)))
-    if report and isinstance(state := document.data_on_show, RegressionState):
-        report = replace(report, tables=report.tables | {"Choosing and judging": regression.report_rows(state)})
+    if report and isinstance(document.data_on_show, RegressionState):
+        report = replace(report, tables=report.tables | {"Choosing and judging": regression.report_rows(document)})
     return report_file(report or classify_report(analyse(document)), pictures)
 
 

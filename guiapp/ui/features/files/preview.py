@@ -13,7 +13,7 @@ from guiapp.files.problems import Unclear, quoted
 from guiapp.files.tables import ENCODINGS, ColumnPair, Labelled, Pair, skipped_summary
 from guiapp.session.data.dataset import ClassNames, frame_around
 from guiapp.session.data.identity import NO_ROWS, RowSet, shared_count, union
-from guiapp.session.fairness.edits import COLUMNS
+from guiapp.session.fairness.recording import COLUMNS_IN_USE
 from guiapp.session.text.phrases import counted, shortened
 from guiapp.ui.features.files.best_pairs import BestPairs
 from guiapp.ui.features.files.rows import Rows
@@ -134,7 +134,7 @@ class PreviewDialog(QDialog):
 
     def _record_use(self) -> None:
         """Record the rows that helped to choose the columns. Cancel cannot make the user forget them either."""
-        self._workspace.adjust("usage", self._workspace.document.usage.choosing(COLUMNS, self._used_now))
+        self._workspace.adjust("usage", self._workspace.document.usage.choosing(COLUMNS_IN_USE, self._used_now))
 
     def _request(self, preview: Preview) -> None:
         self.preview = preview

@@ -6,7 +6,6 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from guiapp.model.arrays import Floats
-from guiapp.model.core.learner import Learner
 from guiapp.model.geometry import Rect
 from guiapp.model.learners.trees import Tree
 from guiapp.session.classify.analysis import Analysis
@@ -67,10 +66,6 @@ class Activity(QWidget):
     def own_panels(self) -> list[AnyPanel]:
         """Return the panels that an activity with the whole column has on show."""
         return []
-
-    def note_pick(self, before: Learner, document: Document) -> Document:
-        """The user is changing a setting of the learner, perhaps to a starred value. It may add that to the edit."""
-        return document
 
     def present(self, analysis: Analysis, view: Rect) -> list[Mark]:
         """Update the controls, and return what to draw over the plane's shading."""

@@ -1,12 +1,9 @@
 """The Choose activity on the Classify page."""
 
-from guiapp.model.core.learner import Learner
 from guiapp.model.geometry import Rect
 from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.classify.analysis import Analysis
-from guiapp.session.classify.optimism import choices_after_folds
 from guiapp.session.document import Document
-from guiapp.session.paths import put
 from guiapp.ui.pages.choosing_panel import ChoosingPanel
 from guiapp.ui.pages.classify.activity import Activity
 from guiapp.ui.pages.panels import AnyPanel
@@ -36,10 +33,3 @@ class ChoosingActivity(Activity):
 
     def refused(self, reason: str) -> None:
         """The panel fits its own folds, and says itself if they are refused."""
-
-    def note_pick(self, before: Learner, document: Document) -> Document:
-        learner = document.classify.learner
-        same_axis = (learner.key(), learner.size_setting) == (before.key(), before.size_setting)
-        resized = same_axis and learner == before.with_size(learner.size) != before
-        rule = self.panel.rule_for(learner.size) if resized else ""
-        return put(document, "classify.choices", choices_after_folds(document, rule)) if rule else document

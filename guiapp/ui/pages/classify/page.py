@@ -125,7 +125,6 @@ class ClassifyPage(Page):
         self._with_tree: bool | None = None
         self._compact = False
         settings = LearnerSettings(workspace, "classify.learner")
-        workspace.amendments.append(self._note_pick)
         sidebar = Sidebar(
             data_section(workspace),
             Label("Learner", "heading"),
@@ -197,13 +196,6 @@ class ClassifyPage(Page):
         self.activity.follow(document)
         if not history.in_gesture:  # during one it comes with the fit, so the screen changes once
             self._summarise()
-
-    def _note_pick(self, before: Document, after: Document) -> Document:
-        """Whichever control sets the starred size, the validation points have chosen it."""
-        old, new = before.classify.learner, after.classify.learner
-        if old is new or old.key() != new.key() or not self.isVisible():
-            return after
-        return self.activity.note_pick(old, self.plots.note_pick(old, after))
 
     def _summarise(self, more: str = "") -> None:
         data = self.workspace.document.data

@@ -1,17 +1,14 @@
 """The penalty activity: drag λ over the errors or over the coefficients' paths."""
 
-from guiapp.model.core.learner import Learner
 from guiapp.model.geometry import Rect
 from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.penalty import (
     PenaltySweep,
-    after_pick,
     by_strength,
     penalty_question,
     penalty_sweep,
     verdict,
 )
-from guiapp.session.document import Document
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.classify.activity import Activity
 from guiapp.ui.pages.classify.plots import ErrorChart
@@ -69,12 +66,3 @@ class PenaltyActivity(Activity):
     def _pick(self, strength: float) -> None:
         if self._in_use and self._sweep.paths:
             self.workspace.set(_PATH, strength, _LABEL, merge=True)
-            self._note_pick()
-
-    def note_pick(self, before: Learner, document: Document) -> Document:
-        moved = before.but(size_by="ridge").size != by_strength(document).size
-        return after_pick(document, self._sweep.curve) if moved and self._sweep.curve else document
-
-    def _note_pick(self) -> None:
-        if self._in_use and self._sweep.curve:
-            self.workspace.edit(after_pick(self.workspace.document, self._sweep.curve), _LABEL, merge=True)

@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QFrame, QMenu
 
 from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.classify.analysis import Analysis
-from guiapp.session.classify.choosing import frame_on_show, seen_test
+from guiapp.session.classify.judging import frame_on_show
 from guiapp.session.classify.stepping import PruningStage
 from guiapp.session.classify.versions import VersionStage
-from guiapp.session.data.choices import OPTIMISTIC
 from guiapp.session.data.points import Examples, Points
 from guiapp.session.document import Document
+from guiapp.session.fairness.looks import seen_test
+from guiapp.session.fairness.optimism import OPTIMISTIC
 from guiapp.session.shading import Confidence, Shading
 from guiapp.session.text.phrases import percent
 from guiapp.ui.pages.classify.confidence import CONFIDENCE_KEY, confidence_marks
@@ -92,7 +93,7 @@ class PlanePanel(QFrame):
         self._reveal = Button("Reveal", tip, lambda: workspace.set("truth_hidden", False, "Reveal"), name="reveal")
         self.figures["true"].layout().addLayout(row(self._reveal, None))  # type: ignore[union-attr]
         figures = row(36, *zip(self.figures.values(), (10, 13, 10, 9), strict=True))
-        self.judging = JudgingLine(workspace, "data", "classify.looks", "classify", share=True)
+        self.judging = JudgingLine(workspace, "classify")
         parts = self.paint_bar, figures, row(36, self.judging, spacing=0)
         self.setLayout(column(*parts, world_notice(workspace), (self.plane, 1), self.legend, spacing=2, margin=8))
 
@@ -123,7 +124,7 @@ class PlanePanel(QFrame):
         caption = OPTIMISTIC if analysis.validation_uses else "Validation error"
         fold = Procedure.of(analysis.document).fold
         self.figures["validation"].caption.setText(f"Error on fold {fold:,}" if fold else caption)
-        self.judging.show_judgement(analysis.test, data.test_name)
+        self.judging.show_judgement(analysis.test, data.test)
         self.figures["true"].caption.setText("True error" if data.world_name else "True: no world")
         name, size = analysis.hypothesis.size or ("", 0)
         if name != self.figures["size"].caption.text():

@@ -12,10 +12,8 @@ from guiapp.session.choosing.curves import by_examples, by_size, place_on_curve
 from guiapp.session.choosing.evaluation import Evaluation
 from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.curves import curve_question, edit_curve
-from guiapp.session.classify.optimism import choices_after_pick
 from guiapp.session.classify.state import is_one_run
 from guiapp.session.document import Document
-from guiapp.session.paths import put
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.classify.error_chart import ErrorChart
 from guiapp.ui.pages.panels import AnyPanel, Panel
@@ -146,17 +144,6 @@ class ErrorPlots(QFrame):
         learner = self._workspace.document.classify.learner
         if self.by_size.curve is not None and learner.size_name == self.by_size.x_name:
             self._workspace.set("classify.learner", learner.with_size(size), "Model size", merge=True)
-            # The size may have been the starred one already.
-            choices = choices_after_pick(self._workspace.document, self.by_size.curve)
-            self._workspace.set("classify.choices", choices, "Model size", merge=True)
-
-    def note_pick(self, before: Learner, document: Document) -> Document:
-        """The user is changing a setting of the learner, perhaps its size to the starred one."""
-        learner, curve = document.classify.learner, self.by_size.curve
-        resized = learner.size_name == before.size_name == self.by_size.x_name and learner.size != before.size
-        if curve is None or not resized:
-            return document
-        return put(document, "classify.choices", choices_after_pick(document, curve))
 
     def refused(self, reason: str) -> None:
         """Blank the plots by step and by edit, which come with the fit and so go with it."""

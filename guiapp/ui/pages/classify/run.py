@@ -7,13 +7,10 @@ from typing import Any, ClassVar
 import numpy as np
 from PySide6.QtGui import QHideEvent
 
-from guiapp.model.core.learner import Learner
 from guiapp.model.geometry import Rect
 from guiapp.session.classify.curves import CurveQuestion, curve_question
-from guiapp.session.classify.optimism import choices_after_stop
 from guiapp.session.classify.runs import RunCurves, RunStage
 from guiapp.session.document import Document
-from guiapp.session.paths import put
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.classify.activity import Activity
 from guiapp.ui.pages.classify.error_chart import ErrorChart
@@ -54,7 +51,6 @@ class RunActivity(Activity):
         label = self.step_name.capitalize()
         self.message = Message(self.message_lines)
         self.stepper = Stepper(self.workspace, "classify.run_step", label, last_is_none=True)
-        self.stepper.jumped.connect(partial(self._note_stop, label=label))
         self.errors = RunChart(self.workspace, f"Error by {self.step_name}")
         self.error_plot = Panel("run_plot", self.errors)
         self.errors.allow_picking(self.workspace, label)
@@ -82,18 +78,6 @@ class RunActivity(Activity):
 
     def explain(self, stage: Any) -> None:
         """Update whatever needs both the stage and the curves."""
-
-    def note_pick(self, before: Learner, document: Document) -> Document:
-        size = document.classify.learner.size
-        if size == before.size or not self.curves:
-            return document
-        return put(document, "classify.choices", choices_after_stop(document, self.curves.errors, size))
-
-    def _note_stop(self, step: int, label: str) -> None:
-        """This joins the edit that went to the step, which had this label."""
-        if self.curves:
-            choices = choices_after_stop(self.workspace.document, self.curves.errors, step)
-            self.workspace.set("classify.choices", choices, label, merge=True)
 
     def _show_curves(self, answer: tuple[CurveQuestion, RunCurves]) -> None:
         self._answered, self.curves = answer

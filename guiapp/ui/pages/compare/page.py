@@ -5,11 +5,12 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from guiapp.model.arrays import Floats
 from guiapp.model.geometry import Rect
-from guiapp.session.classify.choosing import frame_on_show, is_open, seen_test
+from guiapp.session.classify.judging import frame_on_show
 from guiapp.session.compare.outcomes import cross_validate, panel_folds
 from guiapp.session.compare.resampling import resample, resampling
 from guiapp.session.compare.table import COLUMNS, NOT_FITTED, PENDING, Cell, footnote, table_row
 from guiapp.session.document import Document
+from guiapp.session.fairness.looks import is_open, seen_test
 from guiapp.session.text.phrases import number, shortened
 from guiapp.ui.pages.compare.backlog import Backlog
 from guiapp.ui.pages.compare.overlays import Shrinking
@@ -47,7 +48,7 @@ class ComparePage(Page):
         for backlog in (self.folds, self.resamples):
             backlog.answered.connect(self._show_results)
 
-        self._looks = LookCounter(self, workspace, "data", "classify.looks", "compare")
+        self._looks = LookCounter(self, workspace, "compare")
         sidebar = compare_sidebar(workspace)
         self.paint_bar, self.legend = PaintBar(workspace), Legend()
         bar = row(self.paint_bar, (column(self._switches(), (self.legend, 1), spacing=4), 1), spacing=12, margin=6)
@@ -201,12 +202,16 @@ class ComparePage(Page):
             refused += ["variance"] * self.resamples.refused(question, self._view)
             rows.append(table_row(document, panel.name, panel.outcome, *slow) | dict.fromkeys(refused, NOT_FITTED))
         outcomes = [panel.outcome for panel in self.panels]
-        if any(panel.runner.busy for panel in self.panels):
-            # The errors that one change brings are shown together, and so cost one look.
-            rows = [each | {"test": Cell(PENDING)} if self._looks.looks else each for each in rows]
-        elif self._looks.looks:
-            self._looks.see([outcome.test for outcome in outcomes if outcome and outcome.test])
-        self.table.show_rows(document, rows, footnote(document, outcomes, self._looks.looks))
+        test = document.data.test
+        judged = [each for each in outcomes if each and each.test and each.trial.test and each.trial.test[0] == test]
+        if any(panel.runner.busy for panel in self.panels) or not is_open(document, "compare"):
+            # The errors that one change brings are shown together, and so are one look.
+            rows = [each | {"test": Cell(PENDING)} if is_open(document, "compare") else each for each in rows]
+            judged = []
+        judgements = [each.test for each in judged if each.test]
+        self._looks.see(test, judgements)
+        with self.workspace.cache.in_use():
+            self.table.show_rows(document, rows, footnote(self._looks.document, outcomes, judgements))
 
     def _say(self, place: Floats | None) -> None:
         """Small planes have no axes, so the status bar names the features and reads out the pointer."""

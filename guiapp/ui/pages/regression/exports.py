@@ -6,6 +6,6 @@ from guiapp.ui.pages.exports import points_export, python_export, rules_export
 
 EXPORTS = [
     points_export(lambda document: regression_points_file(document.regression)),
-    rules_export(lambda document: regression_rules_file(document.regression)),
-    python_export(lambda document: regression_python_file(document.regression)),
+    rules_export(regression_rules_file),
+    python_export(regression_python_file),
 ]

@@ -6,8 +6,8 @@ from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from guiapp.session.choosing.procedure import Procedure
-from guiapp.session.data.choices import OPTIMISTIC
 from guiapp.session.data.dataset import widened
+from guiapp.session.fairness.optimism import OPTIMISTIC
 from guiapp.session.regression.fit import Fit, on_show, trace
 from guiapp.session.regression.state import RegressionState
 from guiapp.session.text.phrases import number
@@ -57,7 +57,7 @@ class FitView(QWidget):
 
     def show_points(self, state: RegressionState) -> None:
         """What needs no fit."""
-        test = state.test.X[: None if state.test_looks else 0]
+        test = state.test.X[: None if state.test_open else 0]
         frame, self._fold, state = widened(state.frame, test), Procedure.of_regression(state).fold, on_show(state)
         training, validation = state.points.split(state.validation_share)
         world, plane = state.known_world, self.plane
@@ -74,14 +74,14 @@ class FitView(QWidget):
         plane.set_marks("truth", [truth_line(world)] if world else [], depth=2)
         plane.set_message("" if len(state.points) else "Drag here to paint points, or choose a true function.")
 
-    def show_fit(self, fit: Fit | None) -> None:
+    def show_fit(self, fit: Fit | None, optimistic: bool) -> None:
         self.fit = fit
         if self._wide:
             self.panel.figure_title = f"Polynomial of degree {fit.degree}" if fit else ""
         for role, figure in self.figures.items():
             figure.value.setText(number(getattr(fit.errors, role) if fit else None))
         plain = "Validation" + " error" * self._wide
-        caption = f"Error on fold {self._fold:,}" if self._fold else OPTIMISTIC if fit and fit.optimistic else plain
+        caption = f"Error on fold {self._fold:,}" if self._fold else OPTIMISTIC if fit and optimistic else plain
         self.figures["validation"].caption.setText(caption)
         equation = fit.equation if fit else ""
         if equation != self.equation.toPlainText():

@@ -6,16 +6,15 @@ from guiapp.model.geometry import Rect
 from guiapp.model.learners.regression import HIGHEST_DEGREE, STRENGTH
 from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.document import Document
+from guiapp.session.fairness.optimism import chosen_on_validation
 from guiapp.session.regression.fit import (
     RegressionAnalysis,
     analyse,
-    choices_after_folds,
-    choices_after_pick,
     error_range,
     residual_reach,
     verdict,
 )
-from guiapp.session.regression.state import SIDE_BY_SIDE, RegressionState
+from guiapp.session.regression.state import SIDE_BY_SIDE
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.choosing_panel import ChoosingPanel
 from guiapp.ui.pages.page import Export, Page
@@ -54,7 +53,7 @@ class RegressionPage(Page):
         self._runner = JobRunner(self, self._show)
         self._runner.stopped.connect(self._blank)
         self.paint_bar = PaintBar(workspace, "regression.points", labelled=False)
-        self.judging = JudgingLine(workspace, "regression", "regression.looks", "regression", share=False)
+        self.judging = JudgingLine(workspace, "regression")
         self.single = FitView("plane", "Plane", below=self.judging)
         self.three = [FitView(f"degree_{degree}", f"Degree {degree}", narrow=True) for degree in SIDE_BY_SIDE]
         for view in (self.single, *self.three):
@@ -92,7 +91,6 @@ class RegressionPage(Page):
         self._paths.hide()
         self._errors = boxed(column((errors, 15), (self._residuals, 9), (self._paths, 11), spacing=8))
         planes = panel(self.paint_bar, (self.single, 1), (self._three, 1), self._legend, spacing=4)
-        workspace.amendments.append(self._note_pick)
         self.arrange(sidebar(workspace), (planes, 3), (self._errors, 2))
 
     def list_panels(self) -> list[AnyPanel]:
@@ -149,21 +147,7 @@ class RegressionPage(Page):
     def _pick(self, size: float) -> None:
         state = self.workspace.document.regression
         if self.chart.series and self.chart.across.log == state.by_strength:
-            self.workspace.set("regression", self._noted(state.with_size(size)), _SIZE, merge=True)
-
-    def _noted(self, state: RegressionState) -> RegressionState:
-        if state.is_choosing:
-            rule = self.choosing.rule_for(state.learner.size)
-            return state.but(choices=choices_after_folds(state, rule)) if rule else state
-        return state.but(choices=choices_after_pick(state, self.analysis.plotted)) if self.analysis else state
-
-    def _note_pick(self, before: Document, after: Document) -> Document:
-        """Whichever control sets the starred size, the validation points have chosen it."""
-        old, new = before.regression, after.regression
-        if old is new or not self._errors.isVisible():
-            return after
-        resized = old.by_strength == new.by_strength and old.learner.size != new.learner.size
-        return after.but(regression=self._noted(new)) if resized else after
+            self.workspace.set("regression", state.with_size(size), _SIZE, merge=True)
 
     def _mark_size(self) -> None:
         state = self.workspace.document.regression
@@ -192,15 +176,16 @@ class RegressionPage(Page):
     def _show(self, analysis: RegressionAnalysis) -> None:
         self.analysis = analysis
         views = self.three if analysis.state.side_by_side else [self.single]
+        optimistic = bool(chosen_on_validation(self.workspace.document, "regression"))
         for index, view in enumerate(views):
-            view.show_fit(analysis.fits[index] if analysis.fits else None)
+            view.show_fit(analysis.fits[index] if analysis.fits else None, optimistic)
         if analysis.state.side_by_side:
             return
         self._show_errors(analysis)
         self.message.say(*verdict(analysis))
 
         fit = self.single.fit
-        self.judging.show_judgement(fit.test if fit else None, analysis.state.test_name)
+        self.judging.show_judgement(fit.test if fit else None, analysis.state.test)
         self.residuals.set_titles(analysis.state.names[0], "t − h(x)")
         keys = [TRAINING_KEY, VALIDATION_KEY] if len(analysis.state.validation) else [TRAINING_KEY]
         self.residuals.keys = keys if fit else []

@@ -13,17 +13,19 @@ from guiapp.model.settings import settings_of
 from guiapp.session.data.dataset import Dataset
 from guiapp.session.data.identity import RowSet, shared_count
 from guiapp.session.document import Document
+from guiapp.session.paths import State
 from guiapp.session.regression.state import RegressionState
 from guiapp.session.text.sizes import size_phrase
 
 JUDGED_PAGES = ("classify", "compare", "regression")
 
-COLUMNS = "the columns"
+COLUMNS_IN_USE = "the columns"
+PANELS = "the learners on Compare"
 STEPS = "how the model was built or pruned"
 
 _DATA_FIELDS = {*Dataset.__struct_fields__, "function", "spacing", "names"}
 _VIEW_FIELDS = {
-    *("activity", "choosing", "size_by", "test_open", "truth_hidden"),
+    *("activity", "size_by", "test_open", "truth_hidden", "fold", "study", "samples"),
     *("shelved", "second_plot", "confidence", "node", "ask_first"),
     *("preset", "selected", "folds", "counted", "lit", "resample", "resamples", "resample_seed"),
     *("side_by_side", "residuals"),
@@ -33,7 +35,7 @@ _STEP_FIELDS = {
     *("by_hand", "tests", "finished", "box", "grow_step", "examples_seen"),
     *("link_step", "prune_step", "ties_prune", "answers", "toggled"),
 }
-_PHRASES = {"entries": "the learners on Compare", "run_step": "where to stop", "strength": "λ"}
+_PHRASES = {"entries": PANELS, "run_step": "where to stop", "strength": "λ", "metric": "the metric"}
 
 
 def recorded(before: Document, after: Document, in_gesture: bool = False) -> Document:
@@ -67,6 +69,8 @@ def _changed_settings(old: Any, new: Any) -> Iterator[str]:
             yield from _changed_learner(old.learner, new.learner)
         elif field in _STEP_FIELDS:
             yield STEPS
+        elif isinstance(getattr(old, field), State):
+            yield from _changed_settings(getattr(old, field), getattr(new, field))
         else:
             yield _PHRASES.get(field) or _phrase(new, field)
 
@@ -84,7 +88,7 @@ def _changed_learner(old: Learner, new: Learner) -> Iterator[str]:
 
 
 def _phrase(record: Any, field: str) -> str:
-    setting = settings_of(type(record)).get(field)
+    setting = settings_of(record.__class__).get(field)
     if setting is None:
         return f"the setting “{field}”"
     return setting.label if len(setting.label) == 1 else f"the {setting.label[0].lower()}{setting.label[1:]}"
@@ -95,7 +99,7 @@ def _changed_data(old: Dataset | RegressionState, new: Dataset | RegressionState
     if not (old.title and new.title):
         return
     if old.columns_in_use != new.columns_in_use:
-        yield COLUMNS
+        yield COLUMNS_IN_USE
     elif old.points is not new.points and old.test == new.test and not _same_own_rows(old, new):
         yield "the changes to the points"
 
