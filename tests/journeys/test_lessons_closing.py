@@ -3,7 +3,8 @@
 import shutil
 
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QRegion
 
 from guiapp.lessons.catalogue.library import shipped
 from guiapp.lessons.lesson_run import begin
@@ -78,14 +79,16 @@ def test_only_what_a_closing_question_shows_is_uncovered(student, tmp_path):
     student.type("student", "Ada")
     student.click("start")
     student.come_back()
-    for name, covered in (("plane", False), ("figure=training", True), ("size_plot", True)):
+    for name, shown in (("plane", True), ("figure=training", False), ("size_plot", False)):
         widget = student.called(name)
-        middle = widget.mapTo(student.window, QPoint(widget.width() // 2, widget.height() // 2))
-        assert (student.window.childAt(middle).objectName() == "cover") == covered
+        widget = widget.viewport() if name != "figure=training" else widget
+        assert widget.visibleRegion() == QRegion(widget.rect() if shown else QRect())
+    assert not student.page.middle.legend.visibleRegion().isEmpty()
     assert "Look at the plane. <b>1</b>" in student.reads and "training and" not in student.text()
     assert [action.text() for action in export_menu(student)] == ["My lesson hand-in…"]
     student.solve()
     assert "✓ Solved" in student.reads and len(export_menu(student)) > 3
+    assert not student.called("size_plot").viewport().visibleRegion().isEmpty()
 
 
 def test_the_hand_in_is_under_export_and_its_page_has_pictures_and_our_explanations(student, tmp_path):
