@@ -26,7 +26,7 @@ def simplest_within(sizes: NDArray[Any], errors: Floats, limit: float, larger_is
     None means no limit, so it is the largest size. Values such as names have no order of simplicity. Of those, this
     returns the first with the least error.
     """
-    if not all(size is None or isinstance(size, Real) for size in sizes.tolist()):
+    if sizes.dtype == object and not all(size is None or isinstance(size, Real) for size in sizes.tolist()):
         return sizes[errors.argmin()]
     allowed = sizes[errors <= limit + abs(limit) * 1e-9].tolist()
     simplest = max if larger_is_simpler else min

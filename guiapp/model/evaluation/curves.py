@@ -1,5 +1,6 @@
 """A metric on the training examples, on the validation examples and in the world: for one fit, or along a curve."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -32,6 +33,10 @@ class Errors(NamedTuple):
     true: float | None
 
 
+def _defined(value: float) -> float | None:
+    return None if math.isnan(value) else float(value)
+
+
 @dataclass(frozen=True, eq=False)
 class ErrorCurve:
     """A curve holds the metric at each size. With no training examples the arrays are empty."""
@@ -61,14 +66,14 @@ class ErrorCurve:
         return self.metric.best_size(self.complexity, getattr(self, role), self.larger_is_simpler)
 
     def with_best(self, larger_is_simpler: bool) -> "ErrorCurve":
-        curve = replace(self, larger_is_simpler=larger_is_simpler)
-        return replace(curve, best=curve.best_by("validation"))
+        best = self.metric.best_size(self.complexity, self.validation, larger_is_simpler)
+        return replace(self, best=best, larger_is_simpler=larger_is_simpler)
 
     def at(self, size: Size) -> Errors:
         """Return the values at one of the curve's sizes."""
         index = self.complexity.tolist().index(size)
-        found = {role: float(values[index]) for role, values in self.by_role.items() if not np.isnan(values[index])}
-        return Errors(*map(found.get, Errors._fields))
+        roles = self.training, self.validation, self.true
+        return Errors(*(None if values is None else _defined(values[index]) for values in roles))
 
     def joined(self, other: "ErrorCurve") -> "ErrorCurve":
         """Return this curve with the other one's sizes too, in rising order."""
@@ -94,7 +99,7 @@ class RoleResults(NamedTuple):
 
     def errors(self, metric: Metric) -> Errors:
         """Return the values of a metric for a row of one fit."""
-        return self.curve(np.zeros(1), metric).at(0)
+        return Errors(*(None if results is None else _defined(metric.of(results)[0]) for results in self))
 
 
 def results_by_role(fits: Any, training: Data, validation: Data, world: Any, needs: type[Results]) -> RoleResults:

@@ -27,6 +27,7 @@ from guiapp.session.classify.state import is_one_run
 from guiapp.session.data.points import Examples
 
 
+@cached(8)
 def at_any_size(learner: AnyModel) -> AnyModel:
     """Return the learner at a fixed size, so that all its sizes share one remembered curve."""
     if isinstance(learner, Learner) and is_one_run(learner):  # Its curve ends at the size that it is set to.
@@ -64,7 +65,7 @@ def _results(
     """Return the usual sizes, or only the learner's own, and the results of the fits at those sizes."""
     sides = data_for(learner, training), data_for(learner, validation)
     if every_size:
-        fits = size_fits(learner, training)
+        fits = _size_fits(learner, training)
     elif isinstance(learner, Learner):
         fits = SizeSweep([learner.size], [fitted(learner, training)])  # This is the fit of the read-out.
     else:
