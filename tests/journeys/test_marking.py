@@ -160,3 +160,20 @@ def test_the_saved_marks_have_what_another_marker_did_meanwhile(marker, archive,
     with marker.answering(out := tmp_path / "marks.csv"):
         marker.click("save_marks")
     assert "Theirs. / Ours." in out.read_text(encoding="utf-8") and "Wei Chen,2," in out.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("answer", "adjustment"), [("new", ""), ("submissions.zip.marking.json", "−2")])
+def test_other_hand_ins_under_the_same_name_are_asked_about_once(marker, archive, tmp_path, answer, adjustment):
+    earlier = grade(archive, shipped()).corrections
+    earlier.correct("ada lovelace (11)", adjustment=-2)
+    earlier.save()
+    download(tmp_path, {"lovelaceada_11_950_a.handin": work("Ada Lovelace")})
+    with marker.answering(archive):
+        marker.lesson_menu("Grade a ZIP from Canvas or Moodle…")
+    assert not marker.sees("grades") and not marker.find("use_marking").isEnabled()
+    marker.click(f"marking={answer}")
+    marker.click("use_marking")
+    marker.to_marks()
+    assert marker.column("student_marks", 2) == [adjustment]
+    marker.click("close_marks")
+    assert bool(grade(archive, shipped()).corrections.students) == bool(adjustment)

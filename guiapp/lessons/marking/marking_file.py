@@ -1,4 +1,4 @@
-"""The file that keeps the markers' decisions for one assignment: its lessons, their comments and their marks."""
+"""A marking file keeps the markers' decisions for one assignment: its lessons, their comments and their marks."""
 
 import time
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The files that marking writes: the table of marks, the filled gradebook, the answers and the feedback pages."""
+"""Marking writes the table of marks, the filled gradebook, the answers and the feedback pages."""
 
 import re
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""A row for each student, with the hardest steps and the files that were not marked below."""
+"""This page has a row for each student, with the hardest steps and the files that were not marked below."""
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 

@@ -1,4 +1,4 @@
-"""The table of sizes and errors, one row for each panel."""
+"""The table of sizes and errors has one row for each panel."""
 
 from collections.abc import Sequence
 
@@ -67,7 +67,7 @@ class ScoreTable(QFrame):
                 self._grid.addWidget(line, len(self.cells), place)
         for place, key in enumerate(COLUMNS):
             shown = {"true": with_true, "variance": with_variance, "test": with_test}.get(key, True)
-            self._grid.setColumnStretch(place, _SHARES[key] * shown)
+            self._grid.setColumnStretch(place, _SHARES[key] if shown else 0)
             self.headings[key].setVisible(shown)
             for index, cells in enumerate(self.cells):
                 cells[key].setVisible(shown and index < count)
@@ -78,6 +78,6 @@ class ScoreTable(QFrame):
             line = self.cells[index][key]
             line.setText(text)
             if bool(line.property("kind")) != bold:
-                line.setProperty("kind", "strong" * bold)
+                line.setProperty("kind", "strong" if bold else "")
                 line.style().unpolish(line)
                 line.style().polish(line)

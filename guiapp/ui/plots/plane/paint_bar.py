@@ -7,7 +7,7 @@ from guiapp.model.arrays import Floats
 from guiapp.session.data.dataset import PAINTED_WORLD, ClassNames
 from guiapp.session.text.phrases import counted, shortened
 from guiapp.ui.plots.canvas.symbols import Symbols
-from guiapp.ui.plots.plane.painting import Brush, Easel, Eraser, Pen, TruthBrush
+from guiapp.ui.plots.plane.painting import Brush, PaintSettings, Eraser, Pen, TruthBrush
 from guiapp.ui.plots.plane.plane import Plane
 from guiapp.ui.plots.plane.selection import Mover
 from guiapp.ui.plots.plane.tool import Pan, Tool
@@ -35,16 +35,16 @@ class PaintBar(QWidget):
 
     def __init__(self, workspace: Workspace, path: str = "data.points", labelled: bool = True) -> None:
         super().__init__()
-        self.easel = easel = Easel(workspace, path, labelled)
+        self.settings = settings = PaintSettings(workspace, path, labelled)
         self.planes: list[Plane] = []
-        self.mover = Mover(easel, self._show_selection)
+        self.mover = Mover(settings, self._show_selection)
         self._tools: dict[str, Tool] = {
-            "brush": Brush(easel),
-            "point": Pen(easel),
-            "erase": Eraser(easel),
+            "brush": Brush(settings),
+            "point": Pen(settings),
+            "erase": Eraser(settings),
             "move": self.mover,
             "pan": Pan(),
-            "truth": TruthBrush(easel),
+            "truth": TruthBrush(settings),
         }
         self._tool, self._own = self._tools["brush"], "brush"
         self.tools = Segments(
@@ -80,7 +80,7 @@ class PaintBar(QWidget):
         self.planes.append(plane)
         plane.set_tool(self._tool)
         plane.view_changed.connect(self._offer_reset)
-        self.easel.workspace.interrupted.connect(plane.let_go)
+        self.settings.workspace.interrupted.connect(plane.let_go)
 
     def choose(self, name: str) -> None:
         self._own = name
@@ -102,7 +102,7 @@ class PaintBar(QWidget):
         self._density.setVisible(name == "brush")
         self.pinned.setVisible(name in ("brush", "point"))
         self._hint_text = hint
-        self.mover.select(self.easel.points, None)
+        self.mover.select(self.settings.points, None)
         self.tool_chosen.emit(name)
 
     def _class_buttons(self) -> Segments:
@@ -114,15 +114,15 @@ class PaintBar(QWidget):
         classes.setObjectName("classes")
         classes.show_value("positive")
         classes.chosen.connect(self._choose_class)
-        if self.easel.labelled:
+        if self.settings.labelled:
             shortcut(self, "Swap the class", ["X"], self._swap_class)
         return classes
 
     def _swap_class(self) -> None:
-        self.classes.buttons["negative" if self.easel.positive else "positive"].click()
+        self.classes.buttons["negative" if self.settings.positive else "positive"].click()
 
     def _choose_class(self, role: str) -> None:
-        self.easel.positive = role == "positive"
+        self.settings.positive = role == "positive"
         if self.tools.value not in ("brush", "point", "truth"):
             self.choose("brush")
 
@@ -133,7 +133,7 @@ class PaintBar(QWidget):
         self.pinned.setObjectName("paint_validation")
         self.pinned.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         describe(self.pinned, "Paint validation points", "Paint validation points, which stay so whatever the share.")
-        self.pinned.toggled.connect(lambda on: setattr(self.easel, "pinned", on))
+        self.pinned.toggled.connect(lambda on: setattr(self.settings, "pinned", on))
         self._flip = Button(
             "Flip label", "Swap the selected points' class. (F)", self.mover.flip, kind="link", name="flip"
         )
@@ -141,7 +141,7 @@ class PaintBar(QWidget):
             "Delete", "Remove the selected points. (Del)", self.mover.delete, kind="link", name="delete"
         )
         shortcut(self, "Delete the selected points", ["Del", "Backspace"], self.mover.delete)
-        if self.easel.labelled:
+        if self.settings.labelled:
             shortcut(self, "Flip the selected labels", ["F"], self.mover.flip)
         self._hint = Line(kind="muted")
         tip = "Show the whole plane again. (0)"
@@ -156,12 +156,12 @@ class PaintBar(QWidget):
     def _brush_slider(self, text: str, tip: str, option: str, low: int, high: int) -> QWidget:
         slider = QSlider(Qt.Orientation.Horizontal)
         slider.setRange(low, high)
-        slider.setValue(getattr(self.easel, option))
+        slider.setValue(getattr(self.settings, option))
         slider.setObjectName(f"brush_{option}")
         slider.setMinimumWidth(40)
         slider.setMaximumWidth(theme().scaled(64))
         describe(slider, f"Brush {text.lower()}", tip)
-        slider.valueChanged.connect(lambda value: setattr(self.easel, option, value))
+        slider.valueChanged.connect(lambda value: setattr(self.settings, option, value))
         return boxed(row(Label(text, "muted"), slider, spacing=4))
 
     def reset_view(self) -> None:
@@ -175,7 +175,7 @@ class PaintBar(QWidget):
         self.mover.drop_if_stale()
 
     def _show_selection(self, places: Floats) -> None:
-        self._flip.setVisible(bool(len(places)) and self.easel.labelled)
+        self._flip.setVisible(bool(len(places)) and self.settings.labelled)
         self._delete.setVisible(bool(len(places)))
         self._hint.setText(f"{counted(len(places), 'point')} selected" if len(places) else self._hint_text)
         for plane in self.planes:
@@ -190,7 +190,7 @@ class PaintBar(QWidget):
     def _offer_truth(self, offered: bool) -> None:
         self.tools.buttons["truth"].setVisible(offered)
         self.tools.buttons["truth"].setEnabled(offered)
-        if offered and not self.easel.workspace.document.data.truth:
+        if offered and not self.settings.workspace.document.data.truth:
             self.choose("truth")
             self.classes.choose("positive")
         elif not offered and self._own == "truth":

@@ -1,4 +1,4 @@
-"""The tools that add and remove points, and the one that paints a world's truth."""
+"""These tools add and remove points, and paint a world's truth."""
 
 from dataclasses import dataclass
 
@@ -15,19 +15,19 @@ from guiapp.ui.workspace import Workspace
 
 
 @dataclass
-class Easel:
-    """The points that the tools work on, and how the user has set the brush."""
+class PaintSettings:
+    """This holds what the tools share: the points that they work on, and the brush's settings."""
 
     workspace: Workspace
     path: str
-    """Of the Points in the document."""
+    """This is the path of the Points in the document."""
     labelled: bool = True
     positive: bool = True
     pinned: bool = False
     radius: int = 24
-    """In pixels."""
+    """The radius is in pixels."""
     density: int = 5
-    """Points for each brush width travelled."""
+    """The brush adds this many points for each of its widths that it travels."""
 
     @property
     def points(self) -> Points:
@@ -47,28 +47,28 @@ class Easel:
 
 
 class Stroke(Tool):
-    """A round brush. `sweep` does its work between each pair of places that it passes."""
+    """This is a round brush. `sweep` does its work between each pair of places that it passes."""
 
     label: str
 
-    def __init__(self, easel: Easel) -> None:
-        self.easel = easel
+    def __init__(self, settings: PaintSettings) -> None:
+        self.settings = settings
 
     def hover(self, pointer: Pointer) -> None:
-        pointer.plane.set_marks("tool", [Circle(pointer.place, self.easel.radius, "muted")], depth=8)
+        pointer.plane.set_marks("tool", [Circle(pointer.place, self.settings.radius, "muted")], depth=8)
 
     def press(self, pointer: Pointer) -> None:
-        self.easel.workspace.begin(self.label)
+        self.settings.workspace.begin(self.label)
         self._last = pointer.place
         self.drag(pointer)
 
     def drag(self, pointer: Pointer) -> None:
         start, self._last = self._last, pointer.place
-        self.sweep(start, pointer, pointer.reach(self.easel.radius))
+        self.sweep(start, pointer, pointer.reach(self.settings.radius))
         self.hover(pointer)
 
     def release(self, pointer: Pointer) -> None:
-        self.easel.workspace.commit()
+        self.settings.workspace.commit()
 
     def sweep(self, start: Floats, pointer: Pointer, radius: Floats) -> None:
         raise NotImplementedError
@@ -78,42 +78,42 @@ class Brush(Stroke):
     label = "Paint"
 
     def press(self, pointer: Pointer) -> None:
-        points = self.easel.points
+        points = self.settings.points
         self._rng = Stream.BRUSH.generator(len(points), int(points.last_ticket * 2**32))
         self._owed = 0.0
         super().press(pointer)
         # A click paints too: one point under the pointer, and the rest of a dab around it.
-        centres = np.tile(pointer.place, (self.easel.density // 2, 1))
-        around = brush.scatter(centres, pointer.reach(self.easel.radius), self._rng)
-        self.easel.add(np.vstack([pointer.place, around]), pointer)
+        centres = np.tile(pointer.place, (self.settings.density // 2, 1))
+        around = brush.scatter(centres, pointer.reach(self.settings.radius), self._rng)
+        self.settings.add(np.vstack([pointer.place, around]), pointer)
 
     def sweep(self, start: Floats, pointer: Pointer, radius: Floats) -> None:
-        centres, self._owed = brush.dabs(start, pointer.place, radius, self.easel.density, self._owed)
-        self.easel.add(brush.scatter(centres, radius, self._rng), pointer)
+        centres, self._owed = brush.dabs(start, pointer.place, radius, self.settings.density, self._owed)
+        self.settings.add(brush.scatter(centres, radius, self._rng), pointer)
 
 
 class Eraser(Stroke):
     label = "Erase"
 
     def sweep(self, start: Floats, pointer: Pointer, radius: Floats) -> None:
-        points = self.easel.points
-        self.easel.set_points(points.without(brush.touched(points.X, start, pointer.place, radius)), self.label)
+        points = self.settings.points
+        self.settings.set_points(points.without(brush.touched(points.X, start, pointer.place, radius)), self.label)
 
 
 class TruthBrush(Stroke):
     label = "Paint the truth"
 
     def sweep(self, start: Floats, pointer: Pointer, radius: Floats) -> None:
-        workspace = self.easel.workspace
-        data = workspace.document.data.painting_truth(start, pointer.place, radius, self.easel.label_for(pointer))
+        workspace = self.settings.workspace
+        data = workspace.document.data.painting_truth(start, pointer.place, radius, self.settings.label_for(pointer))
         workspace.set("data", data, self.label)
 
 
 class Pen(Tool):
     cursor = Qt.CursorShape.CrossCursor
 
-    def __init__(self, easel: Easel) -> None:
-        self.easel = easel
+    def __init__(self, settings: PaintSettings) -> None:
+        self.settings = settings
 
     def press(self, pointer: Pointer) -> None:
-        self.easel.add(pointer.place[None], pointer)
+        self.settings.add(pointer.place[None], pointer)

@@ -10,16 +10,16 @@ from guiapp.model.geometry import Rect
 from guiapp.session.data import brush
 from guiapp.session.data.points import Points
 from guiapp.ui.plots.canvas.marks import Lines
-from guiapp.ui.plots.plane.painting import Easel
+from guiapp.ui.plots.plane.painting import PaintSettings
 from guiapp.ui.plots.plane.tool import Pointer, Tool
 
 
 class Mover(Tool):
     cursor = Qt.CursorShape.ArrowCursor
 
-    def __init__(self, easel: Easel, show: Callable[[Floats], None]) -> None:
+    def __init__(self, settings: PaintSettings, show: Callable[[Floats], None]) -> None:
         """Make the tool. `show` is given the selected places whenever they change."""
-        self.easel, self._show = easel, show
+        self.settings, self._show = settings, show
         self._selection: tuple[Points, Bools] | None = None
         self._grabbed: tuple[Points, Bools] | None = None
 
@@ -29,25 +29,25 @@ class Mover(Tool):
 
     def drop_if_stale(self) -> None:
         """End the selection if another edit has changed the points."""
-        if self._selection and self._selection[0] is not self.easel.points:
-            self.select(self.easel.points, None)
+        if self._selection and self._selection[0] is not self.settings.points:
+            self.select(self.settings.points, None)
 
     def _change(self, points: Points, chosen: Bools, label: str) -> None:
-        self.easel.set_points(points, label)
-        self.select(self.easel.points, chosen)
+        self.settings.set_points(points, label)
+        self.select(self.settings.points, chosen)
 
     def flip(self) -> None:
-        if self._selection and self.easel.labelled:
+        if self._selection and self.settings.labelled:
             points, chosen = self._selection
             self._change(points.flipped(chosen), chosen, "Flip labels")
 
     def delete(self) -> None:
         if self._selection:
             points, chosen = self._selection
-            self.easel.set_points(points.without(chosen), "Delete points")
+            self.settings.set_points(points.without(chosen), "Delete points")
 
     def press(self, pointer: Pointer) -> None:
-        points, self._start, self._grabbed = self.easel.points, pointer.place, None
+        points, self._start, self._grabbed = self.settings.points, pointer.place, None
         hit = brush.nearest(points.X, pointer.place, pointer.reach(9))
         if self._selection and (
             self._selection[1][hit] if hit is not None else _inside(points.X[self._selection[1]], pointer.place)
@@ -56,7 +56,7 @@ class Mover(Tool):
         elif hit is not None:
             self._grabbed = points, np.arange(len(points)) == hit
         self.select(points, self._grabbed[1] if self._grabbed else None)
-        self.easel.workspace.begin("Move points")
+        self.settings.workspace.begin("Move points")
 
     def drag(self, pointer: Pointer) -> None:
         if self._grabbed:
@@ -64,13 +64,13 @@ class Mover(Tool):
             view = pointer.plane.view
             self._change(points.moved(chosen, pointer.place.clip(view.low, view.high) - self._start), chosen, "Move")
         else:
-            band, points = Rect.around(np.array([self._start, pointer.place])), self.easel.points
+            band, points = Rect.around(np.array([self._start, pointer.place])), self.settings.points
             pointer.plane.set_marks("tool", [Lines([band.corners()], style="dashed", closed=True)], depth=8)
             self.select(points, band.contains(points.X))
 
     def release(self, pointer: Pointer) -> None:
         pointer.plane.set_marks("tool", [])
-        self.easel.workspace.commit()
+        self.settings.workspace.commit()
 
 
 def _inside(X: Floats, place: Floats) -> bool:
