@@ -265,3 +265,8 @@ def test_feedback_in_moodle_is_kept_or_shown_as_replaced(marker):
     filled = marker.fill(TWO, worksheet().replace("30.00,", "30.00,Typed in Moodle."))
     assert column(filled, "Feedback comments") == ["Ours.", "Typed in Moodle."]
     assert f"{ADA}: Your comment replaces the feedback “Typed in Moodle.”" in marker.said
+
+
+def test_namesakes_stay_apart_when_grading_is_anonymous(marker):
+    archive = marker.download({"anon_aB3xY_901_a.handin": (ADA, 3), "LATE_anon_cD4zW_902_a.handin": (ADA, 2)})
+    assert column(marker.run(archive, *ERRORS), "marks") == ["3", "2"]

@@ -25,6 +25,12 @@ class Account(NamedTuple):
     late: bool = False
 
 
+def anonymous_code(file: str) -> str:
+    """Return the code that stands for the student in a download for anonymous grading, or nothing."""
+    match = re.search(r"(?:^|/)(?:LATE_)?anon_(\w+?)_[0-9]+_", file)
+    return match[1] if match else ""
+
+
 def account_in(file: str) -> Account | None:
     """Return the first account in a file's path, since the student chose everything after it."""
     for name in file.split("/"):

@@ -1,4 +1,4 @@
-"""The marks of a whole class: what the checks found, in the lessons that count, with the marker's corrections."""
+"""A class's marks are what the checks found in the lessons that count, with the marker's corrections."""
 
 import math
 import re
@@ -14,7 +14,7 @@ from guiapp.files.storage.disk import reading
 from guiapp.lessons.catalogue.library import shipped
 from guiapp.lessons.definition.lesson import Lesson, Step
 from guiapp.lessons.exercises.student_seeds import student_key
-from guiapp.lessons.marking.accounts import Account
+from guiapp.lessons.marking.accounts import Account, anonymous_code
 from guiapp.lessons.marking.corrections import Corrections
 from guiapp.lessons.marking.download import Download
 from guiapp.lessons.marking.marking_file import Correction, Replaced, StepCorrection
@@ -377,10 +377,17 @@ def _by_student(found: list[Submission]) -> list[tuple[str, list[Submission], bo
     groups = []
     for name, copies in sorted(by_name.items()):
         ids = {each.account.id for each in copies if each.account}
-        by_id: dict[str, list[Submission]] = defaultdict(list)
         only_id = min(ids) if len(ids) == 1 else ""
+        # With anonymous grading, only Canvas's codes tell namesakes apart.
+        has_anonymous_namesakes = len({anonymous_code(each.file) for each in copies} - {""}) > 1
+        by_id: dict[str, list[Submission]] = defaultdict(list)
         for each in copies:
-            by_id[each.account.id if each.account else only_id].append(each)
+            if each.account:
+                by_id[each.account.id].append(each)
+            elif has_anonymous_namesakes:
+                by_id[anonymous_code(each.file)].append(each)
+            else:
+                by_id[only_id].append(each)
         groups += [(f"{name} ({key})" if key else name, own, len(by_id) > 1) for key, own in sorted(by_id.items())]
     return groups
 

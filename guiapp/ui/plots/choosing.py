@@ -1,4 +1,4 @@
-"""The plots of the Choose activity: the curve, the row of folds, and the ways of choosing side by side."""
+"""The Choose activity plots the curve, the row of folds, and the ways of choosing side by side."""
 
 import math
 from collections.abc import Sequence

@@ -60,11 +60,13 @@ class WhichMarkingDialog(_ListDialog):
     def __init__(self, parent: QWidget, doubt: WhichMarking) -> None:
         self._choices: dict[Path | str, QRadioButton] = {NEW: QRadioButton("No, it is a new assignment")}
         self._choices[NEW].setObjectName(f"marking={NEW}")
-        answers = column(self._choices[NEW], Label("The earlier marking is kept, but does not apply.", "muted"))
+        answers = column(
+            row(self._choices[NEW], STRETCH), Label("The earlier marking is kept, but does not apply.", "muted")
+        )
         for path, marking in doubt.markings.items():
             self._choices[path] = choice = QRadioButton(f"Yes, carry on with {path.name}".replace("&", "&&"))
             choice.setObjectName(f"marking={path.name}")
-            answers.addWidget(choice)
+            answers.addLayout(row(choice, STRETCH))
             answers.addWidget(Label(describe_marking(marking), "muted", wrap=True))
         super().__init__(parent, "Earlier marking", doubt.question, answers, "use_marking")
         for choice in self._choices.values():

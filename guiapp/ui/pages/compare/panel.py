@@ -1,4 +1,4 @@
-"""One learner's title, plane and confusion matrix."""
+"""A panel shows one learner's title, plane and confusion matrix."""
 
 import threading
 
@@ -29,7 +29,7 @@ from guiapp.ui.widgets.basic import Button, column, row
 from guiapp.ui.workspace import Workspace
 
 PATIENCE = 50
-"""Milliseconds that new points wait for the fits, so that one repaint can show them all."""
+"""New points wait this many milliseconds for the fits, so that one repaint can show them all."""
 
 _CROWD = 2000
 """More points than this bury the regions of a small plane."""
@@ -37,14 +37,14 @@ _TURNS = threading.Semaphore(2)
 
 
 def _picture_in_turn(question: PanelQuestion, view: Rect) -> tuple[Outcome, Shading]:
-    """Six large fits at once would starve the brush. With two, a slow learner still holds up no other."""
+    """Fit and shade, two panels at a time. Six would starve the brush, and with one a slow learner would block all."""
     with _TURNS:
         checkpoint()
         return pictured(question, view)
 
 
 def _over_a_crowd(shading: Shading) -> list[Mark]:
-    """The regions again, as a wash over the points."""
+    """Draw the regions again, as a wash over the points."""
     washes = [Area(shading.rings, "negative_fill", 0.7, outside=True), Area(shading.rings, "positive_fill", 0.7)]
     if shading.cuts is None:
         return [*washes, Lines(shading.rings, closed=True)]
@@ -53,7 +53,7 @@ def _over_a_crowd(shading: Shading) -> list[Mark]:
 
 
 class Title(Button):
-    """A button that takes the room it is given and ends in … if that is too little."""
+    """This button takes the room it is given and ends in … if that is too little."""
 
     def __init__(self, name: str) -> None:
         super().__init__("", "Show this learner's settings in the left column.", name=name)
@@ -76,12 +76,12 @@ class LearnerPanel(QFrame):
         super().__init__()
         self.workspace, self.index, self.letter = workspace, index, LETTERS[index]
         self.outcome: Outcome | None = None
-        """What is on show. The title is its own, so a name never stands over another learner's picture."""
+        """This is on show. The title is its own, so a name never stands over another learner's picture."""
         self._resampling: Resampling | None = None
         self.resampled: Resampled | None = None
         self._pointed = ""
         self.refusal = ""
-        """Why the learner would not fit, if it would not."""
+        """This says why the learner would not fit, if it would not."""
         self.runner = JobRunner(self, self._show)
         self.runner.stopped.connect(self.clear)
         self.runner.refused.connect(self._refuse)
@@ -128,11 +128,10 @@ class LearnerPanel(QFrame):
         self.plane.repaints.hold(PATIENCE)
         self.plane.set_marks("points", [points], depth=4)
         self.plane.set_marks("truth", [truth] if truth else [], depth=7)
-        empty = (
-            "Drag to paint + points.\nRight-drag to paint − points."
-            if not len(data.points)
-            else "No training points: lower the validation share."
-        )
+        if len(data.points):
+            empty = "No training points: lower the validation share."
+        else:
+            empty = "Drag to paint + points.\nRight-drag to paint − points."
         self.plane.set_message("" if len(data.training) else empty)
         self.plane.set_marks("blank", [] if len(data.training) else [Wash("inset")], -1)
         self.title.setChecked(state.selected == self.index)
@@ -158,7 +157,7 @@ class LearnerPanel(QFrame):
         self.measured.emit()
 
     def show_resampled(self, question: Resampling | None, resampled: Resampled | None) -> None:
-        """Boundaries that only lack the new view stay until it is ready; any others go at once."""
+        """Show the boundaries. Those that only lack the new view stay until it is ready, and others go at once."""
         if question == self._resampling and resampled in (None, self.resampled):
             return
         self._resampling, self.resampled = question, resampled

@@ -1,4 +1,4 @@
-"""A line chart that gives its values on hover and can have a draggable marker."""
+"""A line chart gives its values on hover and can have a draggable marker."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -35,7 +35,7 @@ class Chart(Canvas):
     """Set `across.log`, `up.percent`, `across.whole` and so on before showing any series."""
 
     picked = Signal(float)
-    """The x under a click or drag, or under the readout on Enter: the nearest x of the series, if there are any."""
+    """It carries the series' nearest x to a click or a drag, or the x of the readout on Enter."""
 
     def __init__(self, name: str, across: str = "", up: str = "") -> None:
         super().__init__(name, "The arrow keys read out the values.")
@@ -44,7 +44,7 @@ class Chart(Canvas):
         self.dots = False
         """Each fitted size has a dot, if the lines pass over sizes that were not fitted."""
         self.x_name = across
-        """Names x in the readout."""
+        """This names x in the readout."""
         self.x_text: Callable[[float], str] = lambda x: f"{self.x_name} {number(x, 4)}"
         self.readout = ""
         self._hovered: float | None = None

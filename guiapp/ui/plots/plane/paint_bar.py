@@ -7,7 +7,7 @@ from guiapp.model.arrays import Floats
 from guiapp.session.data.dataset import PAINTED_WORLD, ClassNames
 from guiapp.session.text.phrases import counted, shortened
 from guiapp.ui.plots.canvas.symbols import Symbols
-from guiapp.ui.plots.plane.painting import Brush, PaintSettings, Eraser, Pen, TruthBrush
+from guiapp.ui.plots.plane.painting import Brush, Eraser, PaintSettings, Pen, TruthBrush
 from guiapp.ui.plots.plane.plane import Plane
 from guiapp.ui.plots.plane.selection import Mover
 from guiapp.ui.plots.plane.tool import Pan, Tool
