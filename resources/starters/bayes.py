@@ -9,7 +9,7 @@ CHECK_AGAINST = "bayes"
 
 
 def fit(X, y):
-    varies = np.ptp(X, axis=0) > 0  # a constant feature says nothing about the class
+    varies = np.ptp(X, axis=0) > 4e-15 * abs(X).max(axis=0)  # by more than rounding, or it says nothing
     X = X[:, varies]
 
     def log_probability(points, label):

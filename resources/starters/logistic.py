@@ -9,11 +9,12 @@ CHECK_AGAINST = "logistic"
 
 
 def fit(X, y, degree=1, ridge=1e-6):
+    varies = np.ptp(X, axis=0) > 4e-15 * abs(X).max(axis=0)  # by more than rounding
     middle, reach = (X.max(axis=0) + X.min(axis=0)) / 2, np.ptp(X, axis=0) / 2
 
     def features(points):
         """Chebyshev polynomials span the same curves as plain powers, and keep the sums accurate."""
-        scaled = (points - middle) / np.where(reach > 0, reach, np.inf)
+        scaled = (points - middle) / np.where(varies, reach, np.inf)
         u, v = (np.polynomial.chebyshev.chebvander(column, degree) for column in scaled.T)
         return np.column_stack([u[:, i] * v[:, j] for i in range(degree + 1) for j in range(degree + 1 - i)])
 

@@ -39,6 +39,7 @@ def classify(node, points):
 
 def fit(X, y, max_depth=3, directions=8):
     angles = np.pi * np.arange(directions) / directions
-    deviation = np.where(X.std(axis=0) > 0, X.std(axis=0), 1)
+    varies = np.ptp(X, axis=0) > 4e-15 * abs(X).max(axis=0)  # by more than rounding
+    deviation = np.where(varies, X.std(axis=0), 1)
     tree = grow(X, y, np.column_stack([np.cos(angles), np.sin(angles)]) / deviation, max_depth)
     return lambda points: classify(tree, points)

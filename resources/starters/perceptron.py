@@ -7,7 +7,8 @@ import numpy as np
 
 
 def fit(X, y, epochs=20):
-    mean, deviation = X.mean(axis=0), np.where(X.std(axis=0) > 0, X.std(axis=0), 1)
+    varies = np.ptp(X, axis=0) > 4e-15 * abs(X).max(axis=0)  # by more than rounding
+    mean, deviation = X.mean(axis=0), np.where(varies, X.std(axis=0), 1)
 
     def features(points):
         """Return a constant 1 for the bias, and then the standardised features."""

@@ -1,5 +1,7 @@
 """Neither rounding nor the units of a column decide a fit."""
 
+from importlib import import_module
+
 import numpy as np
 import pytest
 
@@ -7,6 +9,7 @@ from guiapp.model import PolynomialRegression, cross_validation_curve, world
 from guiapp.model.core.registry import LEARNERS
 from guiapp.model.core.scaling import Scaling
 from guiapp.model.learners.regression import strengths_for
+from guiapp.model.outside.starters import STARTERS
 from guiapp.model.worlds.functions import CurveWorld
 from guiapp.session.regression.state import RegressionState
 
@@ -21,6 +24,14 @@ def test_a_column_that_varies_only_by_rounding_is_constant(key):
     a, y = np.arange(8.0), np.arange(8) >= 4
     h = LEARNERS[key]().fit(np.column_stack([a, [0.3, 0.1 + 0.2] * 4]), y)
     assert h.predict(np.column_stack([a, [0.31] * 8])).tolist() == y.tolist()
+
+
+@pytest.mark.parametrize("name", [name for name in STARTERS if name != "box"])
+def test_the_starters_ignore_rounding_too(name):
+    a = np.arange(24.0)
+    fit = import_module(f"guiapp_resources.starters.{name}").fit
+    predict = fit(np.column_stack([a, [0.3, 0.1 + 0.2] * 12]), a >= 12)
+    assert predict(np.array([[2, 0.31], [21, 0.31]])).tolist() == [False, True]
 
 
 @pytest.mark.parametrize("value", [0.3, -7e12, 1e-200])

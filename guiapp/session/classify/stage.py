@@ -1,4 +1,4 @@
-"""What an activity makes of the points. The window, the exports and the lessons read every stage in the same way."""
+"""A stage is what an activity makes of the points. The window, exports and lessons read every stage alike."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
@@ -10,14 +10,14 @@ from guiapp.session.data.points import Examples
 
 
 class Run(Fits, Protocol):
-    """The hypotheses after steps 0 to `last`."""
+    """A run holds the hypotheses after steps 0 to `last`."""
 
     last: int
 
 
 class Steps(NamedTuple):
     name: str
-    """On the axis, such as "pruning step"."""
+    """This names a step on the axis, such as "pruning step"."""
     run: Run
     done: int
 
@@ -25,29 +25,29 @@ class Steps(NamedTuple):
 class Diagram(NamedTuple):
     tree: Tree
     spotlight: int | None = None
-    """The node under discussion."""
+    """This is the node under discussion."""
     before: Tree | None = None
-    """A larger tree whose extra nodes are drawn faintly: what this step has pruned."""
+    """This larger tree's extra nodes, which this step has pruned, are drawn faintly."""
 
 
 @dataclass(frozen=True, eq=False)
 class Stage:
     hypothesis: Hypothesis
-    """The one on show."""
+    """This is the hypothesis on show."""
 
     @property
     def description(self) -> str:
-        """What sets it apart from the learner's plain fit, such as "pruned to step 3 of 9"."""
+        """Return what sets this apart from the learner's plain fit, such as "pruned to step 3 of 9"."""
         return ""
 
     @property
     def validation_use(self) -> str:
-        """What the validation points did for it, such as "guided the pruning"."""
+        """Return what the validation points did for this stage, such as "guided the pruning"."""
         return ""
 
     @property
     def unfinished(self) -> bool:
-        """It has not yet reached the size that the learner is set to."""
+        """Return whether the stage has yet to reach the size that the learner is set to."""
         return False
 
     @property
@@ -60,7 +60,7 @@ class Stage:
 
     @property
     def figures(self) -> dict[str, Any]:
-        """Its own numbers, for `fit --json`."""
+        """Return the stage's own numbers, for `fit --json`."""
         return {}
 
     def learned_from(self, training: Examples) -> Examples:
