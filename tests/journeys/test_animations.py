@@ -26,7 +26,7 @@ def test_a_palette_tells_a_rare_pale_fill_from_a_common_grey():
 def test_a_run_keeps_the_colour_of_its_fill(new_user, learner):
     user = new_user(put(first_scene(), "classify.learner", learner))
     run = user.window.exporting.exporter.animations()[0]
-    assert list(run.views) == ["plane", "size_plot" if learner.key() == "forest" else "run_plot"]
+    assert list(run.views) == ["plane", "run_plot"]
     frames = frames_of(run_now(animation.animation_script(run._replace(values=run.values[-3:])))())
     violet = ImageColor.getrgb(theme().colours["negative_fill"])
     assert len(frames) == 3 and all(np.all(frame == violet, axis=2).mean() > 0.05 for frame in frames)

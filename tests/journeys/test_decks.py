@@ -124,14 +124,14 @@ def test_presenting_changes_neither_the_deck_nor_the_work(lecturer, monkeypatch)
     user.drag(user.page.plane, (0.5, 100))
     assert len(user.document.data.points) > 300
     user.press("Home")
-    assert user.document is deck[0].document
+    assert user.document == deck[0].document
     user.press("Down")
     assert user.document.page == "regression"
     user.press("Esc")
     assert user.editor.deck is deck and not asked and theme().name == "light"
     answer(monkeypatch, Role.DestructiveRole)
     user.click("deck=close")
-    assert user.document is own
+    assert user.document == own
     user.press("Ctrl+1")
     assert not any(map(is_collapsed, user.window.findChildren(QWidget))) and user.find("tool=brush").isChecked()
 
@@ -260,7 +260,7 @@ def test_opening_and_presenting_a_deck_runs_no_learner(lecturer, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
     [
-        (b'"version":1', b'"version":9', "newer"),
+        (b'"version":2', b'"version":9', "newer"),
         (b"overfit-lab-deck", b"other", "not an Overfit Lab deck"),
         (b'"vary":"data.noise"', b'"vary":"data.nothing"', "no setting"),
         (b'"values":[0.2]', b'"values":[7]', "must be a number"),

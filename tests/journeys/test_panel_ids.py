@@ -4,6 +4,8 @@ from argparse import Namespace
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QWidget
 
 from guiapp.cli.views import drawn
 from guiapp.files.formats.deck import Layout, TreeZoom, load_deck
@@ -19,7 +21,7 @@ from guiapp.ui.pages.bounds.page import BoundsPage
 from guiapp.ui.pages.capacity.page import CapacityPage
 from guiapp.ui.pages.layouts import layout_of, restore_layout
 from guiapp.ui.pages.panels import Panel
-from guiapp.ui.widgets.collapsing import is_collapsed
+from guiapp.ui.widgets.collapsing import Collapsed, is_collapsed
 from tests.journeys.user import settle
 
 
@@ -87,7 +89,28 @@ def test_a_lesson_covers_or_shows_a_panel_whatever_its_title(retitled, new_user,
     assert user.page.single.plane.viewport().visibleRegion().isEmpty() and user.page.message.visibleRegion().isEmpty()
     overlay.close()
     settle()
+    assert user.window.size() == QSize(1280, 680)
     assert user.page.single.plane.width() > chart.width() > 300
+
+
+def test_showing_only_the_plane_leaves_the_window_its_size(user):
+    overlay = StepOverlay(user.window)
+    for only in (["plane", "diagram"], ["plane", "figure=training"], None):
+        overlay.show(only=only)
+        settle()
+        assert user.window.minimumSizeHint().height() < 560 and user.window.size() == QSize(1280, 680)
+        assert is_collapsed(user.page.plots) == bool(only) and not is_collapsed(user.page.middle.legend)
+
+
+def test_a_collapsed_widget_gets_its_limits_back_unless_its_owner_has_set_others(qapp):
+    widget = QWidget()
+    widget.setMinimumSize(30, 20)
+    collapsed = Collapsed(widget)
+    assert widget.maximumSize() == QSize(0, 0) and not collapsed.resized
+    widget.setFixedHeight(50)
+    assert collapsed.resized
+    collapsed.restore()
+    assert widget.minimumSize() == QSize(30, 50) and widget.maximumWidth() > 1000 and not is_collapsed(widget)
 
 
 def test_a_figure_has_its_panels_title_and_caption(retitled, new_user):
