@@ -174,7 +174,7 @@ def test_unfinished_code_comes_from_another_computer_and_code_that_it_replaces_i
     student.predict(2)
     student.click("leave_lesson")
     carry_on_from("# from home")
-    assert student.find("code").toPlainText() == "# from home" and "gave way" not in student.reads
+    assert student.find("code").toPlainText() == "# from home" and "was replaced" not in student.reads
     student.click("leave_lesson")
     carry_on_from("# from the library")
     assert student.find("code").toPlainText() == "# from the library" and "# from home" in student.reads

@@ -11,3 +11,4 @@ def test_steps_that_have_left_a_lesson_are_read_under_their_questions(user):
     student.click("start")
     student.come_back()
     assert "These steps have left the lesson" in student.reads and student.reads.count("Because.") == 3
+    assert "10 training points" in student.reads and student.sees("cover")

@@ -128,6 +128,15 @@ def test_work_from_today_needs_no_old_lesson_file():
     assert shares(hand_in, shipped()) == {"depth": (3, 3)} and "A step of today" in report(hand_in, shipped())
 
 
+def test_an_answer_stands_under_the_question_that_it_was_given_to():
+    depth = shipped()["depth"]
+    step = next(step for step in depth.steps if step.question and not step.closing)
+    asks_more = replace(step, question=replace(step.question, ask="And now?"), scene=step.scene | {"data.seed": 5})
+    assert "And now?" not in report(solved("Ada", "depth"), {"depth": replace(depth, steps=(asks_more,))})
+    reworded = replace(asks_more, scene=step.scene)
+    assert "And now?" in report(solved("Ada", "depth"), {"depth": replace(depth, steps=(reworded,))})
+
+
 def test_a_markers_comment_from_2_0_0_stays_with_its_step(tmp_path):
     for path in MIXED.parent.iterdir():
         shutil.copy(path, tmp_path)

@@ -19,7 +19,7 @@ from guiapp.session.paths import get, put
 from guiapp.session.regression.state import RegressionState
 
 MOST_PLACED = 5000
-"""Points in one list of a scene or a hand-in."""
+"""One list of a scene or a hand-in may hold this many points."""
 NONE = "none"
 """TOML has no null."""
 ASK = "data.ask"
@@ -32,12 +32,12 @@ VIEW_ONLY |= {"compare.selected", "compare.counted", "compare.lit", "regression.
 VIEW_ONLY |= {"classify.test_open", "compare.test_open", "regression.test_open"}
 _FILE_ONLY = {"data.test", "data.columns", "data.test_columns", "data.axes", "regression.test"}
 _FILE_ONLY |= {"data.skipped", "regression.skipped"}
-"""What a table holds beyond the points on show. A scene neither sets nor records it."""
+"""A table holds these beyond the points on show. A scene neither sets nor records them."""
 _POINT_KEYS = {f"{owner}.{key}" for owner in ("data", "regression") for key in ("training", "validation", "add")}
 
 
 def flattened(table: Changes, prefix: str = "") -> Changes:
-    """TOML reads `data.noise = 0` as a table within a table."""
+    """Return a table's values by dotted path. TOML reads `data.noise = 0` as a table within a table."""
     flat: Changes = {}
     for key, value in table.items():
         flat |= flattened(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
@@ -46,7 +46,7 @@ def flattened(table: Changes, prefix: str = "") -> Changes:
 
 @lru_cache(maxsize=2)
 def seeded(seed: int) -> Document:
-    """The blank document that every scene starts from."""
+    """Return the blank document that every scene starts from."""
     blank = _blank()
     return blank.but(
         data=blank.data.but(seed=seed, shuffles=seed),
@@ -64,7 +64,7 @@ def _blank() -> Document:
 
 
 def applied(document: Document, changes: Changes) -> Document:
-    """ValueError names the path that is at fault."""
+    """Return the document with the changes. A ValueError names the path that is at fault."""
     for path, value in changes.items():
         try:
             document = _applied(document, path, value)
@@ -93,7 +93,8 @@ def _applied(document: Document, path: str, value: Any) -> Document:
     if not isinstance(record, Struct) or name not in (kinds := _kinds(record.__class__)):
         raise LookupError(f"there is no such path; `{owner}` has {', '.join(getattr(record, '__struct_fields__', ()))}")
     if isinstance(getattr(record, name), Struct | Points):
-        raise ValueError("name one of its fields" + ", such as `model`" * isinstance(getattr(record, name), Learner))
+        is_learner = isinstance(getattr(record, name), Learner)
+        raise ValueError("name one of its fields, such as `model`" if is_learner else "name one of its fields")
     if value == NONE and _admits_none(kinds[name]):
         value = None
     else:
@@ -107,7 +108,7 @@ def _applied(document: Document, path: str, value: Any) -> Document:
 
 
 def _need_sane(values: tuple[Any, ...]) -> None:
-    """The document's own checks stop at the edge of a tuple, such as a box or a list of splits."""
+    """Check the numbers within a tuple, such as a box, where the document's own checks do not reach."""
     if len(values) > MOST_PLACED:
         raise ValueError(f"there are {len(values):,} entries, and the limit in a lesson is {MOST_PLACED:,}")
     for value in values:
@@ -127,7 +128,7 @@ def _admits_none(kind: Any) -> bool:
 
 
 def _example(key: str, data: Dataset) -> Dataset:
-    """Split as the scene's data is: not by class unless the lesson asks, because hand-ins are marked on this split."""
+    """Return an example table, split as the scene's data is, because hand-ins are marked on that split."""
     split = {name: getattr(data, name) for name in ("validation_share", "shuffles", "stratified", "spaced_test")}
     return _table(key).but(**split).reshuffled()
 
@@ -152,7 +153,7 @@ def _places(rows: Any) -> Floats:
 
 
 def _placed(owner: Any, key: str, rows: Any) -> Points:
-    """With these rows as its training points, as its validation points, or as more training points."""
+    """Return the points with these rows as the training points, as the validation points, or added."""
     points: Points = owner.points
     if isinstance(owner, Dataset):
         rows = msgspec.convert(rows, list[tuple[float, float, Literal["+", "-", "−"]]])
@@ -165,7 +166,7 @@ def _placed(owner: Any, key: str, rows: Any) -> Points:
 
 
 def plain(value: Any) -> Any:
-    """As TOML and JSON can both hold it."""
+    """Return a value in a form that TOML and JSON can both hold."""
 
     def tidied(value: Any) -> Any:
         if isinstance(value, dict):
@@ -176,7 +177,7 @@ def plain(value: Any) -> Any:
 
 
 def _leaves(record: Any, path: str) -> Iterator[tuple[str, Any]]:
-    """Every value at or below a path, under the key that would set it. Points come after what resamples them."""
+    """Yield each value at or below a path, with the key that sets it. Points come after what resamples them."""
     if path in _FILE_ONLY:
         return
     if not isinstance(record, Struct):
@@ -217,12 +218,12 @@ def _setting(target: Document, path: str, value: Any) -> Changes:
 
 
 def page_paths(page: str) -> tuple[str, ...]:
-    """The parts of the document that a page shows."""
+    """Return the parts of the document that a page shows."""
     return ("data", "truth_hidden", page) if PAGES[page].points == "data" else (page,)
 
 
 def changes_between(start: Document, target: Document, paths: Sequence[str]) -> Changes:
-    """What to set, at or below these paths, to get from one document to the other."""
+    """Return what to set, at or below these paths, to get from one document to the other."""
     wanted: list[tuple[str, Any]] = []
     for path in sorted(paths, key=lambda path: not path.startswith("data")):
         if path == ASK:
@@ -252,7 +253,7 @@ def changes_between(start: Document, target: Document, paths: Sequence[str]) -> 
 
 
 def first_difference(document: Document, target: Document) -> str | None:
-    """A path at which what the document's page would show of the two differs."""
+    """Return a path at which what the document's page would show of the two differs."""
     for part in page_paths(document.page):
         for path, value in _leaves(get(target, part), part):
             if path not in VIEW_ONLY and not _agrees(document, target, path, value):
@@ -261,6 +262,6 @@ def first_difference(document: Document, target: Document) -> str | None:
 
 
 def is_allowed(key: str, free: Sequence[str]) -> bool:
-    """Whether a key of some Changes sets only what these paths leave free."""
+    """Return whether a key of some Changes sets only what these paths leave free."""
     path = f"{key.partition('.')[0]}.points" if key in _POINT_KEYS else key
     return any(path == each or path.startswith(f"{each}.") for each in free)

@@ -82,6 +82,17 @@ def work_text(exercise: Exercise, changes: Changes) -> str:
     return "; ".join(filter(None, parts))
 
 
+def saved_work_text(changes: Changes) -> str:
+    """Return a student's changes in words, where there is no scene to check them against or to name its settings."""
+    parts = []
+    for path, value in changes.items():
+        try:
+            parts.append(_listed(path.rpartition(".")[2], value))
+        except (TypeError, ValueError):  # The file has been edited by hand.
+            parts.append(f"{path}: {value}")
+    return "; ".join(filter(None, parts))
+
+
 def _listed(name: str, value: Any) -> str:
     if name in ("training", "validation"):
         return f"{len(value)} {name} points" if value else ""

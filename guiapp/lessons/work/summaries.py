@@ -4,9 +4,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from guiapp.lessons.definition.lesson import Lesson
-from guiapp.lessons.exercises.coding import CODE, OUTPUTS
+from guiapp.lessons.exercises.coding import CODE
 from guiapp.lessons.exercises.exercise import Exercise
-from guiapp.lessons.exercises.wording import StepTexts, explanation, wording, work_text
+from guiapp.lessons.exercises.wording import StepTexts, explanation, saved_work_text, wording, work_text
 from guiapp.lessons.work.grading import Marks
 from guiapp.lessons.work.hand_in import TYPED_FIELDS, StepWork
 from guiapp.lessons.work.outlines import StepOutline, checks_digest, step_outline
@@ -75,7 +75,7 @@ def _summary_from_outline(step: StepOutline, work: StepWork, passed: bool) -> St
     """Return the summary of a step whose scene cannot be rebuilt, under the questions that it asked."""
     question = step.question or ("As it was saved" if work.answer else "")
     words = StepTexts("", step.predict, list(step.predictions), step.task, question, list(step.choices), False)
-    done = "; ".join(f"{path}: {str(value)[:200]}" for path, value in work.changes.items() if path != OUTPUTS)
+    done = saved_work_text(work.changes)
     entries = _entries(words, done, step.explain if passed else "", work, is_code=work.code is not None)
     outcome = _closing_outcome(work) if work.tries else ""
     return StepSummary(step.title, passed, work.wrong_tries, entries, "", outcome=outcome)
@@ -107,6 +107,6 @@ def _typed_entries(explain: str, work: StepWork) -> list[ReportLine]:
     if work.added:
         entries.append(ReportLine("Added", "After reading our explanation", work.added))
     for replaced in work.replaced:
-        asked = f"This {TYPED_FIELDS[replaced.field]} gave way to one from another window or computer."
+        asked = f"This {TYPED_FIELDS[replaced.field]} was replaced from another window or computer."
         entries.append(ReportLine("Replaced", asked, replaced.text))
     return entries

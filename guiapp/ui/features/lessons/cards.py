@@ -41,7 +41,7 @@ def replaced_section(work: StepWork) -> list[Part]:
     """Return the student's texts that gave way to others, in a form that can be copied."""
     parts: list[Part] = []
     for replaced in work.replaced:
-        heading = f"This {TYPED_FIELDS[replaced.field]} gave way to one from another window or computer."
+        heading = f"This {TYPED_FIELDS[replaced.field]} was replaced from another window or computer."
         text = Paragraph(replaced.text)
         text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         parts += [Paragraph(heading, "small"), boxed(column(text, margin=6), "inset")]

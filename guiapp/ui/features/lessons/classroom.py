@@ -277,6 +277,7 @@ class Classroom(QObject):
         else:
             former = [each for key, each in summaries(marks, lesson).items() if key not in present]
             self.run.finish(FormerStepsCard(former, partial(self.review, marks)))
+            self.run.overlay.show(cover=("page",), words="These steps have no scene to show.")
 
     def _carry_on(self, hand_in: HandIn) -> None:
         self.leave()
