@@ -22,7 +22,7 @@ from guiapp.ui.workspace import Workspace
 
 Result = TypeVar("Result")
 Script = Generator[float, None, Result]
-"""Work on the interface thread. Whenever it must wait for a page, it yields the share of it that is done."""
+"""A script works on the interface thread. Whenever it must wait for a page, it yields the share that is done."""
 
 
 def start_qt() -> None:

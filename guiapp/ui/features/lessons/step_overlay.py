@@ -192,7 +192,7 @@ class StepOverlay(QObject):
 
     @property
     def lost(self) -> list[str]:
-        """The names of what should be ringed or left open, where nothing has that name."""
+        """Return the names to be ringed or shown that nothing in the window has."""
         return [name for name in (self._point, *(self._only or ())) if name and not self._named(name)]
 
     def _named(self, name: str) -> list[QWidget]:

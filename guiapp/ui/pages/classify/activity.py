@@ -84,7 +84,7 @@ class Activity(QWidget):
 
 
 class OneToolActivity(Activity):
-    """An activity with a single tool, and a button that takes it up again."""
+    """This activity has a single tool, and a button that takes it up again."""
 
     def tool_button(self, text: str) -> Button:
         self._tool_button = Button(text, self.tool_hint, self.tool_wanted.emit, name="take_tool")

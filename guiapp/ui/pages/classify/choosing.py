@@ -32,4 +32,4 @@ class ChoosingActivity(Activity):
         return [Symbols(fold, "halo", "highlight", size)] if Procedure.of(analysis.document).fold else []
 
     def refused(self, reason: str) -> None:
-        """The panel fits its own folds, and says itself if they are refused."""
+        """Do nothing, since the panel fits its own folds and says itself if they are refused."""

@@ -38,7 +38,7 @@ class ErrorChart(Chart):
         setting: Setting | None = None,
         more: Sequence[Series] = (),
     ) -> None:
-        """With `upto`, only that many points are drawn, though the axes have room for all. `setting` declares the x.
+        """Draw a curve, or only `upto` of its points on axes with room for all. `setting` declares the x axis.
 
         `more` are other shares to draw beside the errors.
         """
@@ -79,7 +79,7 @@ class ErrorChart(Chart):
         return series
 
     def fade(self) -> None:
-        """The curves are out of date, and their successors are a while coming."""
+        """Fade the curves, which are out of date, while their successors are being fitted."""
         self.set_message("")
         notice = Text(self.view.low + self.view.span / 2, "Fitting…", "muted")
         self.set_marks("faded", [Wash("panel", 0.8), notice], depth=5)
@@ -91,7 +91,7 @@ class ErrorChart(Chart):
 
 
 def _log_range(x: Floats, whole: bool) -> tuple[float, float]:
-    """With a little room at both ends. A size of 0 is drawn at the left edge."""
+    """Return the ends of a log axis, with a little room at both. A size of 0 is drawn at the left edge."""
     sizes = np.append(x[x > 0], [1, 4] if whole else [] if x.any() else [1])
     low, high = float(sizes.min()), float(sizes.max())
     room = max(high / low, 10) ** (0.015 if x.all() else 0.08)
@@ -104,6 +104,6 @@ def _linear_range(x: Floats, setting: Setting | None) -> tuple[float, float]:
 
 
 def _roomy(largest: float) -> float:
-    """A round end for an axis, so that it seldom has to move."""
+    """Return a round end for an axis, so that it seldom has to move."""
     step = 4 if largest <= 40 else 10 ** math.floor(math.log10(largest)) / 2
     return float(max(4, math.ceil(largest / step) * step))

@@ -109,7 +109,7 @@ class PlanePanel(QFrame):
         self._draw()
 
     def present(self, analysis: Analysis, shading: Shading, confidence: Confidence | None, keys: Sequence[Key]) -> None:
-        """`keys` are those of the activity's own marks."""
+        """Show a fit. `keys` are the legend's keys for the activity's own marks."""
         self._analysis, self._activity_keys = analysis, keys
         if shading is not self._shading or confidence is not self._confidence:
             self._shading, self._confidence = shading, confidence
@@ -130,7 +130,8 @@ class PlanePanel(QFrame):
         if name != self.figures["size"].caption.text():
             self.figures["size"].caption.setText(name)
             describe(self.figures["size"], name or "Size", f"{_SIZE_TIP} {meaning_of(name)}".strip())
-        self.figures["size"].value.setText((f"{size:,}" if learned else "–") * bool(name))
+        shown_size = f"{size:,}" if learned else "–"
+        self.figures["size"].value.setText(shown_size if name else "")
         self._draw()
 
     def blank(self, sign: str = "–") -> None:

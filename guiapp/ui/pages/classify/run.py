@@ -22,19 +22,19 @@ from guiapp.ui.widgets.basic import Message
 from guiapp.ui.widgets.stepper import Stepper
 
 CORNER = 22
-"""Pixels kept free beside the stepper, where the button that enlarges the panel appears."""
+"""This many pixels are kept free beside the stepper, where the button that enlarges the panel appears."""
 
 BOUND_KEY = Key("bound on training error", "muted", "dash-dot")
 
 
 class RunChart(ErrorChart):
     def _drawn(self, series: Series) -> Series:
-        """A line joins the steps at which an error was measured."""
+        """Return only the steps at which an error was measured, so that a line joins them."""
         measured = ~np.isnan(series.y)
         return Series(series.key, series.x[measured], series.y[measured])
 
     def mark(self, x: float | None) -> None:
-        """The steps that are still to come are faint."""
+        """Mark the present step, and fade the steps that are still to come."""
         super().mark(x)
         ahead = x is not None and self.curve is not None and len(self.curve.complexity) > x
         rest: Rect = self.view._replace(left=x or 0)
@@ -57,7 +57,7 @@ class RunActivity(Activity):
         self.errors.picked.connect(lambda step: self.stepper.jump(round(step), merge=True))
         self.stage: RunStage[Any] | None = None
         self.curves: RunCurves | None = None
-        """Those on show, which may be a moment behind the document."""
+        """The curves on show, which may be a moment behind the document."""
         self._answered: CurveQuestion | None = None
         self.runner = JobRunner(self, self._show_curves, background=True, doing=f"Measuring every {self.step_name}")
         self.runner.stopped.connect(partial(self._blank, "Stopped."))
