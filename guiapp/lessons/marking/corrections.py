@@ -107,10 +107,8 @@ class Corrections:
         return next((path for path, marking in begun.items() if download.surely_owns(path, marking)), None)
 
     def _with_hand_ins(self, marking: Marking) -> Marking:
-        hand_ins = dict(marking.hand_ins)
-        for student, files in self._download.hand_ins.items():
-            hand_ins[student] = tuple(sorted({*hand_ins.get(student, ()), files}))
-        return marking.but(hand_ins=hand_ins)
+        hand_ins = dict(self._download.hand_ins)
+        return marking if hand_ins in marking.downloads else marking.but(downloads=(*marking.downloads, hand_ins))
 
     def _edit(self, edit: Callable[[Marking], Marking]) -> None:
         # A value that would not read back must never reach the file.

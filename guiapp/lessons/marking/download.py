@@ -71,18 +71,21 @@ class Download:
             return ".zip." not in path.name.lower()
         return _original_name(path.name) == _original_name(self.source.name)
 
-    def _unchanged(self, marking: Marking) -> int:
+    def _unchanged(self, marked: Mapping[str, str]) -> int:
         """Count the students whose files are the ones that were marked."""
-        return sum(files in marking.hand_ins.get(student, ()) for student, files in self.hand_ins.items())
+        return sum(files == marked.get(student) for student, files in self.hand_ins.items())
 
     def surely_owns(self, path: Path, marking: Marking) -> bool:
         """Tell whether most of the hand-ins are the very ones that were marked. A few may be late or sent again."""
-        if not marking.hand_ins:
+        if not marking.downloads:
             # The file names no hand-ins, but these were already here when it was written.
             with reading(path):
                 return path == self._path(1) and self.modified <= path.stat().st_mtime
-        unchanged = self._unchanged(marking)
-        return unchanged > len(marking.hand_ins) / 2 and unchanged >= len(self.hand_ins) / 2
+        for marked in marking.downloads:
+            unchanged = self._unchanged(marked)
+            if unchanged > len(marked) / 2 and unchanged >= len(self.hand_ins) / 2:
+                return True
+        return False
 
     def markings(self, paths: Sequence[Path]) -> dict[Path, Marking]:
         """Read marking files. A damaged one is passed over only if it is named for another archive."""
@@ -107,7 +110,7 @@ class Download:
         for path, marking in self.markings(self.marking_files()).items():
             has_same_hand_ins = self.surely_owns(path, marking)
             has_other_lessons = bool(assigned and marking.assigned) and set(assigned).isdisjoint(marking.assigned)
-            is_related = self._is_named_alike(path) or self._unchanged(marking) > 0
+            is_related = self._is_named_alike(path) or any(map(self._unchanged, marking.downloads))
             would_matter = marking.students or (marking.assigned and not assigned)
             if has_same_hand_ins and not has_other_lessons:
                 sure[path] = marking

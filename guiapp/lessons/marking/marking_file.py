@@ -62,8 +62,8 @@ class Marking(Record, frozen=True, kw_only=True):
     version: int = _ENVELOPE.version
     assigned: tuple[str, ...] = ()
     students: dict[str, Correction] = field(default_factory=dict)
-    hand_ins: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """For each student, these are digests of the hand-ins that were marked. They identify the assignment."""
+    downloads: tuple[dict[str, str], ...] = ()
+    """Each download that was marked has a digest of each student's files. These identify the assignment."""
 
 
 def load_marking(path: Path) -> Marking:
