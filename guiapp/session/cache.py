@@ -1,4 +1,4 @@
-"""Recent results, kept by whoever owns the work: a window, a command, or the grading of one hand-in."""
+"""This module keeps recent results for whoever owns the work: a window, a command or the grading of a hand-in."""
 
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Hashable, Iterator
@@ -15,7 +15,7 @@ _in_use: ContextVar["Cache | None"] = ContextVar("cache", default=None)
 
 
 class Cache:
-    """Its results go when it does."""
+    """A Cache holds the results of `cached` functions, which go when it does."""
 
     def __init__(self) -> None:
         self._lock = Lock()
@@ -23,7 +23,7 @@ class Cache:
 
     @contextmanager
     def in_use(self) -> Iterator[None]:
-        """Within this, on this thread, `cached` functions keep their results here."""
+        """Make `cached` functions on this thread keep their results here, until the block ends."""
         token = _in_use.set(self)
         try:
             yield

@@ -14,7 +14,7 @@ SHARE, COUNT, NUMBER, SHAPE = "share", "count", "number", "shape"
 
 
 class Reading:
-    """One document's analyses, each made when a fact first needs it. A page's facts.py adds its own."""
+    """A Reading makes each analysis of one document when a fact first needs it. A page's facts.py adds its own."""
 
     def __init__(self, document: Document, start: Document, panel: int = 0) -> None:
         self.document, self.start, self.panel = document, start, panel
@@ -40,7 +40,7 @@ def _rows(points: Points) -> set[tuple[float, ...]]:
 class Fact(NamedTuple):
     kind: str
     read: Callable[[Any], Any]
-    """From a Reading. Where the fact does not apply, as `leaves` to a box, it gives None or finds no attribute."""
+    """This takes a Reading. If the fact does not apply, it gives None or finds no attribute."""
 
 
 POINTS = {

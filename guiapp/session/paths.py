@@ -1,4 +1,4 @@
-"""Dotted paths into a Document, such as "data.noise" or "compare.entries.0.learner".
+"""A dotted path names a value in a Document, such as "data.noise" or "compare.entries.0.learner".
 
 Controls, lesson scenes and command-line options all change the document this way.
 """
@@ -11,14 +11,14 @@ Record = TypeVar("Record")
 
 
 class State(Settings, frozen=True):
-    """A part of the document in which changing one field can have consequences for others."""
+    """A State is a part of the document in which changing one field can have consequences for others."""
 
     def changing(self, field: str, value: Any) -> Any:
         return self.but(**{field: value})
 
 
 def get(record: Any, path: str) -> Any:
-    """The value at a path, or LookupError."""
+    """Return the value at a path, or raise LookupError."""
     for name in path.split(".") if path else ():
         if isinstance(record, tuple) and name.isdecimal():
             record = record[int(name)]
@@ -30,7 +30,7 @@ def get(record: Any, path: str) -> Any:
 
 
 def put(record: Record, path: str, value: Any) -> Record:
-    """A copy with the value at a path replaced, and with the consequences of that."""
+    """Return a copy with the value at a path replaced, and with the consequences of that."""
     name, _, rest = path.partition(".")
     old = get(record, name)
     new = put(old, rest, value) if rest else value
@@ -44,6 +44,6 @@ def put(record: Record, path: str, value: Any) -> Record:
 
 
 def setting_at(record: Any, path: str) -> Setting:
-    """What is declared about the field at a path, or LookupError."""
+    """Return what is declared about the field at a path, or raise LookupError."""
     owner, _, name = path.rpartition(".")
     return settings_of(get(record, owner).__class__)[name]

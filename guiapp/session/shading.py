@@ -1,4 +1,4 @@
-"""The picture of a hypothesis within one view of the plane."""
+"""This module makes the picture of a hypothesis within one view of the plane."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,24 +13,24 @@ from guiapp.model.geometry import Rect
 
 _NO_TILES = np.empty((0, 2, 2))
 _CELLS = 128
-"""Along each side of the picture of confidence."""
+"""The picture of confidence has this many cells along each side."""
 
 
 @dataclass(frozen=True, eq=False)
 class Shading:
     view: Rect
     rings: list[Floats]
-    """The + region."""
+    """These outline the + region."""
     cuts: Floats | None
     tiles: Floats
-    """(n, 2, 2): opposite corners of the rings that are a tree's upright cells. Those are far quicker to fill."""
+    """These (n, 2, 2) opposite corners give a tree's upright cells, which are far quicker to fill than rings."""
     others: list[Floats]
-    """The rest of the rings."""
+    """These are the rest of the rings."""
     overlays: Sequence[Overlay]
 
 
 def shade(hypothesis: Hypothesis, view: Rect) -> Shading:
-    """Its view is a little wider than this one, so that outlines do not show along the edges."""
+    """Shade a slightly wider view than this one, so that outlines do not show along the edges."""
     (left, bottom), (right, top) = (view.low - view.span * 0.01).tolist(), (view.high + view.span * 0.01).tolist()
     wider, rings, cuts = Rect(left, right, bottom, top), hypothesis.regions(view), hypothesis.cuts(view)
     if cuts is not None:
@@ -40,15 +40,15 @@ def shade(hypothesis: Hypothesis, view: Rect) -> Shading:
 
 
 class Confidence(NamedTuple):
-    """How sure a hypothesis is at the centres of a grid of cells."""
+    """A Confidence says how sure a hypothesis is at the centres of a grid of cells."""
 
     view: Rect
     levels: Floats
-    """(rows, columns), from −1 for surely − to 1 for surely +. Row 0 is at the bottom."""
+    """These (rows, columns) go from −1 for surely − to 1 for surely +. Row 0 is at the bottom."""
 
 
 def confidence(hypothesis: Hypothesis, view: Rect) -> Confidence | None:
-    """None if it has no score."""
+    """Return how sure the hypothesis is across the view, or None if it has no score."""
     if not (score := hypothesis.score):
         return None
     across, up = (spaced(low, high, 2 * _CELLS + 1)[1::2] for low, high in zip(view.low, view.high, strict=True))
@@ -58,10 +58,10 @@ def confidence(hypothesis: Hypothesis, view: Rect) -> Confidence | None:
 
 
 class Hover(NamedTuple):
-    """What a hypothesis has to say about the place under the pointer."""
+    """This is what a hypothesis has to say about the place under the pointer."""
 
     text: str
-    """Its score there, or ""."""
+    """This is its score there, or "" if it has none."""
     deciders: Floats
 
 
@@ -74,7 +74,7 @@ def hover(hypothesis: Hypothesis, place: Floats) -> Hover:
 
 
 def _pushed_out(rings: list[Floats], view: Rect, wider: Rect) -> list[Floats]:
-    """The rings, with their corners on the view's edge moved to the wider one's."""
+    """Return the rings with their corners on the view's edge moved to the wider one's."""
     return [np.where(ring <= view.low, wider.low, np.where(ring >= view.high, wider.high, ring)) for ring in rings]
 
 

@@ -117,6 +117,11 @@ def test_undo_forgets_no_choice_and_seals_no_test_set():
     assert not is_open(history.document, "classify")
 
 
+def test_a_choice_in_sight_of_the_test_points_counts_without_a_look():
+    document = edited(opened(edited(on_table(), SEAL), "classify"), ("classify.learner", Polynomial()))
+    assert "helped to choose the learner" in verdict(document).explanation
+
+
 def test_other_data_takes_no_blame_and_gives_none():
     away = edited(on_table(), ("data", with_axes(on_table(table(1)).data, (1, 2))), ("classify.learner.max_depth", 2))
     assert verdict(edited(away, ("data", on_table().data), SEAL)).fair

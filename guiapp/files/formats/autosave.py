@@ -1,4 +1,4 @@
-"""Copies of unsaved work, one folder for each window, that outlive a crash."""
+"""This module keeps copies of unsaved work that outlive a crash, in one folder for each window."""
 
 import os
 import secrets
@@ -14,7 +14,7 @@ from guiapp.session.document import Document
 
 
 class Autosave:
-    """One window's copy. Only whoever holds `lock_path` may write or remove it."""
+    """An Autosave is one window's copy. Only whoever holds `lock_path` may write or remove it."""
 
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or own_path("autosave") / secrets.token_hex(8)
@@ -23,7 +23,7 @@ class Autosave:
         self._writing = threading.Lock()
 
     def write(self, document: Document, name: Path) -> None:
-        """`name` is where the work belongs, or what it would be called."""
+        """Write the copy. `name` is where the work belongs, or what it would be called."""
         with self._writing:
             write_atomically(self.folder / "name", os.fsencode(name))
             save_lab(self.path, document)
@@ -41,7 +41,7 @@ class Autosave:
 
     @property
     def written(self) -> datetime | None:
-        """None if nothing has been written yet."""
+        """Return when the copy was written, or None if nothing has been written yet."""
         try:
             return datetime.fromtimestamp(self.path.stat().st_mtime)
         except OSError:
@@ -49,7 +49,7 @@ class Autosave:
 
 
 def autosaves() -> list[Autosave]:
-    """Those of running windows too, newest first."""
+    """List every autosave, newest first, with those of running windows."""
     try:
         found = [Autosave(folder) for folder in own_path("autosave").iterdir() if folder.is_dir()]
     except OSError:

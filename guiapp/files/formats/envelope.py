@@ -1,4 +1,4 @@
-"""What sessions and hand-ins share: a JSON object that starts by naming its format and version."""
+"""Each of the program's files is a JSON object that starts by naming its format and version."""
 
 from codecs import BOM_UTF8
 from collections.abc import Callable
@@ -22,7 +22,7 @@ class _Header(Struct):
 
 
 class Contents(NamedTuple):
-    """A file that has already been read, such as one from an archive."""
+    """This is a file that has already been read, such as one from an archive."""
 
     name: str
     data: bytes
@@ -48,7 +48,7 @@ class Envelope(NamedTuple):
     """It changes the JSON of an older file into today's. It is also given that file's version and quoted name."""
 
     def matches(self, file: Path | Contents) -> bool:
-        """By its name or, since mail programs rename files, by its first `START` bytes."""
+        """Recognise a file by its name or, since mail programs rename files, by its first `START` bytes."""
         if PurePath(file.name).suffix.lower() == self.suffix:
             return True
         return _start_of(file).startswith(b'{"format":"%b",' % self.format.encode())

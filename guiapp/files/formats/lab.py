@@ -1,4 +1,4 @@
-"""The .lab file: a Document as versioned JSON. docs/sessions.md describes it."""
+"""A .lab file holds a Document as versioned JSON. docs/sessions.md describes it."""
 
 from os import PathLike
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Records, and the points within them, to JSON and back. Every value is checked as it is read."""
+"""This module turns records and their points into JSON and back. Every value is checked as it is read."""
 
 import base64
 import zlib
@@ -17,7 +17,7 @@ from guiapp.session.data.identity import RowSet, row_ids
 from guiapp.session.data.points import ASKED, MOST_POINTS, PAINTED, PINNED, Points
 
 _BATCH = 20_000
-"""Numbers converted at a time. Other threads, and so the window, wait while a batch is converted."""
+"""This many numbers are converted at a time. The window has to wait for each batch."""
 _MOST_ID_BYTES = 400_000_000
 
 Value = TypeVar("Value")
@@ -111,12 +111,12 @@ def _read(kind: type, value: Any) -> Any:
 
 
 def encode(value: object) -> bytes:
-    """JSON for a Document, or for any msgspec record that holds some. Fields at their defaults are written too."""
+    """Return the JSON of a Document or of any other msgspec record. Fields at their defaults are written too."""
     return msgspec.json.encode(value, enc_hook=_written)
 
 
 def decode(data: bytes, type: type[Value], name: str = "The file") -> Value:
-    """The checked value, or a FileProblem that says what is wrong with `name` and where."""
+    """Return the checked value, or raise a FileProblem that says what is wrong with `name` and where."""
     try:
         return msgspec.json.decode(data.removeprefix(BOM_UTF8), type=type, dec_hook=_read)
     except RecursionError:
@@ -130,7 +130,7 @@ def decode(data: bytes, type: type[Value], name: str = "The file") -> Value:
 
 
 def rehearse(value: object, name: str) -> None:
-    """FileProblem if the value would not read back. Its points are left out: `encode` checks those."""
+    """Raise a FileProblem if the value would not read back. Its points are left out: `encode` checks those."""
     outline = msgspec.json.encode(
         value, enc_hook=lambda each: _written(Points.none() if isinstance(each, Points) else each)
     )

@@ -1,4 +1,4 @@
-"""The real data sets that ship with the product."""
+"""These real data sets ship with the product."""
 
 from dataclasses import dataclass
 from importlib.resources import files

@@ -1,4 +1,4 @@
-"""Reads the Python file that a user picks as a learner."""
+"""This module reads the Python file that a user picks as a learner."""
 
 import io
 import tokenize
@@ -13,7 +13,7 @@ from guiapp.model.outside.learner_file import MOST_CHARACTERS, allow
 
 
 def read_source(path: Path) -> str:
-    """Its text, with plain line ends, in whichever encoding the editor used."""
+    """Return a file's text, with plain line ends, in whichever encoding the editor used."""
     with reading(path):
         if path.exists() and not path.is_file():
             raise FileProblem(f"{quoted(path.name)} is not a file.")
@@ -30,7 +30,7 @@ def read_source(path: Path) -> str:
 
 
 def picked_learner(path: Path, *earlier: Learner) -> Learner:
-    """The user has picked this file, so its text may run. An earlier learner of the same name lends its settings."""
+    """Make a learner of a file that the user picked, so it may run. An earlier namesake lends its settings."""
     if path.suffix.lower() != ".py":
         raise FileProblem(f"A learner file's name must end in .py, unlike {quoted(path.name)}.")
     source, key = read_source(path), learner_key(path)

@@ -1,4 +1,4 @@
-"""From a table's examples to the document's data, the same in the window and on the command line."""
+"""This module turns a table's examples into the document's data, for the window and the command line alike."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -30,7 +30,7 @@ Read = TypeVar("Read", Labelled, Pair)
 
 
 def storable(text: str) -> str:
-    """A file's name may hold bytes that are not text, which JSON cannot keep."""
+    """Replace whatever is not text, since a file's name may hold bytes that JSON cannot keep."""
     return text.encode(errors="replace").decode()
 
 
@@ -39,7 +39,7 @@ def _skipped_heading(count: int) -> str:
 
 
 def remarks_on(notes: Sequence[str], skipped: Sequence[Skipped]) -> tuple[str, ...]:
-    """The reader's notes, then the count of the skipped rows and a line for each."""
+    """List the reader's notes, then the count of the skipped rows and a line for each."""
     remarks = [*notes, _skipped_heading(len(skipped))] if skipped else [*notes]
     remarks += [f"Line {line}: {reason}." for line, reason in skipped[:MOST_REASONS]]
     for start in range(MOST_REASONS, len(skipped), 100):
@@ -49,7 +49,7 @@ def remarks_on(notes: Sequence[str], skipped: Sequence[Skipped]) -> tuple[str, .
 
 
 def table_source(read: Labelled | Pair) -> str:
-    """Names a table's test set by what the table holds, whatever its name and whichever of its columns are in use."""
+    """Name a table by what it holds, whatever its name and whichever of its columns are in use."""
     if read.digest:
         return read.digest
     values = read.X if isinstance(read, Labelled) else read.x
@@ -142,7 +142,7 @@ def _dataset_of_rows(labelled: Labelled, ids: Ints, title: str, share: float = 0
 
 
 def with_axes(dataset: Dataset, axes: tuple[int, int]) -> Dataset:
-    """The table as if opened with these two of its `columns`, and split by the same shares and seeds."""
+    """Return the table as if opened with these two of its `columns`, and split by the same shares and seeds."""
     columns = dataset.columns
     assert columns
     X, y, roles, test = columns.rows(axes)
@@ -167,14 +167,14 @@ def with_axes(dataset: Dataset, axes: tuple[int, int]) -> Dataset:
 
 
 def sealed_like(dataset: Dataset, earlier: Dataset) -> Dataset:
-    """The same table under other columns keeps the same rows as its test set."""
+    """Give a table the test rows that it had under other columns."""
     if dataset.test_is_given:
         return dataset
     return dataset.but(test_seed=earlier.test_seed).drawing_test(earlier.test_share, earlier.test.rows)
 
 
 def is_as_read(dataset: Dataset) -> bool:
-    """Whether the points are just the rows of its `columns`, so that switching an axis loses nothing."""
+    """Tell whether the points are just the rows of its `columns`, so that switching an axis loses nothing."""
     assert dataset.columns
     X, y, _, test = dataset.columns.rows(dataset.axes)
     whole, test = dataset.without_test_share(), np.zeros(len(y), dtype=bool) if test is None else test
@@ -183,7 +183,7 @@ def is_as_read(dataset: Dataset) -> bool:
 
 
 def with_validation(dataset: Dataset, labelled: Labelled, title: str = "") -> Dataset:
-    """With a second file's rows as the only validation points. Read them with `tables.matching`."""
+    """Make a second file's rows the only validation points. Read them with `tables.matching`."""
     name = quoted(storable(title)) if title else "a second file"
     if not len(labelled.y):
         raise FileProblem("The validation file has no rows.")
@@ -212,7 +212,9 @@ def with_validation(dataset: Dataset, labelled: Labelled, title: str = "") -> Da
 
 
 def _are_copies(X: Floats, known: Floats) -> bool:
-    """Where features have few values, fresh rows repeat old ones by chance. Mostly distinct rows do not, and nor does
+    """Tell whether these rows were copied from the known ones.
+
+    Where features have few values, fresh rows repeat old ones by chance. Mostly distinct rows do not, and nor does
     a long run of rows in the same order."""
     if len(X) >= _LONG_RUN and any(np.array_equal(X, run) for run in (known[: len(X)], known[-len(X) :])):
         return True
@@ -228,7 +230,7 @@ def _check_validation_rows(X: Floats, test: Points) -> None:
 def _test_file_fields(
     earlier: Dataset | RegressionState, X: Floats, y: Bools, read: Labelled | Pair, title: str
 ) -> dict[str, Any]:
-    """Every row of a test file is a test row, whatever role it gives them."""
+    """Return the fields that a test file changes. All its rows are test rows, whatever role it gives them."""
     if not len(y):
         raise FileProblem("The test file has no rows.")
     if len(earlier.points) + len(y) > MOST_POINTS:
@@ -238,7 +240,7 @@ def _test_file_fields(
     if _are_copies(X, earlier.points.X) or (
         len(X) > len(others) >= _LONG_RUN and _are_copies(others, earlier.points.X)
     ):
-        where = "the open table" + " or the validation file" * bool((earlier.points.tickets == PINNED).any())
+        where = "the open table or the validation file" if earlier.points.pinned.any() else "the open table"
         raise FileProblem(f"Every row of the test file is also in {where}, so it cannot give a fair test.")
     remarks = [f"Test: {counted(len(y), 'point')} from {quoted(storable(title))}."]
     if len(earlier.test):
@@ -251,14 +253,14 @@ def _test_file_fields(
 
 
 def with_test(dataset: Dataset, labelled: Labelled, title: str) -> Dataset:
-    """With a second file's rows as the only test points. Read them with `tables.matching`."""
+    """Make a second file's rows the only test points. Read them with `tables.matching`."""
     dataset = dataset.with_test_share(0.0)
     fields = _test_file_fields(dataset, labelled.X, labelled.y, labelled, title)
     return dataset.but(**fields, test_columns=_columns_of(labelled))
 
 
 def regression_of(state: RegressionState, pair: Pair, title: str) -> RegressionState:
-    """With two columns of a table as the points, or ValueError."""
+    """Make two columns of a table the points, or raise ValueError."""
     remarks = remarks_on(pair.notes, pair.skipped)
     source = table_source(pair)
     state = state.with_columns(pair.x, pair.y, pair.names, storable(title), remarks, pair.roles, pair.test, source)
@@ -266,7 +268,7 @@ def regression_of(state: RegressionState, pair: Pair, title: str) -> RegressionS
 
 
 def regression_with_validation(state: RegressionState, pair: Pair, title: str) -> RegressionState:
-    """With a second file's rows as the only validation points, or ValueError."""
+    """Make a second file's rows the only validation points, or raise ValueError."""
     if has_test_rows(pair):
         raise FileProblem("The validation file marks some rows as test. Give them in a test file.")
     kept, X = state.points.without(state.points.tickets == PINNED), np.column_stack(as_pairs(pair.x, pair.y))
@@ -284,13 +286,13 @@ def regression_with_validation(state: RegressionState, pair: Pair, title: str) -
 
 
 def regression_with_test(state: RegressionState, pair: Pair, title: str) -> RegressionState:
-    """With a second file's rows as the only test points, or ValueError."""
+    """Make a second file's rows the only test points, or raise ValueError."""
     state, X = state.with_test_share(0.0), np.column_stack(as_pairs(pair.x, pair.y))
     return state.but(**_test_file_fields(state, X, np.zeros(len(X), dtype=bool), pair, title))
 
 
 def names_of(dataset: Dataset) -> Labelled:
-    """What `tables.matching` needs of a first file, for data whose file is no longer at hand."""
+    """Return what `tables.matching` needs of a first file, for data whose file is no longer at hand."""
     return Labelled(np.empty((0, 2)), np.empty(0, bool), dataset.features, dataset.classes, classes=dataset.classes)
 
 

@@ -1,4 +1,4 @@
-"""Writes a file whole or not at all."""
+"""This module writes a file whole or not at all."""
 
 import errno
 import os

@@ -1,4 +1,4 @@
-"""Reading from the disk, with whatever goes wrong put in the user's words."""
+"""This module reads from the disk, and puts whatever goes wrong in the user's words."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

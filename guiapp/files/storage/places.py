@@ -1,4 +1,4 @@
-"""Where the program keeps its own files."""
+"""This module says where the program keeps its own files."""
 
 import getpass
 import os
@@ -11,12 +11,12 @@ from guiapp.files.problems import FileProblem, cause_of
 
 
 def home_folder() -> Path:
-    """Holds preferences, autosaves and lesson progress. It may not exist yet."""
+    """Return the folder for preferences, autosaves and lesson progress. It may not exist yet."""
     return Path(os.environ.get("OVERFIT_LAB_HOME") or platformdirs.user_data_dir("overfit-lab", appauthor=False))
 
 
 def own_path(name: str) -> Path:
-    """A file or folder in the home folder. If another system user has taken the name, this user's name is added."""
+    """Return a path in the home folder. If another system user has taken the name, this user's name is added."""
     path = home_folder() / name
     with suppress(OSError, KeyError, ImportError, ValueError):  # the system may have no name for this user
         own = path.with_stem(f"{path.stem}-{getpass.getuser()}")

@@ -1,4 +1,4 @@
-"""The files last opened or saved, in any window. A damaged or unwritable list only means an empty one."""
+"""This module lists the files last opened or saved. A damaged or unwritable list only means an empty one."""
 
 import json
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""What the user has chosen and built on the Classify page."""
+"""This module holds what the user has chosen and built on the Classify page."""
 
 from typing import Annotated, Any, NamedTuple, Self
 
@@ -27,7 +27,7 @@ STEP = Setting("Step", "How many steps have been taken.", 0, 1, open_ended=True)
 
 
 class Test(NamedTuple):
-    """A test `across·x + up·y ≤ threshold` that the user placed at the node with this path of L and R."""
+    """The user placed the test `across·x + up·y ≤ threshold` at the node with this path of L and R."""
 
     path: str
     across: float
@@ -41,19 +41,20 @@ class Answer(NamedTuple):
 
 
 def activities_for(learner: Learner) -> dict[str, str]:
-    """The names of its activities, by the values that a session saves. Any size can be chosen."""
-    return {ACTIVITIES[name].value: name for name in (*learner.activities, *["choose"] * bool(learner.size_setting))}
+    """Return the names of a learner's activities, by the values that a session saves. Any size can be chosen."""
+    names = (*learner.activities, "choose") if learner.size_setting else learner.activities
+    return {ACTIVITIES[name].value: name for name in names}
 
 
 def is_one_run(learner: Learner) -> bool:
-    """Its size is a number of steps, and its curve by size ends at the number that it is set to."""
+    """Tell whether the learner's size is a number of steps, so that its curve by size ends at its own size."""
     return ACTIVITIES[learner.activities[0]].one_run
 
 
 class ClassifyState(State, frozen=True):
     learner: AnyLearner = field(default_factory=lambda: AxisTree(max_depth=12))
     shelved: tuple[AnyLearner, ...] = ()
-    """The other learners, as the user left them."""
+    """These are the other learners, as the user left them."""
     test_open: bool = False
     """The user has opened the test set on this page. Undo does not seal it again."""
     choosing: ChoosingState = field(default_factory=ChoosingState)
@@ -62,7 +63,7 @@ class ClassifyState(State, frozen=True):
     confidence: bool = False
     """The plane is shaded by the hypothesis's score, if it has one."""
     node: str = ""
-    """The path of the chosen node."""
+    """This is the path of the chosen node."""
 
     by_hand: bool = False
     """The tree that is grown, explained or pruned is the user's own."""
@@ -74,7 +75,7 @@ class ClassifyState(State, frozen=True):
     grow_step: Annotated[int, STEP] = 0
     examples_seen: Annotated[int | None, Setting("Examples seen", "", 0, 1, open_ended=True, none="all")] = None
     run_step: Annotated[int | None, Setting("Step", "", 0, 1, open_ended=True, none="all")] = None
-    """How many of its trees, rounds or epochs a learner that works in steps has on show."""
+    """A learner that works in steps has this many of its trees, rounds or epochs on show."""
 
     link_step: Annotated[int, STEP] = 0
     prune_step: Annotated[int, STEP] = 0
@@ -82,7 +83,7 @@ class ClassifyState(State, frozen=True):
     ask_first: bool = False
     answers: tuple[Answer, ...] = ()
     toggled: tuple[str, ...] = ()
-    """Paths of the nodes that the user has pruned or restored since the last step."""
+    """The user has pruned or restored the nodes at these paths since the last step."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -120,11 +121,11 @@ class ClassifyState(State, frozen=True):
         return state.but(learner=learner, shelved=shelved, node="", run_step=None).restarted()
 
     def learner_called(self, key: str) -> Learner:
-        """That learner with the settings that the user last gave it."""
+        """Return that learner with the settings that the user last gave it."""
         return next((old for old in (self.learner, *self.shelved) if old.key() == key), None) or learner_kind(key)()
 
     def restarted(self) -> Self:
-        """With pruning back at its start, because the tree or the points that judge it have changed."""
+        """Put the pruning back at its start, because the tree or the points that judge it have changed."""
         return self.but(prune_step=0, answers=(), toggled=())
 
     def with_test(self, test: Test) -> Self:

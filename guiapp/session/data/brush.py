@@ -1,4 +1,4 @@
-"""Where a stroke puts points and which ones it touches. `radius` is the brush's size along each axis."""
+"""This module finds where a stroke puts points, and which it touches. `radius` is the brush's size on each axis."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from guiapp.model.arrays import Bools, Floats
 
 
 def dabs(start: Floats, end: Floats, radius: Floats, density: float, owed: float) -> tuple[Floats, float]:
-    """Evenly spaced places from start to end, `density` of them for each brush width travelled.
+    """Return evenly spaced places from start to end, `density` of them for each brush width travelled.
 
     `owed` is the part of a dab left over from the last move, so a slow stroke paints as much as a fast one.
     """
@@ -16,13 +16,13 @@ def dabs(start: Floats, end: Floats, radius: Floats, density: float, owed: float
 
 
 def scatter(centres: Floats, radius: Floats, rng: np.random.Generator) -> Floats:
-    """One point for each centre, uniform within the brush."""
+    """Return one point for each centre, uniform within the brush."""
     distance, angle = np.sqrt(rng.random(len(centres))), rng.random(len(centres)) * 2 * np.pi
     return centres + radius * np.column_stack([distance * np.cos(angle), distance * np.sin(angle)])
 
 
 def touched(X: Floats, start: Floats, end: Floats, radius: Floats) -> Bools:
-    """The points that the brush passes over on its way from start to end."""
+    """Tell for each point whether the brush passes over it on its way from start to end."""
     low, high = np.minimum(start, end) - radius, np.maximum(start, end) + radius
     near = (X[:, 0] >= low[0]) & (X[:, 0] <= high[0]) & (X[:, 1] >= low[1]) & (X[:, 1] <= high[1])
     offsets, way = (X[near] - start) / radius, (end - start) / radius
@@ -32,6 +32,6 @@ def touched(X: Floats, start: Floats, end: Floats, radius: Floats) -> Bools:
 
 
 def nearest(X: Floats, place: Floats, radius: Floats) -> int | None:
-    """The index of the closest point within the radius."""
+    """Return the index of the closest point within the radius."""
     near = np.flatnonzero(touched(X, place, place, radius))
     return int(near[(((X[near] - place) / radius) ** 2).sum(axis=1).argmin()]) if len(near) else None

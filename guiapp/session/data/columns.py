@@ -1,4 +1,4 @@
-"""A table's numeric columns, kept so that either axis can be switched without the file."""
+"""This module keeps a table's numeric columns, so that either axis can be switched without the file."""
 
 from typing import Annotated, Self
 
@@ -13,17 +13,17 @@ _DOUBLE = np.dtype("<f8")
 
 
 class Columns(Struct, frozen=True, forbid_unknown_fields=True):
-    """It holds the test rows too, so no analysis may read it. Arrays are bytes, which save compactly."""
+    """Columns hold the test rows too, so no analysis may read it. Arrays are bytes, which save compactly."""
 
     names: tuple[str, ...]
     values: bytes
-    """One column after another, with NaN where a cell is not a number."""
+    """These are one column after another, with NaN where a cell is not a number."""
     positive: bytes
     validation: bytes | None
-    """None if the table leaves that to the share."""
+    """This is None if the table leaves that to the share."""
     test: bytes | None
     unlabelled: Annotated[int, Meta(ge=0)] = 0
-    """How many more rows the table has, which no choice of columns can use."""
+    """The table has this many more rows, which no choice of columns can use."""
     notes: tuple[str, ...] = ()
     source: str = ""
     """This digest of the table gives its rows their ids."""
@@ -48,7 +48,7 @@ class Columns(Struct, frozen=True, forbid_unknown_fields=True):
         notes: tuple[str, ...],
         source: str = "",
     ) -> Self:
-        """`values` is (rows, columns)."""
+        """Pack a table whose `values` have the shape (rows, columns)."""
         packed = values.astype(_DOUBLE, copy=False).tobytes(order="F")
         held, sealed = (None if mask is None else mask.tobytes() for mask in (validation, test))
         return cls(names, packed, y.tobytes(), held, sealed, unlabelled, notes, source)
@@ -68,11 +68,11 @@ class Columns(Struct, frozen=True, forbid_unknown_fields=True):
         return np.column_stack([self.column(axis) for axis in axes])
 
     def usable(self, axes: tuple[int, int]) -> Bools:
-        """Which rows have a number in both of these columns."""
+        """Tell which rows have a number in both of these columns."""
         return np.logical_and(*np.isfinite(self._plane(axes)).T)
 
     def rows(self, axes: tuple[int, int]) -> tuple[Floats, Bools, Bools | None, Bools | None]:
-        """X, y and the validation and test masks of the usable rows."""
+        """Return X, y and the validation and test masks of the usable rows."""
         usable, masks = self.usable(axes), (self.validation, self.test)
         validation, test = (None if mask is None else np.frombuffer(mask, np.uint8)[usable] != 0 for mask in masks)
         return self._plane(axes)[usable], self.labels[usable], validation, test

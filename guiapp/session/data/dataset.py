@@ -1,4 +1,4 @@
-"""The labelled points that Classify and Compare work on, and where they came from."""
+"""This module holds the labelled points that Classify and Compare work on, and where they came from."""
 
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self
 
@@ -45,7 +45,7 @@ class ClassNames(NamedTuple):
 
 
 def frame_around(X: Floats) -> Rect:
-    """A view of these points with a margin, which has an area even if they do not."""
+    """Return a view of these points with a margin, which has an area even if they do not."""
     if not len(X):
         return FRUIT_PLANE
     tight = Rect.around(np.clip(X, -1e300, 1e300))
@@ -56,7 +56,7 @@ def frame_around(X: Floats) -> Rect:
 
 
 def widened(frame: Rect, X: Floats) -> Rect:
-    """The frame, or a larger one that also shows these points."""
+    """Return the frame, or a larger one that also shows these points."""
     if frame.contains(X).all():
         return frame
     return Rect.around(np.concatenate([frame.corners(), frame_around(X).corners()]))
@@ -72,7 +72,7 @@ def set_aside(count: int) -> str:
 
 
 class SampledPoints:
-    """The training, validation and test points of a State, which may follow a world. The State has the fields."""
+    """This mixin gives a State its training, validation and test points. The State declares the fields."""
 
     __slots__ = ()
     stratified = False
@@ -110,7 +110,7 @@ class SampledPoints:
 
     @property
     def test_is_given(self) -> bool:
-        """By a file, so that there is no share to set."""
+        """Tell whether a file gave the test points, so that there is no share to set."""
         return len(self.test) > 0 and not self.test_share
 
     def changing(self, field: str, value: Any) -> Self:
@@ -217,12 +217,12 @@ class SampledPoints:
 class Dataset(SampledPoints, State, frozen=True):
     points: Points = field(default_factory=Points.none)
     test: Points = field(default_factory=Points.none)
-    """The test points. They stand apart from `points`, which is all that is drawn or analysed."""
+    """The test points stand apart from `points`, which is all that is drawn or analysed."""
     validation_share: Annotated[float, VALIDATION_SHARE] = 0.3
     shuffles: Annotated[int, SEED] = 0
-    """The seed of the latest split."""
+    """This is the seed of the latest split."""
     stratified: bool = False
-    """Whether a split keeps each class in proportion, as a table's does. A world's must not follow its noisy labels."""
+    """A table's split keeps each class in proportion. A world's must not follow its noisy labels."""
 
     world_name: str | None = None
     examples: Annotated[int, Setting("Examples", "How many points to draw from the world.", 0, 100_000, log=True)] = 300
@@ -231,27 +231,27 @@ class Dataset(SampledPoints, State, frozen=True):
     ] = 0.15
     seed: Annotated[int, SEED] = 0
     truth: bytes = b""
-    """The painted world's + cells, one bit each, by rows from the bottom left."""
+    """These are the painted world's + cells, one bit each, by rows from the bottom left."""
 
     title: str = ""
-    """The name of the table, if the points came from one."""
+    """This is the name of the table, if the points came from one."""
     remarks: tuple[str, ...] = ()
-    """What was skipped or set aside when the table was read, and whom to credit."""
+    """These say what was skipped or set aside when the table was read, and whom to credit."""
     features: Names = FRUIT_FEATURES
     classes: ClassNames = ClassNames("Sweet", "Not sweet")
     frame: Rect = FRUIT_PLANE
-    """The view that shows the data."""
+    """This view shows the data."""
     columns: Columns | None = None
-    """The table's numeric columns, if it has more than two."""
+    """These are the table's numeric columns, if it has more than two."""
     axes: tuple[int, int] = (0, 1)
-    """Which of them the features are."""
+    """The features are these two of the `columns`."""
     skipped: Annotated[int, Meta(ge=0)] = 0
-    """How many of the table's rows could not be used."""
+    """This many of the table's rows could not be used."""
 
     test_share: Annotated[float, TEST_SHARE] = 0.0
-    """Above 0, it drew the test points. At 0, any that there are came from a file."""
+    """A share above 0 drew the test points. At 0, any that there are came from a file."""
     test_seed: Annotated[int, SEED] = 0
-    """That of the split when the share was first raised. Reshuffling must not bring a test point into training."""
+    """This was the seed of the split when the share was first raised. Reshuffle must not redraw the test rows."""
     spaced_test: bool = False
     """The share takes evenly spaced rows, also from a world's sample. Lessons do so, as their marks rest on it."""
     test_columns: Columns | None = None
@@ -278,7 +278,7 @@ class Dataset(SampledPoints, State, frozen=True):
         ids: Ints | None = None,
         **labels: Any,
     ) -> Self:
-        """`pinned` marks rows that are validation points; `labels` are other fields, such as title and features."""
+        """Make a table's data. `pinned` marks validation rows, and `labels` are other fields, such as the title."""
         points = Points.dealt(X, y, seed, pinned, stratified=True, ids=ids)
         return cls(points, validation_share=share, shuffles=seed, stratified=True, frame=frame_around(X), **labels)
 
@@ -314,7 +314,7 @@ class Dataset(SampledPoints, State, frozen=True):
         return self.world.test_sample(count, self.seed) if for_test else self.world.sample(count, self.seed)
 
     def sampled(self) -> Self:
-        """The fruit plane, with a fresh sample of the world or, if there is no world, blank."""
+        """Return the fruit plane with a fresh sample of the world, or blank if there is no world."""
         kept = ("validation_share", "shuffles", "world_name", "examples", "noise", "seed", "truth", "test_seed")
         blank = type(self)(**{name: getattr(self, name) for name in kept}, spaced_test=self.spaced_test)
         if self.world is None:
@@ -326,13 +326,13 @@ class Dataset(SampledPoints, State, frozen=True):
         return int((self.points.tickets == ASKED).sum())
 
     def asking(self, place: Floats) -> Self:
-        """With one more training point, labelled by the world's truth."""
+        """Add one more training point, labelled by the world's truth."""
         if (source := self.world) is None:
             return self
         return self.but(points=self.points.added(place[None], source.truth(place[None]), ASKED))
 
     def painting_truth(self, start: Floats, end: Floats, radius: Floats, positive: bool) -> Self:
-        """After a stroke of the brush on the painted world's truth."""
+        """Apply a stroke of the brush to the painted world's truth."""
         cells = FRUIT_PLANE.centres(TRUTH_CELLS)
         truth = np.where(touched(cells, start, end, radius), positive, _truth_cells(self.truth).ravel())
         return self.changing("truth", np.packbits(truth).tobytes())

@@ -55,7 +55,7 @@ class RowSet:
 
     @cached_property
     def without_samples(self) -> "RowSet":
-        """The rows that are not from a world's sample."""
+        """Return the rows that are not from a world's sample."""
         return RowSet(self.ids[self.ids >= 0])
 
 

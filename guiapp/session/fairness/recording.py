@@ -52,6 +52,9 @@ def recorded(before: Document, after: Document, in_gesture: bool = False) -> Doc
         if choices and shared_count(old.points.rows, new.points.rows):
             for choice in choices:
                 usage = usage.choosing(choice, old.points.rows).choosing(choice, new.points.rows)
+                # An open test set shows its points even if no model could be judged, and then no look tells of it.
+                if getattr(before, page).test_open and not usage.looks_at(old.test.rows):
+                    usage = usage.choosing(choice, old.test.rows)
         is_open = getattr(before, page).test_open and old.test.rows == new.test.rows
         if is_open != getattr(after, page).test_open:
             after = after.but(**{page: getattr(after, page).but(test_open=is_open)})

@@ -1,4 +1,4 @@
-"""How numbers and names are worded, the same in the window, the reports and the command line."""
+"""This module words numbers and names in the same way for the window, the reports and the command line."""
 
 import re
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ def percent(share: float | None, digits: int = 1) -> str:
 
 
 def number(value: float | None, digits: int = 3) -> str:
-    """To that many significant digits, with a true minus sign, and without an exponent where it is short."""
+    """Write a number to that many significant digits, with a true minus sign and no exponent if it is short."""
     if value is None:
         return "–"
     text = f"{value:,.0f}" if 10**digits - 0.5 <= abs(value) < 1e10 else f"{value + 0.0:.{digits}g}"
@@ -30,5 +30,5 @@ def shortened(text: str, most: int) -> str:
 
 
 def one_line(text: str) -> str:
-    """A user's text without the line breaks and control codes that would make it more than text."""
+    """Return a user's text without the line breaks and control codes that would make it more than text."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]", " ", text)

@@ -1,4 +1,4 @@
-"""Numbers as people type them into the calculator: 0.05, 0,05, 5 %, 1e-6, 10,000 or 3^10."""
+"""This module reads numbers as people type them into the calculator: 0.05, 0,05, 5 %, 1e-6, 10,000 or 3^10."""
 
 import math
 import re
@@ -10,7 +10,7 @@ from guiapp.session.text.phrases import number
 
 
 def typed_value(text: str, setting: Setting) -> float:
-    """A value that the setting allows, or ValueError."""
+    """Return a value that the setting allows, or raise ValueError."""
     whole = isinstance(setting.step, int)
     base, power = _power(text, whole)
     try:
@@ -28,7 +28,7 @@ def typed_value(text: str, setting: Setting) -> float:
 
 
 def number_in(answer: str) -> str:
-    """Without the words round it, as in “about 16” or “13 leaves”. With two numbers, or none, it is left as it is."""
+    """Strip the words round a number, as in “about 16”. An answer with two numbers, or none, is left as it is."""
     answer = re.sub(r"\s*per ?cent\b", "%", answer.strip(), flags=re.IGNORECASE)
     found = re.fullmatch(
         r"(?:[^\d=≈~]*[=≈~]|[^\W\d]+\b[^\d−+-]*?)?\s*([−+-]?[.,]?\d.*?)(\s*[^\W\d]{2,}\D*|\.)?", answer
@@ -37,7 +37,7 @@ def number_in(answer: str) -> str:
 
 
 def typed_logarithm(text: str, setting: Setting) -> float:
-    """The natural logarithm of a count, which may itself be too large for a float."""
+    """Return the natural logarithm of a count, which may itself be too large for a float."""
     base, power = _power(text, whole=True)
     if base < 1 or power < 0:
         raise ValueError("Type a count of at least 1, such as 973 or 3^10.")

@@ -1,4 +1,4 @@
-"""The controls for the world and its points, shared by Classify, Compare and the lessons."""
+"""These controls for the world and its points are shared by Classify, Compare and the lessons."""
 
 from collections.abc import Sequence
 
@@ -19,7 +19,7 @@ _BLANK, _TABLE = "", "table"
 
 
 class SourceChooser(Combo):
-    """Where a plane's points come from: one of the choices at a path or, while its points are there, the table."""
+    """This list says where a plane's points come from: one of the choices at a path, or the open table."""
 
     def __init__(
         self, workspace: Workspace, path: str, name: str, tip: str, choices: Sequence[tuple[str, str]]
@@ -60,7 +60,7 @@ class WorldChooser(SourceChooser):
 
 
 def next_button(workspace: Workspace, path: str, text: str, tip: str, name: str) -> Button:
-    """Moves on to the next seed."""
+    """Make a button that moves on to the next seed."""
     return Button(text, tip, lambda: workspace.set(path, workspace.get(path) + 1, text), name=name)
 
 
@@ -116,5 +116,5 @@ def data_section(workspace: Workspace) -> QWidget:
 
 def points_summary(points: Points, share: float, test: int = 0) -> str:
     training, validation = points.split(share)
-    aside = f"; {counted(test, 'test point')}" * bool(test)
-    return f"{len(training):,} training and {len(validation):,} validation (ringed) points{aside}"
+    summary = f"{len(training):,} training and {len(validation):,} validation (ringed) points"
+    return f"{summary}; {counted(test, 'test point')}" if test else summary

@@ -1,4 +1,4 @@
-"""Opening, saving and recovering the user's work."""
+"""This package opens, saves and recovers the user's work."""
 
 from guiapp.ui.features.files.filing import Filing
 

@@ -1,4 +1,4 @@
-"""Keeps a copy of one window's unsaved work, and finds the copies that dead windows have left."""
+"""This module keeps a copy of one window's unsaved work, and finds the copies that dead windows have left."""
 
 import os
 from collections.abc import Iterator
@@ -15,13 +15,13 @@ from guiapp.session.document import Document
 from guiapp.ui.jobs.runner import JobRunner
 
 DELAY = 2000
-"""Milliseconds from a change to its autosave. Large documents wait longer: a second for each 50,000 points."""
+"""An autosave follows a change by this many milliseconds, and a second more for each 50,000 points."""
 RENEWAL, EXPIRY = 10_000, 60_000
-"""Milliseconds. Another computer cannot see whether a process is alive, only whether its lock is still renewed."""
+"""This is in milliseconds. Another computer cannot see a process, only whether its lock is still renewed."""
 
 
 class AutosaveLock:
-    """An autosave and its lock, which is free again once this object or its process is gone."""
+    """This holds an autosave's lock, which is free again once this object or its process is gone."""
 
     def __init__(self, autosave: Autosave) -> None:
         self.autosave = autosave
@@ -40,7 +40,7 @@ class AutosaveLock:
 
 
 def abandoned() -> Iterator[AutosaveLock]:
-    """The autosaves that no running window holds, newest first."""
+    """List the autosaves that no running window holds, newest first."""
     for lock in map(AutosaveLock, autosaves()):
         if lock.take():
             if lock.autosave.written:
@@ -72,7 +72,7 @@ class Autosaver(QObject):
             self.timer.start(DELAY + (len(document.data.points) + len(document.regression.points)) // 50)
 
     def write_now(self) -> bool:
-        """Whether there is now a copy of the unsaved work."""
+        """Write the copy, and tell whether there is now a copy of the unsaved work."""
         if self._wanted:
             self.timer.stop()
             self._runner.forget()
@@ -82,7 +82,7 @@ class Autosaver(QObject):
         return False
 
     def clear(self) -> None:
-        """The work has been saved, or given up."""
+        """Remove the copy, because the work has been saved or given up."""
         self._wanted = None
         self.timer.stop()
         self._renewal.stop()

@@ -1,4 +1,4 @@
-"""Says where the data came from, and which rows were left out and why."""
+"""This dialog says where the data came from, and which rows were left out and why."""
 
 from collections.abc import Callable
 

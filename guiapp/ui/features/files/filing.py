@@ -1,4 +1,4 @@
-"""The File menu: new, open, save and recover."""
+"""This module holds the File menu: new, open, save and recover."""
 
 from collections.abc import Callable
 from functools import cached_property, partial
@@ -34,7 +34,7 @@ def _files_in(mime: QMimeData | None) -> list[Path]:
 
 
 def _remarks_on_show(document: Document) -> tuple[bool, int]:
-    """Whether there are any, and how many rows were skipped."""
+    """Return whether the page's data has any remarks, and how many rows were skipped."""
     shown = document.data_on_show
     return bool(document.spec.points and shown.remarks), shown.skipped
 
@@ -49,7 +49,7 @@ class Filing(QObject):
         self.save_state = SaveState(window)
         self.autosave_now = self.save_state.autosave_now
         self.openers: dict[str, Callable[[Path], object]] = {}
-        """Other features' kinds of file, by suffix."""
+        """These open other features' kinds of file, by suffix."""
         self._reader = Reader(window)
         self._add_commands()
         window.header.addWidget(
@@ -127,7 +127,7 @@ class Filing(QObject):
         locks, answer = list(abandoned()), None
         for index, lock in enumerate(locks):
             left = lock.autosave
-            others = "\n\nThere is more under File ▸ Recover unsaved work." * (index + 1 < len(locks))
+            others = "\n\nThere is more under File ▸ Recover unsaved work." if index + 1 < len(locks) else ""
             answer = ask_role(
                 self.window,
                 f"Recover the unsaved changes to {quoted(left.name.stem)}?",
@@ -248,7 +248,7 @@ class Filing(QObject):
             self._examples.addAction(example.title, partial(self.open_example, key)).setToolTip(example.credit)
 
     def _show_remarks(self, remarks: tuple[bool, int]) -> None:
-        """The status line soon says something else, so skipped rows keep a link of their own."""
+        """Show a link to the skipped rows, since the status line soon says something else."""
         some, skipped = remarks
         self._details_link.setVisible(some)
         self._details_link.set_text(f"{counted(skipped, 'row')} skipped" if skipped else "Table details")

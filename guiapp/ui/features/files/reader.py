@@ -1,4 +1,4 @@
-"""Reads one file at a time off the interface thread."""
+"""This module reads one file at a time off the interface thread."""
 
 from collections.abc import Callable
 from functools import partial
@@ -19,7 +19,7 @@ class Reader(JobRunner):
         self.stopped.connect(lambda: window.workspace.said.emit("Opening was cancelled."))
 
     def read(self, job: Callable[[], Result], then: Callable[[Result], object], name: str) -> None:
-        """Abandons any earlier read. If the job fails, the user is told and `then` is not called."""
+        """Start a read in place of any earlier one. If the job fails, the user is told and `then` is not called."""
         self.forget()
         self._name = name
         self.request(lambda: partial(then, job()))

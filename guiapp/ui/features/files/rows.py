@@ -1,4 +1,4 @@
-"""The first rows of a table, with the chosen columns tinted and the skipped rows struck out."""
+"""This view shows the first rows of a table, with the chosen columns tinted and the skipped rows struck out."""
 
 from collections.abc import Collection, Sequence
 from typing import Any
@@ -62,7 +62,7 @@ class Rows(QTableView):
         self.horizontalHeader().setResizeContentsPrecision(10)
 
     def show_table(self, table: Table | None, used: Collection[int | None], skipped: Sequence[Skipped]) -> None:
-        """`used` holds the positions of the chosen columns."""
+        """Show a table. `used` holds the positions of the chosen columns."""
         cells = self._cells
         cells.used = used
         cells.skipped = {line for line, _ in skipped[: len(table.preview) if table else 0]}

@@ -1,4 +1,4 @@
-"""Knows whether the user's own work is saved, saves it, and asks before it is given up."""
+"""This module knows whether the user's own work is saved, saves it, and asks before it is given up."""
 
 import re
 from dataclasses import dataclass, replace
@@ -24,7 +24,7 @@ FileVersion = tuple[int, int] | None
 
 
 def version_of(path: Path) -> FileVersion:
-    """Changes when the file does."""
+    """This value changes when the file does."""
     try:
         status = path.stat()
     except OSError:
@@ -33,7 +33,7 @@ def version_of(path: Path) -> FileVersion:
 
 
 def _has_other_table(old: Document, new: Document) -> bool:
-    """Titles can repeat, but each reading of a table makes its own tuple of names, which edits pass on as it is."""
+    """Tell whether another table was opened. Titles can repeat, but each reading makes its own tuple of names."""
     before, after = old.data, new.data
     same_columns = before.columns and after.columns and before.columns.names is after.columns.names
     if after.title and not (before.title == after.title and (before.features is after.features or same_columns)):
@@ -43,7 +43,7 @@ def _has_other_table(old: Document, new: Document) -> bool:
 
 
 def _lost_to_a_table(document: Document) -> tuple[object, ...]:
-    """The parts that opening a table can replace. Settings stay."""
+    """Return the parts that opening a table can replace. Settings stay."""
     data, classify = document.data, document.classify
     return data.points, data.truth, classify.tests, classify.box, document.regression.points
 
@@ -52,11 +52,11 @@ def _lost_to_a_table(document: Document) -> tuple[object, ...]:
 class Work:
     history: History
     saved: Document | None
-    """What nothing would be lost by going back to. None for recovered work."""
+    """Nothing would be lost by going back to this. It is None for recovered work."""
     path: Path | None = None
     version: FileVersion = None
     former_name: Path | None = None
-    """Of recovered work. Its file may have moved on since, so saving asks where."""
+    """This is where recovered work came from. Its file may have moved on since, so saving asks where."""
     given_up: Document | None = None
 
     @property
@@ -69,12 +69,12 @@ class Work:
 
     @property
     def save_path(self) -> Path | None:
-        """Where Save may write without asking. Once another table has taken over, the file holds other work."""
+        """Return where Save may write without asking. Once another table has taken over, the file holds other work."""
         return None if self.saved and _has_other_table(self.saved, self.document) else self.path
 
     @property
     def name(self) -> Path:
-        """Where it is saved, or what to suggest."""
+        """Return where the work is saved, or what to suggest."""
         title = self.document.data.title or self.document.regression.title
         stem = re.sub(r'[\x00-\x1f\\/:*?"<>|]', " ", title.rsplit(".", 1)[0])[:80].strip()
         return self.save_path or self.former_name or Path((stem or "Untitled") + SUFFIX)
@@ -85,7 +85,7 @@ class Work:
 
 
 class Replaced(NamedTuple):
-    """Unsaved work that a table has taken the place of. It is autosaved and asked about, as the work on show is."""
+    """A table has taken the place of this unsaved work. It is still autosaved and asked about."""
 
     entry: UndoStep
     work: Work
@@ -124,7 +124,8 @@ class SaveState(QObject):
         work, modified = self.work, self.work.modified
         # Qt shows a doubled [*] as text.
         name = work.title.replace("[*]", "[*][*]")
-        self.window.setWindowTitle(f"{name}[*]{' (set aside)' * self.aside} – Overfit Lab")
+        title = f"{name}[*] (set aside) – Overfit Lab" if self.aside else f"{name}[*] – Overfit Lab"
+        self.window.setWindowTitle(title)
         if modified != self.window.isWindowModified():  # Qt would send the title to the display each time
             self.window.setWindowModified(modified)
         if modified:
@@ -175,7 +176,7 @@ class SaveState(QObject):
         self.workspace.load(work.history)
 
     def save(self, work: Work | None = None) -> bool:
-        """Start saving. False if the user thought better of it."""
+        """Start saving, or return False if the user thought better of it."""
         self._finish_saving()
         work = work or self.work
         path = work.save_path
@@ -214,15 +215,15 @@ class SaveState(QObject):
         self.workspace.said.emit(f"Saved {what}{quoted(path.name)}.")
 
     def _finish_saving(self) -> None:
-        """The window keeps working meanwhile, its Cancel button included."""
+        """Wait for the save to end. The window keeps working meanwhile, with its Cancel button."""
         while self._saving.busy:
             QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
     def may_discard(self) -> bool:
-        """True if the work is saved, now or before, or if the user gives it up."""
+        """Return True if the work is saved, now or before, or if the user gives it up."""
         self._finish_saving()
         self.workspace.commit()
-        aside = "This is your own work, which is set aside while a scene is on show. " * self.aside
+        aside = "This is your own work, which is set aside while a scene is on show. " if self.aside else ""
         earlier = "This is your earlier work. You opened a table in its place before it was saved. "
         return self._settle(self.work, aside) and all(self._settle(each.work, earlier) for each in self._replaced)
 
@@ -243,7 +244,7 @@ class SaveState(QObject):
         return not work.modified
 
     def closed(self) -> None:
-        """Only now do the autosaves go, since another guard might have kept the window open."""
+        """Remove the autosaves. That waits until now, since another guard might have kept the window open."""
         for work, autosaver in ((self.work, self.autosaver), *(each[1:] for each in self._replaced)):
             if work.given_up is work.document:
                 autosaver.clear()
