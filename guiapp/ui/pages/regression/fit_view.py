@@ -1,4 +1,4 @@
-"""One fitted curve: its errors, its plane and its equation."""
+"""This view shows one fitted curve with its errors, its plane and its equation."""
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -41,7 +41,8 @@ class FitView(QWidget):
         self.plane.grid = (True, True)
         self.plane.view_changed.connect(self._draw_curve)
         self.figures = {
-            role: Figure(role.capitalize() + " error" * (not narrow), tip, role) for role, tip in _ERRORS.items()
+            role: Figure(role.capitalize() if narrow else f"{role.capitalize()} error", tip, role)
+            for role, tip in _ERRORS.items()
         }
         self.panel = Panel(panel_id, self.plane, box=self)
         self.panel.numbers = [*self.figures.values(), below.figure] if below else list(self.figures.values())
@@ -56,7 +57,7 @@ class FitView(QWidget):
         follow_theme(self._restyle)
 
     def show_points(self, state: RegressionState) -> None:
-        """What needs no fit."""
+        """Show what needs no fit."""
         test = state.test.X[: None if state.test_open else 0]
         frame, self._fold, state = widened(state.frame, test), Procedure.of_regression(state).fold, on_show(state)
         training, validation = state.points.split(state.validation_share)
@@ -66,8 +67,12 @@ class FitView(QWidget):
             lack = "" if world else ": hidden" if state.world else ": no true function"
             self.figures["true"].caption.setText(f"True error{lack}")
         plane.set_frame(frame, state.names)
-        held_out = [FOLD_KEY if self._fold else VALIDATION_KEY] * bool(len(validation))
-        plane.keys = [TRAINING_KEY, *held_out, *[TEST_KEY] * bool(len(test)), FIT_KEY, *[TRUTH_KEY] * bool(world)]
+        keys = [TRAINING_KEY]
+        if len(validation):
+            keys.append(FOLD_KEY if self._fold else VALIDATION_KEY)
+        if len(test):
+            keys.append(TEST_KEY)
+        plane.keys = [*keys, FIT_KEY, TRUTH_KEY] if world else [*keys, FIT_KEY]
         plane.set_marks("fold", [Symbols(validation.X, "halo", "highlight", 18)] if self._fold else [], depth=-1)
         plane.set_marks("test", [Symbols(test, TEST_KEY.look, "test", 10)] if len(test) else [], depth=1)
         plane.set_marks("points", dots(training.X, validation.X), depth=1)
@@ -80,7 +85,7 @@ class FitView(QWidget):
             self.panel.figure_title = f"Polynomial of degree {fit.degree}" if fit else ""
         for role, figure in self.figures.items():
             figure.value.setText(number(getattr(fit.errors, role) if fit else None))
-        plain = "Validation" + " error" * self._wide
+        plain = "Validation error" if self._wide else "Validation"
         caption = f"Error on fold {self._fold:,}" if self._fold else OPTIMISTIC if fit and optimistic else plain
         self.figures["validation"].caption.setText(caption)
         equation = fit.equation if fit else ""

@@ -1,4 +1,4 @@
-"""The Regression page: paint points, fit a polynomial, and watch its errors by degree or by λ."""
+"""The Regression page fits a polynomial to painted points, and plots its errors by degree or by λ."""
 
 import numpy as np
 
@@ -197,7 +197,7 @@ class RegressionPage(Page):
         self._fit_ranges()
 
     def _fit_ranges(self) -> None:
-        """Only between gestures, so that the plots hold still during one."""
+        """Fit the axes to the data, but only between gestures, so that the plots hold still during one."""
         analysis, rescale = self.analysis, not self.workspace.history.in_gesture
         if analysis and analysis.state.by_strength:
             empty = "A constant has no coefficient to shrink." if analysis.fits else "Paint some training points."
