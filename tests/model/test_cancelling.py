@@ -48,6 +48,7 @@ def children_end():
 def test_cancel_stops_the_work(name, monkeypatch):
     monkeypatch.setattr(child, "GRACE", 0.05)
     child.kill_children()
+    SupportVectors().fit(*WORLD.sample(20))  # Otherwise Cancel would come while scikit-learn is being imported.
     learner, m = slow_learner(name) if name in SLOW_LEARNERS else (LEARNERS[name](), 30_000)
     with ThreadPoolExecutor(1) as thread:
         assert thread.submit(cancel_soon, learner, m).result() < 5  # An unstoppable fit takes half a minute.

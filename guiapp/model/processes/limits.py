@@ -59,7 +59,7 @@ def end_with_parent() -> None:
         _kernel.DuplicateHandle(_THIS_PROCESS, job, owner, ctypes.byref(c_void_p()), 0, False, options)
     else:
         # The shell waits until the parent's pipe closes. It then kills the new process group, itself included.
-        os.setsid()
+        os.setpgid(0, 0)
         command = ["/bin/sh", "-c", "read line; kill -s KILL 0"]
         subprocess.Popen(command, stdin=parent.sentinel, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env={})
 
