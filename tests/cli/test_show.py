@@ -94,6 +94,12 @@ def test_a_model_within_another_gets_the_users_classes(classes):
     assert_predicts_as_in_the_script(VotingClassifier([("a", SVC()), ("b", LogisticRegression())]), classes)
 
 
+@pytest.mark.parametrize("step", ["with_mean", "with_std"])
+def test_a_scaler_that_does_half_of_the_work_is_not_taken_for_standardising(step):
+    model = make_pipeline(StandardScaler(**{step: False}), SVC(kernel="poly"))
+    assert assert_predicts_as_in_the_script(model, (False, True)).key() == "object:Pipeline"
+
+
 def test_a_parameter_cannot_name_classes_that_the_window_merges():
     y = np.arange(len(X)) % 3
     with pytest.raises(ValueError, match=r"y has 3 classes.*svc__class_weight cannot name them"):
