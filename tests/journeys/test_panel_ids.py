@@ -16,6 +16,7 @@ from guiapp.session.document import PAGES, first_scene
 from guiapp.session.paths import put
 from guiapp.ui.features.export.figures import figure_of
 from guiapp.ui.features.export.formats import svg_of
+from guiapp.ui.features.export.slides import ids_on_show
 from guiapp.ui.features.lessons.step_overlay import StepOverlay
 from guiapp.ui.pages.bounds.page import BoundsPage
 from guiapp.ui.pages.capacity.page import CapacityPage
@@ -121,6 +122,7 @@ def test_a_figure_has_its_panels_title_and_caption(retitled, new_user):
     user.keys("Ctrl+2")
     for each in user.page.exportable().values():
         assert svg_of(figure_of(user.page, each.id), each.title).count(b"<text") > 5
+    assert ids_on_show(user.page) == ["all_planes", "comparison"]
     assert "Training" in figure_of(user.page, "plane_a").lines[-1].text.title()
 
 

@@ -49,6 +49,16 @@ def test_the_button_and_the_keys_enlarge_and_share(user):
     assert user.page.sidebar.isVisible() and not user.window.workspace.history.done
 
 
+def test_two_panels_of_one_column_share_the_window_side_by_side(user):
+    before = places(user.page)
+    user.page.enlarger.choose(["diagram", "size_plot"])
+    settle()
+    for view in (user.page.diagram, user.page.plots.by_size):
+        assert view.width() > 550 and view.height() > 450
+    user.keys("Esc")
+    assert user.page.diagram.height() == pytest.approx(before["diagram"][1].height(), abs=3)
+
+
 def test_a_stepper_off_the_screen_keeps_its_keys_and_a_panel_that_goes_gives_the_page_back(user, qtbot):
     user.click("classify.activity=prune")
     user.page.enlarger.choose(["plane"])
