@@ -23,8 +23,7 @@ def _by_folds(document: Document, page: str, arguments: Namespace) -> Document:
     if arguments.folds:
         document = put(document, f"{page}.choosing.folds", typed_folds(arguments.folds))
     rule = "within_one_error" if arguments.one_standard_error else "best"
-    size = getattr(Procedure.of(document, page).folds().curve, rule)
-    return with_size_from_folds(document, page, size, rule)
+    return with_size_from_folds(document, page, Procedure.of(document, page).folds(), rule)
 
 
 def _by_validation(document: Document, page: str) -> Document:

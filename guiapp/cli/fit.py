@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,6 +23,7 @@ from guiapp.files.storage.atomic import write_atomically
 from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.classify.analysis import analyse
 from guiapp.session.classify.stepping import fully_pruned
+from guiapp.session.data.dataset import SampledPoints
 from guiapp.session.document import Document
 from guiapp.session.fairness.looks import after_command, opened
 from guiapp.session.text.phrases import one_line
@@ -31,9 +33,9 @@ PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 
 class Fitted(NamedTuple):
     document: Document
-    """With its test set as it was found. Figures and other files are made of this, so no test point reaches them."""
+    """Its test set is as it was found. Figures and other files are made of this, so no test point reaches them."""
     judged: Document
-    """With the test set opened, and this look counted."""
+    """Here the test set is open, and this look is counted."""
     exports: dict[str, Callable[[], bytes]]
     figures: Callable[[], dict[str, Any]]
     summary: Callable[[], str]
@@ -44,7 +46,7 @@ def _same_file(one: Path, other: Path) -> bool:
 
 
 def _outputs(arguments: Namespace) -> dict[str, Path]:
-    """Checked before the work starts."""
+    """Return the files to write by their options, or raise ValueError before any work starts."""
     outputs = {name: path for name in OUTPUTS if (path := getattr(arguments, name))}
     taken = {path: "the input" for path in (arguments.file, arguments.validation_file, arguments.test_file) if path}
     if arguments.model and arguments.model.lower().endswith(".py"):
@@ -64,8 +66,7 @@ def _outputs(arguments: Namespace) -> dict[str, Path]:
     return outputs
 
 
-def _check_points(document: Document, arguments: Namespace) -> None:
-    data = document.data
+def _check_points(data: SampledPoints, arguments: Namespace) -> None:
     # A session may be wanted for another page's views alone.
     if not len(data.points if arguments.choose == "cross-validation" else data.training) and not arguments.view:
         cause = "all its points are held out for validation" if len(data.points) else "it has no points"
@@ -94,21 +95,29 @@ def _resealed_if_redrawn(document: Document, arguments: Namespace) -> Document:
     return document.resealed() if "test" in arguments or arguments.test_file else document
 
 
-def _classifier(arguments: Namespace) -> Fitted:
+def _fitted(arguments: Namespace) -> Fitted:
+    """Read the points, choose the size, fit, and judge on the test set."""
+    page = "regression" if arguments.model == REGRESSION else "classify"
     with progress("Reading"):
-        document = _resealed_if_redrawn(load(arguments), arguments)
-    _check_points(document, arguments)
+        document = load_regression(arguments) if page == "regression" else load(arguments)
+    document = _resealed_if_redrawn(document, arguments)
+    _check_points(document.data_of(page), arguments)
     with progress("Fitting"):
-        document = with_chosen_size(document, "classify", arguments)
+        document = with_chosen_size(document, page, arguments)
         document = fully_pruned(document) if arguments.prune else document
-        analysis, judged = analyse(document), opened(document, "classify")
-        final = analysis if judged is document else analyse(judged)
-        judged = after_command(judged, "classify", final.test)
-        final = replace(final, document=final.document.but(usage=judged.usage))
+        fitted = _judged_regression(document) if page == "regression" else _judged_classifier(document)
+    curves = partial(numbers.error_curves_file, Procedure.of(document, page))
+    return fitted._replace(exports=fitted.exports | {"curves": curves})
+
+
+def _judged_classifier(document: Document) -> Fitted:
+    analysis, judged = analyse(document), opened(document, "classify")
+    final = analysis if judged is document else analyse(judged)
+    judged = after_command(judged, "classify", final.test)
+    final = replace(final, document=final.document.but(usage=judged.usage))
     print(getattr(analysis.detail, "output", ""), end="", file=sys.stderr)  # what an outside learner printed
     exports = {
         "points": lambda: numbers.points_file(document.data),
-        "curves": lambda: numbers.error_curves_file(Procedure.of(document)),
         "rules": lambda: hypotheses.rules_file(analysis),
         "python": lambda: hypotheses.python_file(analysis),
         "graphviz": lambda: hypotheses.graphviz_file(analysis),
@@ -116,17 +125,12 @@ def _classifier(arguments: Namespace) -> Fitted:
     return Fitted(document, judged, exports, lambda: figures(final), lambda: summary_text(final))
 
 
-def _regression(arguments: Namespace) -> Fitted:
-    with progress("Reading"):
-        document = _resealed_if_redrawn(load_regression(arguments), arguments)
-    with progress("Fitting"):
-        document = with_chosen_size(document, "regression", arguments)
-        state, judged = document.regression, opened(document, "regression")
-        curve = regression.fit_of(judged.regression)
-        judged = after_command(judged, "regression", curve.test)
+def _judged_regression(document: Document) -> Fitted:
+    state, judged = document.regression, opened(document, "regression")
+    curve = regression.fit_of(judged.regression)
+    judged = after_command(judged, "regression", curve.test)
     exports = {
         "points": lambda: numbers.regression_points_file(state),
-        "curves": lambda: numbers.error_curves_file(Procedure.of_regression(state)),
         "rules": lambda: hypotheses.regression_rules_file(document),
         "python": lambda: hypotheses.regression_python_file(document),
     }
@@ -135,7 +139,7 @@ def _regression(arguments: Namespace) -> Fitted:
 
 
 def _pictures(fitted: Fitted, arguments: Namespace) -> dict[str, bytes]:
-    """Only the report shows the test set opened."""
+    """Draw the pictures that were asked for. Only the report shows the test set opened."""
     if not arguments.report or fitted.judged.is_same_work(fitted.document):
         return _drawn(fitted.document, arguments)
     report = _drawn(fitted.judged, Namespace(**vars(arguments) | dict.fromkeys(OUTPUTS.keys() - {"report"})))
@@ -145,7 +149,7 @@ def _pictures(fitted: Fitted, arguments: Namespace) -> dict[str, bytes]:
 def fit(arguments: Namespace) -> int:
     outputs = _outputs(arguments)
     check_options(arguments)
-    fitted = (_regression if arguments.model == REGRESSION else _classifier)(arguments)
+    fitted = _fitted(arguments)
     if arguments.view == "list":
         _need_qt()
         from guiapp.cli.views import view_names

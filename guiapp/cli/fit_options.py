@@ -31,7 +31,7 @@ def _add_setting(group: Any, name: str, setting: Setting, help: str, as_text: bo
 
 
 def _add_learner_setting(group: Any, name: str, owners: dict[str, Setting]) -> None:
-    """It is kept as text, since learners that share its name may allow different values."""
+    """Add an option whose value stays text, since learners that share its name may allow different values."""
     by_help: dict[str, list[str]] = {}
     alike = len({setting.choices for setting in owners.values()}) == 1
     for key, setting in owners.items():

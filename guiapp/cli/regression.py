@@ -8,7 +8,7 @@ from guiapp.cli.loading import second_file, with_shares
 from guiapp.cli.option_names import flag, learner_settings, reader
 from guiapp.files.formats.lab import is_lab, load_lab
 from guiapp.files.importing.opening import regression_of, regression_with_test, regression_with_validation
-from guiapp.files.problems import FileProblem, Unclear, quoted
+from guiapp.files.problems import FileProblem, Unclear
 from guiapp.files.tables import Pair, numeric_pair
 from guiapp.model.learners.regression import PolynomialRegression
 from guiapp.model.settings import settings_of
@@ -36,7 +36,7 @@ def _typed(arguments: Namespace) -> dict[str, object]:
 
 
 def _with_learner(state: RegressionState, typed: dict[str, object]) -> RegressionState:
-    """The page keeps one λ, and which penalty it is for."""
+    """Return the state with the typed settings. The page keeps one λ, and which penalty it is for."""
     unpenalised = {"ridge": 0.0, "lasso": 0.0} if typed.keys() & {"ridge", "lasso"} else {}
     learner = state.learner.but(**unpenalised | typed)
     penalties = {name for name in ("ridge", "lasso") if getattr(learner, name) or learner.size_by == name}
@@ -52,7 +52,7 @@ def _with_learner(state: RegressionState, typed: dict[str, object]) -> Regressio
 
 
 def _pair(path: Path, arguments: Namespace, names: tuple[str, str] | None = None) -> Pair:
-    """A second file's columns are those with the first's `names`, or else the ones that the options give."""
+    """Read x and t. A second file's columns have the first's `names`, or else are those that the options give."""
     try:
         table = read_as_asked(path, arguments)
         x, y = names if names and all(map(table.named, names)) else (arguments.x, arguments.y)
@@ -76,6 +76,4 @@ def load_regression(arguments: Namespace) -> Document:
             with second_file(role):
                 pair = _pair(second, arguments, state.names)
             state = joining(state, pair, second.name)
-    if not len(state.training) and arguments.choose != "cross-validation":
-        raise ValueError(f"There is nothing to fit in {quoted(path.name)}: it has no training points.")
     return document.but(page="regression", regression=_with_learner(state, typed))

@@ -21,7 +21,7 @@ OFF_THE_GRID = {
     "tree by α": AxisTree(alpha=0.013, size_by="alpha"),
     "tree too deep": AxisTree(max_depth=20),
     "polynomial by λ": Polynomial(4, ridge=0.02, size_by="ridge"),
-    "C past the end": SupportVectors(c=1000.0, size_by="c"),
+    "C past the end": SupportVectors(kernel="linear", c=1000.0, size_by="c"),
 }
 
 

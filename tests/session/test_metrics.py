@@ -3,9 +3,11 @@
 import numpy as np
 import pytest
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
+from sklearn.tree import DecisionTreeClassifier
 
 from guiapp.files.exports.summary import figures, summary_text
 from guiapp.model import AxisTree, Boosting, Forest, NearestNeighbours, Polynomial, cross_validation_curve, world
+from guiapp.model.core.hypothesis import Predictor
 from guiapp.model.core.learner import CannotFit
 from guiapp.model.core.sweep import SizeSweep
 from guiapp.model.evaluation.folds import fold_numbers
@@ -14,7 +16,7 @@ from guiapp.model.evaluation.metrics import METRICS, ConfusionMetric, ErrorRate,
 from guiapp.model.evaluation.results import Confusion, Scores
 from guiapp.session.cache import Cache
 from guiapp.session.choosing.curves import by_examples
-from guiapp.session.choosing.edits import with_size_from_validation
+from guiapp.session.choosing.edits import with_size_from_folds, with_size_from_validation
 from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.choosing.wording import curve_remark
 from guiapp.session.classify.analysis import analyse
@@ -166,3 +168,29 @@ def test_a_metric_that_a_fold_cannot_have_is_refused():
         cross_validation_curve(AxisTree(), X, y, folds=12, metric="mean_rate")
     with pytest.raises(ValueError, match="no metric called 'luck'; choose from error"):
         cross_validation_curve(AxisTree(), X, y, metric="luck")
+
+
+def test_the_folds_try_a_whole_run_after_an_early_stop():
+    curve = Procedure.of(scene(Boosting(rounds=3), "error")).folds().curve
+    assert curve.complexity.max() == Boosting().rounds
+
+
+def test_nothing_in_the_path_assumes_two_features():
+    X = np.random.default_rng(0).random((40, 5))
+    y, held = X[:, 4] > 0.5, np.arange(40) < 10
+    model = DecisionTreeClassifier(random_state=0)
+    assert cross_validation_curve(model, X, y, setting="max_depth", values=[1]).mean[0] <= 0.05
+    h = Predictor(model.fit(X[~held], y[~held]), fitted_features=5)
+    assert judge(h, X[held], y[held], X[~held]).error == pytest.approx(1 - model.score(X[held], y[held]))
+
+
+def test_taking_the_simplest_size_leaves_the_curve_that_chose_it():
+    for seed in range(40):
+        document = put(scene(NearestNeighbours(4), "error", examples=40), "data.seed", seed)
+        before = Procedure.of(document).folds()
+        if before.curve.best == 4 != before.curve.within_one_error:
+            break
+    taken = with_size_from_folds(document, "classify", before, "within_one_error")
+    after = Procedure.of(taken).folds().curve
+    assert after.best == 4 and after.within_one_error == taken.classify.learner.k != 4
+    assert Procedure.of(put(taken, "classify.learner", AxisTree())).folds_question.kept is None

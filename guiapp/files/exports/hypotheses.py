@@ -62,7 +62,7 @@ def python_file(analysis: Analysis) -> bytes:
 
 
 def _label(*lines: str) -> str:
-    """Graphviz reads backslashes and entities even in a quoted string."""
+    """Quote a label. Graphviz reads backslashes and entities even in a quoted string."""
     escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
     return '"' + "\\n".join(one_line(line).translate(escapes) for line in lines) + '"'
 
@@ -86,7 +86,7 @@ def graphviz_file(analysis: Analysis) -> bytes:
         mix, positive = f"{positives} +, {negatives} −", bool(tree.label[node])
         if tree.is_leaf(node):
             name = data.classes.positive if positive else data.classes.negative
-            says = f"say {sign(positive)}" + f" ({name})" * (name not in ("+", "-", "−"))
+            says = f"say {sign(positive)}" if name in ("+", "-", "−") else f"say {sign(positive)} ({name})"
             lines.append(f'    n{at} [label={_label(says, mix)}, fillcolor="{_FILLS[positive]}"];')
         else:
             lines.append(f"    n{at} [label={_label(analysis.wording.test(node), mix)}];")
@@ -96,7 +96,7 @@ def graphviz_file(analysis: Analysis) -> bytes:
 
 
 def _regression(document: Document) -> tuple[Fit, list[str]]:
-    """The fit at the chosen degree, and some lines about it."""
+    """Return the fit at the chosen degree, and some lines about it."""
     state = document.regression
     fit = regression.fit_of(state)
     lines = [f"A least-squares polynomial of {state.description}: {state.names[1]} from x = {state.names[0]}."]

@@ -1,10 +1,11 @@
-"""How a model's size was chosen and what was held out, for summaries and reports."""
+"""What summaries and reports say alike of a classifier and a regression: the split, the choice and the errors."""
 
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
+from guiapp.model.evaluation.curves import Errors
 from guiapp.model.evaluation.judging import Judgement
 from guiapp.model.evaluation.metrics import ErrorRate
 from guiapp.session.choosing.folds import Folds
@@ -19,25 +20,23 @@ from guiapp.session.text.metrics import interval_text, metric_text
 from guiapp.session.text.phrases import counted, listed, number, percent
 
 Rows = list[tuple[str, str]]
-"""(label, value) pairs."""
-Data = Dataset | RegressionState
+"""Each row is a label and a value."""
 
 
-def counts_text(data: Data) -> str:
-    training, validation = data.training, data.validation
-    test = f", {len(data.test):,} test" * bool(len(data.test))
-    return f"{len(data.points) + len(data.test):,}: {len(training):,} training, {len(validation):,} validation{test}"
+def counts_text(data: Dataset | RegressionState) -> str:
+    parts = [f"{len(data.training):,} training", f"{len(data.validation):,} validation"]
+    if len(data.test):
+        parts.append(f"{len(data.test):,} test")
+    return f"{len(data.points) + len(data.test):,}: {', '.join(parts)}"
 
 
-def choice_rows(data: Data, choices: Mapping[str, SizeChoice]) -> Rows:
-    """`choices` are by the name of the size."""
-    return [
-        (
-            "Size chosen",
-            f"{name} = {'no limit' if each.size is None else number(each.size)}, by {each.how(len(data.points))}",
-        )
-        for name, each in choices.items()
-    ]
+def choice_rows(data: Dataset | RegressionState, choices: Mapping[str, SizeChoice]) -> Rows:
+    """Return a row for each choice. The keys of `choices` are the names of the sizes."""
+    rows = []
+    for name, choice in choices.items():
+        size = "no limit" if choice.size is None else number(choice.size)
+        rows.append(("Size chosen", f"{name} = {size}, by {choice.how(len(data.points))}"))
+    return rows
 
 
 def judgement_rows(document: Document, page: str, judgement: Judgement | None, label: str = "") -> Rows:
@@ -85,19 +84,25 @@ def _test_set_text(document: Document, page: str) -> str:
 
 
 def finite(value: float | None) -> float | None:
-    """JSON has no infinity."""
+    """Return the value, with infinity as the largest float, because JSON has no infinity."""
     return None if value is None else float(min(value, np.finfo(float).max))
 
 
 def procedure_figures(
-    document: Document, page: str, choices: Mapping[str, SizeChoice], judgement: Judgement | None
+    document: Document, page: str, errors: Errors, choices: Mapping[str, SizeChoice], judgement: Judgement | None
 ) -> dict[str, Any]:
-    """Return the figures about choosing and judging for `fit --json`."""
-    folds = Procedure.of(document, page).folds_on_show()
+    """Return the figures of `fit --json` that every kind of model has."""
+    procedure = Procedure.of(document, page)
+    data, folds = procedure.data_on_plane, procedure.folds_on_show()
     verdict = verdict_on(document, page, [judgement]) if judgement else None
     last = next(reversed(list(choices.values())), None)
     return {
-        "test_rows": len(document.data_of(page).test),
+        "rows": len(data.points) + len(data.test),
+        "skipped_rows": data.skipped,
+        "training_rows": len(data.training),
+        "validation_rows": len(data.validation),
+        "test_rows": len(data.test),
+        **{f"{role}_error": finite(error) for role, error in errors._asdict().items()},
         "test_error": finite(judgement.error) if judgement else None,
         "test_looks": verdict.looks if verdict else 0,
         "test_fair": verdict.fair if verdict else None,

@@ -6,7 +6,6 @@ from guiapp.files.exports.procedure import (
     Rows,
     choice_rows,
     counts_text,
-    finite,
     judgement_rows,
     procedure_figures,
     procedure_rows,
@@ -56,16 +55,11 @@ def report_rows(document: Document) -> Rows:
 def figures(document: Document, fit: Fit) -> dict[str, Any]:
     state, learner = document.regression, document.regression.learner
     return {
-        "rows": len(state.points) + len(state.test),
-        "skipped_rows": state.skipped,
-        "training_rows": len(fit.training),
-        "validation_rows": len(fit.validation_residuals),
         "features": list(state.names),
         "model": "regression",
         "settings": {name: getattr(learner, name) for name in learner.__struct_fields__},
-        **{f"{role}_error": finite(error) for role, error in fit.errors._asdict().items()},
         "optimistic": bool(chosen_on_validation(document, "regression")),
-        **procedure_figures(document, "regression", size_choices(document, "regression"), fit.test),
+        **procedure_figures(document, "regression", fit.errors, size_choices(document, "regression"), fit.test),
         "equation": fit.equation,
         "notes": notes(state, fit),
     }

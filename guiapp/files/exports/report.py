@@ -70,14 +70,20 @@ def _pruning_steps(analysis: Analysis) -> Steps | None:
         after = (percent(each[number]) for each in errors)
         rows.append((f"{number:,}", test, *counts, verdict, f"{leaves[number]:,}", *after))
     headings = ("Step", "Test", "Validation points", "Subtree's mistakes", "Leaf's mistakes", "Verdict", "Leaves")
-    lead += f" These are the last {MOST_STEPS:,} steps." * bool(first)
+    if first:
+        lead += f" These are the last {MOST_STEPS:,} steps."
     return Steps(lead, (*headings, "Training error", "Validation error (optimistic)"), rows)
 
 
 def classify_report(analysis: Analysis) -> Report:
     document = analysis.document
     learner, data = document.classify.learner, document.data
-    split = [("Validation share", percent(data.validation_share, 0)), ("Seed of the split", str(data.shuffles))]
+    about_data = data_rows(document)
+    if data.validation_share:
+        about_data += [
+            ("Validation share", percent(data.validation_share, 0)),
+            ("Seed of the split", str(data.shuffles)),
+        ]
     readable = len(data.training) and analysis.detail.figures.get("leaves", 0) <= MOST_LEAVES
     procedure = procedure_rows(document, "classify", analysis.choices)
     space, search, score = learner.card
@@ -87,7 +93,7 @@ def classify_report(analysis: Analysis) -> Report:
         {
             "Errors": [row for row in result_rows(analysis) if row not in procedure],
             "Choosing and judging": procedure,
-            "Data": data_rows(document) + split * (data.validation_share > 0),
+            "Data": about_data,
             "Learner": [*setting_rows(learner), ("Hypothesis space", space), ("Search", search), ("Score", score)],
         },
         steps=_pruning_steps(analysis),

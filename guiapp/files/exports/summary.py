@@ -5,7 +5,7 @@ from typing import Any
 from guiapp.files.exports.procedure import Rows, choice_rows, counts_text, judgement_rows, procedure_figures
 from guiapp.model.core.learner import Learner
 from guiapp.model.evaluation.curves import Errors
-from guiapp.model.evaluation.metrics import ErrorRate
+from guiapp.model.evaluation.metrics import ERROR, ErrorRate, Metric
 from guiapp.model.settings import Setting, Settings, settings_of
 from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.classify.analysis import Analysis
@@ -17,26 +17,20 @@ SHOWN_REMARKS = 8
 
 
 def figures(analysis: Analysis) -> dict[str, Any]:
-    document, errors = analysis.document, analysis.errors
+    document = analysis.document
     data, learner = document.data, document.classify.learner
-    found = {
-        "rows": len(data.points) + len(data.test),
-        "skipped_rows": data.skipped,
-        "positives": int(data.points.y.sum()),
-        "training_rows": len(data.training),
-        "validation_rows": len(data.validation),
+    return {
         "features": list(data.features),
         "positive_class": data.classes.positive,
+        "positives": int(data.points.y.sum()),
         "model": learner.key(),
         "settings": learner.settings,
         "activity": document.classify.activity,
-        "training_error": errors.training,
-        "validation_error": errors.validation,
         "optimistic": bool(analysis.validation_uses),
-        "true_error": errors.true,
+        **procedure_figures(document, "classify", analysis.errors, analysis.choices, analysis.test),
+        **analysis.detail.figures,
+        "notes": notes(analysis),
     }
-    found |= procedure_figures(document, "classify", analysis.choices, analysis.test)
-    return found | analysis.detail.figures | {"notes": notes(analysis)}
 
 
 def notes(analysis: Analysis) -> list[str]:
@@ -54,7 +48,7 @@ def worded(setting: Setting, value: Any) -> str:
 
 
 def _value(record: Settings, name: str, setting: Setting) -> str:
-    """The choices of the size axis are worded as commands, so the size's own name stands for them."""
+    """Word a setting's value. The size axis gets the size's name, because its choices are worded as commands."""
     if name == "size_by":
         return getattr(record, "learner", record).size_name  # type: ignore[union-attr]
     return worded(setting, getattr(record, name))
@@ -66,7 +60,7 @@ def setting_rows(record: Settings) -> Rows:
 
 
 def learner_text(learner: Learner) -> str:
-    """Its title, with its size and whatever else differs from the defaults."""
+    """Return the learner's title, with its size and whatever else differs from the defaults."""
     plain = learner.with_defaults()
     settings = [
         f"{name if name == setting.label else setting.label.lower()}: {_value(learner, name, setting)}"
@@ -78,10 +72,15 @@ def learner_text(learner: Learner) -> str:
 
 
 def stage_text(analysis: Analysis) -> str:
-    """What sets the hypothesis apart from the learner's plain fit; "" if nothing does."""
-    fold = Procedure.of(analysis.document).fold
-    parts = "built by hand" * analysis.document.classify.by_hand, f"validated on fold {fold:,}" * bool(fold)
-    return ", ".join(filter(None, [*parts, analysis.detail.description]))
+    """Say what sets the hypothesis apart from the learner's plain fit, or return "" if nothing does."""
+    parts = []
+    if analysis.document.classify.by_hand:
+        parts.append("built by hand")
+    if fold := Procedure.of(analysis.document).fold:
+        parts.append(f"validated on fold {fold:,}")
+    if analysis.detail.description:
+        parts.append(analysis.detail.description)
+    return ", ".join(parts)
 
 
 def data_rows(document: Document) -> Rows:
@@ -102,40 +101,51 @@ def data_rows(document: Document) -> Rows:
 
 
 def result_rows(analysis: Analysis) -> Rows:
-    size, errors, data = analysis.hypothesis.size, analysis.errors, analysis.document.data
-    depth, metric = analysis.detail.figures.get("depth"), analysis.metric
-    seen = analysis.detail.learned_from(data.training)
-    caveat = f", optimistic: it {' and '.join(uses)}" if (uses := analysis.validation_uses) else ""
-
-    def with_count(error: float | None, count: int) -> str:
-        if not count:
-            return "no points"
-        if error is None or not isinstance(metric, ErrorRate):
-            return metric_text(metric, error)
-        return f"{percent(error)} ({round(error * count):,} of {count:,})"
-
-    return [
-        *([(size[0], f"{size[1]:,}" + ("" if depth is None else f", depth {depth:,}"))] if size else []),
-        *choice_rows(data, analysis.choices),
-        (f"Training {metric.name}", with_count(errors.training, len(seen))),
-        (f"Validation {metric.name}", with_count(errors.validation, len(data.validation)) + caveat),
-        *judgement_rows(analysis.document, "classify", analysis.test),
-        *([(f"True {metric.name}", metric_text(metric, errors.true))] if errors.true is not None else []),
-    ]
+    errors, metric, data = analysis.errors, analysis.metric, analysis.document.data
+    training = _error_text(metric, errors.training, len(analysis.detail.learned_from(data.training)))
+    validation = _error_text(metric, errors.validation, len(data.validation))
+    if uses := analysis.validation_uses:
+        validation = f"{validation}, optimistic: it {' and '.join(uses)}"
+    rows = _size_rows(analysis) + choice_rows(data, analysis.choices)
+    rows += [(f"Training {metric.name}", training), (f"Validation {metric.name}", validation)]
+    rows += judgement_rows(analysis.document, "classify", analysis.test)
+    if errors.true is not None:
+        rows.append((f"True {metric.name}", metric_text(metric, errors.true)))
+    return rows
 
 
-def errors_text(errors: Errors, optimistic: bool) -> str:
-    """On one line."""
-    caveat = {"validation": " (optimistic)" * optimistic}
-    known = {role: error for role, error in errors._asdict().items() if error is not None}
-    text = " · ".join(f"{role} {percent(error)}{caveat.get(role, '')}" for role, error in known.items())
-    return f"Errors: {text}"
+def _size_rows(analysis: Analysis) -> Rows:
+    if analysis.hypothesis.size is None:
+        return []
+    (heading, count), depth = analysis.hypothesis.size, analysis.detail.figures.get("depth")
+    return [(heading, f"{count:,}" if depth is None else f"{count:,}, depth {depth:,}")]
+
+
+def _error_text(metric: Metric, value: float | None, count: int) -> str:
+    """Word the value on that many points. A share of mistakes comes with their number."""
+    if not count:
+        return "no points"
+    if value is None or not isinstance(metric, ErrorRate):
+        return metric_text(metric, value)
+    return f"{percent(value)} ({round(value * count):,} of {count:,})"
+
+
+def errors_text(errors: Errors, optimistic: bool, metric: Metric = ERROR) -> str:
+    """Return the known errors on one line."""
+    parts = {
+        role: f"{role} {metric_text(metric, value)}" for role, value in errors._asdict().items() if value is not None
+    }
+    if optimistic and "validation" in parts:
+        parts["validation"] += " (optimistic)"
+    heading = "Errors" if isinstance(metric, ErrorRate) else metric.name[:1].upper() + metric.name[1:]
+    return f"{heading}: {' · '.join(parts.values())}"
 
 
 def size_and_errors_text(analysis: Analysis) -> str:
-    size, errors = analysis.hypothesis.size, errors_text(analysis.errors, bool(analysis.validation_uses))
+    size, metric = analysis.hypothesis.size, analysis.metric
+    errors = errors_text(analysis.errors, bool(analysis.validation_uses), metric)
     if analysis.test and (verdict := analysis.verdict):
-        errors += f" · test {percent(analysis.test.error)} ({verdict.label})"
+        errors += f" · test {metric_text(metric, analysis.test.error)} ({verdict.label})"
     return f"{size[0]}: {size[1]:,}. {errors}" if size else errors
 
 

@@ -10,7 +10,7 @@ from guiapp.model.arrays import Floats
 from guiapp.model.core.learner import Learner
 from guiapp.model.outside.learner_file import allow, file_kind, outline
 from guiapp.model.outside.starters import checkable, our_decisions, our_learner, starter_source
-from guiapp.session.classify.fitting import fitted
+from guiapp.session.choosing.evaluation import fitted
 from guiapp.session.document import Document
 
 CODE, OUTPUTS = "code", "outputs"

@@ -33,10 +33,17 @@ def _digest(said: bytes) -> str:
     return blake2b(said, digest_size=8).hexdigest()
 
 
+def _probes_around(points: Floats) -> Floats:
+    """Return a grid over the first two features. Any other features take their values from the points in turn."""
+    probes = points[np.arange(_PROBES**2) % len(points)]
+    probes[:, :2] = Rect.around(points[:, :2]).centres(_PROBES)
+    return probes
+
+
 def judge(hypothesis: Hypothesis, X: Floats, y: Bools, training: Floats, metric: Metric = ERROR) -> Judgement:
     """Return the metric of a classifier on at least one test example."""
-    around = Rect.around(np.concatenate([X, training]))
-    said = metric.decide(hypothesis, np.concatenate([X, training, around.centres(_PROBES)]))
+    points = np.concatenate([X, training])
+    said = metric.decide(hypothesis, np.concatenate([points, _probes_around(points)]))
     missed = said[: len(y)] != y
     value = float(metric.on_examples(SizeSweep.of_one(hypothesis), X, y)[0])
     digest = _digest(said.tobytes())

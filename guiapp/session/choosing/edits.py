@@ -1,6 +1,7 @@
 """The edits that set a page's model size. The window and `fit --choose` both make them."""
 
 from guiapp.model.core.sweep import Size
+from guiapp.session.choosing.folds import Folds
 from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.document import Document
 from guiapp.session.fairness.optimism import with_size_choice
@@ -13,9 +14,11 @@ def with_size(document: Document, page: str, size: Size) -> Document:
     return put(document, "classify.learner", document.classify.learner.with_size(size))
 
 
-def with_size_from_folds(document: Document, page: str, size: Size, rule: str) -> Document:
-    """Set the size that the folds chose by this rule, and train on all but the test points."""
-    document = put(with_size(document, page, size), f"{page}.choosing.fold", None)
+def with_size_from_folds(document: Document, page: str, folds: Folds, rule: str) -> Document:
+    """Set the size that the rule "best" or "within_one_error" chose, and train on all but the test points."""
+    if folds.curve.best in folds.unusual:
+        document = put(document, f"{page}.choosing.kept", (Procedure.of(document, page).size_key, folds.curve.best))
+    document = put(with_size(document, page, getattr(folds.curve, rule)), f"{page}.choosing.fold", None)
     data_path = "regression" if page == "regression" else "data"
     document = put(document, data_path, Procedure.of(document, page).data.all_training())
     return with_size_choice(document, page, Procedure.of(document, page).fold_count, rule)

@@ -31,6 +31,8 @@ class FoldsQuestion(NamedTuple):
     folds: int
     seed: int
     metric: Metric
+    kept: Size = None
+    """This size is tried as well as the usual ones."""
 
 
 class Folds(NamedTuple):
@@ -40,6 +42,8 @@ class Folds(NamedTuple):
     """The learner is set to this size."""
     errors: Floats
     """(folds,): the metric on each fold at that size."""
+    unusual: tuple[Size, ...] = ()
+    """These sizes are on the curve only because they were set or kept."""
 
 
 def _refuse_too_much_work(learner: AnyModel, m: int, folds: int) -> None:
@@ -60,7 +64,7 @@ def _results_by_size(learner: AnyModel, points: Points, folds: int, seed: int, n
     return fold_results_by_size(SizeAxis(learner, values=usual_sizes(learner, data)), data, folds, seed, needs)
 
 
-@cached(2)
+@cached(4)
 def _results_at(
     size: Size, learner: AnyModel, points: Points, folds: int, seed: int, needs: type[Results]
 ) -> FoldResults:
@@ -69,12 +73,17 @@ def _results_at(
 
 def folds_at(question: FoldsQuestion, size: Size) -> Folds:
     """Cross-validate the usual sizes and this one. A size of None is tried, but has no place on the curve."""
-    learner, points, folds, seed, metric = question
+    learner, points, folds, seed, metric, kept = question
+
+    def curve_at(one: Size) -> CrossValidationCurve:
+        return _results_at(one, learner, points, folds, seed, metric.needs).curve(metric)
+
     curve = _results_by_size(learner, points, folds, seed, metric.needs).curve(metric)
-    if size in curve.complexity.tolist():
-        return Folds(question, curve, size, curve.errors[:, curve.index(size)])
-    own = _results_at(size, learner, points, folds, seed, metric.needs).curve(metric)
-    return Folds(question, curve if size is None else curve.joined(own), size, own.errors[:, 0])
+    unusual = tuple({size, kept} - {None, *curve.complexity.tolist()})
+    for one in unusual:
+        curve = curve.joined(curve_at(one))
+    errors = curve_at(None).errors[:, 0] if size is None else curve.errors[:, curve.index(size)]
+    return Folds(question, curve, size, errors, unusual)
 
 
 @cached(2)

@@ -75,12 +75,20 @@ class Procedure(NamedTuple):
         return self.data.but(points=without_fold(self.data.points, self.fold_count, self.data.shuffles, self.fold))
 
     @property
+    def size_key(self) -> str:
+        """Name the learner and the setting that is its size, such as "tree max_depth"."""
+        model = self.learner.key() if isinstance(self.learner, Learner) else "regression"
+        return f"{model} {self.learner.size_setting}"
+
+    @property
     def folds_question(self) -> FoldsQuestion:
         learner = at_any_size(self.learner)
         if isinstance(learner, Learner) and is_one_run(learner):
             # A run is tried for at least its usual length, so that an early stop can be chosen again.
             learner = learner.with_size(max(learner.size, learner.with_defaults().size))
-        return FoldsQuestion(learner, self.data.points, self.fold_count, self.data.shuffles, self.metric)
+        name, size = self.choosing.kept or ("", None)
+        kept = size if name == self.size_key else None
+        return FoldsQuestion(learner, self.data.points, self.fold_count, self.data.shuffles, self.metric, kept)
 
     def folds(self) -> Folds:
         return folds_at(self.folds_question, self.learner.size)
@@ -93,7 +101,7 @@ class Procedure(NamedTuple):
         """Return the study of samples as large as the one on show, or None if it is off or there is no world."""
         if not (self.is_choosing and self.choosing.study and self.world):
             return None
-        learner, points, folds, seed, metric = self.folds_question
+        learner, points, folds, seed, metric, _ = self.folds_question
         m, share = len(points), self.data.validation_share or _USUAL_SHARE
         held_out = max(1, min(round(share * m), m - 1))
         sizes = usual_sizes(learner, data_for(learner, points)) if m else None

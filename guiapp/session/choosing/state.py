@@ -26,6 +26,8 @@ class ChoosingState(State, frozen=True):
     samples: Annotated[int, SAMPLES] = 100
     metric: str = "error"
     """This names one of `METRICS`. A regression always has its squared error."""
+    kept: tuple[str, int | float] | None = None
+    """This size of the named setting was the best when another was taken. The curve keeps it, to show why."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

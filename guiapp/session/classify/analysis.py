@@ -31,12 +31,12 @@ from guiapp.session.text.phrases import listed, one_line
 class Analysis:
     document: Document
     hypothesis: Hypothesis
-    """The one on show: fitted, hand-built, or part way through growing or pruning."""
+    """This is the one on show: fitted, hand-built, or part way through growing or pruning."""
     errors: Errors
     wrong: Floats
-    """(n, 2): the misclassified points."""
+    """These points are misclassified."""
     detail: Stage
-    """What the current activity has to add."""
+    """The current activity adds this."""
     test: Judgement | None = None
     """None while the test set is sealed."""
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from guiapp.model.learners.box.learner import BoxHypothesis
 from guiapp.model.learners.trees import SplitExplanation, SplitGain, Tree, explain_split, split_gain
-from guiapp.session.classify.fitting import fitted, tree_learner, whole_tree
+from guiapp.session.choosing.evaluation import fitted
+from guiapp.session.classify.fitting import tree_learner, whole_tree
 from guiapp.session.classify.stage import Diagram, Stage, TreeStage
 from guiapp.session.document import Document
 

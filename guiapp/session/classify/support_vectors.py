@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, cast
 
 from guiapp.model.learners.support_vectors import MarginBoundary
-from guiapp.session.classify.fitting import fitted
+from guiapp.session.choosing.evaluation import fitted
 from guiapp.session.classify.run_remarks import NO_POINTS
 from guiapp.session.classify.stage import Stage
 from guiapp.session.document import Document

@@ -70,7 +70,7 @@ class PanelQuestion(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    trial: PanelQuestion
+    question: PanelQuestion
     title: str
     hypothesis: Hypothesis
     errors: Errors

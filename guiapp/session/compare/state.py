@@ -36,11 +36,25 @@ TUNING = Setting(
 
 
 def tunings_for(learner: Learner) -> tuple[str, ...]:
-    return ("none",) + ("prune",) * learner.prunable + ("size",) * bool(learner.size_setting)
+    offered = {"none": True, "prune": learner.prunable, "size": learner.size_setting}
+    return tuple(tuning for tuning, applies in offered.items() if applies)
+
+
+def _setting_text(setting: Setting, value: Any) -> str:
+    """Word one setting for a panel's title, such as "minimum leaf 10" or "C = 3"."""
+    if choice := dict(setting.choices).get(value):
+        return choice
+    if setting.percent:
+        text = percent(value, 0)
+    elif isinstance(value, float):
+        text = f"{value:g}"
+    else:
+        text = str(value)
+    return f"{setting.label} = {text}" if len(setting.label) == 1 else f"{setting.label.lower()} {text}"
 
 
 class Entry(State, frozen=True):
-    """One panel: a learner, and what it may do with the validation points."""
+    """Each panel has a learner, and what it may do with the validation points."""
 
     learner: AnyLearner
     tuning: Annotated[str, TUNING] = "none"
@@ -56,20 +70,19 @@ class Entry(State, frozen=True):
         return self.but(**{field: value})
 
     def title(self, chosen: float | None = None) -> str:
-        """The learner and whatever sets it apart. `chosen` is the size that validation chose."""
+        """Name the learner and whatever sets it apart. `chosen` is the size that validation chose."""
         learner, usual = self.learner, self.learner.with_defaults()
         parts = []
         for name, setting in settings_of(learner.__class__).items():
             value = getattr(learner, name)
             if name == learner.size_setting:
                 if self.tuning == "size":
-                    parts.append(f"best {learner.size_name}" + ("" if chosen is None else f" ({chosen:g})"))
+                    best = f"best {learner.size_name}"
+                    parts.append(best if chosen is None else f"{best} ({chosen:g})")
                 elif value is not None:
                     parts.append(size_text(learner, value))
             elif value != getattr(usual, name) and name not in ("size_by", *learner.unused_settings):
-                text = percent(value, 0) if setting.percent else f"{value:g}" if isinstance(value, float) else value
-                label = f"{setting.label} =" if len(setting.label) == 1 else setting.label.lower()
-                parts.append(dict(setting.choices).get(value) or f"{label} {text}")
+                parts.append(_setting_text(setting, value))
         if self.tuning == "prune":
             parts.append("pruned")
         if learner.prunable and not parts:
@@ -139,7 +152,7 @@ CELLS = {
     "false_positive": (False, True),
     "true_negative": (False, False),
 }
-"""The cells of a confusion matrix, by rows: the label, and what the hypothesis says."""
+"""Each cell of a confusion matrix has a label and an answer of the hypothesis. They are listed row by row."""
 LIT = Setting(
     "Lit points",
     "The cell of the confusion matrices whose points are lit.",
@@ -178,9 +191,9 @@ class CompareState(State, frozen=True):
         return self.but(**{field: value})
 
     def adding(self) -> Self:
-        """With a copy of the selected panel at the end, selected and ready to be changed."""
+        """Add a copy of the selected panel at the end, and select it."""
         return self.changing("entries", (*self.entries, self.entries[self.selected])).but(selected=len(self.entries))
 
     def without(self, index: int) -> Self:
-        kept = self.but(selected=self.selected - (index < self.selected))
+        kept = self.but(selected=self.selected - 1) if index < self.selected else self
         return kept.changing("entries", self.entries[:index] + self.entries[index + 1 :])

@@ -66,7 +66,7 @@ def table_row(
     """Return the cells of one panel. Whatever is None is still being worked out."""
     metric = metric_of(document)
     row = dict.fromkeys(COLUMNS, Cell(PENDING if len(document.data.training) else "–")) | {"learner": Cell(name)}
-    if outcome and len(outcome.trial.training):
+    if outcome and len(outcome.question.training):
         training, _, true = outcome.errors
         row["size"] = Cell(fitted_size_text(outcome.hypothesis) or "–")
         row["training"] = _cell(metric, training)
@@ -92,7 +92,7 @@ def table_row(
 
 def is_optimistic(document: Document, outcome: Outcome) -> bool:
     """Tell whether the validation points tuned this hypothesis, here or on the Classify page."""
-    return outcome.optimistic or _was_chosen(document, outcome.trial.entry.learner)
+    return outcome.optimistic or _was_chosen(document, outcome.question.entry.learner)
 
 
 def _was_chosen(document: Document, learner: Learner) -> bool:
@@ -114,9 +114,9 @@ def _with_interval(metric: Metric, value: float | None, interval: Interval | Non
 
 
 def _validation(document: Document, outcome: Outcome) -> Cell:
-    if not len(outcome.trial.validation):
+    if not len(outcome.question.validation):
         return Cell("no validation points")
-    metric, value = outcome.trial.evaluation.metric, outcome.errors.validation
+    metric, value = outcome.question.evaluation.metric, outcome.errors.validation
     text = _with_interval(metric, value, outcome.interval)
     return _cell(metric, value)._replace(text=f"{text} optimistic" if is_optimistic(document, outcome) else text)
 

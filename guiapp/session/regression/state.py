@@ -50,12 +50,12 @@ ACTIVITY = Setting(
     choices=(("fit", "Fit"), ("choose", "Choose")),
 )
 SIDE_BY_SIDE = (1, 3, 5)
-"""The degrees of the classic picture."""
+"""The classic picture shows these degrees."""
 _USUAL_SHARE = 0.3
 
 
 def frame_for(noise: float) -> Rect:
-    """A view of any true function and nearly all of its noise. It grows in steps, so that noise is seen to grow."""
+    """Return a view of any true function and nearly all its noise. It grows in steps, so noise is seen to grow."""
     reach = 2.2 if noise <= 0.5 else 3.8
     return Rect(-1.06, 1.06, -reach, reach)
 
@@ -66,7 +66,7 @@ def _first_points() -> Points:
 
 
 class CurveSettings(State, frozen=True):
-    """The regression learner as its controls set it. They keep λ while there is no penalty."""
+    """These are the controls of the regression learner. They keep λ while there is no penalty."""
 
     degree: Annotated[int, DEGREE] = 3
     penalty: Annotated[str, PENALTY] = "none"
@@ -144,7 +144,7 @@ class RegressionState(SampledPoints, CurveSettings, frozen=True, kw_only=True):
 
     @property
     def degrees(self) -> tuple[int, ...]:
-        """Those whose curves are on show."""
+        """Return the degrees whose curves are on show."""
         return SIDE_BY_SIDE if self.side_by_side else (self.degree,)
 
     @property
@@ -153,8 +153,10 @@ class RegressionState(SampledPoints, CurveSettings, frozen=True, kw_only=True):
 
     @property
     def description(self) -> str:
-        """Of the learner, such as "degree 12, with ridge λ = 0.01"."""
-        return f"degree {self.degree}" + f", with {self.penalty} λ = {self.strength:g}" * self.penalised
+        """Word the learner, such as "degree 12, with ridge λ = 0.01"."""
+        if self.penalised:
+            return f"degree {self.degree}, with {self.penalty} λ = {self.strength:g}"
+        return f"degree {self.degree}"
 
     def changing(self, field: str, value: Any) -> Self:
         changed = super().changing(field, value)
@@ -176,14 +178,14 @@ class RegressionState(SampledPoints, CurveSettings, frozen=True, kw_only=True):
         return np.column_stack([x, t]), np.zeros(count, dtype=bool)
 
     def sampled(self) -> Self:
-        """With a fresh sample of the true function or, if there is none, a blank plane."""
+        """Return the state with a fresh sample of the true function or, if there is none, a blank plane."""
         points = self.sample() if self.world else Points.none()
         blank = self.cleared().but(title="", remarks=(), skipped=0, names=("x", "t"))
         fresh = blank.but(points=points, validation_share=self._share_for_new_points(), frame=frame_for(self.noise))
         return fresh.drawing_test(self.test_share if self.world else 0.0)
 
     def _share_for_new_points(self) -> float:
-        """A table's own split puts the share at 0, which must not pass on to other points."""
+        """Return the validation share. A table's own split puts it at 0, which must not pass on to other points."""
         own_split = not self.validation_share and (self.points.tickets == PINNED).any()
         return _USUAL_SHARE if own_split else self.validation_share
 
@@ -198,7 +200,7 @@ class RegressionState(SampledPoints, CurveSettings, frozen=True, kw_only=True):
         test: Bools | None = None,
         source: str = "",
     ) -> Self:
-        """With two columns of a table as the points, or ValueError. Rows that it marks keep their roles."""
+        """Take two columns of a table as the points, or raise ValueError. Rows that it marks keep their roles."""
         X = np.column_stack(as_pairs(x, t))
         if len(X) > MOST_POINTS:
             raise ValueError(f"there are {len(X):,} rows, and the limit is {MOST_POINTS:,}")

@@ -16,7 +16,7 @@ from guiapp.session.document import Document
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.panels import AnyPanel, Panel
 from guiapp.ui.plots.canvas.legend import Legend
-from guiapp.ui.plots.choosing import CurveChart, FoldRow, WaysChart
+from guiapp.ui.plots.fold_charts import CurveChart, FoldRow, WaysChart
 from guiapp.ui.widgets.basic import Button, Line, Message, boxed, column, row
 from guiapp.ui.widgets.collapsing import is_collapsed
 from guiapp.ui.widgets.controls import Slider
@@ -107,7 +107,7 @@ class ChoosingPanel(QWidget):
 
     def _choose(self, rule: str) -> None:
         if self.folds and self.folds.question == self._asked:
-            document = with_size_from_folds(self.workspace.document, self._page, getattr(self.folds.curve, rule), rule)
+            document = with_size_from_folds(self.workspace.document, self._page, self.folds, rule)
             self.workspace.edit(document, "Take the choice")
             self.workspace.said.emit(_TAKEN)
 

@@ -194,7 +194,7 @@ class ComparePage(Page):
             panel.show_resampled(question, self.resamples.answer(question, self._view))
             folds = self.folds.answer(panel_folds(document, index))
             # Until a changed learner is fitted, its row still has the old one's name.
-            renamed = panel.outcome and panel.outcome.trial.entry != document.compare.entries[index]
+            renamed = panel.outcome and panel.outcome.question.entry != document.compare.entries[index]
             slow = (None, None) if renamed else (folds, panel.resampled)
             self._shows_slow_results |= folds is not None or panel.resampled is not None
             refused = [*COLUMNS][1:] if panel.refusal else []
@@ -203,7 +203,9 @@ class ComparePage(Page):
             rows.append(table_row(document, panel.name, panel.outcome, *slow) | dict.fromkeys(refused, NOT_FITTED))
         outcomes = [panel.outcome for panel in self.panels]
         test = document.data.test
-        judged = [each for each in outcomes if each and each.test and each.trial.test and each.trial.test[0] == test]
+        judged = [
+            each for each in outcomes if each and each.test and each.question.test and each.question.test[0] == test
+        ]
         if any(panel.runner.busy for panel in self.panels) or not is_open(document, "compare"):
             # The errors that one change brings are shown together, and so are one look.
             rows = [each | {"test": Cell(PENDING)} if is_open(document, "compare") else each for each in rows]

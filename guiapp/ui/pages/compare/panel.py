@@ -119,8 +119,10 @@ class LearnerPanel(QFrame):
     def declaration(self) -> Panel[Plane]:
         """Return the plane's panel, with the title and the errors of what it shows now."""
         self._panel.title, self._panel.caption = self.name.replace("  ", ". "), ""
-        if (outcome := self.outcome) and len(outcome.trial.training):
-            self._panel.caption = errors_text(outcome.errors, is_optimistic(self.workspace.document, outcome))
+        if (outcome := self.outcome) and len(outcome.question.training):
+            self._panel.caption = errors_text(
+                outcome.errors, is_optimistic(self.workspace.document, outcome), outcome.question.evaluation.metric
+            )
         return self._panel
 
     def follow(self, document: Document, points: Mark, truth: Mark | None) -> None:
@@ -174,8 +176,8 @@ class LearnerPanel(QFrame):
         # A small plane has room for a margin, but not for rings around points.
         margins = overlay_marks([each for each in shading.overlays if each.points is None])
         marks = [*shading_marks(shading), *margins]
-        self.plane.set_marks("shading", [CachedPixmap(marks)] if len(self.outcome.trial.training) else [])
-        crowded = len(self.outcome.trial.training) + len(self.outcome.trial.validation) > _CROWD
+        self.plane.set_marks("shading", [CachedPixmap(marks)] if len(self.outcome.question.training) else [])
+        crowded = len(self.outcome.question.training) + len(self.outcome.question.validation) > _CROWD
         self.plane.set_marks("edges", [CachedPixmap(_over_a_crowd(shading))] if crowded else [], depth=5)
         self._show_outcome()
         self.measured.emit()
@@ -183,7 +185,7 @@ class LearnerPanel(QFrame):
     def _show_outcome(self) -> None:
         document = self.workspace.document
         role, lit = counted_role(document), self._pointed or document.compare.lit
-        cells = self.outcome.cells[role] if self.outcome and len(self.outcome.trial.training) else {}
+        cells = self.outcome.cells[role] if self.outcome and len(self.outcome.question.training) else {}
         if self.name != self.title.accessibleName():
             self.title.set_text(self.name)
         self.matrix.show_counts({cell: len(places) for cell, places in cells.items()}, role)
