@@ -62,9 +62,9 @@ def test_compare_spends_one_look_on_all_its_panels(new_user):
     user.click("open_test")
     for row, panel in zip(table.cells, user.page.panels, strict=True):
         assert row["test"].text().startswith(percent(panel.outcome.hypothesis.error(test.X, test.y)))
-    assert "are fair: 1 look" in table.note.text()
+    assert "are fair: 1 look" in table.long_note.text()
     user.choose("compare.preset", "depths")
-    assert "no longer fair: 5 looks" in table.note.text()  # Depth 12 is the unpruned tree again.
+    assert "no longer fair: 5 looks" in user.text()  # Depth 12 is the unpruned tree again.
 
 
 @pytest.mark.parametrize(("page", "owner", "size"), PAGES)

@@ -122,5 +122,6 @@ class JudgingLine(QWidget):
         self.figure.value.setText(value)
         self.remark.setText(remark)
         self.detail.setText(detail)
-        self.reason.setText(reason)
-        self.reason.setVisible(bool(reason))
+        if not self._workspace.history.in_gesture:  # Or the plane would change its size under the brush.
+            self.reason.setText(reason)
+            self.reason.setVisible(bool(reason))

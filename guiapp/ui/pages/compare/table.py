@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout
 
 from guiapp.session.compare.table import COLUMNS, Row, leaders
 from guiapp.session.document import Document
+from guiapp.session.fairness.looks import is_open
 from guiapp.ui.pages.panels import Panel
 from guiapp.ui.theme import ERROR_STYLES
-from guiapp.ui.widgets.basic import Line, column, describe
+from guiapp.ui.widgets.basic import Label, Line, column, describe
 
 _SHARES = {
     "learner": 208,
@@ -34,6 +36,10 @@ class ScoreTable(QFrame):
         self.headings: dict[str, Line] = {}
         self.cells: list[dict[str, Line]] = []
         self.note = Line(kind="small")
+        self.long_note = Label(kind="small", wrap=True)
+        """This takes the note's place while the test set is open, since its verdict needs two lines."""
+        self.long_note.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.long_note.hide()
         self._shape: tuple[int, bool, bool, bool] | None = None
         self._written: dict[tuple[int, str], tuple[str, bool]] = {}
         self._grid = grid = QGridLayout()
@@ -43,7 +49,7 @@ class ScoreTable(QFrame):
             self.headings[key] = Line(text, "small", _tone(key))
             describe(self.headings[key], text, tip)
             grid.addWidget(self.headings[key], 0, place)
-        self.setLayout(column(grid, self.note, spacing=4, margin=8))
+        self.setLayout(column(grid, self.note, self.long_note, spacing=4, margin=8))
 
     def show_rows(self, document: Document, rows: Sequence[Row], note: str) -> None:
         self.arrange(document, len(rows))
@@ -52,7 +58,13 @@ class ScoreTable(QFrame):
             best = leaders(rows, key)
             for index, row in enumerate(rows):
                 self._write(index, key, row[key].text, index in best)
+        opened = is_open(document, "compare")
         self.note.setText(note)
+        self.note.setVisible(not opened)
+        self.long_note.setVisible(opened)
+        if opened:
+            self.long_note.setText(note)
+            self.long_note.setFixedHeight(2 * self.long_note.fontMetrics().lineSpacing() + 2)
         self.panel.caption = note
 
     def arrange(self, document: Document, count: int) -> None:
