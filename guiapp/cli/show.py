@@ -68,7 +68,7 @@ def dataset_from(X: Any, y: Any) -> Dataset:
     return dataset_of(labelled(table, choice), "Your data")
 
 
-def _user_terms(X: Any, y: Any, model: Any, features: tuple[str, str]) -> UserTerms:
+def _user_terms(X: Any, y: Any, model: Any, features: tuple[str, ...]) -> UserTerms:
     """Return the labels and the container that the model gets in the user's script."""
     labels = _sorted_classes(np.asarray(y, dtype=object).ravel())
     if len(labels) > 2 and (parameter := parameter_naming_a_class(model)):
