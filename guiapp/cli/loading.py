@@ -19,7 +19,6 @@ from guiapp.model.settings import settings_of
 from guiapp.session.choosing.state import FOLDS
 from guiapp.session.classify.state import ClassifyState
 from guiapp.session.data.dataset import SEED, TEST_SHARE, VALIDATION_SHARE
-from guiapp.session.data.points import PINNED
 from guiapp.session.document import Document
 from guiapp.session.paths import get, put
 
@@ -135,7 +134,7 @@ def with_shares(document: Document, owner: str, arguments: Namespace) -> Documen
         document = put(document, f"{owner}.shuffles", arguments.seed)
     if "validation" in arguments:
         data = get(document, owner)
-        if (data.points.tickets == PINNED).any():
+        if data.points.pinned.any():
             remark = "The points were split afresh, in place of the roles that the file gave them."
             document = put(document, owner, data.all_training().but(remarks=(remark, *data.remarks)))
         document = put(document, f"{owner}.validation_share", arguments.validation)

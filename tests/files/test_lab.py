@@ -19,7 +19,7 @@ from guiapp.model.geometry import Rect
 from guiapp.model.settings import settings_of
 from guiapp.session.classify.analysis import analyse
 from guiapp.session.data.dataset import ClassNames, Dataset
-from guiapp.session.data.identity import shared_count
+from guiapp.session.data.identity import RowSet, shared_count
 from guiapp.session.data.points import MOST_POINTS, Points
 from guiapp.session.document import Document, first_scene
 from guiapp.session.fairness.verdict import verdict_on
@@ -124,7 +124,7 @@ def documents(draw):
     )()
     if draw(st.booleans()):
         m = draw(st.integers(0, 20))
-        points = Points.dealt(draw(arrays(float, (m, 2), elements=FLOATS)), draw(arrays(bool, m)), 3)
+        points = Points.of(draw(arrays(float, (m, 2), elements=FLOATS)), draw(arrays(bool, m)), 3)
         names = draw(st.tuples(st.text(), st.text()))
         data = Dataset(points, title=names[0], features=names, classes=ClassNames(*names), remarks=names)
         document = put(document, "data", data)
@@ -152,7 +152,7 @@ def test_defaults_are_written_out():
         elif isinstance(record, tuple):
             for item, other in zip(record, written, strict=True):
                 check(item, other)
-        elif not isinstance(record, Points | bytes):
+        elif not isinstance(record, Points | RowSet | bytes):
             assert record == written
 
     for document in (Document(), sample_document()):
@@ -265,7 +265,7 @@ def test_a_renamed_session_is_known(tmp_path):
 
 def test_work_that_would_not_reopen_never_replaces_a_file(path):
     save_lab(path, first_scene())
-    nowhere = Points.dealt(np.array([[np.inf, 0]]), np.array([True]), 0)
+    nowhere = Points.of(np.array([[np.inf, 0]]), np.array([True]), 0)
     for where, value in (("classify.box", Rect(0, np.nan, 0, 1)), ("data.points", nowhere)):
         with pytest.raises(FileProblem, match="cannot be saved"):
             save_lab(path, put(Document(), where, value))

@@ -128,4 +128,4 @@ def test_a_check_does_not_depend_on_where_the_examples_slider_has_been(owner):
     dragged = put(put(exercise.scene, f"{owner}.examples", 10), f"{owner}.examples", 500)
     graded = exercise.state(exercise.work_in(dragged))
     assert exercise.work_in(dragged) == {f"{owner}.examples": 500}
-    assert getattr(graded, owner).points.tickets.tolist() == getattr(dragged, owner).points.tickets.tolist()
+    assert getattr(graded, owner).points.split_keys.tolist() == getattr(dragged, owner).points.split_keys.tolist()

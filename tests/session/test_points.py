@@ -22,7 +22,7 @@ def sample(**settings):
 
 @given(st.integers(0, 400), st.integers(0, 95), st.integers(0, 9))
 def test_a_share_holds_out_that_share(count, percent, seed):
-    points = Points.dealt(np.zeros((count, 2)), np.zeros(count, dtype=bool), seed)
+    points = Points.of(np.zeros((count, 2)), np.zeros(count, dtype=bool), seed)
     assert abs(points.held_out(percent / 100).sum() - count * percent / 100) <= 0.5 + 1e-9
 
 

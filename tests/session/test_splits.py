@@ -35,7 +35,7 @@ def test_any_way_to_the_same_settings_gives_the_same_scene(owner):
 
 
 def by_hand(points):
-    return [column[points.origins == PAINTED].tolist() for column in (points.X, points.y, points.tickets)]
+    return [column[points.origins == PAINTED].tolist() for column in (points.X, points.y, points.split_keys)]
 
 
 @pytest.mark.parametrize("owner", OWN)
@@ -79,8 +79,8 @@ def test_a_step_saved_after_a_drag_still_varies_by_student():
 def test_the_splits_that_version_1_hand_ins_were_marked_on_are_unchanged():
     penguins = applied(seeded(5), {"data.example": "penguins"}).data
     records = first_scene().data, RegressionState(), penguins, put(penguins, "shuffles", 6)
-    tickets = np.concatenate([record.points.tickets for record in records])
-    assert hashlib.sha256(tickets.astype("<f8").tobytes()).hexdigest()[:16] == "232f7e8b4d3a23bb"
+    keys = np.concatenate([record.points.split_keys for record in records])
+    assert hashlib.sha256(keys.astype("<f8").tobytes()).hexdigest()[:16] == "232f7e8b4d3a23bb"
 
 
 def table(count, positives, seed=0):
@@ -92,7 +92,7 @@ def test_a_tables_split_keeps_each_class_in_proportion(count):
     shares = np.arange(96) / 100
     for positives in range(count + 1):
         for data in (table(count, positives, positives), put(table(count, positives), "shuffles", 8)):
-            held = data.points.tickets < shares[:, None]
+            held = data.points.split_keys < shares[:, None]
             sizes = held.sum(axis=1)
             assert (abs(sizes - shares * count) <= 0.5 + 1e-9).all()
             for members in (data.points.y, ~data.points.y):

@@ -77,12 +77,19 @@ def _written(value: Any) -> Any:
     if not np.isfinite(value.X).all():
         raise FileProblem("a point lies at infinity")
     x, y = value.X.T
-    columns = {"x": x, "y": y, "positive": value.y, "ticket": value.tickets, "origin": value.origins, "id": value.ids}
+    columns = {
+        "x": x,
+        "y": y,
+        "positive": value.y,
+        "ticket": value.split_keys,
+        "origin": value.origins,
+        "id": value.ids,
+    }
     written: dict[str, Any] = {}
     for index, (name, values) in enumerate(columns.items()):
         with part(index, len(columns)):
             written[name] = _list_of(values)
-    return written | {"last_ticket": value.last_ticket, "erased": value.erased}
+    return written | {"last_ticket": value.last_key, "erased": value.erased}
 
 
 def _read(kind: type, value: Any) -> Any:
@@ -98,8 +105,8 @@ def _read(kind: type, value: Any) -> Any:
         raise ValueError(f"there are more than {MOST_POINTS:,} points, which is the limit")
     if any(len(getattr(found, name)) != len(found.x) for name in kinds):
         raise ValueError("the points' columns differ in length")
-    x, y, positive, tickets, origins = (_array_of(getattr(found, name), kind, name) for name, kind in kinds.items())
-    if not ((tickets == PINNED) | ((tickets >= 0) & (tickets <= ASKED))).all():
+    x, y, positive, split_keys, origins = (_array_of(getattr(found, name), kind, name) for name, kind in kinds.items())
+    if not ((split_keys == PINNED) | ((split_keys >= 0) & (split_keys <= ASKED))).all():
         raise ValueError("a point's ticket is neither −1 nor from 0 to 1")
     if (origins < PAINTED).any():
         raise ValueError("a point's origin is below −1")
@@ -107,7 +114,7 @@ def _read(kind: type, value: Any) -> Any:
     ids = row_ids(X.tobytes(), len(X)) if found.id is None else _array_of(found.id, int, "id")
     if len(ids) != len(X):
         raise ValueError("the points' columns differ in length")
-    return Points(X, positive, tickets, origins, ids, found.last_ticket, found.erased)
+    return Points(X, positive, split_keys, origins, ids, found.last_ticket, found.erased)
 
 
 def encode(value: object) -> bytes:

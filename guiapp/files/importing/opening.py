@@ -152,7 +152,7 @@ def with_axes(dataset: Dataset, axes: tuple[int, int]) -> Dataset:
     rows = Labelled(X, y, names, dataset.classes, roles, notes=columns.notes, test=test)
     data = _dataset_of_rows(rows, columns.ids[columns.usable(axes)], dataset.title, seed=dataset.shuffles)
     # A validation file, which is left behind, had put the share at zero.
-    if roles is not None or not (dataset.points.tickets == PINNED).any():
+    if roles is not None or not dataset.points.pinned.any():
         data = data.but(validation_share=dataset.validation_share)
     remarks = [*(remark for remark in dataset.remarks[:1] if remark.startswith(_SOURCE)), *data.remarks]
     reasons = {
@@ -163,10 +163,10 @@ def with_axes(dataset: Dataset, axes: tuple[int, int]) -> Dataset:
         remarks.append(_skipped_heading(skipped))
         remarks += [f"{counted(count, 'row')} with {reason}." for reason, count in reasons.items() if count]
     data = data.but(columns=columns, axes=axes, remarks=tuple(remarks), skipped=skipped)
-    return sealed_like(data, dataset)
+    return with_same_test_rows(data, dataset)
 
 
-def sealed_like(dataset: Dataset, earlier: Dataset) -> Dataset:
+def with_same_test_rows(dataset: Dataset, earlier: Dataset) -> Dataset:
     """Give a table the test rows that it had under other columns."""
     if dataset.test_is_given:
         return dataset
@@ -189,10 +189,10 @@ def with_validation(dataset: Dataset, labelled: Labelled, title: str = "") -> Da
         raise FileProblem("The validation file has no rows.")
     if has_test_rows(labelled):
         dataset = dataset.with_test_share(0.0)
-    earlier = dataset.points.tickets == PINNED
+    earlier = dataset.points.pinned
     kept = dataset.points.without(earlier)
     # Its test rows are pinned too, so that the next validation file replaces them.
-    kept_test = dataset.test.without(dataset.test.tickets == PINNED)
+    kept_test = dataset.test.without(dataset.test.pinned)
     if len(kept) + len(kept_test) + len(labelled.y) > MOST_POINTS:
         raise FileProblem(f"Together the files have more than {MOST_POINTS:,} rows, which is the limit.")
     labelled, ids, test = _set_aside(labelled, ids_of(labelled))
@@ -271,7 +271,7 @@ def regression_with_validation(state: RegressionState, pair: Pair, title: str) -
     """Make a second file's rows the only validation points, or raise ValueError."""
     if has_test_rows(pair):
         raise FileProblem("The validation file marks some rows as test. Give them in a test file.")
-    kept, X = state.points.without(state.points.tickets == PINNED), np.column_stack(as_pairs(pair.x, pair.y))
+    kept, X = state.points.without(state.points.pinned), np.column_stack(as_pairs(pair.x, pair.y))
     if len(kept) + len(X) > MOST_POINTS:
         raise FileProblem(f"Together the files have more than {MOST_POINTS:,} rows, which is the limit.")
     _check_validation_rows(X, state.test)

@@ -25,7 +25,7 @@ NONE = "none"
 ASK = "data.ask"
 _LARGEST = 1e100
 _TRAINING = 0.99
-"""A ticket above every validation share."""
+"""This split key is above every validation share."""
 VIEW_ONLY = {"page", "classify.shelved", "classify.node", "classify.second_plot", "bounds.trial"}
 VIEW_ONLY |= {"capacity.trial", "capacity.labelling"}
 VIEW_ONLY |= {"compare.selected", "compare.counted", "compare.lit", "regression.residuals"}
@@ -228,7 +228,7 @@ def changes_between(start: Document, target: Document, paths: Sequence[str]) -> 
     for path in sorted(paths, key=lambda path: not path.startswith("data")):
         if path == ASK:
             points = target.data.points
-            if asked := points.X[points.tickets == ASKED][start.data.questions :].tolist():
+            if asked := points.X[points.split_keys == ASKED][start.data.questions :].tolist():
                 wanted.append((ASK, asked))
             continue
         try:

@@ -63,6 +63,6 @@ def guessing_game(document: Document) -> Document:
     data = Dataset(world_name="box", noise=0.0, examples=0, seed=document.data.seed + 1)
     assert data.world
     X, y = data.world.sample(_FIRST_DRAWS, data.seed)
-    data = data.but(points=Points.dealt(X[y][:1], y[y][:1], 0))
+    data = data.but(points=Points.of(X[y][:1], y[y][:1], 0))
     game = document.changing("data", data.but(validation_share=0.0))
     return game.but(truth_hidden=True, classify=game.classify.but(examples_seen=None))

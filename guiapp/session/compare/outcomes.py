@@ -156,7 +156,7 @@ def _fold_results(question: PanelFolds, needs: type[Results]) -> FoldResults:
     entry, points, share, folds, seed, stratified, metric = question
 
     def fit(X: Floats, y: Bools) -> SizeSweep:
-        training, validation = Points.dealt(X, y, seed, stratified=stratified).split(share)
+        training, validation = Points.of(X, y, seed, stratified=stratified).split(share)
         return SizeSweep.of_one(train(entry, training, validation, metric).hypothesis)
 
     return hold_out_each_fold(fit, (points.X, points.y), folds, seed, needs)

@@ -135,7 +135,7 @@ class SampledPoints:
     def sample(self) -> Points:
         """Draw the world's sample."""
         X, y = self.drawn(self.examples, for_test=False)
-        return Points.dealt(X, y, self.shuffles, sampled=True, ids=sample_ids(self.sample_name, len(y)))
+        return Points.of(X, y, self.shuffles, sampled=True, ids=sample_ids(self.sample_name, len(y)))
 
     @property
     def test_is_fresh(self) -> bool:
@@ -166,7 +166,7 @@ class SampledPoints:
         is_test = self._test_rows(share, earlier)
         test = self.points.taken(np.flatnonzero(is_test))
         # A fixed role is kept for the day when the point comes back. The other points are split afresh then.
-        test = test.but(tickets=np.trunc(test.tickets), last_ticket=Points.none().last_ticket, erased=())
+        test = test.but(split_keys=np.trunc(test.split_keys), last_key=Points.none().last_key, erased=())
         data = self.but(points=self.points.without(is_test), test=test, test_share=share)
         return data._split_and_framed() if split_afresh else data
 
@@ -279,7 +279,7 @@ class Dataset(SampledPoints, State, frozen=True):
         **labels: Any,
     ) -> Self:
         """Make a table's data. `pinned` marks validation rows, and `labels` are other fields, such as the title."""
-        points = Points.dealt(X, y, seed, pinned, stratified=True, ids=ids)
+        points = Points.of(X, y, seed, pinned, stratified=True, ids=ids)
         return cls(points, validation_share=share, shuffles=seed, stratified=True, frame=frame_around(X), **labels)
 
     @property
@@ -323,7 +323,7 @@ class Dataset(SampledPoints, State, frozen=True):
 
     @property
     def questions(self) -> int:
-        return int((self.points.tickets == ASKED).sum())
+        return int((self.points.split_keys == ASKED).sum())
 
     def asking(self, place: Floats) -> Self:
         """Add one more training point, labelled by the world's truth."""

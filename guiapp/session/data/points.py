@@ -11,22 +11,22 @@ from guiapp.session.data.identity import RowSet, row_ids
 
 MOST_POINTS = 1_000_000
 PINNED = -1.0
-"""This ticket makes a point a validation point whatever the share."""
+"""This split key makes a point a validation point whatever the share."""
 ASKED = 1.0
-"""This ticket marks a point whose label was asked of the world. It is a training point whatever the share."""
+"""This split key marks a point whose label was asked of the world. It trains whatever the share."""
 PAINTED = -1
 """This is the origin of a point that does not follow a world's sample."""
 
 GOLDEN = (5**0.5 - 1) / 2
 
 
-def _tickets(count: int, seed: int) -> Floats:
+def _spread_keys(count: int, seed: int) -> Floats:
     """Return evenly spread numbers in a random order, so that any share holds out just that share."""
     return (Stream.VALIDATION_ROWS.generator(seed).permutation(count) + 0.5) / max(count, 1)
 
 
-def _stratified(tickets: Floats, y: Bools) -> Floats:
-    """Hand out the same tickets again, so that every share holds out each class in proportion, to within one point.
+def _stratified(split_keys: Floats, y: Bools) -> Floats:
+    """Hand out the same keys again, so that every share holds out each class in proportion, to within one point.
 
     A class of two or more is on each side that has two points or more. A class of one trains.
     """
@@ -34,15 +34,15 @@ def _stratified(tickets: Floats, y: Bools) -> Floats:
     rare = y if 2 * y.sum() <= count else ~y
     size = int(rare.sum())
     if not size:
-        return tickets
-    # due[k] is how many of the k lowest tickets go to the rarer class.
+        return split_keys
+    # due[k] is how many of the k lowest split keys go to the rarer class.
     due = np.minimum(np.maximum((2 * size * np.arange(count + 1) + count) // (2 * count), 1), size - 1)
     due[:2] = 0
     due[-2 if size > 1 else -1 :] = size
-    to_rare, order = np.diff(due) > 0, np.argsort(tickets)
+    to_rare, order = np.diff(due) > 0, np.argsort(split_keys)
     handed = np.empty(count)
-    handed[order[rare[order]]] = tickets[order[to_rare]]
-    handed[order[~rare[order]]] = tickets[order[~to_rare]]
+    handed[order[rare[order]]] = split_keys[order[to_rare]]
+    handed[order[~rare[order]]] = split_keys[order[~to_rare]]
     return handed
 
 
@@ -59,7 +59,7 @@ class Examples:
 class Points:
     """Points is an immutable set of labelled points, each with an id that it keeps for life.
 
-    Each holds a ticket in [0, 1), and is a validation point while its ticket is below the validation
+    Each holds a split key in [0, 1), and is a validation point while its key is below the validation
     share. So moving the share splits them again, and adding or erasing one never changes the role of another.
     """
 
@@ -67,18 +67,18 @@ class Points:
         self,
         X: Floats,
         y: Bools,
-        tickets: Floats,
+        split_keys: Floats,
         origins: Ints,
         ids: Ints,
-        last_ticket: float = 0.3,
+        last_key: float = 0.3,
         erased: tuple[int, ...] = (),
     ) -> None:
         self.X = X  # (m, features)
         self.y = y  # (m,)
-        self.tickets = tickets  # (m,)
+        self.split_keys = split_keys  # (m,)
         self.origins = origins  # (m,): the place in the world's sample, or PAINTED
         self.ids = ids  # (m,)
-        self.last_ticket = last_ticket
+        self.last_key = last_key
         self.erased = erased  # These places lie past the end of the sample, and stay empty if it grows again.
         self._split: tuple[float, Examples, Examples] | None = None
         self._validation_rows: tuple[float, RowSet] | None = None
@@ -89,7 +89,7 @@ class Points:
         return cls(np.empty((0, 2)), np.empty(0, dtype=bool), np.empty(0), no_numbers, no_numbers)
 
     @classmethod
-    def dealt(
+    def of(
         cls,
         X: Floats,
         y: Bools,
@@ -99,12 +99,12 @@ class Points:
         stratified: bool = False,
         ids: Ints | None = None,
     ) -> Self:
-        """Make points with evenly spread tickets. Without `ids`, their values give them their ids."""
-        tickets = np.zeros(len(y)) if pinned is None else np.where(pinned, PINNED, 0.0)
+        """Make points with evenly spread split keys. Without `ids`, their values give them their ids."""
+        split_keys = np.zeros(len(y)) if pinned is None else np.where(pinned, PINNED, 0.0)
         origins = np.arange(len(y)) if sampled else np.full(len(y), PAINTED)
         if ids is None:
             ids = row_ids(X.tobytes(), len(y))
-        return cls(X, y, tickets, origins, ids).reshuffled(seed, stratified)
+        return cls(X, y, split_keys, origins, ids).reshuffled(seed, stratified)
 
     def __len__(self) -> int:
         return len(self.y)
@@ -112,20 +112,20 @@ class Points:
     def __eq__(self, other: object) -> bool:
         return self is other or (
             isinstance(other, Points)
-            and (self.last_ticket, self.erased) == (other.last_ticket, other.erased)
+            and (self.last_key, self.erased) == (other.last_key, other.erased)
             and all(map(np.array_equal, self._columns.values(), other._columns.values()))
         )
 
     def __hash__(self) -> int:
-        return hash((len(self), self.last_ticket, self.X[:8].tobytes()))
+        return hash((len(self), self.last_key, self.X[:8].tobytes()))
 
     @property
     def _columns(self) -> dict[str, np.ndarray]:
-        return {"X": self.X, "y": self.y, "tickets": self.tickets, "origins": self.origins, "ids": self.ids}
+        return {"X": self.X, "y": self.y, "split_keys": self.split_keys, "origins": self.origins, "ids": self.ids}
 
     def but(self, **changes: Any) -> Self:
         """Return a copy with some of the constructor's arguments changed."""
-        fields: dict[str, Any] = {**self._columns, "last_ticket": self.last_ticket, "erased": self.erased}
+        fields: dict[str, Any] = {**self._columns, "last_key": self.last_key, "erased": self.erased}
         return type(self)(**fields | changes)
 
     @property
@@ -139,10 +139,10 @@ class Points:
     @property
     def pinned(self) -> Bools:
         """Tell for each point whether a file made it a validation point, whatever the share."""
-        return self.tickets == PINNED
+        return self.split_keys == PINNED
 
     def held_out(self, share: float) -> Bools:
-        return self.tickets < share
+        return self.split_keys < share
 
     def validation_rows(self, share: float) -> RowSet:
         known = self._validation_rows
@@ -160,27 +160,27 @@ class Points:
         return known[1], known[2]
 
     def reshuffled(self, seed: int, stratified: bool = False) -> Self:
-        free = (self.tickets != PINNED) & (self.tickets != ASKED)
-        tickets, fresh = self.tickets.copy(), _tickets(int(free.sum()), seed)
-        tickets[free] = _stratified(fresh, self.y[free]) if stratified else fresh
-        return self.but(tickets=tickets)
+        free = (self.split_keys != PINNED) & (self.split_keys != ASKED)
+        split_keys, fresh = self.split_keys.copy(), _spread_keys(int(free.sum()), seed)
+        split_keys[free] = _stratified(fresh, self.y[free]) if stratified else fresh
+        return self.but(split_keys=split_keys)
 
-    def added(self, X: Floats, y: Bools | bool, ticket: float | None = None, ids: Ints | None = None) -> Self:
+    def added(self, X: Floats, y: Bools | bool, split_key: float | None = None, ids: Ints | None = None) -> Self:
         """Return these points and some more, up to the limit. Without `ids`, their values give them their ids."""
         count = min(len(X), MOST_POINTS - len(self))
         if count <= 0:
             return self
-        if ticket is None:
+        if split_key is None:
             # Steps of the golden ratio keep even a handful of new points close to the share.
-            tickets = (self.last_ticket + GOLDEN * np.arange(1, count + 1)) % 1
-            last_ticket = float(tickets[-1])
+            split_keys = (self.last_key + GOLDEN * np.arange(1, count + 1)) % 1
+            last_key = float(split_keys[-1])
         else:
-            tickets, last_ticket = np.full(count, ticket), self.last_ticket
+            split_keys, last_key = np.full(count, split_key), self.last_key
         if ids is None:
             ids = row_ids(X.tobytes(), count)
-        new = Points(X[:count], np.broadcast_to(y, len(X))[:count], tickets, np.full(count, PAINTED), ids[:count])
+        new = Points(X[:count], np.broadcast_to(y, len(X))[:count], split_keys, np.full(count, PAINTED), ids[:count])
         more = self.joined(new)
-        more.last_ticket = last_ticket
+        more.last_key = last_key
         return self._sharing_with(more)
 
     def without(self, chosen: Bools) -> Self:
@@ -195,13 +195,13 @@ class Points:
 
     def holding_out(self, chosen: Bools) -> Self:
         """Make just these the validation points, whatever the share."""
-        return self.but(tickets=np.where(chosen, PINNED, ASKED))
+        return self.but(split_keys=np.where(chosen, PINNED, ASKED))
 
     def unpinned(self, seed: int, stratified: bool = False) -> Self:
         """Free the points that are fixed as validation points, so that the share alone decides."""
         if not self.pinned.any():
             return self
-        return self.but(tickets=np.where(self.pinned, 0.0, self.tickets)).reshuffled(seed, stratified)
+        return self.but(split_keys=np.where(self.pinned, 0.0, self.split_keys)).reshuffled(seed, stratified)
 
     def _sharing_with(self, other: Self) -> Self:
         """Let `other`, which only gained points or only lost some, keep an unchanged side and so that side's fits."""
@@ -239,4 +239,4 @@ class Points:
         points = kept.joined(self.taken(np.flatnonzero(by_hand)))
         # A point that was moved keeps its place in the sample's order. Painted points come last.
         points = points.taken(np.minimum(points.ids, 0).argsort(kind="stable"))
-        return points.but(last_ticket=self.last_ticket, erased=tuple(missing[missing >= len(sample)].tolist()))
+        return points.but(last_key=self.last_key, erased=tuple(missing[missing >= len(sample)].tolist()))

@@ -18,7 +18,7 @@ from guiapp.model.worlds.functions import FUNCTIONS, CurveWorld
 from guiapp.session.choosing.state import ChoosingState
 from guiapp.session.data.dataset import SEED, TEST_SHARE, VALIDATION_SHARE, SampledPoints, check_frame, frame_around
 from guiapp.session.data.identity import row_ids
-from guiapp.session.data.points import MOST_POINTS, PINNED, Points
+from guiapp.session.data.points import MOST_POINTS, Points
 from guiapp.session.paths import State
 
 NO_FUNCTION = "none"
@@ -186,7 +186,7 @@ class RegressionState(SampledPoints, CurveSettings, frozen=True, kw_only=True):
 
     def _share_for_new_points(self) -> float:
         """Return the validation share. A table's own split puts it at 0, which must not pass on to other points."""
-        own_split = not self.validation_share and (self.points.tickets == PINNED).any()
+        own_split = not self.validation_share and self.points.pinned.any()
         return _USUAL_SHARE if own_split else self.validation_share
 
     def with_columns(
@@ -211,7 +211,7 @@ class RegressionState(SampledPoints, CurveSettings, frozen=True, kw_only=True):
         aside, X = X[test], X[~test]
         pinned = None if validation is None else validation[~test]
         return self.but(
-            points=Points.dealt(X, np.zeros(len(X), dtype=bool), self.shuffles, pinned, ids=ids[~test]),
+            points=Points.of(X, np.zeros(len(X), dtype=bool), self.shuffles, pinned, ids=ids[~test]),
             test=Points.none().added(aside, False, 0.0, ids[test]),
             test_share=0.0,
             skipped=0,

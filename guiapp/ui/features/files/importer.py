@@ -13,7 +13,7 @@ from guiapp.files.importing.opening import (
     dataset_of,
     is_as_read,
     names_of,
-    sealed_like,
+    with_same_test_rows,
     with_test,
     with_validation,
 )
@@ -142,7 +142,7 @@ class Importer:
             aside = "Your changes to the points are left behind; Undo brings them back."
 
         def show(data: Dataset) -> None:
-            data = sealed_like(data, earlier) if earlier else data
+            data = with_same_test_rows(data, earlier) if earlier else data
             if preview.test_share:
                 data = data.with_test_share(preview.test_share)
             self._end_lesson()

@@ -79,7 +79,7 @@ class Brush(Stroke):
 
     def press(self, pointer: Pointer) -> None:
         points = self.settings.points
-        self._rng = Stream.BRUSH.generator(len(points), int(points.last_ticket * 2**32))
+        self._rng = Stream.BRUSH.generator(len(points), int(points.last_key * 2**32))
         self._owed = 0.0
         super().press(pointer)
         # A click paints too: one point under the pointer, and the rest of a dab around it.
