@@ -35,6 +35,8 @@ class Score(NamedTuple):
     high: float
     at: Callable[[Floats], Floats]
     """This maps (n, d) points to their n scores."""
+    is_probability: bool = False
+    """This is True if the score estimates P(+ | x)."""
 
 
 class Overlay(NamedTuple):
@@ -79,6 +81,16 @@ class Hypothesis(ABC):
     @property
     def score(self) -> Score | None:
         return None
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """Return each point's score, which is larger for more +. With no score, it is 1 for + and 0 for −."""
+        X = as_points(X, self.feature_count)
+        return score.at(X) if (score := self.score) else self.decide(X).astype(np.float64)
+
+    @property
+    def gives_probabilities(self) -> bool:
+        """Return whether `decision_function` estimates P(+ | x)."""
+        return bool((score := self.score) and score.is_probability)
 
     def slice(self, row: ArrayLike, axes: Axes = (0, 1)) -> "Hypothesis":
         """Return the hypothesis of the two features in `axes`, with the others held at their values in `row`."""

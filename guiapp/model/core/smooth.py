@@ -62,7 +62,7 @@ class SmoothHypothesis(Hypothesis):
     @property
     def score(self) -> Score:
         """By default the value is the log odds of +. This form of the logistic function cannot overflow."""
-        return Score("probability of +", 0.0, 1.0, lambda X: (1 + np.tanh(self.values(X) / 2)) / 2)
+        return Score("probability of +", 0.0, 1.0, lambda X: (1 + np.tanh(self.values(X) / 2)) / 2, is_probability=True)
 
     def rules(self, names: Names, points: ArrayLike | None = None) -> str:
         X = with_others(self.training, points)

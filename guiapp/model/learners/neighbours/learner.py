@@ -49,7 +49,7 @@ class NeighbourVote(Hypothesis):
 
     @property
     def score(self) -> Score:
-        return Score("share of + votes", 0.0, 1.0, self._share)
+        return Score("share of + votes", 0.0, 1.0, self._share, is_probability=True)
 
     def _share(self, X: ArrayLike) -> Floats:
         return self.index.shares(self.index.scaling(as_points(X)), self.k)
