@@ -18,7 +18,7 @@ from guiapp.session.compare.outcomes import outcomes
 from guiapp.session.compare.state import Entry
 from guiapp.session.compare.table import footnote, is_optimistic
 from guiapp.session.document import Document, first_scene
-from guiapp.session.fairness.looks import after_seeing, is_open, opened
+from guiapp.session.fairness.looks import after_command, after_seeing, is_open, opened
 from guiapp.session.fairness.verdict import verdict_on
 from guiapp.session.history import History
 from guiapp.session.paths import put
@@ -168,6 +168,19 @@ def test_the_error_on_the_rows_that_do_not_repeat():
     wrong = analyse(document).hypothesis.decide(more[10:, :2]) != more[10:, 3]
     assert "(10 of 30)" in verdict(document).explanation
     assert f"the error is {100 * wrong.mean():.1f}" in verdict(document).explanation
+
+
+@pytest.mark.parametrize("label", [0, 1])
+def test_test_rows_of_one_class_are_not_fair(label):
+    data = on_table().data.changing("test_share", 0.3)
+    data = data.but(test=data.test.without(data.test.y != label))
+    assert "only one class" in verdict(Document(data=data)).explanation
+
+
+def test_doubt_about_rows_passes_to_other_work_on_them():
+    doubted = after_command(on_table(), "classify", None).usage
+    document = edited(on_table(), SEAL)
+    assert verdict(document.but(usage=document.usage.merged(doubted.without_samples()))).fair is None
 
 
 def marked(document):
