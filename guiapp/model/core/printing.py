@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from guiapp.model.arrays import Bools, Floats, as_points
+from guiapp.model.core.hypothesis import Names, YesNo
 from guiapp.model.notation import written
 from guiapp.model.progress import checkpoint
 
@@ -26,7 +27,18 @@ def with_others(training: Floats, points: ArrayLike | None) -> Floats:
     return training if points is None else np.concatenate([training, as_points(points, training.shape[1])])
 
 
-def faithful_rules(draft: Callable[[int], Draft], X: Floats, labels: Bools, names: tuple[str, ...]) -> str:
+def arguments_of(features: int) -> str:
+    """Return the parameters of a generated `predict`: "x, y" for two features, and otherwise "x1, x2, x3" and so on."""
+    return "x, y" if features == 2 else ", ".join(f"x{number}" for number in range(1, features + 1))
+
+
+def yes_or_no_features(names: Names, *points: Floats) -> set[int]:
+    """Return the features that can be worded as questions: they are named as such, and are 0 or 1 at every point."""
+    named = (feature for feature, name in enumerate(names) if isinstance(name, YesNo))
+    return {feature for feature in named if all(np.isin(X[:, feature], (0, 1)).all() for X in points)}
+
+
+def faithful_rules(draft: Callable[[int], Draft], X: Floats, labels: Bools, names: Names) -> str:
     """Return the shortest draft that gives X these labels. `draft` takes the number of extra digits to print.
 
     A point that no digits can settle, such as one in a tie, is listed with its label.
@@ -49,7 +61,7 @@ def faithful_rules(draft: Callable[[int], Draft], X: Floats, labels: Bools, name
     return "\n".join([text, *exceptions])
 
 
-def _place(names: tuple[str, ...], row: list[float]) -> str:
+def _place(names: Names, row: list[float]) -> str:
     return ", ".join(f"{name} = {written(value)}" for name, value in zip(names, row, strict=True))
 
 

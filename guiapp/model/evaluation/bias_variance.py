@@ -89,6 +89,11 @@ class ClassifierStudy:
         total = self.repeats + count
         if total * self.m > MOST_EXAMPLES:
             raise ValueError(f"{total:,} training sets of {self.m:,} are more than {MOST_EXAMPLES:,} examples in all")
+        if total * self.m * self.world.feature_count > 2 * MOST_EXAMPLES:
+            raise ValueError(
+                f"{total:,} training sets of {self.m:,} examples with {self.world.feature_count} features are "
+                f"more than {2 * MOST_EXAMPLES:,} values in all"
+            )
         X, y = self.world.samples(total, self.m, self.seed)
         points, _ = _places(self.world.noiseless)
         tally = self.learner.tally(X[self.repeats :], y[self.repeats :], points, self.sizes)
@@ -126,10 +131,14 @@ class ClassifierStudy:
 
 @lru_cache(maxsize=4)
 def _places(world: World) -> tuple[Floats, Bools]:
-    """Return the probes and then the cell centres, and the truth at each."""
+    """Return the probes and then the cell centres, and the truth at each.
+
+    Each cell has random values of the useless features, so a map is speckled where those decide.
+    """
     low, step = world.plane.low, world.plane.span / PROBE_LINES
-    probes = low + (np.floor((world.probes(PROBES) - low) / step) + 0.5) * step
+    probes = low + (np.floor((world.probes(PROBES)[:, :2] - low) / step) + 0.5) * step
     points = np.concatenate([probes, world.grid(GRID)[0]])
+    points = np.column_stack([points, world.probes(len(points))[:, 2:]])
     return points, world.truth(points)
 
 

@@ -17,7 +17,7 @@ from guiapp.model.learners.trees.nodes import Nodes
 from guiapp.model.learners.trees.stages import change_by_split
 from guiapp.model.progress import part
 
-_POINTS_IN_A_BATCH = 50_000
+_VALUES_IN_A_BATCH = 100_000
 
 
 def tree_fold_results(
@@ -26,7 +26,7 @@ def tree_fold_results(
     """Return the mean errors or the confusion matrices as (folds, sizes) arrays, given each example's fold."""
     counts = np.bincount(numbers)
     misses, false_alarms = np.empty((2, len(counts), len(sizes)))
-    batches, rules = _batches(counts), learner.rules_for(sizes)
+    batches, rules = _batches(counts, X.size), learner.rules_for(sizes)
     for index, folds in enumerate(batches):
         with part(index, len(batches)):
             held = numbers == folds[:, None]
@@ -43,9 +43,9 @@ def tree_fold_results(
     return Confusion.of_mistakes(misses, false_alarms, in_fold, counts[:, None] - in_fold)
 
 
-def _batches(counts: Ints) -> list[Ints]:
+def _batches(counts: Ints, values: int) -> list[Ints]:
     """Group the folds so that those in a batch have the same number of examples, and fit in memory together."""
-    at_once = max(1, _POINTS_IN_A_BATCH // int(counts.sum()))
+    at_once = max(1, _VALUES_IN_A_BATCH // values)
     alike = (np.flatnonzero(counts == count) for count in np.unique(counts))
     return [folds[start : start + at_once] for folds in alike for start in range(0, len(folds), at_once)]
 

@@ -54,7 +54,7 @@ class StepSweep(SizeSweep):
         return self._gathered(self._run.labels_after(self._steps, X))
 
     def errors(self, X: Floats, y: Bools) -> Floats:
-        X, y = as_examples(X, y)
+        X, y = as_examples(X, y, self._run.feature_count)
         return self._gathered(np.count_nonzero(said != y) for said in self._run.labels_after(self._steps, X)) / len(y)
 
     def disagreements(self, world: World) -> Floats:
@@ -72,4 +72,4 @@ class StepwiseLearner(Learner, frozen=True):
     def sweep(self, X: ArrayLike, y: ArrayLike, sizes: Sequence[int] | None = None) -> SizeSweep:
         """Fit once, and keep these steps. By default, keep every step up to the number that the learner is set to."""
         sizes = range(1, self.size + 1) if sizes is None else sizes
-        return StepSweep(self.with_size(max(sizes, default=1)).learn(*as_examples(X, y)), sizes)
+        return StepSweep(self.with_size(max(sizes, default=1)).learn(*self.checked(X, y)), sizes)

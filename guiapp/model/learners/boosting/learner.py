@@ -5,15 +5,15 @@ from typing import Annotated
 
 import numpy as np
 
-from guiapp.model.arrays import Bools, Floats, as_examples
+from guiapp.model.arrays import Bools, Floats
 from guiapp.model.core.learner import CannotFit, Card
 from guiapp.model.learners.boosting.stumps import BoostedStumps
 from guiapp.model.learners.stepwise import StepwiseLearner
 from guiapp.model.progress import checkpoint
 from guiapp.model.settings import Setting
 
-MOST_WORK = 10**9
-"""This limit on examples × rounds is about half a minute of work."""
+MOST_WORK = 2 * 10**9
+"""This limit on examples × features × rounds is about half a minute of work."""
 
 _TIE = 1e-11
 """Weighted errors this close differ only by rounding."""
@@ -24,6 +24,7 @@ ROUNDS = Setting("Rounds", "Each round adds one stump to the vote.", 1, 5000, lo
 class Boosting(StepwiseLearner, frozen=True, tag="boosting"):
     title = "Boosting"
     activities = ("fit_boosting",)
+    many_features = True
     size_setting = "rounds"
     size_name = "round"
 
@@ -42,11 +43,11 @@ class Boosting(StepwiseLearner, frozen=True, tag="boosting"):
         return 2e-8 * m * self.rounds
 
     def learn(self, X: Floats, y: Bools) -> BoostedStumps:
-        X, y = as_examples(X, y)
-        if len(y) * self.rounds > MOST_WORK:
+        X, y = self.checked(X, y)
+        if X.size * self.rounds > MOST_WORK:
             raise CannotFit(
                 f"{self.rounds:,} rounds of boosting on {len(y):,} points would take minutes. "
-                f"Use at most {MOST_WORK // len(y):,} rounds, or fewer points."
+                f"Use at most {MOST_WORK // X.size:,} rounds, or fewer points."
             )
         features, limits, signs, errors, votes = np.reshape(_boost(X, y, self.rounds) if len(y) else [], (-1, 5)).T
         return BoostedStumps(features.astype(np.intp), limits, signs, errors, votes, X.copy())

@@ -12,10 +12,13 @@ from guiapp.model.learners.trees.tree import Line
 from guiapp.model.progress import checkpoint
 
 
-def as_line(line: object) -> Floats:
+def as_line(line: object, features: int) -> Floats:
     numbers = as_numbers(line, "a test")  # type: ignore[arg-type]
-    if numbers.shape != (3,) or not numbers[:2].any():
-        raise ValueError("a test is three numbers (w0, w1, t), and w0 and w1 cannot both be zero")
+    if features == 2:
+        if numbers.shape != (3,) or not numbers[:2].any():
+            raise ValueError("a test is three numbers (w0, w1, t), and w0 and w1 cannot both be zero")
+    elif numbers.shape != (features + 1,) or numbers[:-1][numbers[:-1] != 0].tolist() != [1]:
+        raise ValueError(f"a test is {features} weights and then t, where one weight is 1 and the others are 0")
     return numbers
 
 
@@ -27,18 +30,20 @@ def build(X: Floats, y: Bools, tests: Mapping[str, Line], rules: Rules, finish: 
     # By node id. The loop also visits the children that it appends.
     places = [("", np.arange(len(y)))]
     left, lines, counts = [], [], []
+    d = X.shape[1]
     for path, rows in places:
         checkpoint()
         positives = np.count_nonzero(y[rows])
         counts.append((len(rows) - positives, positives))
         left.append(len(places) if path in tests else -1)
-        lines.append(line := as_line(tests[path]) if path in tests else np.zeros(3))
+        lines.append(line := as_line(tests[path], d) if path in tests else np.zeros(d + 1))
         if path in tests:
-            right = project(line[:2], X[rows]) > line[2]
+            right = project(line[:d], X[rows]) > line[d]
             places += [(path + "L", rows[~right]), (path + "R", rows[right])]
 
     table = np.array(lines)
-    top = [np.array(left, dtype=np.intp), table[:, :2], table[:, 2], table[:, 2].copy(), np.array(counts, np.intp)]
+    chosen = Tests.of_lines(table[:, :d], table[:, d], table[:, d].copy())
+    top = [np.array(left, dtype=np.intp), *chosen, np.array(counts, np.intp)]
     parts, total = [top], len(places)
     for node, (path, rows) in enumerate(places):
         if finish and left[node] < 0 and all(counts[node]):
@@ -50,5 +55,5 @@ def build(X: Floats, y: Bools, tests: Mapping[str, Line], rules: Rules, finish: 
                 mine[node] = theirs[0]
             parts.append([array[1:] for array in arrays])
             total += len(below) - 1
-    links, weights, threshold, limit, all_counts = map(np.concatenate, zip(*parts, strict=True))
-    return Nodes(links, Tests(weights, threshold, limit), all_counts, X.copy(), rules, finished=finish)
+    links, *all_tests, all_counts = map(np.concatenate, zip(*parts, strict=True))
+    return Nodes(links, Tests(*all_tests), all_counts, X.copy(), rules, finished=finish)

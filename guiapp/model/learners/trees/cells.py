@@ -1,5 +1,6 @@
 """This module finds the part of the plane that each node covers, and how much of a world lies there."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -7,11 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from guiapp.model.arrays import Bools, Floats, Ints
+from guiapp.model.core.hypothesis import Axes
 from guiapp.model.geometry import Rect
 from guiapp.model.learners.trees.nodes import Nodes, frozen
 from guiapp.model.progress import checkpoint
 from guiapp.model.worlds.distribution import Distribution
 from guiapp.model.worlds.world import World
+
+PLANE: Axes = (0, 1)
 
 
 class Cells(NamedTuple):
@@ -44,45 +48,58 @@ class Partition:
 
     def __init__(self, nodes: Nodes) -> None:
         self.nodes = nodes
-        self._cells: dict[Rect, Cells] = {}
+        self._cells: dict[tuple[Rect, Axes], Cells] = {}
         self._masses: tuple[Distribution, Floats] | None = None
 
-    @cached_property
-    def boxes(self) -> Floats:
-        """Return each node's left, right, bottom and top, possibly infinite, for an axis-parallel tree."""
-        return boxes_between(self.nodes, self.nodes.tests.limit[self.nodes.inner], np.inf)
+    def boxes(self, features: Sequence[int]) -> Floats:
+        """Return each node's low and high edge along each of these features in turn, for an axis-parallel tree."""
+        return boxes_between(self.nodes, self.nodes.tests.limit[self.nodes.inner], np.inf, features)
 
-    def cells(self, view: Rect) -> Cells:
-        known = self._cells
-        if view not in known:
-            cells = self._clipped_boxes(view) if self.nodes.is_axis_parallel else _clipped_polygons(self.nodes, view)
-            known = self._cells = dict([*list(known.items())[-1:], (view, Cells(*map(frozen, cells)))])
-        return known[view]
+    @cached_property
+    def _plane_boxes(self) -> Floats:
+        return self.boxes(PLANE)
+
+    def cells(self, view: Rect, axes: Axes = PLANE) -> Cells:
+        """Return the cells as they are seen along these axes. With more than two features they may overlap."""
+        known, key = self._cells, (view, axes)
+        if key not in known:
+            if self.nodes.is_axis_parallel:
+                cells = self._clipped_boxes(view, axes)
+            else:
+                cells = _clipped_polygons(self.nodes, view, axes)
+            known = self._cells = dict([*list(known.items())[-1:], (key, Cells(*map(frozen, cells)))])
+        return known[key]
 
     def masses(self, world: World) -> Floats:
         """Return the (nodes, 2) probabilities of [truth −, truth +] in each node's cell."""
+        world = world.seen_through(self.nodes.feature_count)
         known = self._masses
         if known is None or known[0] is not world.distribution:
             leaves = self.nodes.leaves
             if self.nodes.is_axis_parallel:
-                by_leaf = world.box_masses(self.boxes[leaves])
+                by_leaf = world.box_masses(self._plane_boxes[leaves])
             else:
                 by_leaf = world.polygon_masses(*self.cells(world.plane).edges(leaves), len(leaves))
+            if world.useless:
+                # Useless features are uniform from 0 to 1 and independent, so each interval counts by its length.
+                edges = self.boxes(range(2, world.feature_count))[leaves].clip(0, 1)
+                by_leaf = by_leaf * (edges[:, 1::2] - edges[:, ::2]).prod(axis=1, keepdims=True)
             known = self._masses = world.distribution, self.nodes.totals(np.asarray(by_leaf, dtype=np.float64))
         return known[1]
 
-    def _clipped_boxes(self, view: Rect) -> Cells:
+    def _clipped_boxes(self, view: Rect, axes: Axes) -> Cells:
         nodes = self.nodes
-        boxes = self.boxes.clip(view.low.repeat(2), view.high.repeat(2))
+        boxes = (self._plane_boxes if axes == PLANE else self.boxes(axes)).clip(view.low.repeat(2), view.high.repeat(2))
         visible = (boxes[:, 0] < boxes[:, 1]) & (boxes[:, 2] < boxes[:, 3])
         corners = boxes[:, [0, 2, 1, 2, 1, 3, 0, 3]].reshape(-1, 2)
         # A cut runs corner to corner across its box, squeezed onto the threshold.
         cuts = boxes[:, [0, 2, 1, 3]].reshape(-1, 2, 2)
-        ids, feature = np.arange(len(nodes)), (nodes.tests.weights[:, 1] != 0).astype(np.intp)
+        ids, feature = np.arange(len(nodes)), (nodes.tests.feature == axes[1]).astype(np.intp)
         threshold = nodes.tests.threshold
         crosses = (cuts[ids, 0, feature] <= threshold) & (threshold <= cuts[ids, 1, feature])
         cuts[ids, :, feature] = threshold[:, None]
-        cuts[~(visible & crosses & nodes.is_inner)] = np.nan
+        on_plane = nodes.is_inner & ((nodes.tests.feature == axes[0]) | (nodes.tests.feature == axes[1]))
+        cuts[~(visible & crosses & on_plane)] = np.nan
         return Cells(corners, 4 * ids, np.where(visible, 4, 0), cuts)
 
 
@@ -123,24 +140,31 @@ def masses_of_cells(world: World, xs: Floats, ys: Floats, inside: Bools) -> Floa
     return signs[corners] @ world.box_masses(np.column_stack([far, xs[column], far, ys[row]]))
 
 
-def boxes_between(nodes: Nodes, cuts: NDArray, far: float) -> NDArray:
-    """Return each node's box, given where each inner node cuts its feature. An open side is at ±`far`."""
-    left, column = nodes.left[nodes.inner], np.where(nodes.tests.weights[nodes.inner, 1] != 0, 2, 0)
+def boxes_between(nodes: Nodes, cuts: NDArray, far: float, features: Sequence[int] = PLANE) -> NDArray:
+    """Return each node's low and high edge along each of these features, given where each inner node cuts its own.
+
+    An open side is at ±`far`.
+    """
+    column_of = np.full(nodes.feature_count, -1)
+    column_of[list(features)] = 2 * np.arange(len(features))
+    left, column = nodes.left[nodes.inner], column_of[nodes.tests.feature[nodes.inner]]
+    if len(features) < nodes.feature_count:
+        left, cuts, column = (array[column >= 0] for array in (left, cuts, column))
     # With the lower edges negated, every edge is the least along the path from the root.
-    edges = np.full((len(nodes), 4), far, dtype=cuts.dtype)
+    edges = np.full((len(nodes), 2 * len(features)), far, dtype=cuts.dtype)
     edges[left, column + 1], edges[left + 1, column] = cuts, -cuts
-    boxes = nodes.down_paths(np.minimum, edges) * np.array([-1, 1, -1, 1], dtype=cuts.dtype)
+    boxes = nodes.down_paths(np.minimum, edges) * np.array([-1, 1] * len(features), dtype=cuts.dtype)
     # A hand-made test can lie outside its node's box, which leaves one side with no area.
     np.maximum(boxes[:, ::2], boxes[:, 1::2], out=boxes[:, 1::2])
     return boxes
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def _clipped_polygons(nodes: Nodes, view: Rect) -> Cells:
+def _clipped_polygons(nodes: Nodes, view: Rect, axes: Axes) -> Cells:
     """Clip the view down the tree by Sutherland and Hodgman's method, a whole level at once."""
     # As complex numbers, corners are single items. `owner` is each one's node, and a polygon's corners are adjacent.
     corners, owner = view.corners().view(np.complex128).ravel(), np.zeros(4, dtype=np.intp)
-    levels, crossings, (across, up) = [(corners, owner)], [], nodes.tests.weights.T.copy()
+    levels, crossings, (across, up) = [(corners, owner)], [], nodes.weights.T[list(axes)]
     while len(keep := nodes.is_inner.take(owner).nonzero()[0]):
         checkpoint()
         corners, owner = corners.take(keep), owner.take(keep)

@@ -62,15 +62,15 @@ class ChosenSplit(NamedTuple):
     feature: int | None
     """This is None for a slanted line."""
     degrees: float
-    """This is the angle of w, measured as in AngleCurve."""
+    """This is the angle of w, measured as in AngleCurve. It is NaN unless there are two features."""
 
     @property
     def threshold(self) -> float:
-        return self.line[2]
+        return self.line[-1]
 
 
 class SplitExplanation(NamedTuple):
-    features: tuple[GainCurve, GainCurve]
+    features: tuple[GainCurve, ...]
     angles: AngleCurve | None
     """Only an oblique learner has this curve."""
     winner: ChosenSplit | None
@@ -82,9 +82,9 @@ class SplitExplanation(NamedTuple):
 
 def split_gain(criterion: str, X: ArrayLike, y: ArrayLike, w: ArrayLike, t: float) -> SplitGain:
     """Work out the gain of the test w·x ≤ t on these examples."""
-    X, y = as_examples(X, y)
-    line = as_line([*np.ravel(w), t])
-    right = project(line[:2], X) > line[2]
+    X, y = as_examples(X, y, None)
+    line = as_line([*np.ravel(w), t], X.shape[1])
+    right = project(line[:-1], X) > line[-1]
     cost = cost_of(criterion, len(y))
     parent, *sides = (_mix(labels, cost) for labels in (y, y[~right], y[right]))
     gain = parent.impurity - sum(side.points * side.impurity for side in sides) / max(len(y), 1)
@@ -93,25 +93,24 @@ def split_gain(criterion: str, X: ArrayLike, y: ArrayLike, w: ArrayLike, t: floa
 
 def explain_split(learner: TreeLearner, tree: Tree, node: int, X: ArrayLike, y: ArrayLike) -> SplitExplanation:
     """Score every split that the learner could have made at a node. X and y are the whole training set."""
-    X, y = as_examples(X, y)
+    X, y = as_examples(X, y, tree.feature_count)
     here, rules = tree.reaches(node, X), learner.rules._replace(at_root=node == 0)
     X, y = X[here], y[here]
     parent = _mix(y, cost_of(learner.criterion, len(y)))
-    first, second = (_gain_curve(values, y, learner) for values in X.T)
+    curves = tuple(_gain_curve(values, y, learner) for values in X.T)
 
     if not tree.grown.is_inner[node]:
         tree, node = Tree(grow(X[None], y[None], rules._replace(max_depth=1, max_accuracy=1.0))), 0
     if not tree.grown.is_inner[node]:
-        return SplitExplanation((first, second), None, None, None, parent)
+        return SplitExplanation(curves, None, None, None, parent)
     w = tree.weights[node]
     arithmetic = split_gain(learner.criterion, X, y, w, tree.limit[node])
+    line = (*w.tolist(), float(tree.threshold[node]))
+    if tree.feature_count != 2:
+        return SplitExplanation(curves, None, ChosenSplit(line, int(tree.feature[node]), np.nan), arithmetic, parent)
     _, half_span, unit = frames(X.T if len(y) else np.zeros((2, 1)), np.array([0]), np.array([max(len(y), 1)]))
     across, up = w * half_span[:, 0]
-    winner = ChosenSplit(
-        (float(w[0]), float(w[1]), float(tree.threshold[node])),
-        None if w.all() else int(w[1] != 0),
-        float(_degrees(np.arctan2(up, across))),
-    )
+    winner = ChosenSplit(line, None if w.all() else int(w[1] != 0), float(_degrees(np.arctan2(up, across))))
 
     angles = None
     if learner.oblique and len(y) >= 2 * learner.min_leaf:
@@ -119,11 +118,13 @@ def explain_split(learner: TreeLearner, tree: Tree, node: int, X: ArrayLike, y: 
         tried = ObliqueSearch(X, y, scanner).search(unit, y, scanner.mix(np.array([len(y)]), parent.positives))
         gains = parent.impurity - tried[COST, :, 0] / len(y)
         found = dict(zip(_degrees(tried[ANGLE, :, 0]).tolist(), gains.tolist(), strict=True))
-        found |= {at: curve.gains[curve.best] for at, curve in ((0.0, first), (90.0, second)) if curve.best is not None}
+        found |= {
+            at: curve.gains[curve.best] for at, curve in zip((0.0, 90.0), curves, strict=True) if curve.best is not None
+        }
         found[winner.degrees] = max(arithmetic.gain, found.get(winner.degrees, 0.0))
         degrees = sorted(at for at in found if np.isfinite(found[at]))
         angles = AngleCurve(np.array(degrees), np.maximum([found[at] for at in degrees], 0))
-    return SplitExplanation((first, second), angles, winner, arithmetic, parent)
+    return SplitExplanation(curves, angles, winner, arithmetic, parent)
 
 
 def _degrees(angle: Floats) -> Floats:

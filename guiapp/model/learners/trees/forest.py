@@ -1,6 +1,6 @@
 """A forest is a vote of trees, each grown on a bootstrap sample of the examples."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, NamedTuple, Self
@@ -8,31 +8,26 @@ from typing import Annotated, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from guiapp.model.arrays import Bools, Floats, Ints, as_examples, as_points, as_samples, as_whole
-from guiapp.model.core.contours import spaced
-from guiapp.model.core.hypothesis import Hypothesis, Names, Score
+from guiapp.model.arrays import Bools, Floats, Ints, as_whole
+from guiapp.model.core.hypothesis import Names
 from guiapp.model.core.learner import CannotFit, Card, Learner
 from guiapp.model.core.printing import with_others
 from guiapp.model.core.sweep import SizeSweep, Tally
-from guiapp.model.geometry import Rect
-from guiapp.model.learners.trees import wording
-from guiapp.model.learners.trees.cells import masses_of_cells, rings_around_cells
 from guiapp.model.learners.trees.growing import grow
 from guiapp.model.learners.trees.learners import MAX_DEPTH, AxisTree
-from guiapp.model.learners.trees.nodes import Nodes
-from guiapp.model.learners.trees.random_draws import Seeds, bootstrap, tree_seeds
+from guiapp.model.learners.trees.majority import Majority
+from guiapp.model.learners.trees.random_draws import RandomFeatures, bootstrap, tree_seeds
 from guiapp.model.learners.trees.tree import Tree
-from guiapp.model.learners.trees.votes import leaves_in_parts, votes_by_grid, votes_on_grid
+from guiapp.model.learners.trees.votes import leaves_in_parts
 from guiapp.model.settings import Setting
 from guiapp.model.worlds.world import World
 
 MOST_TREES = 2_000
 MOST_DRAWS = 3_000_000
 """This limits trees × training points in one forest."""
-MOST_DRAWS_IN_A_STUDY = 100_000_000
-
-_MOST_LINES = 1_000
-"""With more cuts than this along one side of a view, evenly spaced lines stand for them."""
+MOST_DRAWN_VALUES = 20_000_000
+"""This limits trees × training points × features in one forest."""
+MOST_DRAWN_VALUES_IN_A_STUDY = 200_000_000
 
 
 class OutOfBag(NamedTuple):
@@ -45,17 +40,15 @@ class OutOfBag(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class ForestVote(Hypothesis):
-    """This hypothesis follows the majority of the first `count` trees of a batch. A tie is −."""
+class ForestVote(Majority):
+    """This majority remembers how its trees were grown."""
 
-    batch: Nodes
     X: Floats
     y: Bools
     samples: Ints
     """Each tree drew these m rows of X."""
-    seeds: Seeds | None
-    """These seed each tree's choices of feature, if it made any."""
-    count: int
+    random: RandomFeatures | None
+    """This is None if every node tried every feature."""
 
     def __repr__(self) -> str:
         return f"<Forest: {self.count} trees>"
@@ -68,8 +61,9 @@ class ForestVote(Hypothesis):
 
     def tree(self, index: int) -> Tree:
         """Return one tree on its own. Growing it again is as quick as picking its nodes out of the batch."""
-        rows, seeds = self.samples[[index]], None if self.seeds is None else self.seeds[[index]]
-        return Tree(grow(self.X[rows], self.y[rows], self.batch.rules, seeds))
+        rows = self.samples[[index]]
+        random = None if self.random is None else self.random._replace(seeds=self.random.seeds[[index]])
+        return Tree(grow(self.X[rows], self.y[rows], self.batch.rules, random))
 
     def leaves_in_first(self, count: int) -> int:
         """Return the total number of leaves in the first `count` trees."""
@@ -78,61 +72,6 @@ class ForestVote(Hypothesis):
     def times_drawn(self, index: int) -> Ints:
         """Count how often one tree drew each training point."""
         return np.bincount(self.samples[index], minlength=len(self.y))
-
-    def votes(self, X: ArrayLike, counts: Ints) -> Ints:
-        """Count the + votes at each point among the first trees, as (counts, points). The counts must rise."""
-        X = as_points(X)
-        if (on_grid := votes_by_grid(self.batch, self._stage(counts), len(counts), X)) is not None:
-            return on_grid
-        votes = np.empty((len(counts), len(X)), dtype=np.intp)
-        for some, leaves in leaves_in_parts(self.batch, X):
-            votes[:, some] = self.batch.label.take(leaves).cumsum(axis=0, dtype=np.int16)[counts - 1]
-        return votes
-
-    def disagreements(self, world: World, counts: Ints) -> Floats:
-        xs, ys, grids = self._cells(world.plane, counts)
-        minus, plus = np.array([masses_of_cells(world, xs, ys, grid) for grid in grids]).T
-        return (minus + world.positive_share - plus).clip(0, 1)
-
-    def _cells(self, view: Rect, counts: Ints) -> tuple[Floats, Floats, Iterator[Bools]]:
-        """Return the lines of the trees' cuts, and for each count the cells between them where + wins."""
-        batch, lines, probes = self.batch, [], []
-        for feature, (low, high) in enumerate((view[:2], view[2:])):
-            cuts = batch.tests.limit[batch.tests.weights[:, feature] != 0]
-            cuts = np.unique(np.append(cuts[(cuts >= low) & (cuts < high)], high))
-            even = spaced(low, high, 2 * _MOST_LINES + 1)
-            # A point on a cut goes left, so a cell's upper edge can speak for it.
-            lines.append(np.append(low, cuts) if len(cuts) <= _MOST_LINES else even[::2])
-            probes.append(cuts if len(cuts) <= _MOST_LINES else even[1::2])
-        grids = votes_on_grid(batch, self._stage(counts), len(counts), *probes)
-        return lines[0], lines[1], (grid > count // 2 for grid, count in zip(grids, counts.tolist(), strict=True))
-
-    def _stage(self, counts: Ints) -> Ints:
-        """Return, for each node, the first of the counts that takes in its tree."""
-        return counts.searchsorted(self.batch.root, "right")
-
-    def _share(self, X: Floats) -> Floats:
-        return self.votes(X, np.array([self.count]))[0] / self.count
-
-    def decide(self, X: Floats) -> Bools:
-        return self._share(X) > 0.5
-
-    size_unit = "tree"
-
-    @property
-    def size(self) -> tuple[str, int]:
-        return "Trees", self.count
-
-    @property
-    def score(self) -> Score:
-        return Score("share of + votes", 0.0, 1.0, self._share)
-
-    def disagreement(self, world: World) -> float:
-        return float(self.disagreements(world, np.array([self.count]))[0])
-
-    def regions(self, view: Rect) -> list[Floats]:
-        xs, ys, (positive,) = self._cells(view, np.array([self.count]))
-        return rings_around_cells(xs, ys, positive)
 
     @cached_property
     def out_of_bag(self) -> OutOfBag:
@@ -159,9 +98,6 @@ class ForestVote(Hypothesis):
             parts.append(f"Tree {index + 1}:\n{self.tree(index).rules(names, X)}")
         return "\n\n".join([f"Say + if more than half of the trees do. There are {self.count:,}.", *parts])
 
-    def source(self) -> str:
-        return wording.python_source(self.batch, self.batch.is_inner, (self.batch.root < self.count).nonzero()[0])
-
 
 class ForestSweep(SizeSweep):
     """One forest gives every number of trees."""
@@ -180,18 +116,24 @@ class ForestSweep(SizeSweep):
 
 _TREES = Setting("Trees", "How many trees vote.", 1, 100, log=True, open_ended=True)
 _FEATURES = Setting(
-    "Features to try", "With 2 the forest is bagging. With 1, each node tries one feature at random.", 1, 2
+    "Features to try",
+    "Each node tries this many features, chosen at random. With all of them, the forest is bagging.",
+    1,
+    10,
+    open_ended=True,
+    none="all",
 )
 
 
 class Forest(Learner, frozen=True, tag="forest"):
     title = "Forest"
     activities = ("fit_forest",)
+    many_features = True
     size_setting = "trees"
     size_sets_flexibility = False  # more trees only give a steadier vote
 
     trees: Annotated[int, _TREES] = 100
-    features: Annotated[int, _FEATURES] = 2
+    features: Annotated[int | None, _FEATURES] = None
     max_depth: Annotated[int | None, MAX_DEPTH] = None
     seed: int = 0
     """This seeds the bootstrap samples. It has no control, because on the command line --seed is that of the split."""
@@ -204,8 +146,10 @@ class Forest(Learner, frozen=True, tag="forest"):
     def card(self) -> Card:
         if self.features == 1:
             search = "Each tree grows on a bootstrap sample, with random features"
-        else:
+        elif self.features is None:
             search = "Each tree grows on a bootstrap sample"
+        else:
+            search = f"Each tree grows on a bootstrap sample, and each node tries up to {self.features:,} features"
         return Card("Majority votes of trees", search, "Information gain")
 
     @property
@@ -220,28 +164,28 @@ class Forest(Learner, frozen=True, tag="forest"):
         return 6e-7 * m * self.trees
 
     def learn(self, X: Floats, y: Bools) -> ForestVote:
-        X, y = as_examples(X, y)
-        if self.trees > (most := min(MOST_TREES, MOST_DRAWS // max(len(y), 1))):
+        X, y = self.checked(X, y)
+        if self.trees > (most := min(MOST_TREES, MOST_DRAWS // max(len(y), 1), MOST_DRAWN_VALUES // max(X.size, 1))):
             raise CannotFit(
                 f"A forest of {self.trees:,} trees on {len(y):,} training points would take too much time and memory. "
                 f"Use fewer points, or a forest of at most {most:,}."
             )
         seeds = tree_seeds(self.seed, self.trees)
         samples = bootstrap(X, seeds)
-        choices = seeds if self.features == 1 else None
-        batch = grow(X.take(samples, axis=0), y.take(samples), AxisTree(self.max_depth).rules, choices)
-        return ForestVote(batch, X.copy(), y.copy(), samples, choices, self.trees)
+        random = RandomFeatures(self.features, seeds) if self.features and self.features < X.shape[1] else None
+        batch = grow(X.take(samples, axis=0), y.take(samples), AxisTree(self.max_depth).rules, random)
+        return ForestVote(batch, self.trees, X.copy(), y.copy(), samples, random)
 
     def sweep(self, X: ArrayLike, y: ArrayLike, sizes: Sequence[int] | None = None) -> ForestSweep:
         """Grow one forest that holds these numbers of trees. By default, take every number up to the learner's own."""
-        X, y = as_examples(X, y)
+        X, y = self.checked(X, y)
         counts = range(1, self.trees + 1) if sizes is None else [self.with_size(size).trees for size in sizes]
         return ForestSweep((self if sizes is None else self.with_size(max(counts))).learn(X, y), counts)
 
     def tally(self, samples: Floats, labels: Bools, probes: Floats, sizes: Sequence[int] | None = None) -> Tally:
-        samples, labels = as_samples(samples, labels)
+        samples, labels = self.checked_samples(samples, labels)
         trees = self.trees if sizes is None else max(sizes)
-        if trees * labels.size > MOST_DRAWS_IN_A_STUDY:
+        if trees * samples.size > MOST_DRAWN_VALUES_IN_A_STUDY:
             raise CannotFit(
                 f"Forests of {trees:,} trees on {labels.size:,} examples in all would take minutes. "
                 "Use fewer trees, examples or training sets."

@@ -14,14 +14,14 @@ from guiapp.model.arrays import Bools, Floats, Ints
 from guiapp.model.core.scaling import varying_features
 from guiapp.model.learners.trees.nodes import Nodes, Rules, Tests
 from guiapp.model.learners.trees.oblique_splits import NO_SLANTS, ObliqueSearch
-from guiapp.model.learners.trees.random_draws import Seeds, hashed
+from guiapp.model.learners.trees.random_draws import RandomFeatures, Seeds, feature_keys, hashed
 from guiapp.model.learners.trees.scan import Scanner, midway
 from guiapp.model.progress import checkpoint
 
-BATCH = 40_000
-"""Levels with more points than this are halved, to stay in the cache and be quick to cancel."""
+BATCH = 80_000
+"""Levels with more values than this are halved, to stay in the cache and be quick to cancel."""
 
-_AXES = np.eye(2)
+_LAST_KEY = np.uint64(2**64 - 1)
 _LEFT_RIGHT = np.array([1, 2], dtype=np.uint8)
 
 
@@ -32,9 +32,9 @@ class Frontier(NamedTuple):
     ids: Ints
     mixes: Ints
     order: Ints
-    """This lists each node's points sorted by the first feature, and then again by the second."""
+    """This lists each node's points sorted by the first feature, and then again by each of the others."""
     seeds: Seeds | None
-    """Each node has a seed if it is to try one feature chosen at random."""
+    """Each node has a seed if it is to try features chosen at random."""
 
 
 class Splits(NamedTuple):
@@ -43,8 +43,8 @@ class Splits(NamedTuple):
     ids: Ints
     sides: Ints
     """These are the (splits, 2) mixes on the left and on the right."""
-    second: Bools
-    """This is True where the best axis-parallel cut is along the second feature."""
+    feature: Ints
+    """The best axis-parallel cut is along this feature."""
     below: Ints
     above: Ints
     """The points `below` and `above` lie on either side of the best axis-parallel cut."""
@@ -63,19 +63,17 @@ class BestSplits(NamedTuple):
     """These slanted lines are the best splits of the nodes at the places `slanted`."""
 
 
-def grow(samples: Floats, labels: Bools, rules: Rules, seeds: Seeds | None = None) -> Nodes:
-    """Grow one tree for each of the (trees, m, 2) samples. Their roots are nodes 0, 1, and so on.
-
-    With a seed for each tree, a node tries one feature chosen at random, and the other only if that cannot split it.
-    """
-    return Builder(samples, labels, rules).build(seeds)
+def grow(samples: Floats, labels: Bools, rules: Rules, random: RandomFeatures | None = None) -> Nodes:
+    """Grow one tree for each of the (trees, m, d) samples. Their roots are nodes 0, 1, and so on."""
+    return Builder(samples, labels, rules, random).build()
 
 
 class Builder:
-    def __init__(self, samples: Floats, labels: Bools, rules: Rules) -> None:
-        self.trees, self.m = labels.shape
-        self.rules = rules
-        self.X, self.y = np.array(samples, order="C").reshape(-1, 2), labels.flatten()
+    def __init__(self, samples: Floats, labels: Bools, rules: Rules, random: RandomFeatures | None) -> None:
+        self.trees, self.m, self.d = samples.shape
+        self.rules, self.random = rules, random
+        self.tries = self.d if random is None else random.tries
+        self.X, self.y = np.array(samples, order="C").reshape(-1, self.d), labels.flatten()
         self.scanner = Scanner(rules.criterion, rules.min_leaf, self.m)
         # Where a feature is constant, every slanted cut is also a cut along the other one.
         slants = rules.oblique and len(self.X) > 0 and varying_features(self.X).all()
@@ -88,16 +86,16 @@ class Builder:
         self.splits: list[Splits] = []
         self.slanted: list[tuple[Ints, Tests]] = []
 
-    def build(self, seeds: Seeds | None) -> Nodes:
+    def build(self) -> Nodes:
         mixes = self.singles.reshape(self.trees, self.m).sum(axis=1)
         roots = self.may_split(mixes, self.scanner.points(mixes), 0).nonzero()[0]
-        seeds = None if seeds is None else hashed(seeds[roots])
+        seeds = None if self.random is None else hashed(self.random.seeds[roots])
         waiting = [Frontier(0, roots, mixes[roots], self.presort(roots), seeds)] if len(roots) else []
         settled = 0
         while waiting:
             checkpoint(settled / self.X.size)
             frontier = waiting.pop()
-            if len(frontier.order) > 2 * BATCH and len(frontier.ids) > 1:
+            if len(frontier.order) > BATCH and len(frontier.ids) > 1:
                 waiting += self.halves(frontier)
                 continue
             settled += len(frontier.order)
@@ -108,7 +106,9 @@ class Builder:
 
     def presort(self, roots: Ints) -> Ints:
         # (roots, features, points).
-        columns = np.ascontiguousarray(self.X.reshape(self.trees, self.m, 2).take(roots, axis=0).transpose(0, 2, 1))
+        columns = np.ascontiguousarray(
+            self.X.reshape(self.trees, self.m, self.d).take(roots, axis=0).transpose(0, 2, 1)
+        )
         order = columns.argsort()
         checkpoint()
         columns.sort()
@@ -118,7 +118,7 @@ class Builder:
 
     def halves(self, frontier: Frontier) -> list[Frontier]:
         level, ids, mixes, order, seeds = frontier
-        upto = 2 * self.scanner.points(mixes).cumsum()
+        upto = self.d * self.scanner.points(mixes).cumsum()
         k = max(1, int(upto.searchsorted(len(order) // 2)))
         parts = (slice(k), slice(upto[k - 1])), (slice(k, None), slice(upto[k - 1], None))
         return [
@@ -137,21 +137,44 @@ class Builder:
             may &= np.maximum(positives, points - positives) / np.maximum(points, 1) < rules.max_accuracy
         return may
 
+    def draw_features(self, frontier: Frontier, seeds: Seeds) -> tuple[Ints, Ints]:
+        """Return the features that each node tries, node after node, and the part of the order that belongs to them.
+
+        A feature that has one value at a node cannot split it, so it is drawn last.
+        """
+        order, points = frontier.order, self.scanner.points(frontier.mixes)
+        # (nodes, d): where each run starts in the order.
+        every = np.arange(self.d)
+        starts = (self.d * (points.cumsum() - points))[:, None] + points[:, None] * every
+        keys = feature_keys(seeds, self.d)
+        if self.has_ties:
+            least, most = (
+                self.X.take(self.d * order.take(at) + every) for at in (starts, starts + points[:, None] - 1)
+            )
+            keys[least == most] = _LAST_KEY
+        features = keys.argsort(axis=1)[:, : self.tries]
+        lengths = points.repeat(self.tries)
+        shifts = (starts[:, :1] + points[:, None] * features).ravel() - (lengths.cumsum() - lengths)
+        places = shifts.repeat(lengths)
+        return features.ravel(), order.take(places + np.arange(len(places)))
+
     def choose(self, frontier: Frontier) -> BestSplits:
         level, ids, mixes, order, seeds = frontier
         scanner, points = self.scanner, self.scanner.points(mixes)
+        # Each node has one run for each feature that it tries.
+        if seeds is None:
+            features = np.arange(self.d * len(ids)) % self.d
+        else:
+            features, order = self.draw_features(frontier, seeds)
         tied = None
         if self.has_ties:
-            values = self.X.take(2 * order + (np.arange(2 * len(ids)) & 1).repeat(points.repeat(2)))
+            values = self.X.take(self.d * order + features.repeat(points.repeat(self.tries)))
             tied = values[1:] == values[:-1]
-        cuts = scanner.scan(self.singles.take(order), tied, mixes.repeat(2))
-        if seeds is None:
-            best = cuts.first_best(points, runs=2)
-        else:
-            by_feature, tried = cuts.first_best(points.repeat(2)), 2 * np.arange(len(ids)) + (seeds >= 2**63)
-            best = by_feature[tried ^ np.isinf(cuts.cost[by_feature[tried]])]
+        cuts = scanner.scan(self.singles.take(order), tied, mixes.repeat(self.tries))
+        best = cuts.first_best(points, runs=self.tries)
         at, sides = cuts.at.take(best), cuts.sides.take(best, axis=0)
-        splits = Splits(ids, sides, best >= cuts.bounds[1::2], order.take(at), order[1:].take(at, mode="clip"))
+        feature = features.take(cuts.bounds[1:].searchsorted(best, "right"))
+        splits = Splits(ids, sides, feature, order.take(at), order[1:].take(at, mode="clip"))
 
         # Each node's points along its best feature, so that the left child's come first.
         sizes = scanner.points(sides)
@@ -188,14 +211,14 @@ class Builder:
 
     def assemble(self, root_mixes: Ints) -> Nodes:
         n = self.node_count
-        tests = Tests(np.zeros((n, 2)), np.zeros(n), np.zeros(n))
+        tests = Tests.blank(n)
         left, mixes = np.full(n, -1, dtype=np.intp), root_mixes
         if self.splits:
-            ids, sides, second, below, above = map(np.concatenate, zip(*self.splits, strict=True))
+            ids, sides, feature, below, above = map(np.concatenate, zip(*self.splits, strict=True))
             left[ids] = np.arange(self.trees, n, 2)
             mixes = np.concatenate((root_mixes, sides.ravel()))
-            thresholds = midway(self.X.take(2 * below + second), self.X.take(2 * above + second))
-            tests.put(ids, Tests(_AXES.take(second, axis=0), *thresholds))
+            tests.feature[ids] = feature
+            tests.threshold[ids], tests.limit[ids] = midway(self.X[below, feature], self.X[above, feature])
         for ids, slanted in self.slanted:
             tests.put(ids, slanted)
         counts = np.empty((n, 2), dtype=np.intp)

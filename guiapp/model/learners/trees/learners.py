@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from guiapp.model.arrays import Bools, Floats, Ints, as_examples, as_points, as_samples
+from guiapp.model.arrays import Bools, Floats, Ints, as_points
 from guiapp.model.core.learner import Card, Learner
 from guiapp.model.core.sweep import Size, Tally
 from guiapp.model.learners.trees import by_hand
@@ -20,7 +20,7 @@ from guiapp.model.learners.trees.weakest_links import cost_complexity, cut_alpha
 from guiapp.model.progress import part
 from guiapp.model.settings import Setting
 
-_POINTS_IN_A_BATCH = 200_000
+_VALUES_IN_A_BATCH = 400_000
 
 MAX_DEPTH = Setting(
     "Maximum depth", "The most tests on the way from the root to a leaf.", 0, 20, open_ended=True, none="no limit"
@@ -102,18 +102,18 @@ class TreeLearner(Learner, frozen=True):
         return [alpha for alpha in ALPHA.stops((1, 2, 3, 5, 7)) if alpha * max(m, 1) >= 0.1]
 
     def learn(self, X: Floats, y: Bools) -> Tree:
-        X, y = as_examples(X, y)
+        X, y = self.checked(X, y)
         tree = Tree(grow(X[None], y[None], self.rules))
         return cost_complexity(tree).tree_for(self.alpha) if self.alpha else tree
 
     def split_at(self, X: ArrayLike, y: ArrayLike, tests: Mapping[str, Line], finish: bool = False) -> Tree:
-        """Build the tree with these tests (w0, w1, t) at these paths. With `finish`, grow the rest as usual."""
-        X, y = as_examples(X, y)
+        """Build the tree with these tests at these paths. With `finish`, grow the rest as usual."""
+        X, y = self.checked(X, y)
         return Tree(by_hand.build(X, y, tests, self.rules, finish))
 
     def sweep(self, X: ArrayLike, y: ArrayLike, sizes: Sequence[Size] | None = None) -> TreeSweep:
         """Grow one tree for all the sizes: by default every depth, or one α for each tree of the pruning path."""
-        X, y = as_examples(X, y)
+        X, y = self.checked(X, y)
         tree = Tree(grow(X[None], y[None], self.rules_for(sizes)))
         if sizes is None:
             sizes = middle_alphas(cost_complexity(tree).alphas).tolist() if self._by_alpha else range(tree.depth + 1)
@@ -121,11 +121,12 @@ class TreeLearner(Learner, frozen=True):
         return TreeSweep(tree, sizes, *self.stages(tree.grown, sizes), why)
 
     def tally(self, samples: Floats, labels: Bools, probes: Floats, sizes: Sequence[Size] | None = None) -> Tally:
-        (samples, labels), probes = as_samples(samples, labels), as_points(probes)
+        samples, labels = self.checked_samples(samples, labels)
+        probes = as_points(probes, samples.shape[2])
         sizes = [self.size] if sizes is None else sizes
         (repeats, m), rules = labels.shape, self.rules_for(sizes)
         votes, mistakes = np.zeros((len(sizes), len(probes))), np.zeros(len(sizes))
-        at_once = max(1, _POINTS_IN_A_BATCH // max(m, 1))
+        at_once = max(1, _VALUES_IN_A_BATCH // (max(m, 1) * samples.shape[2]))
         starts = range(0, repeats, at_once)
         for index, start in enumerate(starts):
             with part(index, len(starts)):
@@ -165,6 +166,7 @@ class TreeLearner(Learner, frozen=True):
 
 class AxisTree(TreeLearner, frozen=True, tag="tree"):
     title = "Tree"
+    many_features = True
     activities = ("fit_tree", "grow", "why", "build_tree", "prune", "links")
 
 

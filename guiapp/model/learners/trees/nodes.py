@@ -14,6 +14,9 @@ Number = TypeVar("Number", bound=np.number)
 
 _POINTS_AT_ONCE = 32_768
 
+SLANTED = -1
+"""This stands for the feature of a test that is not `feature ≤ t`."""
+
 
 class Rules(NamedTuple):
     """The rules say how a tree is grown."""
@@ -28,11 +31,26 @@ class Rules(NamedTuple):
 
 
 class Tests(NamedTuple):
-    """Each test is `weights·x ≤ threshold`. Points are compared with `limit`, which allows for rounding."""
+    """Each test is `x[feature] ≤ threshold` or, where the feature is SLANTED, `slant·x ≤ threshold` on the plane.
 
-    weights: Floats
+    Points are compared with `limit`, which allows for rounding.
+    """
+
+    feature: Ints
+    slant: Floats
     threshold: Floats
     limit: Floats
+
+    @classmethod
+    def blank(cls, count: int) -> "Tests":
+        return cls(np.zeros(count, dtype=np.intp), np.zeros((count, 2)), np.zeros(count), np.zeros(count))
+
+    @classmethod
+    def of_lines(cls, weights: Floats, threshold: Floats, limit: Floats) -> "Tests":
+        """Return the tests `weights·x ≤ threshold`. Only two features can have a slanted one."""
+        alone = (np.count_nonzero(weights, axis=1) == 1) & (weights.max(axis=1) == 1)
+        slant = weights if weights.shape[1] == 2 else np.zeros((len(weights), 2))
+        return cls(np.where(alone, weights.argmax(axis=1), SLANTED), slant, threshold, limit)
 
     def put(self, ids: Ints, tests: "Tests") -> None:
         for mine, theirs in zip(self, tests, strict=True):
@@ -60,6 +78,20 @@ class Nodes:
 
     def __len__(self) -> int:
         return len(self.left)
+
+    @property
+    def feature_count(self) -> int:
+        return self.X.shape[1]
+
+    @cached_property
+    def weights(self) -> Floats:
+        """Return the (nodes, d) weights that write each test as `weights·x ≤ threshold`. A leaf's are zero."""
+        feature, weights = self.tests.feature, np.zeros((len(self), self.feature_count))
+        upright = self.inner[feature[self.inner] != SLANTED]
+        weights[upright, feature[upright]] = 1
+        if not self.is_axis_parallel:
+            weights[feature == SLANTED] = self.tests.slant[feature == SLANTED]
+        return frozen(weights)
 
     @cached_property
     def parent(self) -> Ints:
@@ -101,6 +133,13 @@ class Nodes:
         return frozen((positives > negatives)[nearest])
 
     @cached_property
+    def share(self) -> Floats:
+        """Return the share of + among each node's training points. An empty node takes its parent's, or 0."""
+        points = self.counts.sum(axis=1)
+        nearest = self.down_paths(np.maximum, np.where(points > 0, np.arange(len(self)), self.root))
+        return frozen((self.counts[:, 1] / np.maximum(points, 1))[nearest])
+
+    @cached_property
     def span(self) -> tuple[Ints, Ints]:
         """Return each node's first leaf and one past its last, numbering the leaves left to right, tree after tree."""
         leaves = (~self.is_inner).astype(np.intp)
@@ -137,26 +176,34 @@ class Nodes:
     @cached_property
     def is_axis_parallel(self) -> bool:
         """Return whether every test is `feature ≤ t`."""
-        first, second = self.tests.weights[self.inner].T
-        return bool((((first == 1) & (second == 0)) | ((first == 0) & (second == 1))).all())
+        return bool((self.tests.feature[self.inner] != SLANTED).all())
 
-    def descend(self, X: Floats, split: Bools, start: Ints | int = 0) -> Ints:
+    def descend(self, X: Floats, split: Bools, start: Ints | int = 0, rows: Ints | None = None) -> Ints:
         """Return the node at which each point stops, when only the nodes marked in `split` pass points on.
 
+        The points are these `rows` of X, which may repeat. By default they are all of its rows.
         This is `while split[node]: node = left[node] + (w·x > limit)`, for all the points a level at a time.
-        `rows` holds the points that are still on their way, and `node` where each of them is.
+        `points` holds those that are still on their way, and `node` where each of them is.
         """
-        weights, limit = self.tests.weights, self.tests.limit
-        reached = np.full(len(X), start, dtype=np.intp)
-        for begin in range(0, len(X), _POINTS_AT_ONCE):
-            rows = np.arange(begin, min(begin + _POINTS_AT_ONCE, len(X)))
-            node = reached[rows]
+        X = np.ascontiguousarray(X)
+        reached = np.full(len(X if rows is None else rows), start, dtype=np.intp)
+        for begin in range(0, len(reached), _POINTS_AT_ONCE):
+            points = np.arange(begin, min(begin + _POINTS_AT_ONCE, len(reached)))
+            node = reached[points]
             while len(moving := split.take(node).nonzero()[0]):
                 checkpoint()
-                rows, node = rows.take(moving), node.take(moving)
-                right = project(weights.take(node, axis=0), X.take(rows, axis=0)) > limit.take(node)
-                reached[rows] = node = self.left.take(node) + right
+                points, node = points.take(moving), node.take(moving)
+                right = self._tested(node, X, points if rows is None else rows.take(points)) > self.tests.limit.take(
+                    node
+                )
+                reached[points] = node = self.left.take(node) + right
         return reached
+
+    def _tested(self, node: Ints, X: Floats, rows: Ints) -> Floats:
+        """Return the value that each of these nodes tests in its own row of X."""
+        if self.is_axis_parallel:
+            return X.take(rows * self.feature_count + self.tests.feature.take(node))
+        return project(self.weights.take(node, axis=0), X.take(rows, axis=0))
 
     def labels_by_stage(self, stage: Ints, stages: int) -> Bools:
         """Return the (nodes, stages) labels of a point that ends at a node, if each exists from its `stage` on."""

@@ -10,7 +10,7 @@ search therefore sees the same numbers, and breaks ties the same way, whatever t
 import numpy as np
 
 from guiapp.model.arrays import Bools, Floats, Ints
-from guiapp.model.learners.trees.nodes import Tests
+from guiapp.model.learners.trees.nodes import SLANTED, Tests
 from guiapp.model.learners.trees.scan import EQUAL, Scanner, project
 from guiapp.model.learners.trees.separable import separating_direction
 from guiapp.model.progress import checkpoint
@@ -36,7 +36,7 @@ BLUR = 4
 
 _KEYS_AT_ONCE = 40_000
 
-NO_SLANTS = np.empty(0, dtype=np.intp), Tests(np.empty((0, 2)), np.empty(0), np.empty(0))
+NO_SLANTS = np.empty(0, dtype=np.intp), Tests.blank(0)
 
 
 COST, ANGLE, OFFSET, GAP = range(4)
@@ -93,7 +93,7 @@ class ObliqueSearch:
         members[places] = rows.take(child.argsort(kind="stable"))
         won = better.nonzero()[0]
         sides[nodes[won]] = new.take(won, axis=0)
-        return nodes[won], Tests(weights.take(won, axis=1).T, threshold[won], limit[won])
+        return nodes[won], Tests(np.full(len(won), SLANTED), weights.take(won, axis=1).T, threshold[won], limit[won])
 
     def search(self, unit: Floats, y: Bools, mixes: Ints) -> Floats:
         """Return the best line at each angle of the sweep and then of the refinements, as (4, tries, nodes)."""

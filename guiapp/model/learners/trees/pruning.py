@@ -45,7 +45,7 @@ def prune(tree: Tree, X_val: ArrayLike, y_val: ArrayLike, ties_prune: bool = Tru
     if not isinstance(tree, Tree):
         raise ValueError(f"only a fitted tree can be pruned, not a {type(tree).__name__}")
     nodes = tree.grown
-    counts = nodes.count(*as_examples(X_val, y_val))
+    counts = nodes.count(*as_examples(X_val, y_val, tree.feature_count))
     reached, left = counts.sum(axis=1).tolist(), tree.left.tolist()
     mistakes = nodes.wrong(counts).tolist()
 

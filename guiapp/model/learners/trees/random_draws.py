@@ -3,6 +3,8 @@
 The hashes share no numbers with the generators of `model.streams`.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,6 +15,13 @@ Seeds = NDArray[np.uint64]
 
 _ROW_BITS, _TIME_BITS = 23, 27
 """A draw packs [tree, time, row] into one integer. That leaves room for 8,192 trees."""
+
+
+class RandomFeatures(NamedTuple):
+    """Each node is to try only `tries` features, chosen at random. Each tree has a seed for these choices."""
+
+    tries: int
+    seeds: Seeds
 
 
 def hashed(values: Seeds) -> Seeds:
@@ -27,6 +36,17 @@ def hashed(values: Seeds) -> Seeds:
 def tree_seeds(seed: int, trees: int) -> Seeds:
     start = hashed(np.array([int(seed) % 2**64], dtype=np.uint64))
     return hashed(np.add(start, np.arange(trees, dtype=np.uint64), dtype=np.uint64))
+
+
+def feature_keys(seeds: Seeds, features: int) -> Seeds:
+    """Return (nodes, features) keys that put each node's features in a random order.
+
+    The first in that order comes from the top of the node's seed, and the rest from hashes of it.
+    """
+    keys = hashed(seeds[:, None] ^ hashed(np.arange(features, dtype=np.uint64)))
+    first = ((seeds >> np.uint64(32)) * np.uint64(features)) >> np.uint64(32)
+    keys[np.arange(len(seeds)), first.astype(np.intp)] = 0
+    return keys
 
 
 def bootstrap(X: Floats, seeds: Seeds) -> Ints:
@@ -57,9 +77,12 @@ def bootstrap(X: Floats, seeds: Seeds) -> Ints:
 
 @np.errstate(over="ignore")
 def _point_seeds(X: Floats) -> Seeds:
-    """Seed each point by its place, measured against the first two distinct values so that units cannot matter."""
+    """Seed each point by its first two features.
+
+    They are measured against the first two distinct values, so that units cannot matter.
+    """
     place = np.zeros(len(X), dtype=np.int64)
-    for values in X.T:
+    for values in X.T[:2]:
         offsets = values / 2 - values[0] / 2
         unit = offsets[(offsets != 0).argmax()] or 1.0
         place = (place << 16) + np.rint(np.arctan(offsets / unit) * 4096).astype(np.int64)

@@ -141,4 +141,6 @@ def midway(below: Floats, above: Floats) -> tuple[Floats, Floats]:
 def project(w: Floats, X: Floats) -> Floats:
     """Return w·x along the last axis, rounded the same way wherever a test is applied."""
     with np.errstate(over="ignore", invalid="ignore"):
+        if X.shape[-1] != 2:
+            return (w * X).sum(axis=-1)
         return w[..., 0] * X[..., 0] + w[..., 1] * X[..., 1]

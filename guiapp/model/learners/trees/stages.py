@@ -38,7 +38,7 @@ class Stages:
 
     def errors(self, X: ArrayLike, y: ArrayLike) -> Floats:
         """Return the error of each tree on these examples, or NaN for each if there are none."""
-        X, y = as_examples(X, y)
+        X, y = as_examples(X, y, self.full.feature_count)
         return self._wrong(self.full.grown.count(X, y)) / (len(y) or np.nan)
 
     def disagreements(self, world: World) -> Floats:

@@ -9,15 +9,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from guiapp.model.arrays import Bools, Floats, Ints, as_points
-from guiapp.model.core.hypothesis import Hypothesis, Names
+from guiapp.model.core.hypothesis import Axes, Hypothesis, Names
 from guiapp.model.geometry import Rect
 from guiapp.model.learners.trees import wording
-from guiapp.model.learners.trees.cells import Partition
+from guiapp.model.learners.trees.cells import PLANE, Cells, Partition
 from guiapp.model.learners.trees.nodes import Nodes, frozen
+from guiapp.model.learners.trees.slices import average_of_tree, sliced_nodes
 from guiapp.model.worlds.world import World
 
-Line = tuple[float, float, float]
-"""A line is the (w0, w1, t) of a test."""
+Line = tuple[float, ...]
+"""A line is a test's weight for each feature, and then its threshold. On the plane it is (w0, w1, t)."""
 
 
 class Stop(StrEnum):
@@ -49,7 +50,7 @@ class Tree(Hypothesis):
         self.partition: Partition = source.partition if source else Partition(grown)
         self.split: Bools = grown.is_inner if split is None else frozen(split)
         """This marks the inner nodes that can be reached."""
-        self.weights, self.threshold, self.limit = grown.tests
+        self.feature, _, self.threshold, self.limit = grown.tests
         self.counts = grown.counts
         """These are the (nodes, 2) counts of training [−, +]."""
         # For the nodes that have lost their children, an index into _STOPS.
@@ -59,6 +60,14 @@ class Tree(Hypothesis):
 
     def __repr__(self) -> str:
         return f"<Tree: {self.leaf_count} leaves, depth {self.depth}>"
+
+    @property
+    def feature_count(self) -> int:
+        return self.grown.feature_count
+
+    @property
+    def weights(self) -> Floats:
+        return self.grown.weights
 
     @cached_property
     def left(self) -> Ints:
@@ -124,14 +133,24 @@ class Tree(Hypothesis):
     def decide(self, X: Floats) -> Bools:
         return self.label[self.leaf_of(X)]
 
+    def sliced(self, row: Floats, axes: Axes) -> Hypothesis:
+        if not self.grown.is_axis_parallel:
+            return super().sliced(row, axes)
+        return Tree(sliced_nodes(self.grown, self.split, row, axes))
+
+    def average(self, rows: Floats, axes: Axes, across: Floats, up: Floats) -> Floats:
+        if not self.grown.is_axis_parallel:
+            return super().average(rows, axes, across, up)
+        return average_of_tree(self.grown, self.split, rows, axes, across, up)
+
     def leaf_of(self, X: ArrayLike) -> Ints:
-        return self.grown.descend(as_points(X), self.split)
+        return self.grown.descend(as_points(X, self.feature_count), self.split)
 
     def reaches(self, node: int, X: ArrayLike) -> Bools:
         """Mark the points that pass every test on the way to this node."""
         on_the_way = np.zeros_like(self.split)
         on_the_way[self.lineage(node)[:-1]] = True
-        return self.grown.descend(as_points(X), on_the_way) == node
+        return self.grown.descend(as_points(X, self.feature_count), on_the_way) == node
 
     def lineage(self, node: int) -> list[int]:
         """Return the ids from the root to this node."""
@@ -162,25 +181,30 @@ class Tree(Hypothesis):
         for node in self.inner_nodes.tolist():
             path, left = paths[node], int(self.left[node])
             paths[left], paths[left + 1] = path + "L", path + "R"
-            tests[path] = float(self.weights[node, 0]), float(self.weights[node, 1]), float(self.limit[node])
+            tests[path] = (*self.weights[node].tolist(), float(self.limit[node]))
         return tests
 
-    def cell(self, node: int, view: Rect) -> Floats:
-        """Return the node's (k, 2) polygon, anticlockwise. It is empty if the node is out of view."""
-        cells = self.partition.cells(view)
+    def cell(self, node: int, view: Rect, axes: Axes = PLANE) -> Floats:
+        """Return the node's (k, 2) polygon as seen along these axes, anticlockwise. Out of view, it is empty."""
+        cells = self.partition.cells(view, axes)
         return cells.corners[cells.start[node] :][: cells.length[node]]
 
-    def cut(self, node: int, view: Rect) -> Floats | None:
-        """Return the (2, 2) segment of the node's test, or None if the node is a leaf or out of view."""
-        segment = self.partition.cells(view).cuts[node]
+    def cut(self, node: int, view: Rect, axes: Axes = PLANE) -> Floats | None:
+        """Return the (2, 2) segment of the node's test. It is None for a leaf, out of view, or on another feature."""
+        segment = self.partition.cells(view, axes).cuts[node]
         return segment if self.split[node] and not np.isnan(segment).any() else None
 
     def regions(self, view: Rect) -> list[Floats]:
-        return self.partition.cells(view).polygons(self.leaves[self.label[self.leaves]])
+        return self._on_plane(view).polygons(self.leaves[self.label[self.leaves]])
 
     def cuts(self, view: Rect) -> Floats:
-        segments = self.partition.cells(view).cuts[self.split]
+        segments = self._on_plane(view).cuts[self.split]
         return segments[~np.isnan(segments[:, 0, 0])]
+
+    def _on_plane(self, view: Rect) -> Cells:
+        if self.feature_count != 2:
+            raise ValueError(f"a tree of {self.feature_count} features has no regions on the plane; take a slice")
+        return self.partition.cells(view)
 
     def disagreement(self, world: World) -> float:
         wrong = self.grown.wrong(self.partition.masses(world))[self.leaves]

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from guiapp.model.arrays import Floats, Ints
-from guiapp.model.learners.trees.cells import boxes_between
+from guiapp.model.core.hypothesis import Axes
+from guiapp.model.learners.trees.cells import PLANE, boxes_between
 from guiapp.model.learners.trees.nodes import Nodes
 from guiapp.model.progress import checkpoint
 
@@ -18,6 +19,8 @@ _PAIRS_AT_ONCE = 1 << 17
 _CELLS_PER_DESCENT = 30
 """Summing this many cells of a grid takes as long as sending one point down one tree."""
 _MOST_CELLS = 1 << 23
+
+CORNER_SIGNS = np.array([[1], [-1], [-1], [1]], dtype=np.int32)
 
 
 def votes_at(batch: Nodes, stage: Ints, stages: int, X: Floats) -> Ints:
@@ -35,14 +38,15 @@ def leaves_in_parts(batch: Nodes, X: Floats) -> Iterator[tuple[slice, Ints]]:
     at_once = max(1, _PAIRS_AT_ONCE // batch.trees)
     for start in range(0, len(X), at_once):
         some = X[start : start + at_once]
-        leaves = batch.descend(
-            np.tile(some, (batch.trees, 1)), batch.is_inner, np.arange(batch.trees).repeat(len(some))
-        )
+        roots, rows = np.arange(batch.trees).repeat(len(some)), np.tile(np.arange(len(some)), batch.trees)
+        leaves = batch.descend(some, batch.is_inner, roots, rows)
         yield slice(start, start + at_once), leaves.reshape(batch.trees, -1)
 
 
 def votes_by_grid(batch: Nodes, stage: Ints, stages: int, X: Floats) -> Ints | None:
     """Compute `votes_at` from the grid of lines through the points. Return None if descending is quicker."""
+    if batch.feature_count != 2:
+        return None
     (xs, column), (ys, row) = (np.unique(values, return_inverse=True) for values in X.T)
     most = min(_CELLS_PER_DESCENT * batch.trees * len(X) / stages, _MOST_CELLS)
     if not batch.is_axis_parallel or len(xs) * len(ys) >= most:
@@ -58,19 +62,29 @@ def votes_on_grid(batch: Nodes, stage: Ints, stages: int, xs: Floats, ys: Floats
     """
     change = batch.label.astype(np.int32) - (batch.label[batch.parent] & (batch.parent >= 0))
     ids = change.nonzero()[0]
-    limits, second = batch.tests.limit[batch.inner], batch.tests.weights[batch.inner, 1] != 0
-    cuts = np.empty(len(limits), dtype=np.int32)
-    for lines, among in ((xs, ~second), (ys, second)):
-        cuts[among] = lines.searchsorted(limits[among], side="right")
-    boxes = boxes_between(batch, cuts, len(xs) + len(ys)).take(ids, axis=0).T.astype(np.intp, order="C")
-    columns, rows = boxes[:2].clip(0, len(xs)), boxes[2:].clip(0, len(ys))
-    # (4, boxes): each corner's place in the flattened grid, and its sign.
-    corners = (rows[:, None] * (len(xs) + 1) + columns).reshape(4, -1)
-    signs = change[ids] * np.array([[1], [-1], [-1], [1]], dtype=np.int32)
+    corners = box_corners(batch, ids, PLANE, xs, ys)
+    signs = change[ids] * CORNER_SIGNS
     marks, stage = np.zeros((len(ys) + 1, len(xs) + 1), dtype=np.int32), stage[ids]
     for index in range(stages):
         checkpoint()
         now = (stage == index).nonzero()[0]
         np.add.at(marks.ravel(), corners[:, now].ravel(), signs[:, now].ravel())
-        grid = marks.cumsum(axis=1, dtype=np.int32)
-        yield grid.cumsum(axis=0, out=grid)[:-1, :-1]
+        yield spread(marks)
+
+
+def box_corners(nodes: Nodes, ids: Ints, axes: Axes, xs: Floats, ys: Floats) -> Ints:
+    """Return the (4, ids) places of these nodes' corners in a flattened (ys + 1, xs + 1) grid of marks."""
+    limits, feature = nodes.tests.limit[nodes.inner], nodes.tests.feature[nodes.inner]
+    cuts = np.zeros(len(limits), dtype=np.int32)
+    for lines, axis in zip((xs, ys), axes, strict=True):
+        among = feature == axis
+        cuts[among] = lines.searchsorted(limits[among], side="right")
+    boxes = boxes_between(nodes, cuts, len(xs) + len(ys), axes).take(ids, axis=0).T.astype(np.intp, order="C")
+    columns, rows = boxes[:2].clip(0, len(xs)), boxes[2:].clip(0, len(ys))
+    return (rows[:, None] * (len(xs) + 1) + columns).reshape(4, -1)
+
+
+def spread(marks: NDArray) -> NDArray:
+    """Spread the marks at the corners of boxes over those boxes."""
+    grid = marks.cumsum(axis=1, dtype=marks.dtype)
+    return grid.cumsum(axis=0, out=grid)[:-1, :-1]

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from guiapp.model.arrays import Bools, Floats, Ints, as_points
 from guiapp.model.core.hypothesis import Names
-from guiapp.model.learners.trees.nodes import Nodes, PointsByNode
+from guiapp.model.core.printing import arguments_of, yes_or_no_features
+from guiapp.model.learners.trees.nodes import SLANTED, Nodes, PointsByNode
 from guiapp.model.learners.trees.scan import project
 from guiapp.model.notation import rounded, written
 from guiapp.model.progress import checkpoint
@@ -34,11 +35,30 @@ def {name}(x, y{root}):
     return node
 '''
 
+_SOURCE_OF_MANY = '''"""{title}."""
+
+# A test (feature, t, left, right) sends a point to entry `left` if that feature is <= t, and otherwise to `right`.
+# Features count from 0. True and False are leaves. The last digits of t allow for rounding.
+NODES = [
+{rows}
+]
+
+
+def {name}({arguments}{root}):
+    """True for the positive class."""
+    point = [{arguments}]
+    node = NODES[{start}]
+    while not isinstance(node, bool):
+        feature, t, left, right = node
+        node = NODES[right if point[feature] > t else left]
+    return node
+'''
+
 _VOTE = '''
 
-def predict(x, y):
+def predict({arguments}):
     """The first {trees} entries are the roots. The majority decides, and a tie is negative."""
-    return 2 * sum(tree_says(x, y, root) for root in range({trees})) > {trees}
+    return 2 * sum(tree_says({arguments}, root) for root in range({trees})) > {trees}
 '''
 
 
@@ -50,14 +70,29 @@ class Wording:
 
     def __init__(self, nodes: Nodes, names: Names, points: ArrayLike | None = None) -> None:
         self._nodes, self._names = nodes, names
-        self._others = nodes.X[:0] if points is None else as_points(points)
+        self._others = nodes.X[:0] if points is None else as_points(points, nodes.feature_count)
         self._known: dict[int, str] = {}
 
     def test(self, node: int) -> str:
         """Write a node's test, such as `colour ≤ 0.17`. A pruned node gives its old test, and a grown leaf ""."""
+        if self._asks_yes_or_no(node):
+            return str(self._names[self._nodes.tests.feature[node]])
         if node not in self._known and self._nodes.is_inner[node]:
             self._known[node] = _describe_test(self._nodes, node, self._names, self._others_by_node.at(node))
         return self._known.get(node, "")
+
+    def sides(self, node: int) -> tuple[int, int]:
+        """Return the child for "yes" and the child for "no". Yes is on the left, except for a yes/no feature."""
+        left = int(self._nodes.left[node])
+        return (left + 1, left) if self._asks_yes_or_no(node) else (left, left + 1)
+
+    def _asks_yes_or_no(self, node: int) -> bool:
+        feature, limit = self._nodes.tests.feature[node], self._nodes.tests.limit[node]
+        return bool(self._nodes.is_inner[node] and feature in self._yes_or_no and 0 <= limit < 1)
+
+    @cached_property
+    def _yes_or_no(self) -> set[int]:
+        return yes_or_no_features(self._names, self._nodes.X, self._others)
 
     @cached_property
     def _others_by_node(self) -> PointsByNode:
@@ -68,10 +103,13 @@ def _describe_test(nodes: Nodes, node: int, names: Names, others: Floats) -> str
     """Write the test with the fewest digits that leave the line in place and every point on its side."""
     X = nodes.training.at(node)
     points = np.concatenate([X, others])
-    weights, threshold, limit = (array[node] for array in nodes.tests)
+    feature, weights, threshold, limit = (array[node] for array in nodes.tests)
+    if feature != SLANTED:
+        # Only one column matters, and its weight is 1.
+        X, points, weights = X[:, [feature]], points[:, [feature]], np.ones(1)
     values = project(weights, points)
     right = values > limit
-    single = sorted(weights.tolist()) == [0, 1]
+    single = feature != SLANTED
     # Most of the way to the nearest training point. Halving first keeps the distances from overflowing.
     room = float(np.abs(values[: len(X)] / 2 - threshold / 2).min()) * 1.8 if len(X) else np.inf
     for w, t in _roundings(weights, float(threshold), X, single):
@@ -81,7 +119,7 @@ def _describe_test(nodes: Nodes, node: int, names: Names, others: Floats) -> str
     else:
         w, t = weights, float(limit)
     if single:
-        return f"{names[int(w[1])]} ≤ {written(t)}"
+        return f"{names[feature]} ≤ {written(t)}"
     terms = [f"{written(weight)}·{name}" for weight, name in zip(w, names, strict=True) if weight]
     if len(terms) == 2:
         terms[1] = f"− {terms[1][1:]}" if w[1] < 0 else f"+ {terms[1]}"
@@ -120,7 +158,8 @@ def describe_tree(nodes: Nodes, split: Bools, wording: Wording, root: int = 0) -
             lines.append(f"{lead}say {'+' if nodes.label[node] else '−'}  ({positives} +, {negatives} −)")
         else:
             lines.append(f"{lead}{wording.test(node)}?")
-            waiting += [(int(nodes.left[node]) + 1, "no: "), (int(nodes.left[node]), "yes: ")]
+            yes, no = wording.sides(node)
+            waiting += [(no, "no: "), (yes, "yes: ")]
     return "\n".join(lines)
 
 
@@ -128,15 +167,19 @@ def python_source(nodes: Nodes, split: Bools, ids: Ints) -> str:
     """Write a tree, or a vote of trees, as Python. `ids` are the nodes that can be reached, roots first."""
     entry = np.zeros(len(nodes), dtype=np.intp)
     entry[ids] = np.arange(len(ids))
-    columns = (*nodes.tests.weights.T, nodes.tests.limit, entry[nodes.left], entry[nodes.left + 1])
+    tested: NDArray
+    if nodes.feature_count == 2:
+        template, tested = _SOURCE, nodes.weights.T
+    else:
+        template, tested = _SOURCE_OF_MANY, nodes.tests.feature[None]
+    columns = (*tested, nodes.tests.limit, entry[nodes.left], entry[nodes.left + 1])
     tests = zip(*(column[ids].tolist() for column in columns), strict=True)
     entries = zip(tests, split[ids].tolist(), nodes.label[ids].tolist(), strict=True)
     rows = [f"    {test if inner else label!r},  # {index}" for index, (test, inner, label) in enumerate(entries)]
     table, trees = "\n".join(rows), np.count_nonzero(ids < nodes.trees)
+    parts = {"rows": table, "arguments": arguments_of(nodes.feature_count)}
     if trees == 1:
         title = f"A decision tree with {np.count_nonzero(~split[ids])} leaves"
-        return _SOURCE.format(title=title, rows=table, name="predict", root="", start=0)
-    forest = _SOURCE.format(
-        title=f"A forest of {trees} trees", rows=table, name="tree_says", root=", root", start="root"
-    )
-    return forest + _VOTE.format(trees=trees)
+        return template.format(title=title, name="predict", root="", start=0, **parts)
+    forest = template.format(title=f"A forest of {trees} trees", name="tree_says", root=", root", start="root", **parts)
+    return forest + _VOTE.format(trees=trees, **parts)
