@@ -26,6 +26,8 @@ class Stream(Enum):
     CURVE_NOISE = "curve noise"
     CURVE_TEST_POINTS = "curve test points"
     BRUSH = "brush"
+    PAINTED_FEATURES = "painted features"
+    ADDED_FEATURES = "added features"
 
     VALIDATION_ROWS = "validation rows"
     TEST_ROWS = "test rows"
@@ -35,6 +37,7 @@ class Stream(Enum):
     RESAMPLES = "resamples"
     CHOOSING_STUDY = "choosing study"
     BEST_PAIRS = "best pairs"
+    JUDGING_PROBES = "judging probes"
 
     NETWORK_WEIGHTS = "network weights"
     STARTER_BAGGING = "starter bagging"

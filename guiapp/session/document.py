@@ -5,6 +5,7 @@ from typing import Annotated, Any, NamedTuple, Self
 
 from msgspec import field
 
+from guiapp.model.core.learner import Learner
 from guiapp.model.settings import declared
 from guiapp.model.worlds.world import World
 from guiapp.session.bias_variance.state import BiasVarianceState
@@ -74,6 +75,15 @@ class Document(State, frozen=True):
         """Return the world, unless its truth is hidden. Every true error and true boundary comes through here."""
         return None if self.truth_hidden else self.data.world
 
+    @property
+    def on_plane(self) -> Self:
+        """Return the document whose data has only the plane's two features. Views draw its points and its truth."""
+        return self.but(data=self.data.on_plane) if self.data.has_many_features else self
+
+    def seen_by(self, learner: Learner) -> Self:
+        """Return the document whose data is what this learner gets. Every fit starts here."""
+        return self if learner.many_features else self.on_plane
+
     def is_same_work(self, other: "Document") -> bool:
         """Tell whether the two differ at most in what the user is looking at, or has seen before."""
         if len(self.compare.entries) != len(other.compare.entries):
@@ -84,8 +94,12 @@ class Document(State, frozen=True):
     def changing(self, field: str, value: Any) -> Self:
         if field != "data":
             return self.but(**{field: value})
-        classify = self.classify.restarted()
-        if (value.frame, value.features) != (self.data.frame, self.data.features):
+        state, old = self.classify, self.data
+        only_view = value.axes != old.axes and value.points is old.points and value.test is old.test
+        if only_view and state.learner.many_features and not state.tests:
+            return self.but(data=value, classify=state.but(box=None))
+        classify = state.restarted()
+        if (value.frame, value.axis_names) != (old.frame, old.axis_names):
             # What was built by hand is in the old plane's units.
             classify = classify.but(tests=(), box=None, node="", by_hand=classify.activity == "build")
         if value.test_share and value.test != self.data.test:  # the new test rows may have chosen where to stop

@@ -31,6 +31,8 @@ class _SavedPoints(Struct, forbid_unknown_fields=True):
     origin: list[Any]
     last_ticket: Annotated[float, Meta(ge=0, le=1)]
     id: list[Any] | None = None
+    more: list[list[Any]] = []
+    """These are the features after x and y."""
     erased: tuple[Annotated[int, Meta(ge=0, le=MOST_POINTS)], ...] = ()
 
 
@@ -76,7 +78,7 @@ def _written(value: Any) -> Any:
         raise NotImplementedError(f"{type(value).__name__} cannot be saved")
     if not np.isfinite(value.X).all():
         raise FileProblem("a point lies at infinity")
-    x, y = value.X.T
+    x, y, *more = value.X.T
     columns = {
         "x": x,
         "y": y,
@@ -89,6 +91,8 @@ def _written(value: Any) -> Any:
     for index, (name, values) in enumerate(columns.items()):
         with part(index, len(columns)):
             written[name] = _list_of(values)
+    if more:
+        written["more"] = list(map(_list_of, more))
     return written | {"last_ticket": value.last_key, "erased": value.erased}
 
 
@@ -110,7 +114,9 @@ def _read(kind: type, value: Any) -> Any:
         raise ValueError("a point's ticket is neither −1 nor from 0 to 1")
     if (origins < PAINTED).any():
         raise ValueError("a point's origin is below −1")
-    X = np.column_stack([x, y])
+    if any(len(feature) != len(x) for feature in found.more):
+        raise ValueError("the points' columns differ in length")
+    X = np.column_stack([x, y, *(_array_of(feature, float, "more") for feature in found.more)])
     ids = row_ids(X.tobytes(), len(X)) if found.id is None else _array_of(found.id, int, "id")
     if len(ids) != len(X):
         raise ValueError("the points' columns differ in length")

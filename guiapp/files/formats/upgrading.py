@@ -65,6 +65,8 @@ class _OldFields(Struct):
 def upgraded_document(saved: Any, version: int, name: str) -> Document:
     """Convert the JSON of a document of format 1 or 2, or raise a FileProblem about the file with this name."""
     data, classify, regression = (_take_old_fields(saved, part, name) for part in ("data", "classify", "regression"))
+    if isinstance(saved, dict) and isinstance(fields := saved.get("data"), dict) and "axes" in fields:
+        fields["used"] = fields.pop("axes")  # The two columns on the axes were the only ones in use.
     document = decode(encode({"document": saved}), _Holder, name).document
     if version == 1:
         document = _from_format_1(document)
@@ -159,7 +161,7 @@ def _with_ids(data: Data, test_source: str) -> Data:
 def _row_numbers(data: Dataset | RegressionState, test_source: str, count: int) -> tuple[str | bytes, Ints]:
     """Return the source of this many rows, and the number of each in that source."""
     if isinstance(data, Dataset) and data.columns:
-        numbers = np.flatnonzero(data.columns.usable(data.axes))
+        numbers = np.flatnonzero(data.columns.usable(data.used))
         return data.columns.source, numbers if len(numbers) == count else np.arange(count)
     return test_source or data.points.X.tobytes(), np.arange(count)
 

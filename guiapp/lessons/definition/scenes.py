@@ -30,8 +30,8 @@ VIEW_ONLY = {"page", "classify.shelved", "classify.node", "classify.second_plot"
 VIEW_ONLY |= {"capacity.trial", "capacity.labelling"}
 VIEW_ONLY |= {"compare.selected", "compare.counted", "compare.lit", "regression.residuals"}
 VIEW_ONLY |= {"classify.test_open", "compare.test_open", "regression.test_open"}
-_FILE_ONLY = {"data.test", "data.columns", "data.test_columns", "data.axes", "regression.test"}
-_FILE_ONLY |= {"data.skipped", "regression.skipped"}
+_FILE_ONLY = {"data.test", "data.columns", "data.test_columns", "data.used", "regression.test"}
+_FILE_ONLY |= {"data.yes_no", "data.skipped", "regression.skipped"}
 """A table holds these beyond the points on show. A scene neither sets nor records them."""
 _POINT_KEYS = {f"{owner}.{key}" for owner in ("data", "regression") for key in ("training", "validation", "add")}
 

@@ -22,8 +22,9 @@ def metric_of(document: Document) -> Metric:
     return METRICS[document.classify.choosing.metric]
 
 
-def evaluation_of(document: Document) -> Evaluation:
-    """Return what the fits of Classify and Compare are measured on."""
+def evaluation_of(document: Document, learner: Learner | None = None) -> Evaluation:
+    """Return what this learner's fits are measured on. Without one, it is the learner of Classify."""
+    document = document.seen_by(learner or document.classify.learner)
     return Evaluation(document.data.training, document.data.validation, document.known_world, metric_of(document))
 
 
@@ -44,6 +45,7 @@ class Procedure(NamedTuple):
     def of(cls, document: Document, page: str = "classify") -> Self:
         if page == "regression":
             return cls.of_regression(document.regression)
+        document = document.seen_by(document.classify.learner)
         state, world = document.classify, document.known_world
         return cls(state.learner, document.data, world, metric_of(document), state.choosing, state.activity == "choose")
 

@@ -34,7 +34,7 @@ class Analysis:
     """This is the one on show: fitted, hand-built, or part way through growing or pruning."""
     errors: Errors
     wrong: Floats
-    """These points are misclassified."""
+    """The misclassified points lie at these places on the plane."""
     detail: Stage
     """The current activity adds this."""
     test: Judgement | None = None
@@ -66,15 +66,15 @@ class Analysis:
     def rules(self) -> str:
         """Return the hypothesis in words that are right for every point on show."""
         data = self.document.data
-        across, up = map(one_line, data.features)
-        return self.hypothesis.rules((across, up), np.concatenate([data.validation.X, seen_test(self.document).X]))
+        names = tuple(type(name)(one_line(name)) for name in data.feature_names)
+        return self.hypothesis.rules(names, np.concatenate([data.validation.X, seen_test(self.document).X]))
 
     @property
     def wording(self) -> Wording:
         """Return words for the diagram's tests that are right for every point on show."""
         data, diagram = self.document.data, self.detail.diagram
         assert diagram
-        return _wording(diagram.tree.grown, data.features, data.validation, seen_test(self.document))
+        return _wording(diagram.tree.grown, data.feature_names, data.validation, seen_test(self.document))
 
 
 @cached(2)
@@ -94,4 +94,4 @@ def analyse(document: Document) -> Analysis:
     # A fold's fit is no model for the test set to judge.
     judging = is_open(document, "classify") and len(data.training) and not procedure.fold
     test = judged(stage.hypothesis, data.test, data.points, procedure.metric) if judging else None
-    return Analysis(document, stage.hypothesis, measured.errors, measured.wrong, stage, test)
+    return Analysis(document, stage.hypothesis, measured.errors, data.places(measured.wrong), stage, test)

@@ -12,7 +12,7 @@ from guiapp.session.fairness.looks import seen_test
 
 
 def frame_on_show(document: Document) -> Rect:
-    return widened(document.data.frame, seen_test(document).X)
+    return widened(document.data.frame, document.data.places(seen_test(document).X))
 
 
 @cached(8)

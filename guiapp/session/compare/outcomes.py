@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, cast
 
 from guiapp.model.arrays import Bools, Floats
-from guiapp.model.core.hypothesis import Hypothesis
+from guiapp.model.core.hypothesis import Axes, Hypothesis
 from guiapp.model.core.sweep import SizeSweep
 from guiapp.model.evaluation.curves import Errors
 from guiapp.model.evaluation.folds import CrossValidation, FoldResults, hold_out_each_fold
@@ -20,6 +20,7 @@ from guiapp.session.choosing.evaluation import Evaluation, Measurement, fitted, 
 from guiapp.session.choosing.procedure import evaluation_of, metric_of
 from guiapp.session.classify.judging import judged
 from guiapp.session.compare.state import CELLS, MOST, Entry
+from guiapp.session.data.plane import median_slice
 from guiapp.session.data.points import Examples, Points
 from guiapp.session.document import Document
 from guiapp.session.fairness.looks import is_open
@@ -83,9 +84,10 @@ class Outcome:
 
 
 def panel_question(document: Document, index: int) -> PanelQuestion:
-    data = document.data
+    entry = document.compare.entries[index]
+    data = document.data.seen_by(entry.learner)
     test = (data.test, data.points) if is_open(document, "compare") and len(data.training) else None
-    return PanelQuestion(document.compare.entries[index], evaluation_of(document), test)
+    return PanelQuestion(entry, evaluation_of(document, entry.learner), test)
 
 
 @cached(MOST + 2)
@@ -113,9 +115,9 @@ def outcomes(document: Document) -> list[Outcome]:
     return [assess(panel_question(document, index)) for index in range(len(document.compare.entries))]
 
 
-def pictured(question: PanelQuestion, view: Rect) -> tuple[Outcome, Shading]:
+def pictured(question: PanelQuestion, view: Rect, axes: Axes = (0, 1)) -> tuple[Outcome, Shading]:
     outcome = assess(question)
-    return outcome, shade(outcome.hypothesis, view)
+    return outcome, shade(median_slice(outcome.hypothesis, question.training, axes), view)
 
 
 def counted_role(document: Document) -> str:
@@ -137,7 +139,8 @@ class PanelFolds(NamedTuple):
 
 
 def panel_folds(document: Document, index: int) -> PanelFolds:
-    data, entry, folds = document.data, document.compare.entries[index], document.compare.folds
+    entry, folds = document.compare.entries[index], document.compare.folds
+    data = document.data.seen_by(entry.learner)
     share = 0.0 if entry.tuning == "none" else len(data.validation) / max(len(data.points), 1)
     return PanelFolds(entry, data.points, share, folds, data.shuffles, data.stratified, metric_of(document))
 

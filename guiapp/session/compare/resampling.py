@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from guiapp.model.arrays import Floats
-from guiapp.model.core.hypothesis import Hypothesis
+from guiapp.model.core.hypothesis import Axes, Hypothesis
 from guiapp.model.evaluation.metrics import Metric
 from guiapp.model.geometry import Rect
 from guiapp.model.progress import part
@@ -16,6 +16,7 @@ from guiapp.model.worlds.world import World
 from guiapp.session.choosing.procedure import metric_of
 from guiapp.session.compare.outcomes import train
 from guiapp.session.compare.state import Entry
+from guiapp.session.data.plane import median_row
 from guiapp.session.data.points import Examples
 from guiapp.session.document import Document
 from guiapp.session.shading import shade
@@ -66,6 +67,9 @@ class Resampling(NamedTuple):
     repeats: int
     seed: int
     metric: Metric
+    axes: Axes = (0, 1)
+    row: tuple[float, ...] = ()
+    """With many features, the boundaries are those of the slices through this row."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,23 +82,27 @@ class Resampled:
 
 def resampling(document: Document, index: int) -> Resampling | None:
     """Return None without training points. A hidden world is not sampled, because that would give its truth away."""
+    document = document.seen_by(document.compare.entries[index].learner)
     state, world = document.compare, document.known_world
     training, validation = document.data.training, document.data.validation
     if not len(training):
         return None
     source = Fresh(world, len(training), len(validation)) if world else Bootstrap(training, validation)
-    return Resampling(state.entries[index], source, state.resamples, state.resample_seed, metric_of(document))
+    question = Resampling(state.entries[index], source, state.resamples, state.resample_seed, metric_of(document))
+    if document.data.has_many_features:
+        return question._replace(axes=document.data.axes, row=tuple(median_row(training).tolist()))
+    return question
 
 
 def resample(question: Resampling, view: Rect) -> Resampled:
-    entry, source, repeats, seed, metric = question
+    entry, source, repeats, seed, metric, axes, row = question
     rng, probes = Stream.RESAMPLES.generator(seed), source.probes
     boundaries, votes = [], np.zeros(len(probes))
     for index in range(repeats):
         with part(index, repeats):
             training, validation = source.draw(rng)
             hypothesis = train(entry, training, validation, metric).hypothesis
-            boundaries.append(boundary(hypothesis, view))
+            boundaries.append(boundary(hypothesis.slice(row, axes) if row else hypothesis, view))
             votes += metric.decide(hypothesis, probes)
     return Resampled(boundaries, float(np.mean(votes * (repeats - votes))) / repeats**2)
 

@@ -3,13 +3,15 @@
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self
 
 import numpy as np
-from msgspec import Meta, field
+from msgspec import Meta, field, structs
 
 from guiapp.model.arrays import Bools, Floats, Ints
-from guiapp.model.core.hypothesis import Names
+from guiapp.model.core.hypothesis import Axes, Names, YesNo, as_axes
+from guiapp.model.core.learner import Learner
 from guiapp.model.geometry import FRUIT_PLANE, Rect
 from guiapp.model.settings import Setting
-from guiapp.model.worlds.world import WORLDS, World, painted_world, world
+from guiapp.model.streams import Stream
+from guiapp.model.worlds.world import MOST_USELESS, WORLDS, World, painted_world, world
 from guiapp.session.data.brush import touched
 from guiapp.session.data.columns import Columns
 from guiapp.session.data.drawing import count_for_test, random_test_rows, spaced_rows
@@ -22,6 +24,7 @@ PAINTED_WORLD = "painted"
 TRUTH_CELLS = 128
 """A painted truth is a grid of this many cells each way."""
 FRUIT_FEATURES = ("colour", "weight")
+_FRUIT_LABELS = {"colour": "colour (green → red)", "weight": "weight (g)"}
 
 VALIDATION_SHARE = Setting(
     "Validation share", "The share of the points that is held out of training.", 0, 0.95, 0.01, percent=True
@@ -37,6 +40,13 @@ TEST_SHARE = Setting(
     rare=True,
 )
 SEED = Setting("Seed", "The same seed always gives the same sample.", 0, 99, open_ended=True, rare=True)
+USELESS = Setting(
+    "Useless features",
+    "The model also sees this many random features, which have nothing to do with the class.",
+    0,
+    MOST_USELESS,
+    rare=True,
+)
 
 
 class ClassNames(NamedTuple):
@@ -132,6 +142,10 @@ class SampledPoints:
             return data.but(points=points).drawing_test(self.test_share, split_afresh=field == "examples")
         return changed
 
+    def places(self, X: Floats) -> Floats:
+        """Return where these points lie on the plane."""
+        return X
+
     def sample(self) -> Points:
         """Draw the world's sample."""
         X, y = self.drawn(self.examples, for_test=False)
@@ -192,7 +206,7 @@ class SampledPoints:
         return self.points.ids, self.points.y
 
     def _split_and_framed(self) -> Self:
-        frame = frame_around(self.points.X) if self.title and len(self.points) else self.frame
+        frame = frame_around(self.places(self.points.X)) if self.title and len(self.points) else self.frame
         return self.reshuffled().but(frame=frame)
 
     def with_test_share(self, share: float) -> Self:
@@ -230,6 +244,7 @@ class Dataset(SampledPoints, State, frozen=True):
         float, Setting("Label noise", "The chance that a sampled label is flipped.", 0, 0.5, 0.01, percent=True)
     ] = 0.15
     seed: Annotated[int, SEED] = 0
+    useless: Annotated[int, USELESS] = 0
     truth: bytes = b""
     """These are the painted world's + cells, one bit each, by rows from the bottom left."""
 
@@ -238,13 +253,18 @@ class Dataset(SampledPoints, State, frozen=True):
     remarks: tuple[str, ...] = ()
     """These say what was skipped or set aside when the table was read, and whom to credit."""
     features: Names = FRUIT_FEATURES
+    """The points have these features, and a learner sees them all unless it keeps to the plane."""
+    yes_no: tuple[int, ...] = ()
+    """These features are 1 for yes and 0 for no."""
+    axes: Axes = (0, 1)
+    """These two features run across and up the plane. With only two features, they are always 0 and 1."""
     classes: ClassNames = ClassNames("Sweet", "Not sweet")
     frame: Rect = FRUIT_PLANE
     """This view shows the data."""
     columns: Columns | None = None
-    """These are the table's numeric columns, if it has more than two."""
-    axes: tuple[int, int] = (0, 1)
-    """The features are these two of the `columns`."""
+    """These are all the columns that could be features, if the table has more than two columns of numbers."""
+    used: tuple[int, ...] = (0, 1)
+    """The features come from these of the `columns`."""
     skipped: Annotated[int, Meta(ge=0)] = 0
     """This many of the table's rows could not be used."""
 
@@ -263,9 +283,23 @@ class Dataset(SampledPoints, State, frozen=True):
             raise ValueError(f"there is no world called {self.world_name!r}; choose from {', '.join(WORLDS)}")
         if len(self.truth) not in (0, TRUTH_CELLS**2 // 8):
             raise ValueError(f"a painted truth has {TRUTH_CELLS}×{TRUTH_CELLS} cells")
-        if self.columns and not all(0 <= axis < len(self.columns.names) for axis in self.axes):
-            raise ValueError("an axis is not one of the table's columns")
+        if self.columns and not all(0 <= column < len(self.columns.names) for column in self.used):
+            raise ValueError("a column in use is not one of the table's columns")
         check_frame(self.frame)
+        self._check_features()
+
+    def _check_features(self) -> None:
+        count = len(self.features)
+        if as_axes(self.axes, count) != (0, 1) and count == 2:
+            raise ValueError("with two features, the axes are 0 and 1")
+        if not all(0 <= feature < count for feature in self.yes_no):
+            raise ValueError("a yes/no feature is not one of the features")
+        for name in ("points", "test"):
+            points = getattr(self, name)
+            if points.X.shape[1] != count:
+                if len(points):
+                    raise ValueError(f"the points have {points.X.shape[1]} features, but {count} are named")
+                structs.force_setattr(self, name, points.but(X=np.empty((0, count))))
 
     @classmethod
     def of_table(
@@ -280,7 +314,8 @@ class Dataset(SampledPoints, State, frozen=True):
     ) -> Self:
         """Make a table's data. `pinned` marks validation rows, and `labels` are other fields, such as the title."""
         points = Points.of(X, y, seed, pinned, stratified=True, ids=ids)
-        return cls(points, validation_share=share, shuffles=seed, stratified=True, frame=frame_around(X), **labels)
+        data = cls(points, validation_share=share, shuffles=seed, stratified=True, **labels)
+        return data.but(frame=frame_around(data.places(X)))
 
     @property
     def columns_in_use(self) -> tuple[str, ...]:
@@ -292,14 +327,85 @@ class Dataset(SampledPoints, State, frozen=True):
         return not self.title
 
     @property
-    def axis_labels(self) -> Names:
-        return ("colour (green → red)", "weight (g)") if self.is_fruit else self.features
+    def has_many_features(self) -> bool:
+        return len(self.features) > 2
+
+    @property
+    def feature_names(self) -> Names:
+        """Return the features as the model words them, which tells the yes/no features apart."""
+        return tuple(YesNo(name) if index in self.yes_no else name for index, name in enumerate(self.features))
+
+    @property
+    def axis_names(self) -> tuple[str, str]:
+        return self.features[self.axes[0]], self.features[self.axes[1]]
+
+    @property
+    def axis_labels(self) -> tuple[str, str]:
+        labels = _FRUIT_LABELS if self.is_fruit else {}
+        across, up = self.axis_names
+        return labels.get(across, across), labels.get(up, up)
+
+    @property
+    def has_colour_axis(self) -> bool:
+        """Tell whether the fruit's colour runs across the plane."""
+        return self.is_fruit and self.axis_names[0] == FRUIT_FEATURES[0]
+
+    def places(self, X: Floats) -> Floats:
+        return X if X.shape[1] == 2 else X.take(self.axes, axis=1)
+
+    @property
+    def on_plane(self) -> Self:
+        """Return the data with only the plane's two features. A world stays only on its own plane."""
+        if not self.has_many_features:
+            return self
+        return self.but(
+            points=self.points.projected(self.axes),
+            test=self.test.projected(self.axes),
+            features=self.axis_names,
+            yes_no=tuple(place for place, axis in enumerate(self.axes) if axis in self.yes_no),
+            axes=(0, 1),
+            useless=0,
+            world_name=self.world_name if self.axes == (0, 1) else None,
+        )
+
+    def seen_by(self, learner: Learner) -> Self:
+        """Return the data that this learner gets: every feature, or only the plane's two."""
+        return self if learner.many_features else self.on_plane
+
+    def changing(self, field: str, value: Any) -> Self:
+        if field == "axes":
+            return self._with_axes(value)
+        if field == "useless" and self.world:
+            return self._with_useless(value)
+        return super().changing(field, value)
+
+    def _with_axes(self, axes: Axes) -> Self:
+        data = self.but(axes=axes)
+        if not self.is_fruit:
+            return data.but(frame=frame_around(data.places(self.points.X)))
+        across, up = (FRUIT_PLANE.top if axis == 1 else 1.0 for axis in axes)
+        return data.but(frame=Rect(0.0, across, 0.0, up))
+
+    def _with_useless(self, useless: int) -> Self:
+        """Add useless features or take some away. What was painted, moved or erased stays so."""
+        data = self.without_test_share().but(useless=useless)
+        if max(self.axes) >= 2 + useless or not useless:
+            data = data._with_axes((0, 1))
+
+        def resized(points: Points) -> Points:
+            columns = range(points.X.shape[1], 2 + useless)
+            added = [Stream.ADDED_FEATURES.generator(self.seed, column).random(len(points)) for column in columns]
+            return points.but(X=np.column_stack([points.X[:, : 2 + useless], *added]))
+
+        points = resized(data.points).following(data.sample())
+        data = data.but(features=world_features(useless), points=points, test=resized(data.test))
+        return data.drawing_test(self.test_share, split_afresh=False)
 
     @property
     def world(self) -> World | None:
         if self.world_name == PAINTED_WORLD:
-            return painted_world(_truth_cells(self.truth), self.noise)
-        return world(self.world_name, self.noise) if self.world_name else None
+            return painted_world(_truth_cells(self.truth), self.noise, self.useless)
+        return world(self.world_name, self.noise, self.useless) if self.world_name else None
 
     @property
     def sample_name(self) -> str:
@@ -316,10 +422,13 @@ class Dataset(SampledPoints, State, frozen=True):
     def sampled(self) -> Self:
         """Return the fruit plane with a fresh sample of the world, or blank if there is no world."""
         kept = ("validation_share", "shuffles", "world_name", "examples", "noise", "seed", "truth", "test_seed")
-        blank = type(self)(**{name: getattr(self, name) for name in kept}, spaced_test=self.spaced_test)
+        blank = type(self)(**{name: getattr(self, name) for name in kept}, spaced_test=self.spaced_test, useless=self.useless)
         if self.world is None:
             return blank
-        return blank.but(points=self.sample()).drawing_test(self.test_share)
+        data = blank.but(points=self.sample(), features=world_features(self.useless))
+        if self.features == data.features:
+            data = data._with_axes(self.axes)
+        return data.drawing_test(self.test_share)
 
     @property
     def questions(self) -> int:
@@ -329,13 +438,19 @@ class Dataset(SampledPoints, State, frozen=True):
         """Add one more training point, labelled by the world's truth."""
         if (source := self.world) is None:
             return self
-        return self.but(points=self.points.added(place[None], source.truth(place[None]), ASKED))
+        X = source.sample(1, self.seed + len(self.points))[0]
+        X[:, list(self.axes)] = place
+        return self.but(points=self.points.added(X, source.truth(X), ASKED))
 
     def painting_truth(self, start: Floats, end: Floats, radius: Floats, positive: bool) -> Self:
         """Apply a stroke of the brush to the painted world's truth."""
         cells = FRUIT_PLANE.centres(TRUTH_CELLS)
         truth = np.where(touched(cells, start, end, radius), positive, _truth_cells(self.truth).ravel())
         return self.changing("truth", np.packbits(truth).tobytes())
+
+
+def world_features(useless: int) -> Names:
+    return (*FRUIT_FEATURES, *(f"useless {number}" for number in range(1, useless + 1)))
 
 
 def _truth_cells(truth: bytes) -> Bools:

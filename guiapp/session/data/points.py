@@ -82,11 +82,12 @@ class Points:
         self.erased = erased  # These places lie past the end of the sample, and stay empty if it grows again.
         self._split: tuple[float, Examples, Examples] | None = None
         self._validation_rows: tuple[float, RowSet] | None = None
+        self._projection: tuple[tuple[int, int], Points] | None = None
 
     @classmethod
-    def none(cls) -> Self:
+    def none(cls, features: int = 2) -> Self:
         no_numbers = np.empty(0, dtype=np.int64)
-        return cls(np.empty((0, 2)), np.empty(0, dtype=bool), np.empty(0), no_numbers, no_numbers)
+        return cls(np.empty((0, features)), np.empty(0, dtype=bool), np.empty(0), no_numbers, no_numbers)
 
     @classmethod
     def of(
@@ -159,6 +160,13 @@ class Points:
             known = self._split = share, training, validation
         return known[1], known[2]
 
+    def projected(self, axes: tuple[int, int]) -> "Points":
+        """Return these points with only two of their features. The same axes give the same object, and so its fits."""
+        known = self._projection
+        if known is None or known[0] != axes:
+            known = self._projection = axes, self.but(X=self.X.take(axes, axis=1))
+        return known[1]
+
     def reshuffled(self, seed: int, stratified: bool = False) -> Self:
         free = (self.split_keys != PINNED) & (self.split_keys != ASKED)
         split_keys, fresh = self.split_keys.copy(), _spread_keys(int(free.sum()), seed)
@@ -191,6 +199,8 @@ class Points:
 
     def joined(self, other: "Points") -> Self:
         theirs = other._columns
+        if not len(self):  # No points have any number of features.
+            return self.but(**theirs | {"y": other.y.copy()})
         return self.but(**{name: np.concatenate([ours, theirs[name]]) for name, ours in self._columns.items()})
 
     def holding_out(self, chosen: Bools) -> Self:

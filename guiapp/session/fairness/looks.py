@@ -1,13 +1,14 @@
 """This module opens a test set, and records the looks at it."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from guiapp.model.evaluation.judging import Judgement
 from guiapp.session.data.points import Points
 from guiapp.session.document import Document
 from guiapp.session.paths import put
 
-_SEALED = Points.none()
+_no_points = cache(Points.none)
 
 
 def is_open(document: Document, page: str) -> bool:
@@ -21,7 +22,9 @@ def opened(document: Document, page: str) -> Document:
 
 def seen_test(document: Document) -> Points:
     """Return the test points of Classify and Compare, or none while they are sealed. Every view asks here."""
-    return document.data.test if is_open(document, "classify") or is_open(document, "compare") else _SEALED
+    if is_open(document, "classify") or is_open(document, "compare"):
+        return document.data.test
+    return _no_points(len(document.data.features))
 
 
 def was_seen(document: Document, page: str) -> bool:

@@ -49,6 +49,8 @@ def recorded(before: Document, after: Document, in_gesture: bool = False) -> Doc
         choices = list(_changed_settings(getattr(before, page), getattr(after, page)))
         if old is not new and not in_gesture:
             choices += _changed_data(old, new)
+            if isinstance(new, Dataset) and _chose_axes(before, after):
+                choices.append(COLUMNS_IN_USE)
         if choices and shared_count(old.points.rows, new.points.rows):
             for choice in choices:
                 usage = usage.choosing(choice, old.points.rows).choosing(choice, new.points.rows)
@@ -105,6 +107,14 @@ def _changed_data(old: Dataset | RegressionState, new: Dataset | RegressionState
         yield COLUMNS_IN_USE
     elif old.points is not new.points and old.test == new.test and not _same_own_rows(old, new):
         yield "the changes to the points"
+
+
+def _chose_axes(before: Document, after: Document) -> bool:
+    """Tell whether the axes have changed under a learner that sees only them. For any other, they are just a view."""
+    if before.data.axes == after.data.axes or before.data.features != after.data.features:
+        return False
+    on_show = [entry.learner for entry in after.compare.entries] if after.page == "compare" else []
+    return not all(learner.many_features for learner in on_show or [after.classify.learner])
 
 
 def _same_own_rows(old: Dataset | RegressionState, new: Dataset | RegressionState) -> bool:

@@ -11,9 +11,9 @@ from guiapp.ui.widgets.dialogs import Role, ask_role, tell_problem
 from guiapp.ui.workspace import Workspace
 
 
-def _choices(document: Document) -> tuple[tuple[str, ...], tuple[int, int]]:
+def _choices(document: Document) -> tuple[tuple[str, ...], tuple[int, ...]]:
     data = document.data
-    return data.columns.names if data.columns else (), data.axes
+    return data.columns.names if data.columns else (), data.used
 
 
 class AxisChooser(QWidget):
@@ -34,7 +34,7 @@ class AxisChooser(QWidget):
             self._lists.append(combo)
         Watch(self, workspace, _choices, self._show)
 
-    def _show(self, choices: tuple[tuple[str, ...], tuple[int, int]]) -> None:
+    def _show(self, choices: tuple[tuple[str, ...], tuple[int, ...]]) -> None:
         names, axes = choices
         for combo, index in zip(self._lists, axes, strict=True):
             combo.clear()
@@ -44,7 +44,7 @@ class AxisChooser(QWidget):
 
     def _choose(self) -> None:
         self._workspace.commit()
-        old = self._workspace.document.data.axes
+        old = self._workspace.document.data.used
         across, up = (combo.currentIndex() for combo in self._lists)
         axes = (across, up) if across != up else (old[1], old[0])
         try:

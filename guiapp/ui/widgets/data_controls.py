@@ -94,6 +94,7 @@ def data_section(workspace: Workspace) -> QWidget:
 
     rare = (
         share_for_test(workspace),
+        with_world(Slider(workspace, "data.useless")),
         with_world(Slider(workspace, "data.seed")),
         with_world(hide_truth_check(workspace)),
         reshuffle_button(workspace),

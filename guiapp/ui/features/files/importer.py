@@ -43,7 +43,7 @@ class Source(NamedTuple):
 
     def switched(self, data: Dataset) -> "Source":
         """Return this source with the columns that are now on the axes."""
-        x, y = (self.positions[axis] for axis in data.axes)
+        x, y = (self.positions[axis] for axis in data.used)
         read = self.columns
         choice, positions = replace(read.choice, x=x, y=y), (x, y, *read.positions[2:])
         return self._replace(columns=replace(read, names=data.features, choice=choice, positions=positions))

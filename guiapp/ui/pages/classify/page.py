@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from guiapp.model.arrays import Floats
+from guiapp.model.core.hypothesis import Hypothesis
 from guiapp.model.evaluation.curves import ErrorCurve
 from guiapp.model.geometry import Rect
 from guiapp.session.cache import cached
@@ -17,6 +18,7 @@ from guiapp.session.classify.analysis import Analysis, analyse
 from guiapp.session.classify.curves import step_curve
 from guiapp.session.classify.narration import node_text
 from guiapp.session.classify.state import ClassifyState
+from guiapp.session.data.plane import median_slice
 from guiapp.session.document import Document
 from guiapp.session.shading import Confidence, Shading, confidence, hover, shade
 from guiapp.ui.jobs.runner import JobRunner
@@ -76,13 +78,19 @@ _shade = cached(1)(shade)  # a new validation point leaves the regions alone
 _confidence = cached(1)(confidence)
 
 
+def _drawn(analysis: Analysis) -> Hypothesis:
+    data = analysis.document.data
+    return median_slice(analysis.hypothesis, data.training, data.axes)
+
+
 def _compute(document: Document, position: int, view: Rect) -> Result:
     analysis = analyse(document)
     scene = tree_scene(analysis)
     if scene:
         scene.samples()
-    sureness = _confidence(analysis.hypothesis, view) if document.classify.confidence else None
-    return Result(analysis, position, _shade(analysis.hypothesis, view), step_curve(analysis), scene, sureness)
+    drawn = _drawn(analysis)
+    sureness = _confidence(drawn, view) if document.classify.confidence else None
+    return Result(analysis, position, _shade(drawn, view), step_curve(analysis), scene, sureness)
 
 
 class ClassifyPage(Page):
@@ -272,7 +280,8 @@ class ClassifyPage(Page):
 
     def _light_path(self, place: Floats | None) -> None:
         if scene := self.result and self.result.scene:
-            path = [] if place is None else scene.tree.route(place)
+            on_plane = self.result and not self.result.analysis.document.data.has_many_features
+            path = scene.tree.route(place) if on_plane and place is not None else []
             self.diagram.light(path)
             self.caption.setText(node_text(scene.tree, path[-1], scene.wording) if path else self.activity.hint)
 
@@ -282,7 +291,7 @@ class ClassifyPage(Page):
             self.plane.set_marks("readout", [])
             self._summarise()
             return
-        found = hover(self.result.analysis.hypothesis, place)
+        found = hover(_drawn(self.result.analysis), place)
         self.plane.set_marks("readout", hover_marks(found, place, self.result.confidence is not None), depth=8)
         self._summarise(found.text)
 
@@ -293,7 +302,7 @@ class ClassifyPage(Page):
             return
         points, tree = self.result.analysis.document.data.points, scene.tree
         few = len(points) <= 20_000 and tree.counts[node].sum() <= 60
-        places = points.X[tree.reaches(node, points.X)] if few else None
+        places = self.result.analysis.document.data.places(points.X[tree.reaches(node, points.X)]) if few else None
         self.plane.set_marks("hover", spotlight(tree, node, self.result.shading.view, "accent", places), depth=7)
         self.caption.setText(node_text(tree, node, scene.wording))
 

@@ -110,20 +110,21 @@ class ComparePage(Page):
         return [POINTS]
 
     def follow(self, document: Document) -> None:
-        data = document.data
+        drawn = document.on_plane
+        data = drawn.data
         self._following = True
         self._lay_out(len(document.compare.entries))
         for panel in self._built:
-            panel.plane.set_frame(frame_on_show(document), data.axis_labels, data.is_fruit)
+            panel.plane.set_frame(frame_on_show(document), data.axis_labels, data.has_colour_axis)
         self._following = False
 
         keys = class_keys(data.classes) + [VALIDATION_KEY] * bool(len(data.validation))
-        keys += [TRUTH_KEY] * bool(document.known_world) + [RESAMPLED_KEY] * document.compare.resample
-        test = unsealed(seen_test(document), data.points)
+        keys += [TRUTH_KEY] * bool(drawn.known_world) + [RESAMPLED_KEY] * document.compare.resample
+        test = unsealed(seen_test(drawn), data.points)
         keys += [TEST_KEY] * bool(test)
         self.legend.set_keys(keys[2:])
         points = CachedPixmap([Shrinking(each) for each in (Cloud(data.points.X, data.points.y, data.held_out), *test)])
-        truth = true_boundary(document.known_world) if document.known_world else None
+        truth = true_boundary(drawn.known_world) if drawn.known_world else None
         for panel in self.panels:
             panel.plane.keys = keys
             panel.follow(document, points, truth)
@@ -167,7 +168,7 @@ class ComparePage(Page):
     def _add_panel(self) -> None:
         panel, data = LearnerPanel(self.workspace, len(self._built)), self.workspace.document.data
         panel.plane.set_frame(
-            self._built[0].plane.frame if self._built else data.frame, data.axis_labels, data.is_fruit
+            self._built[0].plane.frame if self._built else data.frame, data.axis_labels, data.has_colour_axis
         )
         panel.plane.set_view(self._view)
         panel.plane.view_changed.connect(self._link_views)
@@ -204,7 +205,7 @@ class ComparePage(Page):
         outcomes = [panel.outcome for panel in self.panels]
         test = document.data.test
         judged = [
-            each for each in outcomes if each and each.test and each.question.test and each.question.test[0] == test
+            each for each in outcomes if each and each.test and each.question.test and each.question.test[0].rows == test.rows
         ]
         if any(panel.runner.busy for panel in self.panels) or not is_open(document, "compare"):
             # The errors that one change brings are shown together, and so are one look.
@@ -218,7 +219,7 @@ class ComparePage(Page):
     def _say(self, place: Floats | None) -> None:
         """Small planes have no axes, so the status bar names the features and reads out the pointer."""
         data = self.workspace.document.data
-        across, up = (shortened(name, 30) for name in data.features)
+        across, up = (shortened(name, 30) for name in data.axis_names)
         where = (
             f"{across} on the x axis, {up} on the y axis"
             if place is None

@@ -7,6 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QSizePolicy
 
 from guiapp.files.exports.summary import errors_text
+from guiapp.model.core.hypothesis import Axes
 from guiapp.model.geometry import Rect
 from guiapp.model.progress import checkpoint
 from guiapp.session.compare.outcomes import Outcome, PanelQuestion, counted_role, panel_question, pictured
@@ -36,11 +37,11 @@ _CROWD = 2000
 _TURNS = threading.Semaphore(2)
 
 
-def _picture_in_turn(question: PanelQuestion, view: Rect) -> tuple[Outcome, Shading]:
+def _picture_in_turn(question: PanelQuestion, view: Rect, axes: Axes) -> tuple[Outcome, Shading]:
     """Fit and shade, two panels at a time. Six would starve the brush, and with one a slow learner would block all."""
     with _TURNS:
         checkpoint()
-        return pictured(question, view)
+        return pictured(question, view, axes)
 
 
 def _over_a_crowd(shading: Shading) -> list[Mark]:
@@ -139,7 +140,7 @@ class LearnerPanel(QFrame):
         self.title.setChecked(state.selected == self.index)
         self.remove.setVisible(len(state.entries) > FEWEST)
         self.refusal = ""
-        self.runner.request(_picture_in_turn, panel_question(document, self.index), self.plane.view)
+        self.runner.request(_picture_in_turn, panel_question(document, self.index), self.plane.view, data.axes)
         self._show_outcome()
 
     def clear(self) -> None:
@@ -193,7 +194,8 @@ class LearnerPanel(QFrame):
         marks: list[Mark] = []
         if lit in cells:
             shape, colour = ("*+", "positive") if CELLS[lit][0] else ("*-", "negative")
-            marks = [Symbols(cells[lit], "halo", "highlight", 19), Symbols(cells[lit], shape, colour, 11)]
+            places = document.data.places(cells[lit])
+            marks = [Symbols(places, "halo", "highlight", 19), Symbols(places, shape, colour, 11)]
         self.plane.set_marks("lit", [Shrinking(mark) for mark in marks], depth=8)
 
     def _select(self) -> None:

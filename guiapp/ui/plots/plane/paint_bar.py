@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QBoxLayout, QCheckBox, QSlider, QWidget
 
 from guiapp.model.arrays import Floats
 from guiapp.session.data.dataset import PAINTED_WORLD, ClassNames
+from guiapp.session.document import Document
 from guiapp.session.text.phrases import counted, shortened
 from guiapp.ui.plots.canvas.symbols import Symbols
 from guiapp.ui.plots.plane.painting import Brush, Eraser, PaintSettings, Pen, TruthBrush
@@ -25,6 +26,11 @@ _TOOLS = {
     "pan": ("Pan", "H", "Drag the view. The middle button pans and the wheel zooms with any tool."),
     "truth": ("Truth", "T", "Paint the region that is truly +; the right button rubs it out."),
 }
+
+
+def _truth_can_be_painted(document: Document) -> bool:
+    data = document.data
+    return data.world_name == PAINTED_WORLD and data.axes == (0, 1) and not document.truth_hidden
 
 
 class PaintBar(QWidget):
@@ -71,9 +77,7 @@ class PaintBar(QWidget):
         self._offer_truth(False)
         if labelled:
             Watch(self, workspace, "data.classes", self._name_classes)
-            Watch(
-                self, workspace, lambda d: d.data.world_name == PAINTED_WORLD and not d.truth_hidden, self._offer_truth
-            )
+            Watch(self, workspace, _truth_can_be_painted, self._offer_truth)
         workspace.changed.connect(self._follow)
 
     def attach(self, plane: Plane) -> None:

@@ -5,13 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import Qt
 
-from guiapp.model.arrays import Floats
+from guiapp.model.arrays import Bools, Floats
 from guiapp.model.streams import Stream
 from guiapp.session.data import brush
+from guiapp.session.data.plane import moved_points, painted_points
 from guiapp.session.data.points import MOST_POINTS, PINNED, Points
 from guiapp.ui.plots.canvas.marks import Circle
 from guiapp.ui.plots.plane.tool import Pointer, Tool
 from guiapp.ui.workspace import Workspace
+
+_DRAWN_AFRESH = "The world draws the other features of each painted point at random."
+_COPIED = "Each painted point copies its other features from a random training row."
 
 
 @dataclass
@@ -33,6 +37,15 @@ class PaintSettings:
     def points(self) -> Points:
         return self.workspace.get(self.path)
 
+    def places(self, points: Points) -> Floats:
+        """Return where these points lie on the plane."""
+        return self.workspace.document.data.places(points.X)
+
+    def moved(self, points: Points, chosen: Bools, offset: Floats) -> Points:
+        if not self.labelled:
+            return points.moved(chosen, offset)
+        return moved_points(self.workspace.document.data, points, chosen, offset)
+
     def set_points(self, points: Points, label: str) -> None:
         self.workspace.set(self.path, points, label)
 
@@ -43,6 +56,11 @@ class PaintSettings:
         if len(self.points) >= MOST_POINTS:
             self.workspace.said.emit(f"The plane is full: the limit is {MOST_POINTS:,} points.")
         X = X[pointer.plane.view.contains(X)]
+        if self.labelled:
+            data = self.workspace.document.data
+            X = painted_points(data, X)
+            if data.has_many_features and len(X):
+                self.workspace.said.emit(_DRAWN_AFRESH if data.world_name else _COPIED)
         self.set_points(self.points.added(X, self.label_for(pointer), PINNED if self.pinned else None), "Paint")
 
 
@@ -97,7 +115,8 @@ class Eraser(Stroke):
 
     def sweep(self, start: Floats, pointer: Pointer, radius: Floats) -> None:
         points = self.settings.points
-        self.settings.set_points(points.without(brush.touched(points.X, start, pointer.place, radius)), self.label)
+        touched = brush.touched(self.settings.places(points), start, pointer.place, radius)
+        self.settings.set_points(points.without(touched), self.label)
 
 
 class TruthBrush(Stroke):

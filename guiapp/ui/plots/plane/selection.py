@@ -25,7 +25,8 @@ class Mover(Tool):
 
     def select(self, points: Points, chosen: Bools | None) -> None:
         self._selection = (points, chosen) if chosen is not None and chosen.any() else None
-        self._show(points.X[chosen] if self._selection else points.X[:0])
+        places = self.settings.places(points)
+        self._show(places[chosen] if self._selection else places[:0])
 
     def drop_if_stale(self) -> None:
         """End the selection if another edit has changed the points."""
@@ -48,9 +49,10 @@ class Mover(Tool):
 
     def press(self, pointer: Pointer) -> None:
         points, self._start, self._grabbed = self.settings.points, pointer.place, None
-        hit = brush.nearest(points.X, pointer.place, pointer.reach(9))
+        places = self.settings.places(points)
+        hit = brush.nearest(places, pointer.place, pointer.reach(9))
         if self._selection and (
-            self._selection[1][hit] if hit is not None else _inside(points.X[self._selection[1]], pointer.place)
+            self._selection[1][hit] if hit is not None else _inside(places[self._selection[1]], pointer.place)
         ):
             self._grabbed = self._selection
         elif hit is not None:
@@ -62,11 +64,12 @@ class Mover(Tool):
         if self._grabbed:
             points, chosen = self._grabbed
             view = pointer.plane.view
-            self._change(points.moved(chosen, pointer.place.clip(view.low, view.high) - self._start), chosen, "Move")
+            offset = pointer.place.clip(view.low, view.high) - self._start
+            self._change(self.settings.moved(points, chosen, offset), chosen, "Move")
         else:
             band, points = Rect.around(np.array([self._start, pointer.place])), self.settings.points
             pointer.plane.set_marks("tool", [Lines([band.corners()], style="dashed", closed=True)], depth=8)
-            self.select(points, band.contains(points.X))
+            self.select(points, band.contains(self.settings.places(points)))
 
     def release(self, pointer: Pointer) -> None:
         pointer.plane.set_marks("tool", [])
