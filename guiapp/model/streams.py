@@ -37,7 +37,6 @@ class Stream(Enum):
     RESAMPLES = "resamples"
     CHOOSING_STUDY = "choosing study"
     BEST_PAIRS = "best pairs"
-    JUDGING_PROBES = "judging probes"
 
     NETWORK_WEIGHTS = "network weights"
     STARTER_BAGGING = "starter bagging"

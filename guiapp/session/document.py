@@ -81,8 +81,13 @@ class Document(State, frozen=True):
         return self.but(data=self.data.on_plane) if self.data.has_many_features else self
 
     def seen_by(self, learner: Learner) -> Self:
-        """Return the document whose data is what this learner gets. Every fit starts here."""
+        """Return the document whose data is what this learner gets: every feature, or only the plane's two."""
         return self if learner.many_features else self.on_plane
+
+    @property
+    def seen_by_classify(self) -> Self:
+        """Return the document whose data is what the model of Classify gets."""
+        return self.on_plane if self.classify.keeps_to_plane else self
 
     def is_same_work(self, other: "Document") -> bool:
         """Tell whether the two differ at most in what the user is looking at, or has seen before."""
@@ -96,8 +101,8 @@ class Document(State, frozen=True):
             return self.but(**{field: value})
         state, old = self.classify, self.data
         only_view = value.axes != old.axes and value.points is old.points and value.test is old.test
-        if only_view and state.learner.many_features and not state.tests:
-            return self.but(data=value, classify=state.but(box=None))
+        if only_view and not state.keeps_to_plane:
+            return self.but(data=value, classify=state.but(tests=(), box=None))
         classify = state.restarted()
         if (value.frame, value.axis_names) != (old.frame, old.axis_names):
             # What was built by hand is in the old plane's units.

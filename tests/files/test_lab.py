@@ -62,7 +62,7 @@ def test_format_1_opens_with_its_values():
 
 def test_format_2_opens_with_its_values():
     data = load_lab(HERE / "format-2.lab").data
-    assert (data.features, data.axes, data.columns.names) == (("width", "mass"), (0, 2), ("width", "height", "mass"))
+    assert (data.features, data.used, data.columns.names) == (("width", "mass"), (0, 2), ("width", "height", "mass"))
     assert (len(data.training), len(data.validation), data.stratified) == (5, 3, True)
     assert (data.test.X.tolist(), data.test.y.tolist()) == ([[2.5, 102], [5.5, 105]], [False, True])
     other = with_axes(data, (1, 0))
@@ -88,7 +88,7 @@ def test_a_table_of_format_1_keeps_its_split_until_it_is_reshuffled(path):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "cause"), [(b'"axes":[0,2]', b'"axes":[0,3]', "an axis"), (b',"height",', b",", "differ in length")]
+    ("old", "new", "cause"), [(b'"axes":[0,2]', b'"axes":[0,3]', "in use"), (b',"height",', b",", "differ in length")]
 )
 def test_damage_to_a_tables_columns_is_named(path, old, new, cause):
     path.write_bytes((HERE / "format-2.lab").read_bytes().replace(old, new, 1))

@@ -82,7 +82,7 @@ def test_a_lesson_step_holds_only_the_points_on_show():
     again = applied(Document(), scene_of(Document(data=data), {})).data
     assert np.array_equal(again.training.X, data.training.X) and (len(again.test), again.columns) == (0, None)
     with pytest.raises(ValueError, match="cannot set"):
-        applied(Document(data=data), {"data.axes": [0, 1]})
+        applied(Document(data=data), {"data.used": [0, 1]})
 
 
 @pytest.mark.parametrize("splits", [*SPLITS, ("p", "q", "r")])

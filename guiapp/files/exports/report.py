@@ -47,6 +47,7 @@ class Report:
 
 def _pruning_steps(analysis: Analysis) -> Steps | None:
     document, detail = analysis.document, analysis.detail
+    document = document.seen_by_classify
     training, validation = document.data.training, document.data.validation
     if not (document.classify.learner.prunable and len(validation)):
         return None

@@ -120,7 +120,7 @@ def _set_aside(labelled: Labelled, ids: Ints) -> tuple[Labelled, Ints, Points]:
 def dataset_of(labelled: Labelled, title: str, share: float = 0.3, seed: int = 0) -> Dataset:
     """Make a table the data. A table that gives its rows' roles keeps them, whatever the share."""
     data = _dataset_of_rows(labelled, ids_of(labelled), title, share, seed)
-    return data.but(columns=_columns_of(labelled), axes=labelled.columns.axes) if labelled.columns else data
+    return data.but(columns=_columns_of(labelled), used=labelled.columns.axes) if labelled.columns else data
 
 
 def _dataset_of_rows(labelled: Labelled, ids: Ints, title: str, share: float = 0.3, seed: int = 0) -> Dataset:
@@ -162,7 +162,7 @@ def with_axes(dataset: Dataset, axes: tuple[int, int]) -> Dataset:
     if skipped := sum(reasons.values()):
         remarks.append(_skipped_heading(skipped))
         remarks += [f"{counted(count, 'row')} with {reason}." for reason, count in reasons.items() if count]
-    data = data.but(columns=columns, axes=axes, remarks=tuple(remarks), skipped=skipped)
+    data = data.but(columns=columns, used=axes, remarks=tuple(remarks), skipped=skipped)
     return with_same_test_rows(data, dataset)
 
 
@@ -176,7 +176,7 @@ def with_same_test_rows(dataset: Dataset, earlier: Dataset) -> Dataset:
 def is_as_read(dataset: Dataset) -> bool:
     """Tell whether the points are just the rows of its `columns`, so that switching an axis loses nothing."""
     assert dataset.columns
-    X, y, _, test = dataset.columns.rows(dataset.axes)
+    X, y, _, test = dataset.columns.rows(dataset.used)
     whole, test = dataset.without_test_share(), np.zeros(len(y), dtype=bool) if test is None else test
     same = np.array_equal(X[~test], whole.points.X) and np.array_equal(y[~test], whole.points.y)
     return same and np.array_equal(X[test], whole.test.X)

@@ -12,7 +12,6 @@ from guiapp.model.evaluation.intervals import Interval, student_interval
 from guiapp.model.evaluation.metrics import ERROR, Metric
 from guiapp.model.geometry import Rect
 from guiapp.model.learners.regression import Curve
-from guiapp.model.streams import Stream
 
 _PROBES = 64
 """This many places along each axis tell one model from another."""
@@ -39,14 +38,6 @@ def _probes_around(points: Floats) -> Floats:
     probes = points[np.arange(_PROBES**2) % len(points)]
     probes[:, :2] = Rect.around(points[:, :2]).centres(_PROBES)
     return probes
-
-
-def _probes(points: Floats) -> Floats:
-    """Return places among the points: a grid on the plane, or else rows that take each feature from another point."""
-    if points.shape[1] == 2:
-        return Rect.around(points).centres(_PROBES)
-    rows = Stream.JUDGING_PROBES.generator(0).integers(len(points), size=(_PROBES**2, points.shape[1]))
-    return np.take_along_axis(np.sort(points, axis=0), rows, axis=0)
 
 
 def judge(hypothesis: Hypothesis, X: Floats, y: Bools, training: Floats, metric: Metric = ERROR) -> Judgement:

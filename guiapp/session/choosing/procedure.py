@@ -24,7 +24,7 @@ def metric_of(document: Document) -> Metric:
 
 def evaluation_of(document: Document, learner: Learner | None = None) -> Evaluation:
     """Return what this learner's fits are measured on. Without one, it is the learner of Classify."""
-    document = document.seen_by(learner or document.classify.learner)
+    document = document.seen_by(learner) if learner else document.seen_by_classify
     return Evaluation(document.data.training, document.data.validation, document.known_world, metric_of(document))
 
 
@@ -45,7 +45,7 @@ class Procedure(NamedTuple):
     def of(cls, document: Document, page: str = "classify") -> Self:
         if page == "regression":
             return cls.of_regression(document.regression)
-        document = document.seen_by(document.classify.learner)
+        document = document.seen_by_classify
         state, world = document.classify, document.known_world
         return cls(state.learner, document.data, world, metric_of(document), state.choosing, state.activity == "choose")
 

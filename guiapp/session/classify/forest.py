@@ -7,6 +7,7 @@ import numpy as np
 
 from guiapp.model.arrays import Floats, Ints
 from guiapp.model.core.constant import Constant
+from guiapp.model.core.hypothesis import Axes
 from guiapp.model.core.learner import Learner
 from guiapp.model.evaluation.curves import ErrorCurve
 from guiapp.model.geometry import Rect
@@ -16,6 +17,7 @@ from guiapp.session.cache import cached
 from guiapp.session.choosing.evaluation import Evaluation, fitted
 from guiapp.session.classify.run_remarks import NO_POINTS
 from guiapp.session.classify.stage import Diagram, Stage
+from guiapp.session.data.plane import median_slice
 from guiapp.session.data.points import Examples
 from guiapp.session.document import Document
 from guiapp.session.shading import Shading, shade
@@ -29,7 +31,7 @@ class ForestTree(NamedTuple):
     times_drawn: Ints
     """This counts how often the tree drew each training point."""
     left_out: Floats
-    """The tree never drew these training points."""
+    """The tree never drew the training points at these places."""
     error: float | None
     """This is the tree's error on the points that it left out."""
     shading: Shading
@@ -90,17 +92,18 @@ def _forest(learner: Learner, training: Examples) -> ForestVote:
 
 def forest_stage(document: Document) -> ForestStage:
     state, data = document.classify, document.data
-    return _stage(_forest(state.learner, data.training), state.run_step, data.frame)
+    return _stage(_forest(state.learner, data.training), state.run_step, data.frame, data.axes)
 
 
 @cached(2)
-def _stage(forest: ForestVote, step: int | None, frame: Rect) -> ForestStage:
+def _stage(forest: ForestVote, step: int | None, frame: Rect, axes: Axes) -> ForestStage:
     done = forest.count if step is None else min(step, forest.count)
     if not done:
         return ForestStage(Constant(False, ("Trees", 0)), forest, 0, None, None)
     tree, times = forest.tree(done - 1), forest.times_drawn(done - 1)
     X, y = forest.X[times == 0], forest.y[times == 0]
-    latest = ForestTree(tree, times, X, tree.error(X, y), shade(tree, frame))
+    drawn = median_slice(tree, Examples(forest.X, forest.y), axes)
+    latest = ForestTree(tree, times, X.take(axes, axis=1), tree.error(X, y), shade(drawn, frame))
     error = forest.out_of_bag.vote[done - 1]
     return ForestStage(forest.first(done), forest, done, latest, None if np.isnan(error) else float(error))
 

@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from guiapp.model.arrays import Floats
+from guiapp.model.core.hypothesis import completed
 from guiapp.model.outside.starters import our_decisions, our_learner
 from guiapp.session.choosing.evaluation import fitted
 from guiapp.session.classify.stage import Stage
+from guiapp.session.data.plane import median_row
 from guiapp.session.document import Document
 from guiapp.session.text.phrases import counted
 from guiapp.session.text.sizes import size_text
@@ -39,7 +41,7 @@ class Agreement(NamedTuple):
 
 def check_against(document: Document, starter: str) -> Agreement:
     """Compare the Classify page's learner with the built-in twin of a starter, on the same training points."""
-    data, learner, nowhere = document.data, document.classify.learner, np.empty((0, 2))
+    data, learner, nowhere = document.seen_by_classify.data, document.classify.learner, np.empty((0, 2))
     if not len(data.training):
         return Agreement("There are no training points to check with.", nowhere, nowhere)
     theirs = fitted(learner, data.training)
@@ -48,8 +50,8 @@ def check_against(document: Document, starter: str) -> Agreement:
         ours = our_decisions(starter, twin, data.training.X, data.training.y)
     except ValueError as refusal:
         return Agreement(f"Ours cannot be fitted with these settings: {refusal}", nowhere, nowhere)
-    grid = data.frame.centres(_PLACES)
-    points, places = (X[theirs.decide(X) != ours(X)] for X in (data.points.X, grid))
+    grid = completed(data.frame.centres(_PLACES), median_row(data.training), data.axes)
+    points, places = (data.places(X[theirs.decide(X) != ours(X)]) for X in (data.points.X, grid))
     reference = "ours"
     if twin.size_setting and twin.size is not None:
         reference = f"ours with {size_text(twin, twin.size)}"

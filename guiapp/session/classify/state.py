@@ -96,6 +96,11 @@ class ClassifyState(State, frozen=True):
     def activity_name(self) -> str:
         return activities_for(self.learner)[self.activity]
 
+    @property
+    def keeps_to_plane(self) -> bool:
+        """Tell whether the model sees only the plane's two features. A tree that is built by hand does."""
+        return self.by_hand or not self.learner.many_features
+
     def changing(self, field: str, value: Any) -> Self:
         if field == "learner":
             return self._with_learner(value)

@@ -123,5 +123,5 @@ def pruning_stage(document: Document) -> TreeStage:
 def fully_pruned(document: Document) -> Document:
     """Return the document at the last step of pruning."""
     state = document.classify.changing("activity", "prune")
-    splits = whole_tree(document.but(classify=state)).leaf_count - 1
+    splits = whole_tree(document.but(classify=state).seen_by_classify).leaf_count - 1
     return document.but(classify=state.changing("prune_step", splits).but(ask_first=False))

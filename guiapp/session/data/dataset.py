@@ -422,7 +422,9 @@ class Dataset(SampledPoints, State, frozen=True):
     def sampled(self) -> Self:
         """Return the fruit plane with a fresh sample of the world, or blank if there is no world."""
         kept = ("validation_share", "shuffles", "world_name", "examples", "noise", "seed", "truth", "test_seed")
-        blank = type(self)(**{name: getattr(self, name) for name in kept}, spaced_test=self.spaced_test, useless=self.useless)
+        blank = type(self)(
+            **{name: getattr(self, name) for name in kept}, spaced_test=self.spaced_test, useless=self.useless
+        )
         if self.world is None:
             return blank
         data = blank.but(points=self.sample(), features=world_features(self.useless))

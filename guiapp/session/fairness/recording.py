@@ -113,8 +113,9 @@ def _chose_axes(before: Document, after: Document) -> bool:
     """Tell whether the axes have changed under a learner that sees only them. For any other, they are just a view."""
     if before.data.axes == after.data.axes or before.data.features != after.data.features:
         return False
-    on_show = [entry.learner for entry in after.compare.entries] if after.page == "compare" else []
-    return not all(learner.many_features for learner in on_show or [after.classify.learner])
+    if after.page == "compare":
+        return not all(entry.learner.many_features for entry in after.compare.entries)
+    return after.classify.keeps_to_plane
 
 
 def _same_own_rows(old: Dataset | RegressionState, new: Dataset | RegressionState) -> bool:

@@ -13,6 +13,7 @@ from guiapp.model.learners.trees.wording import Wording
 from guiapp.session.classify.analysis import Analysis, analyse
 from guiapp.session.classify.narration import pruning_remark
 from guiapp.session.classify.stepping import PruningStage, fully_pruned
+from guiapp.session.data.plane import median_slice
 from guiapp.session.document import Document
 from guiapp.session.paths import put
 from guiapp.session.shading import shade
@@ -63,7 +64,7 @@ class PruningSlide:
 
 
 def _points(analysis: Analysis, image: SharedImage | None) -> list[Mark]:
-    data = analysis.document.data
+    data = analysis.document.data.on_plane
     if image is None:
         return [Cloud(data.points.X, data.points.y, data.held_out, analysis.wrong)]
     # Specks are too small to box.
@@ -74,13 +75,13 @@ def _slide(analysis: Analysis, axes: Plot, image: SharedImage | None, wording: W
     """Return the slide for one step. All the slides share one wording, so that each test is put into words once."""
     stage, scene, view = analysis.detail, tree_scene(analysis), axes.projection.view
     assert isinstance(stage, PruningStage) and stage.step and scene
-    data, world = analysis.document.data, analysis.document.known_world
-    shading = shade(stage.tree, view)
+    data, world = analysis.document.data, analysis.document.on_plane.known_world
+    shading = shade(median_slice(stage.tree, data.training, data.axes), view)
     marks = [
         *shading_marks(shading),
         *([true_boundary(world)] if world else []),
         *_points(analysis, image),
-        *spotlight(stage.before, stage.step.node, shading.view, places=stage.places),
+        *spotlight(stage.before, stage.step.node, shading.view, data.axes, points=stage.places),
     ]
     keys = [*class_keys(data.classes), VALIDATION_KEY, WRONG_KEY, JUDGES_KEY]
     if world:
@@ -102,7 +103,7 @@ def _pdf(document: Document, axes: Plot) -> bytes:
         raise FileProblem("There is nothing to prune: the tree is a single leaf.")
     if last > MOST_PAGES:
         raise FileProblem(f"Pruning takes {last:,} steps, and the limit is {MOST_PAGES:,} pages. Grow a smaller tree.")
-    points, held_out = document.data.points, document.data.held_out
+    points, held_out = document.data.on_plane.points, document.data.held_out
     many = len(points) > MOST_VECTOR_POINTS
     image = SharedImage(Cloud(points.X, points.y, held_out), axes.projection) if many else None
 
@@ -116,5 +117,5 @@ def _pdf(document: Document, axes: Plot) -> bytes:
 def pruning_job(document: Document) -> Callable[[], bytes]:
     """Prepare the pruning on the interface thread, and return a job that writes its PDF on any thread."""
     twin, data = Plane(), document.data
-    twin.set_frame(data.frame, data.axis_labels, data.is_fruit)
+    twin.set_frame(data.frame, data.axis_labels, data.has_colour_axis)
     return partial(_pdf, document, axes_of(twin, PLANE))

@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from guiapp.model.arrays import Floats
+from guiapp.model.core.hypothesis import Axes
 from guiapp.model.geometry import Rect
 from guiapp.model.learners.trees import Tree
 from guiapp.session.classify.analysis import Analysis
@@ -95,10 +96,12 @@ class OneToolActivity(Activity):
         self._tool_button.setChecked(held)
 
 
-def spotlight(tree: Tree, node: int, view: Rect, colour: str = "text", places: Floats | None = None) -> list[Mark]:
-    """Outline a node's region and fade the rest of the plane."""
-    cell = tree.cell(node, view)
+def spotlight(
+    tree: Tree, node: int, view: Rect, axes: Axes, colour: str = "text", points: Floats | None = None
+) -> list[Mark]:
+    """Outline a node's region as it is seen along these axes, and fade the rest of the plane."""
+    cell = tree.cell(node, view, axes)
     marks: list[Mark] = [Area([cell], "panel", 0.55, outside=True), Lines([cell], colour, 2.2, closed=True)]
-    if places is not None and len(places) <= _MOST_HALOES:
-        marks.append(Symbols(places, "glow", "highlight", 24))
+    if points is not None and len(points) <= _MOST_HALOES:
+        marks.append(Symbols(points.take(axes, axis=1), "glow", "highlight", 24))
     return marks

@@ -41,11 +41,12 @@ class BoostingActivity(RunActivity):
         assert isinstance(stage, BoostingStage)
         self.show_stage(stage)
         data, stumps = document.data, stage.shown
-        remark = round_remark(stage, document.classify.learner.size, data.features) if len(data.training) else NO_POINTS
+        rounds, names = document.classify.learner.size, data.feature_names
+        remark = round_remark(stage, rounds, names) if len(data.training) else NO_POINTS
         self.message.say(*remark)
-        marks = _discs(data.training.X, stage.weights)
-        if stage.done and math.isfinite(limit := stumps.limits[-1]):
-            marks.append(Rule(limit, colour="accent", level=bool(stumps.features[-1]), width=3))
+        marks = _discs(data.places(data.training.X), stage.weights)
+        if stage.done and math.isfinite(limit := stumps.limits[-1]) and stumps.features[-1] in data.axes:
+            marks.append(Rule(limit, colour="accent", level=bool(stumps.features[-1] == data.axes[1]), width=3))
         return marks
 
     def explain(self, stage: BoostingStage) -> None:

@@ -27,7 +27,7 @@ class ChoosingActivity(Activity):
         self.panel.follow(document)
 
     def present(self, analysis: Analysis, view: Rect) -> list[Mark]:
-        fold = analysis.document.data.validation.X
+        fold = analysis.document.data.on_plane.validation.X
         size = 20 if len(fold) < 200 else 12 if len(fold) <= MOST_SYMBOLS else 3
         return [Symbols(fold, "halo", "highlight", size)] if Procedure.of(analysis.document).fold else []
 

@@ -61,7 +61,7 @@ class ForestActivity(Activity):
         self.errors.mark(self._done or None)
         self.sample.set_view(analysis.document.data.frame)
         self.sample.set_message("" if stage.latest else "No tree has grown yet.")
-        self.sample.set_marks("tree", _sample_marks(stage))
+        self.sample.set_marks("tree", _sample_marks(stage, analysis.document.data.places(stage.forest.X)))
         if stage.latest and stage.unfinished and len(stage.latest.left_out) <= _MOST_MARKED:
             self.keys = [_LEFT_OUT_ON_PLANE]
             return [Symbols(stage.latest.left_out, "halo", "highlight", 16)]
@@ -88,10 +88,10 @@ class ForestActivity(Activity):
             self.workspace.set("classify.run_step", None if trees >= self._trees else int(trees), "Tree", merge=True)
 
 
-def _sample_marks(stage: ForestStage) -> list[Mark]:
+def _sample_marks(stage: ForestStage, X: Floats) -> list[Mark]:
     if not (latest := stage.latest):
         return []
-    marks, X, y = fill_marks(latest.shading), stage.forest.X, stage.forest.y
+    marks, y = fill_marks(latest.shading), stage.forest.y
     if len(y) <= _MOST_MARKED:
         marks.append(Symbols(latest.left_out, "dot", "muted", 3))
         for times in range(1, int(latest.times_drawn.max(initial=0)) + 1):

@@ -300,10 +300,11 @@ class ClassifyPage(Page):
             self.plane.set_marks("hover", [])
             self.caption.setText(self.activity.hint)
             return
-        points, tree = self.result.analysis.document.data.points, scene.tree
-        few = len(points) <= 20_000 and tree.counts[node].sum() <= 60
-        places = self.result.analysis.document.data.places(points.X[tree.reaches(node, points.X)]) if few else None
-        self.plane.set_marks("hover", spotlight(tree, node, self.result.shading.view, "accent", places), depth=7)
+        data, tree = self.result.analysis.document.data, scene.tree
+        few = len(data.points) <= 20_000 and tree.counts[node].sum() <= 60
+        here = data.points.X[tree.reaches(node, data.points.X)] if few else None
+        marks = spotlight(tree, node, self.result.shading.view, data.axes, "accent", here)
+        self.plane.set_marks("hover", marks, depth=7)
         self.caption.setText(node_text(tree, node, scene.wording))
 
     def _node_clicked(self, node: int) -> None:

@@ -100,7 +100,7 @@ class PlanePanel(QFrame):
     def follow(self, document: Document) -> None:
         data = document.data
         self.judging.follow(Procedure.of(document).fold)
-        self.plane.set_frame(frame_on_show(document), data.axis_labels, data.is_fruit)
+        self.plane.set_frame(frame_on_show(document), data.axis_labels, data.has_colour_axis)
         self.plane.set_message("" if len(data.points) else "Drag to paint + points.\nRight-drag to paint − points.")
         hidden = document.truth_hidden and data.world_name is not None
         self.figures["true"].value.setVisible(not hidden)
@@ -147,12 +147,12 @@ class PlanePanel(QFrame):
         self._draw()
 
     def _draw(self) -> None:
-        document = self._workspace.document
+        document = self._workspace.document.on_plane
         data, world = document.data, document.known_world
         on = {name: action.isChecked() for name, action in self.layers.items()}
         analysis, test = self._analysis, seen_test(document)
         if fold := analysis and Procedure.of(analysis.document).fold:
-            data = analysis.document.data
+            data = analysis.document.data.on_plane
         self.plane.set_marks("test", unsealed(test, data.points), depth=4)
         stage = analysis.detail if analysis and isinstance(analysis.detail, VersionStage) else None
         fitted = bool(analysis and len(data.training)) and not stage
@@ -171,7 +171,8 @@ class PlanePanel(QFrame):
                 wrong = wrong[: round((analysis.errors.training or 0) * len(analysis.document.data.training))]
         mistakes = [] if wrong is None else [Mistakes(wrong, shown.X)]
         if mistakes and analysis and analysis.test and analysis.test.wrong is not None and len(test):
-            mistakes.append(Mistakes(analysis.test.wrong, with_diamonds(data.points.X, test.X)))
+            places = analysis.document.data.places(analysis.test.wrong)
+            mistakes.append(Mistakes(places, with_diamonds(data.points.X, test.X)))
         self._draw_points(shown, data.validation_share)
         self.plane.set_marks("wrong", mistakes, depth=5)
         self.plane.keys = [

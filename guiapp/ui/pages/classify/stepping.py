@@ -31,8 +31,9 @@ class GrowActivity(Activity):
         self.message.say(*growth_remark(stage, analysis.wording, stage.tree.grown.rules.criterion))
         if stage.step is None:
             return []
-        cut = stage.tree.cut(stage.step.node, view)
-        return [*spotlight(stage.tree, stage.step.node, view), Lines([] if cut is None else [cut], "accent", 3)]
+        axes = analysis.document.data.axes
+        cut = stage.tree.cut(stage.step.node, view, axes)
+        return [*spotlight(stage.tree, stage.step.node, view, axes), Lines([] if cut is None else [cut], "accent", 3)]
 
 
 class PruneActivity(Activity):
@@ -81,7 +82,7 @@ class PruneActivity(Activity):
         if stage.step is None or stage.by_clicks:
             return []
         finished = stage.done == stage.pruning.last and stage.answer is None  # then the result matters, not the judges
-        return [] if finished else spotlight(stage.before, stage.step.node, view, places=stage.places)
+        return [] if finished else spotlight(stage.before, stage.step.node, view, data.axes, points=stage.places)
 
     def node_clicked(self, tree: Tree, node: int) -> None:
         if tree.grown.is_inner[node] and self._controls.isVisible():

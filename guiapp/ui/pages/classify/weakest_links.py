@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from guiapp.model.core.hypothesis import Axes
 from guiapp.model.geometry import Rect
 from guiapp.model.learners.trees.learners import ALPHA
 from guiapp.model.settings import Setting
@@ -38,12 +39,12 @@ class LinksActivity(Activity):
         self.by_alpha.picked.connect(lambda alpha: self._pick("alphas", alpha))
         self.by_leaves.picked.connect(lambda leaves: self._pick("leaves", leaves))
         self._errors: PathErrors | None = None
-        self._shown: tuple[LinksStage, Rect] | None = None
+        self._shown: tuple[LinksStage, Rect, Axes] | None = None
 
     def present(self, analysis: Analysis, view: Rect) -> list[Mark]:
         stage = analysis.detail
         assert isinstance(stage, LinksStage)
-        self._shown = stage, view
+        self._shown = stage, view, analysis.document.data.axes
         self.stepper.set_count(stage.path.last)
         self.message.say(*stage.remark(analysis.wording))
         if stage.errors is not self._errors:
@@ -53,7 +54,7 @@ class LinksActivity(Activity):
         self.by_alpha.mark(float(stage.errors.alphas[stage.done]))
         self.by_leaves.mark(stage.tree.leaf_count)
         self._show_rival(stage)
-        return self._marks(stage, view)
+        return self._marks(*self._shown)
 
     def _show_rival(self, stage: LinksStage) -> None:
         self._compare.setVisible(stage.rival is not None)
@@ -70,12 +71,14 @@ class LinksActivity(Activity):
         self.by_leaves.set_marks("rival", marks, depth=4)
         self.by_leaves.keys = [*(each.key for each in self.by_leaves.series), _RIVAL_KEY]
 
-    def _marks(self, stage: LinksStage, view: Rect) -> list[Mark]:
+    def _marks(self, stage: LinksStage, view: Rect, axes: Axes) -> list[Mark]:
         marks: list[Mark] = [
-            Lines([stage.tree.cell(link.node, view) for link in stage.links], "accent", 2.2, closed=True)
+            Lines([stage.tree.cell(link.node, view, axes) for link in stage.links], "accent", 2.2, closed=True)
         ]
         if stage.rival and self._compare.isChecked():
-            marks.append(Lines(stage.rival.tree.cuts(view), "text", 1.8, "dashed"))
+            rival = stage.rival.tree
+            cuts = [cut for node in rival.inner_nodes if (cut := rival.cut(node, view, axes)) is not None]
+            marks.append(Lines(cuts, "text", 1.8, "dashed"))
         return marks
 
     def _show_rival_cuts(self) -> None:

@@ -42,7 +42,7 @@ class WhyActivity(Activity):
         self.setLayout(column(boxed(grid, "inset")))
 
     def present(self, analysis: Analysis, view: Rect) -> list[Mark]:
-        study, names = analysis.detail, analysis.document.data.features
+        study, data = analysis.detail, analysis.document.data
         assert isinstance(study, SplitStudy)
         tree, node, found = study.tree, study.node, study.explanation
         if found.arithmetic:
@@ -60,10 +60,13 @@ class WhyActivity(Activity):
             for label, text in zip(labels, texts, strict=True):
                 label.setText(text.replace("= ", "=\u00a0"))
         most = max(0.01, *(float(curve.gains.max(initial=0)) for curve in found.features)) * 1.6
-        strips = [_strip(found, axis, names[axis], self.plane.view, most) for axis in (0, 1)]
+        strips = [
+            _strip(found, axis, feature, data.features[feature], self.plane.view, most)
+            for axis, feature in enumerate(data.axes)
+        ]
         self.plane.set_strips(strips, most)
-        cut = tree.cut(node, view)
-        return [*spotlight(tree, node, view), Lines([] if cut is None else [cut], "accent", 3)]
+        cut = tree.cut(node, view, data.axes)
+        return [*spotlight(tree, node, view, data.axes), Lines([] if cut is None else [cut], "accent", 3)]
 
     def node_clicked(self, tree: Tree, node: int) -> None:
         self.workspace.set("classify.node", tree.path(node), "Choose a node")
@@ -83,9 +86,9 @@ class WhyObliqueActivity(WhyActivity):
         return super().present(analysis, view)
 
 
-def _strip(found: SplitExplanation, axis: int, name: str, view: Rect, most: float) -> Mark:
-    """Plot gain against threshold for one feature. The second runs up the side, so its places are swapped."""
-    curve: GainCurve = found.features[axis]
+def _strip(found: SplitExplanation, axis: int, feature: int, name: str, view: Rect, most: float) -> Mark:
+    """Plot gain against threshold for one axis. The second runs up the side, so its places are swapped."""
+    curve: GainCurve = found.features[feature]
     order = slice(None, None, -1 if axis else 1)
     stride = slice(None, None, len(curve.gains) // _MOST_CUTS + 1)
     places = np.column_stack([curve.thresholds, np.where(curve.allowed, curve.gains, np.nan)])[:, order]
@@ -97,7 +100,7 @@ def _strip(found: SplitExplanation, axis: int, name: str, view: Rect, most: floa
     if len(places) <= 40:
         marks.append(Symbols(places[curve.allowed], "dot", "accent", 4))
     if curve.best is not None:
-        best, won = places[curve.best], bool(found.winner and found.winner.feature == axis)
+        best, won = places[curve.best], bool(found.winner and found.winner.feature == feature)
         foot = best * ((0, 1) if axis else (1, 0))
         marks += [
             Lines([np.array([best, foot])], "text", 1, "solid" if won else "dotted"),

@@ -205,7 +205,9 @@ class ComparePage(Page):
         outcomes = [panel.outcome for panel in self.panels]
         test = document.data.test
         judged = [
-            each for each in outcomes if each and each.test and each.question.test and each.question.test[0].rows == test.rows
+            each
+            for each in outcomes
+            if each and each.test and each.question.test and each.question.test[0].rows == test.rows
         ]
         if any(panel.runner.busy for panel in self.panels) or not is_open(document, "compare"):
             # The errors that one change brings are shown together, and so are one look.
