@@ -18,7 +18,8 @@ def test_every_activity_is_drawn_on_any_two_features(user, key):
     learner = LEARNERS[key]()
     user.start_from(put(put(small_world(), "data.axes", (3, 1)), "classify.learner", learner))
     for activity in activities_for(learner):
-        user.click(f"classify.activity={activity}")
+        if activity != user.document.classify.activity:
+            user.click(f"classify.activity={activity}")
         data = user.page.result.analysis.document.data
         assert data.axis_names == ("useless 2", "weight")
         assert len(data.features) == (2 if user.document.classify.keeps_to_plane else 4)

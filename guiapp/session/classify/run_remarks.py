@@ -15,7 +15,8 @@ def round_remark(stage: BoostingStage, rounds: int, features: Names) -> tuple[st
     if stage.weighted_error is None:
         start = "All points have the same weight. Each round adds one stump, then gives its mistakes more weight."
         return "Before the first round", start if stage.run.last else _NO_BETTER
-    stump = stage.shown.stump_text(stage.done - 1, (shortened(features[0], 24), shortened(features[1], 24)))
+    names = tuple(type(name)(shortened(name, 24)) for name in features)  # A yes/no feature stays one.
+    stump = stage.shown.stump_text(stage.done - 1, names)
     title, opening = f"Round {stage.done:,} of {stage.run.last:,}", f"The new stump says {stump}."
     if not stage.weighted_error:
         return title, f"{opening} It makes no mistakes (ε = 0), so it decides alone and boosting stops."
