@@ -90,12 +90,20 @@ def test_a_forest_with_random_features_is_as_good_as_that_of_scikit_learn():
 
 
 @pytest.mark.parametrize("tries", [1, 3])
-def test_a_node_tries_each_feature_equally_often_and_passes_over_constant_ones(tries):
+def test_a_node_tries_each_feature_equally_often(tries):
     for best in (0, 5):
-        points = np.column_stack([np.where(np.arange(6) == best, Y[:, None], X), np.ones(200)])
-        batch = Forest(600, tries, max_depth=1).fit(points, Y).batch
-        assert batch.is_inner[:600].all()
+        batch = Forest(600, tries, max_depth=1).fit(np.where(np.arange(6) == best, Y[:, None], X), Y).batch
         assert np.mean(batch.tests.feature[:600] == best) == pytest.approx(tries / 6, abs=0.06)
+
+
+@given(st.integers(0, 10**6), st.integers(0, 30), st.integers(1, 4))
+def test_a_node_tries_more_features_until_one_can_split_it(seed, m, tries):
+    rng = np.random.default_rng(seed)
+    points, y = np.zeros((m, 5)), rng.random(m) < 0.5
+    points[:, 3] = rng.integers(0, 8, m)
+    random, bagged = Forest(4, tries).fit(points, y), Forest(4).fit(points, y)
+    assert [nested(random.tree(at)) for at in range(4)] == [nested(bagged.tree(at)) for at in range(4)]
+    assert (random.score.at(points) == bagged.score.at(points)).all()
 
 
 def test_a_forest_is_the_vote_of_its_trees():

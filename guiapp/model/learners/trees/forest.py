@@ -16,7 +16,9 @@ from guiapp.model.core.sweep import SizeSweep, Tally
 from guiapp.model.learners.trees.growing import grow
 from guiapp.model.learners.trees.learners import MAX_DEPTH, AxisTree
 from guiapp.model.learners.trees.majority import Majority
+from guiapp.model.learners.trees.nodes import Nodes, Rules
 from guiapp.model.learners.trees.random_draws import RandomFeatures, bootstrap, tree_seeds
+from guiapp.model.learners.trees.random_growing import grow_with_random_features
 from guiapp.model.learners.trees.tree import Tree
 from guiapp.model.learners.trees.votes import leaves_in_parts
 from guiapp.model.settings import Setting
@@ -28,6 +30,13 @@ MOST_DRAWS = 3_000_000
 MOST_DRAWN_VALUES = 20_000_000
 """This limits trees × training points × features in one forest."""
 MOST_DRAWN_VALUES_IN_A_STUDY = 200_000_000
+
+
+def _grow(X: Floats, y: Bools, samples: Ints, rules: Rules, random: RandomFeatures | None) -> Nodes:
+    """Grow one tree on each of the (trees, m) samples of rows."""
+    if random is None:
+        return grow(X.take(samples, axis=0), y.take(samples), rules)
+    return grow_with_random_features(X, y, samples, rules, random)
 
 
 class OutOfBag(NamedTuple):
@@ -61,9 +70,9 @@ class ForestVote(Majority):
 
     def tree(self, index: int) -> Tree:
         """Return one tree on its own. Growing it again is as quick as picking its nodes out of the batch."""
-        rows = self.samples[[index]]
+        rows = self.samples[index]
         random = None if self.random is None else self.random._replace(seeds=self.random.seeds[[index]])
-        return Tree(grow(self.X[rows], self.y[rows], self.batch.rules, random))
+        return Tree(_grow(self.X[rows], self.y[rows], np.arange(len(rows))[None], self.batch.rules, random))
 
     def leaves_in_first(self, count: int) -> int:
         """Return the total number of leaves in the first `count` trees."""
@@ -173,7 +182,7 @@ class Forest(Learner, frozen=True, tag="forest"):
         seeds = tree_seeds(self.seed, self.trees)
         samples = bootstrap(X, seeds)
         random = RandomFeatures(self.features, seeds) if self.features and self.features < X.shape[1] else None
-        batch = grow(X.take(samples, axis=0), y.take(samples), AxisTree(self.max_depth).rules, random)
+        batch = _grow(X, y, samples, AxisTree(self.max_depth).rules, random)
         return ForestVote(batch, self.trees, X.copy(), y.copy(), samples, random)
 
     def sweep(self, X: ArrayLike, y: ArrayLike, sizes: Sequence[int] | None = None) -> ForestSweep:

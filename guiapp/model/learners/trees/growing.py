@@ -14,15 +14,13 @@ from guiapp.model.arrays import Bools, Floats, Ints
 from guiapp.model.core.scaling import varying_features
 from guiapp.model.learners.trees.nodes import Nodes, Rules, Tests
 from guiapp.model.learners.trees.oblique_splits import NO_SLANTS, ObliqueSearch
-from guiapp.model.learners.trees.random_draws import RandomFeatures, Seeds, feature_keys, hashed
 from guiapp.model.learners.trees.scan import Scanner, midway
 from guiapp.model.progress import checkpoint
 
 BATCH = 80_000
 """Levels with more values than this are halved, to stay in the cache and be quick to cancel."""
 
-_LAST_KEY = np.uint64(2**64 - 1)
-_LEFT_RIGHT = np.array([1, 2], dtype=np.uint8)
+LEFT_RIGHT = np.array([1, 2], dtype=np.uint8)
 
 
 class Frontier(NamedTuple):
@@ -33,8 +31,6 @@ class Frontier(NamedTuple):
     mixes: Ints
     order: Ints
     """This lists each node's points sorted by the first feature, and then again by each of the others."""
-    seeds: Seeds | None
-    """Each node has a seed if it is to try features chosen at random."""
 
 
 class Splits(NamedTuple):
@@ -63,16 +59,15 @@ class BestSplits(NamedTuple):
     """These slanted lines are the best splits of the nodes at the places `slanted`."""
 
 
-def grow(samples: Floats, labels: Bools, rules: Rules, random: RandomFeatures | None = None) -> Nodes:
+def grow(samples: Floats, labels: Bools, rules: Rules) -> Nodes:
     """Grow one tree for each of the (trees, m, d) samples. Their roots are nodes 0, 1, and so on."""
-    return Builder(samples, labels, rules, random).build()
+    return Builder(samples, labels, rules).build()
 
 
 class Builder:
-    def __init__(self, samples: Floats, labels: Bools, rules: Rules, random: RandomFeatures | None) -> None:
+    def __init__(self, samples: Floats, labels: Bools, rules: Rules) -> None:
         self.trees, self.m, self.d = samples.shape
-        self.rules, self.random = rules, random
-        self.tries = self.d if random is None else random.tries
+        self.rules = rules
         self.X, self.y = np.array(samples, order="C").reshape(-1, self.d), labels.flatten()
         self.scanner = Scanner(rules.criterion, rules.min_leaf, self.m)
         # Where a feature is constant, every slanted cut is also a cut along the other one.
@@ -88,9 +83,8 @@ class Builder:
 
     def build(self) -> Nodes:
         mixes = self.singles.reshape(self.trees, self.m).sum(axis=1)
-        roots = self.may_split(mixes, self.scanner.points(mixes), 0).nonzero()[0]
-        seeds = None if self.random is None else hashed(self.random.seeds[roots])
-        waiting = [Frontier(0, roots, mixes[roots], self.presort(roots), seeds)] if len(roots) else []
+        roots = may_split(self.rules, self.scanner, mixes, 0).nonzero()[0]
+        waiting = [Frontier(0, roots, mixes[roots], self.presort(roots))] if len(roots) else []
         settled = 0
         while waiting:
             checkpoint(settled / self.X.size)
@@ -102,7 +96,10 @@ class Builder:
             if children := self.split(frontier):
                 settled -= len(children.order)
                 waiting.append(children)
-        return self.assemble(mixes)
+        left, tests, counts = assemble(self.X, self.scanner, mixes, self.splits)
+        for ids, slanted in self.slanted:
+            tests.put(ids, slanted)
+        return Nodes(left, tests, counts, self.X, self.rules)
 
     def presort(self, roots: Ints) -> Ints:
         # (roots, features, points).
@@ -117,63 +114,25 @@ class Builder:
         return order.ravel()
 
     def halves(self, frontier: Frontier) -> list[Frontier]:
-        level, ids, mixes, order, seeds = frontier
+        level, ids, mixes, order = frontier
         upto = self.d * self.scanner.points(mixes).cumsum()
         k = max(1, int(upto.searchsorted(len(order) // 2)))
-        parts = (slice(k), slice(upto[k - 1])), (slice(k, None), slice(upto[k - 1], None))
         return [
-            Frontier(level, ids[some], mixes[some], order[points], None if seeds is None else seeds[some])
-            for some, points in parts
+            Frontier(level, ids[:k], mixes[:k], order[: upto[k - 1]]),
+            Frontier(level, ids[k:], mixes[k:], order[upto[k - 1] :]),
         ]
 
-    def may_split(self, mixes: Ints, points: Ints, level: Ints | int) -> Bools:
-        rules, positives = self.rules, self.scanner.positives(mixes)
-        may = (positives > 0) & (positives < points)
-        if rules.max_depth is not None:
-            may &= level < rules.max_depth
-        if rules.min_leaf > 1:
-            may &= points // 2 >= rules.min_leaf
-        if rules.max_accuracy < 1:
-            may &= np.maximum(positives, points - positives) / np.maximum(points, 1) < rules.max_accuracy
-        return may
-
-    def draw_features(self, frontier: Frontier, seeds: Seeds) -> tuple[Ints, Ints]:
-        """Return the features that each node tries, node after node, and the part of the order that belongs to them.
-
-        A feature that has one value at a node cannot split it, so it is drawn last.
-        """
-        order, points = frontier.order, self.scanner.points(frontier.mixes)
-        # (nodes, d): where each run starts in the order.
-        every = np.arange(self.d)
-        starts = (self.d * (points.cumsum() - points))[:, None] + points[:, None] * every
-        keys = feature_keys(seeds, self.d)
-        if self.has_ties:
-            least, most = (
-                self.X.take(self.d * order.take(at) + every) for at in (starts, starts + points[:, None] - 1)
-            )
-            keys[least == most] = _LAST_KEY
-        features = keys.argsort(axis=1)[:, : self.tries]
-        lengths = points.repeat(self.tries)
-        shifts = (starts[:, :1] + points[:, None] * features).ravel() - (lengths.cumsum() - lengths)
-        places = shifts.repeat(lengths)
-        return features.ravel(), order.take(places + np.arange(len(places)))
-
     def choose(self, frontier: Frontier) -> BestSplits:
-        level, ids, mixes, order, seeds = frontier
+        level, ids, mixes, order = frontier
         scanner, points = self.scanner, self.scanner.points(mixes)
-        # Each node has one run for each feature that it tries.
-        if seeds is None:
-            features = np.arange(self.d * len(ids)) % self.d
-        else:
-            features, order = self.draw_features(frontier, seeds)
-        tied = None
+        # Each node has one run for each feature.
+        features, tied = np.arange(self.d * len(ids)) % self.d, None
         if self.has_ties:
-            values = self.X.take(self.d * order + features.repeat(points.repeat(self.tries)))
+            values = self.X.take(self.d * order + features.repeat(points.repeat(self.d)))
             tied = values[1:] == values[:-1]
-        cuts = scanner.scan(self.singles.take(order), tied, mixes.repeat(self.tries))
-        best = cuts.first_best(points, runs=self.tries)
-        at, sides = cuts.at.take(best), cuts.sides.take(best, axis=0)
-        feature = features.take(cuts.bounds[1:].searchsorted(best, "right"))
+        cuts = scanner.scan(self.singles.take(order), tied, mixes.repeat(self.d))
+        best = cuts.first_best(points, runs=self.d)
+        at, sides, feature = cuts.at.take(best), cuts.sides.take(best, axis=0), features.take(cuts.run_of(best))
         splits = Splits(ids, sides, feature, order.take(at), order[1:].take(at, mode="clip"))
 
         # Each node's points along its best feature, so that the left child's come first.
@@ -187,46 +146,57 @@ class Builder:
         return BestSplits(splits, scanner.points(sides) if len(slanted) else sizes, members, slanted, tests)
 
     def split(self, frontier: Frontier) -> Frontier | None:
-        level, ids, _, order, seeds = frontier
+        level, ids, _, order = frontier
         made, sizes, members, slanted, tests = self.choose(frontier)
         if len(slanted):
             self.slanted.append((ids[slanted], tests))
         # (nodes, 2): where each child's points go.
-        codes = waiting = self.may_split(made.sides, sizes, level + 1) * _LEFT_RIGHT
+        codes = waiting = may_split(self.rules, self.scanner, made.sides, level + 1) * LEFT_RIGHT
         # Ties, or the minimum leaf, can leave a node with no split at all.
         if self.has_ties or self.rules.min_leaf > 1:
             found = np.minimum(sizes[:, 0], sizes[:, 1]) >= self.rules.min_leaf
             codes[~found] = 0
             made, waiting = Splits._make(array.compress(found, axis=0) for array in made), codes.compress(found, axis=0)
         self.splits.append(made)
-        children = _left_then_right(waiting.ravel())
+        children = left_then_right(waiting.ravel())
         first_id, self.node_count = self.node_count, self.node_count + waiting.size
         if not len(children):
             return None
         self.goes[members] = codes.repeat(sizes.ravel())
-        order = order.take(_left_then_right(self.goes.take(order)))
-        if seeds is not None:
-            seeds = hashed(seeds[:, None] + _LEFT_RIGHT).take(_left_then_right(codes.ravel()))
-        return Frontier(level + 1, first_id + children, made.sides.take(children), order, seeds)
-
-    def assemble(self, root_mixes: Ints) -> Nodes:
-        n = self.node_count
-        tests = Tests.blank(n)
-        left, mixes = np.full(n, -1, dtype=np.intp), root_mixes
-        if self.splits:
-            ids, sides, feature, below, above = map(np.concatenate, zip(*self.splits, strict=True))
-            left[ids] = np.arange(self.trees, n, 2)
-            mixes = np.concatenate((root_mixes, sides.ravel()))
-            tests.feature[ids] = feature
-            tests.threshold[ids], tests.limit[ids] = midway(self.X[below, feature], self.X[above, feature])
-        for ids, slanted in self.slanted:
-            tests.put(ids, slanted)
-        counts = np.empty((n, 2), dtype=np.intp)
-        counts[:, 1] = self.scanner.positives(mixes)
-        counts[:, 0] = self.scanner.points(mixes) - counts[:, 1]
-        return Nodes(left, tests, counts, self.X, self.rules)
+        order = order.take(left_then_right(self.goes.take(order)))
+        return Frontier(level + 1, first_id + children, made.sides.take(children), order)
 
 
-def _left_then_right(codes: NDArray[np.uint8]) -> Ints:
+def may_split(rules: Rules, scanner: Scanner, mixes: Ints, level: int) -> Bools:
+    """Mark the nodes at which no stopping rule holds."""
+    points, positives = scanner.points(mixes), scanner.positives(mixes)
+    may = (positives > 0) & (positives < points)
+    if rules.max_depth is not None:
+        may &= level < rules.max_depth
+    if rules.min_leaf > 1:
+        may &= points // 2 >= rules.min_leaf
+    if rules.max_accuracy < 1:
+        may &= np.maximum(positives, points - positives) / np.maximum(points, 1) < rules.max_accuracy
+    return may
+
+
+def assemble(X: Floats, scanner: Scanner, root_mixes: Ints, splits: list[Splits]) -> tuple[Ints, Tests, Ints]:
+    """Return each node's left child, test and counts. Children are numbered in the order of these splits."""
+    trees = len(root_mixes)
+    n = trees + sum(each.sides.size for each in splits)
+    left, tests, mixes = np.full(n, -1, dtype=np.intp), Tests.blank(n), root_mixes
+    if splits:
+        ids, sides, feature, below, above = map(np.concatenate, zip(*splits, strict=True))
+        left[ids] = np.arange(trees, n, 2)
+        mixes = np.concatenate((root_mixes, sides.ravel()))
+        tests.feature[ids] = feature
+        tests.threshold[ids], tests.limit[ids] = midway(X[below, feature], X[above, feature])
+    counts = np.empty((n, 2), dtype=np.intp)
+    counts[:, 1] = scanner.positives(mixes)
+    counts[:, 0] = scanner.points(mixes) - counts[:, 1]
+    return left, tests, counts
+
+
+def left_then_right(codes: NDArray[np.uint8]) -> Ints:
     """Return the places of the 1s, and then of the 2s. This keeps every run sorted."""
     return np.concatenate(((codes == 1).nonzero()[0], (codes == 2).nonzero()[0]))

@@ -38,15 +38,17 @@ def tree_seeds(seed: int, trees: int) -> Seeds:
     return hashed(np.add(start, np.arange(trees, dtype=np.uint64), dtype=np.uint64))
 
 
-def feature_keys(seeds: Seeds, features: int) -> Seeds:
-    """Return (nodes, features) keys that put each node's features in a random order.
+def shuffled_features(seeds: Seeds, features: int, count: int) -> Ints:
+    """Put each node's features in a random order, and return the first `count` of them as (nodes, count).
 
-    The first in that order comes from the top of the node's seed, and the rest from hashes of it.
+    The very first comes from the top of the node's seed, and the rest from hashes of it.
     """
+    first = (((seeds >> np.uint64(32)) * np.uint64(features)) >> np.uint64(32)).astype(np.intp)
+    if count == 1:
+        return first[:, None]
     keys = hashed(seeds[:, None] ^ hashed(np.arange(features, dtype=np.uint64)))
-    first = ((seeds >> np.uint64(32)) * np.uint64(features)) >> np.uint64(32)
-    keys[np.arange(len(seeds)), first.astype(np.intp)] = 0
-    return keys
+    keys[np.arange(len(seeds)), first] = 0
+    return keys.argsort(axis=1)[:, :count]
 
 
 def bootstrap(X: Floats, seeds: Seeds) -> Ints:

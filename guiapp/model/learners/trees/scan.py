@@ -56,6 +56,9 @@ class Cuts(NamedTuple):
         best = (self.cost <= enough.repeat(stops - starts)).nonzero()[0]
         return best.take(best.searchsorted(starts))
 
+    def run_of(self, cuts: Ints) -> Ints:
+        return self.bounds[1:].searchsorted(cuts, "right")
+
 
 class Scanner:
     """A scanner scores cuts by their mixes. A mix packs two counts into one integer, so one sum tracks both."""
@@ -88,17 +91,11 @@ class Scanner:
         points = self.points(runs)
         last = np.add.accumulate(points) - 1
 
-        # Impurity is concave, so the best cut never lies inside a stretch of one class unless min_leaf forces it to.
         worth = np.empty(len(singles), dtype=np.bool_)
         np.not_equal(singles[1:], singles[:-1], out=worth[:-1])
         if self.min_leaf > 1:
             worth[last - self.min_leaf] = worth[last - points + self.min_leaf] = True
-        if tied is not None and tied.any():
-            worth[1:] |= tied
-            worth[:-2] |= tied[1:]
-            worth[:-1] &= ~tied
-        worth[last] = True
-        return self.score(singles, worth.nonzero()[0], runs, last)
+        return self.score(singles, places_to_cut(worth, tied, last), runs, last)
 
     def score(self, singles: Ints, at: Ints, runs: Ints, last: Ints) -> Cuts:
         """Score the cuts after these positions, which rise and include the `last` of every run."""
@@ -117,6 +114,20 @@ class Scanner:
         else:
             total[bounds[1:] - 1] = np.inf
         return Cuts(at, sides, total, bounds)
+
+
+def places_to_cut(worth: Bools, tied: Bools | None, last: Ints) -> Ints:
+    """Return the positions after which a cut is worth scoring. `worth` marks where the label changes, and is rewritten.
+
+    Impurity is concave, so the best cut never lies inside a stretch of one class unless min_leaf forces it to.
+    Equal values cannot be parted, so the cuts on either side of them are tried instead.
+    """
+    if tied is not None and tied.any():
+        worth[1:] |= tied
+        worth[:-2] |= tied[1:]
+        worth[:-1] &= ~tied
+    worth[last] = True
+    return worth.nonzero()[0]
 
 
 @cache
