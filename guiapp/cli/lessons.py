@@ -65,7 +65,7 @@ def _grade(arguments: argparse.Namespace) -> int:
     from guiapp.lessons.marking import saving
     from guiapp.lessons.marking.download import WhichMarking, describe_marking
     from guiapp.lessons.marking.grades import grade
-    from guiapp.lessons.marking.matching import Outcome, fill
+    from guiapp.lessons.marking.matching import MatchStatus, fill
 
     assigned = (arguments.assigned or "").replace(",", " ").split()
     if arguments.assigned is not None and not assigned:
@@ -100,7 +100,7 @@ def _grade(arguments: argparse.Namespace) -> int:
             saving.save_feedback(arguments.feedback, grades)
     _print_grades(grades)
     if filling:
-        for outcome in Outcome:
+        for outcome in MatchStatus:
             matches = [each for each in filling.matches if each.outcome == outcome and each.reason]
             _print_list(outcome.value, [f"{each.who}: {each.reason}" for each in matches])
         print(f"\nGradebook: {filling.summary}")

@@ -9,7 +9,7 @@ from guiapp.files.problems import FileProblem
 from guiapp.lessons.catalogue.file_checks import check_lesson
 from guiapp.lessons.catalogue.library import parse
 from guiapp.lessons.definition.expressions import condition, formula, holds, kind_of, value_of
-from guiapp.lessons.definition.markup import Text, as_html
+from guiapp.lessons.definition.markup import MarkedText, as_html
 from guiapp.lessons.exercises.exercise import Exercise
 from guiapp.lessons.exercises.wording import wording
 from guiapp.session.text.typed_numbers import number_in
@@ -32,7 +32,7 @@ def exercise(more="", head="format = 2", text="x", seed=1):
     ],
 )
 def test_markup(source, html):
-    assert Text.of(source).html == html
+    assert MarkedText.of(source).html == html
 
 
 def test_a_file_without_the_format_stays_plain():

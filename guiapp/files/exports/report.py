@@ -19,7 +19,7 @@ MOST_LEAVES = 500
 """Past these, a table or a list of rules is too long to read."""
 
 
-class Picture(NamedTuple):
+class ReportFigure(NamedTuple):
     title: str
     svg: bytes
 
@@ -28,7 +28,7 @@ class Picture(NamedTuple):
         return f"data:image/svg+xml;base64,{b64encode(self.svg).decode()}"
 
 
-class Steps(NamedTuple):
+class StepTable(NamedTuple):
     lead: str
     headings: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -40,12 +40,12 @@ class Report:
     subtitle: str = ""
     tables: dict[str, Rows] = field(default_factory=dict)
     verdicts: Rows = field(default_factory=list)
-    steps: Steps | None = None
+    steps: StepTable | None = None
     rules: str = ""
     notes: Sequence[str] = ()
 
 
-def _pruning_steps(analysis: Analysis) -> Steps | None:
+def _pruning_steps(analysis: Analysis) -> StepTable | None:
     document, detail = analysis.document, analysis.detail
     document = document.seen_by_classify
     training, validation = document.data.training, document.data.validation
@@ -73,7 +73,7 @@ def _pruning_steps(analysis: Analysis) -> Steps | None:
     headings = ("Step", "Test", "Validation points", "Subtree's mistakes", "Leaf's mistakes", "Verdict", "Leaves")
     if first:
         lead += f" These are the last {MOST_STEPS:,} steps."
-    return Steps(lead, (*headings, "Training error", "Validation error (optimistic)"), rows)
+    return StepTable(lead, (*headings, "Training error", "Validation error (optimistic)"), rows)
 
 
 def classify_report(analysis: Analysis) -> Report:
@@ -103,5 +103,5 @@ def classify_report(analysis: Analysis) -> Report:
     )
 
 
-def report_file(report: Report, pictures: Sequence[Picture]) -> bytes:
+def report_file(report: Report, pictures: Sequence[ReportFigure]) -> bytes:
     return html_page("report.html", report=report, pictures=pictures).encode()

@@ -33,18 +33,18 @@ _ENVELOPE = Envelope("deck", SUFFIX, "overfit-lab-deck", 2, _upgrade)
 Share = Annotated[float, Meta(ge=0, le=1)]
 
 
-class Record(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+class DeckRecord(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     pass
 
 
-class TreeZoom(Record, frozen=True, kw_only=True):
+class TreeZoom(DeckRecord, frozen=True, kw_only=True):
     zoom: Annotated[float, Meta(ge=1, le=1e6)] = 1.0
     corner: tuple[Share, Share] = (0.0, 0.0)
     """The top left of what is in view, as shares of the whole diagram."""
     folded: tuple[str, ...] = ()
 
 
-class Layout(Record, frozen=True, kw_only=True):
+class Layout(DeckRecord, frozen=True, kw_only=True):
     """What a page shows that is no part of the document. Panels and layers go by their ids."""
 
     panels: Annotated[tuple[str, ...], Meta(max_length=2)] = ()
@@ -57,7 +57,7 @@ class Layout(Record, frozen=True, kw_only=True):
     picks: dict[str, Annotated[int, Meta(ge=0, le=10**6)]] = field(default_factory=dict)
 
 
-class Scene(Record, frozen=True, kw_only=True):
+class Scene(DeckRecord, frozen=True, kw_only=True):
     title: Annotated[str, Meta(max_length=LONGEST_TITLE)] = ""
     caption: Annotated[str, Meta(max_length=LONGEST_CAPTION)] = ""
     document: Document
@@ -85,7 +85,7 @@ class Scene(Record, frozen=True, kw_only=True):
 Deck = tuple[Scene, ...]
 
 
-class _Deck(Record, frozen=True, kw_only=True):
+class _Deck(DeckRecord, frozen=True, kw_only=True):
     format: str
     version: int
     scenes: Annotated[Deck, Meta(max_length=MOST_SCENES)]

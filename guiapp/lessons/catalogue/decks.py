@@ -6,12 +6,12 @@ from importlib.resources import files
 import msgspec
 from msgspec import field
 
-from guiapp.files.formats.deck import Deck, Layout, Record, Scene
+from guiapp.files.formats.deck import Deck, DeckRecord, Layout, Scene
 from guiapp.lessons.definition.lesson import Changes
 from guiapp.lessons.definition.scenes import NONE, applied, flattened, seeded
 
 
-class WrittenScene(Record, frozen=True, kw_only=True):
+class WrittenScene(DeckRecord, frozen=True, kw_only=True):
     title: str
     caption: str
     set: Changes = field(default_factory=dict)
@@ -24,7 +24,7 @@ class WrittenScene(Record, frozen=True, kw_only=True):
     """These conditions state what the caption says of the scene's last step. The tests check them."""
 
 
-class WrittenDeck(Record, frozen=True, kw_only=True):
+class WrittenDeck(DeckRecord, frozen=True, kw_only=True):
     title: str
     seed: int = 0
     set: Changes = field(default_factory=dict)

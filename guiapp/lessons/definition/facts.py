@@ -9,7 +9,7 @@ from typing import Any
 
 from guiapp.lessons.definition.expressions import NAME, condition, formula, holds, kind_of, value_of
 from guiapp.lessons.definition.lesson import Changes, Number
-from guiapp.lessons.definition.markup import Text
+from guiapp.lessons.definition.markup import MarkedText
 from guiapp.lessons.definition.scenes import applied, flattened
 from guiapp.model.core.learner import Learner
 from guiapp.session.compare.state import LETTERS
@@ -118,7 +118,7 @@ class Facts:
         """Return the text with the value of each {fact} in its place."""
         filled = QUOTE.sub(lambda quote: shown(self.value(quote[1]), self.kind(quote[1])), text)
         filled = re.sub(r"(?<=\d) %", "\u00a0%", filled.strip())
-        return Text.of(filled) if self._marked_up else filled
+        return MarkedText.of(filled) if self._marked_up else filled
 
 
 def shown(value: float | None, kind: str) -> str:

@@ -14,7 +14,7 @@ _LONGEST_UNBROKEN = 32
 """A formula of this many characters still fits on one line of the lesson's column."""
 
 
-class Text(str):
+class MarkedText(str):
     """As a string it is the text without its marks, so whatever knows no markup still shows it well."""
 
     html: str
@@ -32,13 +32,13 @@ class Text(str):
 
 
 def as_html(text: str) -> str:
-    return text.html if isinstance(text, Text) else html.escape(text).replace("\n", "<br>")
+    return text.html if isinstance(text, MarkedText) else html.escape(text).replace("\n", "<br>")
 
 
-def joined(*texts: str, between: str = " ") -> Text:
+def joined(*texts: str, between: str = " ") -> MarkedText:
     """Return the texts as one. Each part keeps its own markup, or its lack of any."""
     parts = [text for text in texts if text]
-    whole = Text(between.join(parts))
+    whole = MarkedText(between.join(parts))
     whole.html = as_html(between).join(map(as_html, parts))
     return whole
 

@@ -16,7 +16,7 @@ from guiapp.lessons.marking.marking_file import (
     LONGEST_COMMENT,
     Correction,
     Marking,
-    Replaced,
+    ReplacedValue,
     StepCorrection,
     load_marking,
     locked,
@@ -140,7 +140,7 @@ def _changed(change: _Change, seen: str, writer: str, marking: Marking) -> Marki
     is_anothers = old != empty and writers.pop(key, "") != writer
     survives = old in new if name == "comment" else old == new
     if is_anothers and not survives:
-        replaced = tuple(dict.fromkeys([*replaced, Replaced(place=place, name=name, value=old)]))
+        replaced = tuple(dict.fromkeys([*replaced, ReplacedValue(place=place, name=name, value=old)]))
     if new != empty and not (is_anothers and survives):  # A value that two windows share belongs to neither.
         writers[key] = writer
 

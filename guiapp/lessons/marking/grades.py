@@ -17,7 +17,7 @@ from guiapp.lessons.exercises.student_seeds import student_key
 from guiapp.lessons.marking.accounts import Account, anonymous_code
 from guiapp.lessons.marking.corrections import Corrections
 from guiapp.lessons.marking.download import Download
-from guiapp.lessons.marking.marking_file import Correction, Replaced, StepCorrection
+from guiapp.lessons.marking.marking_file import Correction, ReplacedValue, StepCorrection
 from guiapp.lessons.marking.submissions import Submission, read_submissions
 from guiapp.lessons.work.grading import Marks, mark
 from guiapp.lessons.work.hand_in import HandIn
@@ -67,7 +67,7 @@ class Student:
         return digest([work.changes, work.answer, work.words, *filter(None, [work.added])])
 
 
-class Question(NamedTuple):
+class ClassQuestion(NamedTuple):
     """A question is a step that the class answered."""
 
     lesson: Lesson
@@ -86,8 +86,8 @@ class Question(NamedTuple):
         return f"{self.step.title} ({self.lesson.id}, step {self.position + 1})"
 
 
-def questions_of(lesson: Lesson) -> list[Question]:
-    return [Question(lesson, position) for position in range(len(lesson.steps))]
+def questions_of(lesson: Lesson) -> list[ClassQuestion]:
+    return [ClassQuestion(lesson, position) for position in range(len(lesson.steps))]
 
 
 def _steps_of(student: Student, lesson_id: str) -> set[str]:
@@ -97,14 +97,14 @@ def _steps_of(student: Student, lesson_id: str) -> set[str]:
     return {*student.hand_in.lessons[lesson_id].steps, *(step.id for step in student.marks.lessons[lesson_id].steps)}
 
 
-class Answer(NamedTuple):
+class StudentAnswer(NamedTuple):
     student: Student
     summary: StepSummary
     mark: float
     correction: StepCorrection
 
 
-def asked(answers: Sequence[Answer]) -> list[ReportLine]:
+def asked(answers: Sequence[StudentAnswer]) -> list[ReportLine]:
     """Return a step's questions, with the numbers of the first student who got furthest."""
     if not answers:
         return []
@@ -112,7 +112,7 @@ def asked(answers: Sequence[Answer]) -> list[ReportLine]:
 
 
 class Hardness(NamedTuple):
-    question: Question
+    question: ClassQuestion
     students: int
     """This many worked on it."""
     unsolved: int
@@ -187,9 +187,9 @@ class Grades:
         return f"No lessons are named, so the marks are out of all {self.out_of} steps."
 
     @property
-    def questions(self) -> list[Question]:
+    def questions(self) -> list[ClassQuestion]:
         """Return the steps of the lessons that count, followed by those of each other edition that was worked on."""
-        by_place: dict[str, Question] = {}
+        by_place: dict[str, ClassQuestion] = {}
         for lesson in self.lessons:
             for question in questions_of(lesson):
                 by_place.setdefault(question.place, question)
@@ -220,13 +220,13 @@ class Grades:
     def correction(self, student: Student) -> Correction:
         return self.corrections.of(student.key)
 
-    def correct_step(self, student: Student, question: Question, **fields: Any) -> None:
+    def correct_step(self, student: Student, question: ClassQuestion, **fields: Any) -> None:
         self.corrections.correct(student.key, question.place, seen=student.work_digest(question.place), **fields)
 
     def _counted(self, student: Student) -> list[Lesson]:
         return [lesson for lesson in self.lessons_of(student) if lesson.id in student.marks.passed]
 
-    def step_mark(self, student: Student, question: Question) -> float:
+    def step_mark(self, student: Student, question: ClassQuestion) -> float:
         changed = self.correction(student).steps.get(question.place, StepCorrection()).mark
         if changed is not None:
             return rounded(changed)
@@ -257,12 +257,12 @@ class Grades:
             notes.append(f"The work on {', '.join(stale)} has changed since you marked it, so read it again.")
         return notes + [_replaced_note(each) for each in self.correction(student).replaced]
 
-    def answer(self, student: Student, question: Question) -> Answer:
+    def answer(self, student: Student, question: ClassQuestion) -> StudentAnswer:
         summary = student.summaries[question.lesson.id][question.step.id]
         correction = self.correction(student).steps.get(question.place, StepCorrection())
-        return Answer(student, summary, self.step_mark(student, question), correction)
+        return StudentAnswer(student, summary, self.step_mark(student, question), correction)
 
-    def answers(self, question: Question) -> list[Answer]:
+    def answers(self, question: ClassQuestion) -> list[StudentAnswer]:
         """Return the answers of everybody who worked on the step, or for whom it counts."""
         students = (each for each in self.students if question.step.id in _steps_of(each, question.lesson.id))
         return [self.answer(each, question) for each in students]
@@ -313,7 +313,7 @@ class Grades:
         return found[:count]
 
 
-def _replaced_note(replaced: Replaced) -> str:
+def _replaced_note(replaced: ReplacedValue) -> str:
     value = f"“{replaced.value}”" if isinstance(replaced.value, str) else f"{replaced.value:g}".replace("-", "−")
     if replaced.place:
         return f"The earlier {replaced.name} {value} for {replaced.place} was replaced."

@@ -36,7 +36,7 @@ class StepCorrection(Record, frozen=True, kw_only=True, omit_defaults=True):
     """This is a digest of the work that the marker had in front of them."""
 
 
-class Replaced(Record, frozen=True, kw_only=True):
+class ReplacedValue(Record, frozen=True, kw_only=True):
     """This value was typed in one window, and then changed in another."""
 
     place: str
@@ -52,7 +52,7 @@ class Correction(Record, frozen=True, kw_only=True, omit_defaults=True):
     """It names the student in the gradebook by id, email or name. Semicolons part the members of a group."""
     steps: dict[str, StepCorrection] = field(default_factory=dict)
     """The key is the step's place, which is "lesson/step"."""
-    replaced: tuple[Replaced, ...] = ()
+    replaced: tuple[ReplacedValue, ...] = ()
     writers: dict[str, str] = field(default_factory=dict)
     """For each value, this is a random name for the window in which it was typed."""
 

@@ -12,7 +12,7 @@ from guiapp.lessons.marking.roster import Owners, Roster
 from guiapp.session.text.phrases import counted
 
 
-class Outcome(Enum):
+class MatchStatus(Enum):
     """The outcomes that need the marker most come first."""
 
     AMBIGUOUS = "Ambiguous"
@@ -24,7 +24,7 @@ class Outcome(Enum):
 
 
 class Match(NamedTuple):
-    outcome: Outcome
+    outcome: MatchStatus
     student: Student | None
     row: Row | None = None
     reason: str = ""
@@ -92,9 +92,11 @@ def fill(grades: Grades, book: Gradebook, column: int, points: float | None = No
         for row in sorted(owners.rows):
             if claims[row] > 1:
                 reason = f"{claims[row]} hand-ins fit the row of {quoted(row.label)}."
-                matches.append(Match(Outcome.AMBIGUOUS, student, None, reason))
+                matches.append(Match(MatchStatus.AMBIGUOUS, student, None, reason))
             else:
-                matches.append(_entered(Match(Outcome.FILLED, student, row, owners.remark, mark), grades, book, column))
+                matches.append(
+                    _entered(Match(MatchStatus.FILLED, student, row, owners.remark, mark), grades, book, column)
+                )
 
     settled = {match.row for match in matches}
     possible = {row for owners in found.values() for row in owners.rows}
@@ -102,20 +104,20 @@ def fill(grades: Grades, book: Gradebook, column: int, points: float | None = No
         if row in settled:
             continue
         if closed := book.why_closed(row, column):
-            matches.append(Match(Outcome.CLOSED, None, row, closed))
+            matches.append(Match(MatchStatus.CLOSED, None, row, closed))
         elif row in possible:
-            matches.append(Match(Outcome.MISSING, None, row, "An ambiguous hand-in may be theirs."))
+            matches.append(Match(MatchStatus.MISSING, None, row, "An ambiguous hand-in may be theirs."))
         else:
-            matches.append(Match(Outcome.MISSING, None, row, "No hand-in was found."))
-    matches.sort(key=lambda match: list(Outcome).index(match.outcome))
+            matches.append(Match(MatchStatus.MISSING, None, row, "No hand-in was found."))
+    matches.sort(key=lambda match: list(MatchStatus).index(match.outcome))
     return Filling(book, column, points, grades.out_of, matches)
 
 
 def _doubt(student: Student, owners: Owners) -> Match:
     if not owners.rows:
-        return Match(Outcome.UNMATCHED, student, None, owners.remark or "No row has this id, email or name.")
+        return Match(MatchStatus.UNMATCHED, student, None, owners.remark or "No row has this id, email or name.")
     reason = f"{owners.remark} It could be {listed([row.label for row in sorted(owners.rows)])}."
-    return Match(Outcome.AMBIGUOUS, student, None, reason.strip())
+    return Match(MatchStatus.AMBIGUOUS, student, None, reason.strip())
 
 
 def _entered(match: Match, grades: Grades, book: Gradebook, column: int) -> Match:
@@ -124,10 +126,10 @@ def _entered(match: Match, grades: Grades, book: Gradebook, column: int) -> Matc
     assert student and row
     correction, status = grades.correction(student), row.status.lower()
     if closed := book.why_closed(row, column):
-        return Match(Outcome.CLOSED, student, row, closed)
+        return Match(MatchStatus.CLOSED, student, row, closed)
     if status.startswith("draft") and not correction.identity:
         reason = "It is a draft, which has not been submitted. To mark it anyway, name its student or its group."
-        return Match(Outcome.CLOSED, student, row, reason)
+        return Match(MatchStatus.CLOSED, student, row, reason)
 
     notes = [match.reason] if match.reason else []
     if status.endswith(" late"):
@@ -142,7 +144,9 @@ def _entered(match: Match, grades: Grades, book: Gradebook, column: int) -> Matc
         feedback, old = book.as_feedback(correction.comment), book.cell(row.line, feedback_column)
         if old not in feedback and old not in correction.comment:
             notes.append(f"Your comment replaces the feedback “{old}”.")
-    return Match(Outcome.REMARKED if notes else Outcome.FILLED, student, row, " ".join(notes), match.mark, feedback)
+    return Match(
+        MatchStatus.REMARKED if notes else MatchStatus.FILLED, student, row, " ".join(notes), match.mark, feedback
+    )
 
 
 def _are_equal_numbers(first: str, second: str) -> bool:

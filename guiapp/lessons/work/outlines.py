@@ -8,7 +8,7 @@ from msgspec import Meta, Struct, structs
 from guiapp.files.formats.records import encode
 from guiapp.lessons.definition.facts import QUOTE
 from guiapp.lessons.definition.lesson import Changes, Id, Lesson, Step
-from guiapp.lessons.definition.markup import Text
+from guiapp.lessons.definition.markup import MarkedText
 
 
 class Record(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -77,7 +77,7 @@ def outline_of(lesson: Lesson) -> Outline:
 def step_outline(lesson: Lesson, step: Step) -> StepOutline:
     def plain(text: str) -> str:
         text = QUOTE.sub("…", text).strip()
-        return str(Text.of(text)) if lesson.format > 1 else text
+        return str(MarkedText.of(text)) if lesson.format > 1 else text
 
     outline = StepOutline(id=step.id, title=step.title, checks=checks_digest(lesson, step))
     if step.predict:

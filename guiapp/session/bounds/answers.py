@@ -17,7 +17,7 @@ MOST_DRAWN = 600
 
 
 @dataclass(frozen=True, eq=False)
-class Solution:
+class Calculation:
     """It holds the calculator's quantities. The unknown among them is NaN if no value would do."""
 
     state: BoundsState
@@ -43,7 +43,7 @@ class Solution:
         return math.exp(min(self.ln_delta, 700))
 
 
-def solve(state: BoundsState) -> Solution:
+def solve(state: BoundsState) -> Calculation:
     """Solve the chosen bound for its unknown quantity."""
     if state.calculator_bound == "vc":
         return _solve_vc(state)
@@ -82,7 +82,7 @@ def solve(state: BoundsState) -> Solution:
     return _solution(state, epsilon, ln_delta, m, ln_h, training, bound)
 
 
-def _solve_vc(state: BoundsState) -> Solution:
+def _solve_vc(state: BoundsState) -> Calculation:
     training, epsilon, delta = state.calculator_training_error, state.calculator_epsilon, state.calculator_delta
     m: float = state.calculator_m
     d, ln_delta, gap = state.calculator_d, math.log(delta), epsilon - training
@@ -111,11 +111,11 @@ def _solution(
     ln_h: float,
     training: float,
     bound: Callable[[float], float],
-) -> Solution:
+) -> Calculation:
     exists = not math.isnan(ln_delta + m + ln_h)
     sizes = np.geomspace(max(1, m / 30), m * 30.0, 120) if exists and ln_delta <= 0 else np.empty(0)
     vacuous = bounds.is_vacuous(epsilon) or ln_delta >= 0
-    return Solution(state, epsilon, ln_delta, m, ln_h, training, vacuous, sizes, np.array([bound(s) for s in sizes]))
+    return Calculation(state, epsilon, ln_delta, m, ln_h, training, vacuous, sizes, np.array([bound(s) for s in sizes]))
 
 
 @dataclass(frozen=True)

@@ -3,14 +3,14 @@
 import math
 
 from guiapp.model.notation import raised
-from guiapp.session.bounds.answers import Solution, TreeCounts
+from guiapp.session.bounds.answers import Calculation, TreeCounts
 from guiapp.session.bounds.runs import TINY, LearningRun, MeansRun, Run, SurvivalRun
 from guiapp.session.bounds.state import MOST_DIMENSIONS, MOST_HYPOTHESES
 from guiapp.session.experiments.verdicts import Verdict, chance, out_of, what_bound_allows
 from guiapp.session.text.phrases import counted, number, percent
 
 
-def verdict(result: Run | Solution | TreeCounts) -> Verdict:
+def verdict(result: Run | Calculation | TreeCounts) -> Verdict:
     match result:
         case SurvivalRun():
             return _union(result) if result.state.experiment == "union" else _survival(result)
@@ -18,7 +18,7 @@ def verdict(result: Run | Solution | TreeCounts) -> Verdict:
             return _learning(result)
         case MeansRun():
             return _best(result) if result.state.experiment == "best" else _hoeffding(result)
-        case Solution():
+        case Calculation():
             return _solution(result)
     return _counts(result)
 
@@ -146,7 +146,7 @@ def _best(run: MeansRun) -> Verdict:
     return Verdict("Both bounds hold here", found + advice, figures)
 
 
-def _solution(solution: Solution) -> Verdict:
+def _solution(solution: Calculation) -> Verdict:
     state = solution.state
     figures = {
         "True error, ε": number(solution.epsilon, 4),
@@ -172,7 +172,7 @@ def _solution(solution: Solution) -> Verdict:
     return Verdict(_answer(solution), _guarantee(solution), figures)
 
 
-def _answer(solution: Solution) -> str:
+def _answer(solution: Calculation) -> str:
     """Return a sentence that gives the calculator's unknown."""
     match solution.state.unknown:
         case "epsilon":
@@ -190,7 +190,7 @@ def _answer(solution: Solution) -> str:
     return f"The VC dimension may be up to {solution.d:,}"
 
 
-def _guarantee(solution: Solution) -> str:
+def _guarantee(solution: Calculation) -> str:
     """Return the solved bound as a sentence."""
     examples = counted(int(solution.m), "i.i.d. example")
     epsilon, delta = f"{number(100 * solution.epsilon)}\u00a0%", from_logarithm(solution.ln_delta)

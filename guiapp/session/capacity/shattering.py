@@ -73,7 +73,7 @@ class Pictures:
 
 
 @dataclass(frozen=True, eq=False)
-class Growth:
+class GrowthFunction:
     shattering: Shattering
     sizes: Ints
     yours: Floats
@@ -119,9 +119,9 @@ def pictures(space: str, places: Places, labelling: int | None) -> Pictures:
     return Pictures(result, listed, first, shown, labels_of(shown, result.m), [*map(regions.get, shown.tolist())])
 
 
-def growth(space: str, places: Places, labelling: int | None) -> Growth:
+def growth(space: str, places: Places, labelling: int | None) -> GrowthFunction:
     result, sizes = shattering(space, places, labelling), range(1, MOST_POINTS + 1)
-    return Growth(
+    return GrowthFunction(
         result,
         np.array(sizes),
         np.array([len(np.unique(result.possible % (1 << m))) for m in sizes[: result.m]], dtype=float),

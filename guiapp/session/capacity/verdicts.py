@@ -3,7 +3,7 @@
 from guiapp.model.theory import bounds
 from guiapp.session.capacity.descent import LARGEST_NORM, DescentFit
 from guiapp.session.capacity.noise import NoiseFit
-from guiapp.session.capacity.shattering import Growth, Shattering, has_won
+from guiapp.session.capacity.shattering import GrowthFunction, Shattering, has_won
 from guiapp.session.capacity.state import SPACE, CapacityState
 from guiapp.session.capacity.trials import StripsRun, VcRun
 from guiapp.session.experiments.verdicts import Verdict, chance, out_of, what_bound_allows
@@ -74,7 +74,7 @@ def _labelling_game_verdict(result: Shattering, won: bool) -> Verdict:
     return Verdict(title, f"Click a point to change its label. {outlook}", {})
 
 
-def growth_verdict(growth: Growth) -> Verdict:
+def growth_verdict(growth: GrowthFunction) -> Verdict:
     result, at = growth.shattering, growth.shattering.m - 1
     figures = {
         f"Your {counted(result.m, 'point')}": f"{len(result.possible):,}",

@@ -23,7 +23,7 @@ from guiapp.session.data.usage import SizeChoice
 from guiapp.session.document import Document
 from guiapp.session.fairness.looks import is_open, seen_test
 from guiapp.session.fairness.optimism import chosen_on_validation, size_choices
-from guiapp.session.fairness.verdict import Verdict, verdict_on
+from guiapp.session.fairness.verdict import Fairness, verdict_on
 from guiapp.session.text.phrases import listed, one_line
 
 
@@ -45,7 +45,7 @@ class Analysis:
         return metric_of(self.document)
 
     @property
-    def verdict(self) -> Verdict | None:
+    def verdict(self) -> Fairness | None:
         """Say whether the test error is fair, if there is one."""
         return verdict_on(self.document, "classify", [self.test]) if self.test else None
 

@@ -15,7 +15,7 @@ from guiapp.session.document import Document
 from guiapp.session.fairness.looks import is_open, was_seen
 from guiapp.session.fairness.optimism import chosen_on_validation
 from guiapp.session.fairness.recording import COLUMNS_IN_USE, PANELS
-from guiapp.session.fairness.verdict import Verdict, verdict_on
+from guiapp.session.fairness.verdict import Fairness, verdict_on
 from guiapp.session.text.metrics import difference_text, metric_text
 from guiapp.session.text.phrases import percent
 from guiapp.session.text.sizes import fitted_size_text
@@ -130,7 +130,7 @@ def leaders(rows: Sequence[Row], column: str) -> list[int]:
     return best if len(best) < len(rows) else []
 
 
-def _fairness_text(verdict: Verdict) -> str:
+def _fairness_text(verdict: Fairness) -> str:
     if verdict.fair:
         return "The test errors are fair: 1 look. Picking a learner by them would end that."
     if verdict.fair is None:

@@ -33,7 +33,7 @@ _UNKNOWN = (
 )
 
 
-class Verdict(NamedTuple):
+class Fairness(NamedTuple):
     fair: bool | None
     """This is None if the program cannot know."""
     label: str
@@ -48,7 +48,7 @@ class Verdict(NamedTuple):
         return " ".join(self.reasons)
 
 
-def verdict_on(document: Document, page: str, judgements: Sequence[Judgement]) -> Verdict:
+def verdict_on(document: Document, page: str, judgements: Sequence[Judgement]) -> Fairness:
     """Check the four conditions for the test errors that are on show together on this page."""
     data, usage = document.data_of(page), after_seeing(document, page, judgements).usage
     looks = usage.looks_at(data.test.rows)
@@ -67,12 +67,12 @@ def verdict_on(document: Document, page: str, judgements: Sequence[Judgement]) -
         reasons.append(_ONE_CLASS)
 
     if len(reasons) == 1 and not only_look:
-        return Verdict(False, f"no longer fair: {len(seen):,} looks", tuple(reasons), len(seen))
+        return Fairness(False, f"no longer fair: {len(seen):,} looks", tuple(reasons), len(seen))
     if reasons:
-        return Verdict(False, "not fair", tuple(reasons), len(seen))
+        return Fairness(False, "not fair", tuple(reasons), len(seen))
     if shared_count(usage.unrecorded, data.test.rows):
-        return Verdict(None, "fairness unknown", (_UNKNOWN,), len(seen))
-    return Verdict(True, "fair: 1 look", (), len(seen))
+        return Fairness(None, "fairness unknown", (_UNKNOWN,), len(seen))
+    return Fairness(True, "fair: 1 look", (), len(seen))
 
 
 def _repeated(data: Dataset | RegressionState) -> Bools:

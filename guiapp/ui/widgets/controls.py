@@ -66,7 +66,7 @@ def shown_when(widget: QWidget, workspace: Workspace, applies: Callable[[Documen
     return widget
 
 
-class Track(QSlider):
+class SliderTrack(QSlider):
     """This slider jumps to a click. A drag is one undo entry, and so is a run of key presses."""
 
     moved = Signal(int)
@@ -185,7 +185,7 @@ class Slider(QWidget):
         self.workspace, self._path, self._typed = workspace, path, list[float | None]()
         self.setting = setting = setting or setting_at(workspace.document, path)
         self.stops = setting.stops()
-        self.track, self.readout = Track(workspace, setting.label), Readout()
+        self.track, self.readout = SliderTrack(workspace, setting.label), Readout()
         self.track.setMaximum(len(self.stops) - 1)
         self.track.setPageStep(max(1, len(self.stops) // 10))
         self.track.moved.connect(self._set)

@@ -5,7 +5,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
 from guiapp.ui.widgets.basic import Button, describe, row, shortcut
-from guiapp.ui.widgets.controls import Track, Watch
+from guiapp.ui.widgets.controls import SliderTrack, Watch
 from guiapp.ui.workspace import Workspace
 
 _MOST_TICKS = 750
@@ -45,7 +45,7 @@ class Stepper(QWidget):
         for name, (text, keys) in MOVES.items():
             self.buttons[name] = Button(text, f"{text}. ({keys[0]})", acts[name], icon=name, name=name, compact=True)
             shortcut(self, text, keys, acts[name])
-        self.track = Track(workspace, label)
+        self.track = SliderTrack(workspace, label)
         describe(self.track, label, "Drag to go to any step.")
         self.track.moved.connect(lambda step: self.jump(step, merge=True))
         self.setLayout(row(*self.buttons.values(), 4, (self.track, 1), spacing=4))

@@ -26,7 +26,7 @@ _SPARE = ((-2, -1), (2, -2), (1, 2), (-1, 2), (0, 0), (2, 1))
 
 
 @dataclass(frozen=True, eq=False)
-class Curves:
+class SeparatingCurves:
     """It holds every curve through enough of the points to fix it, once with each side +."""
 
     plus: Ints
@@ -67,7 +67,7 @@ class Curves:
         return decided & needed == needed
 
 
-def curves_through(X: Floats, terms: Terms, bounded: bool = False) -> Curves:
+def curves_through(X: Floats, terms: Terms, bounded: bool = False) -> SeparatingCurves:
     """Return every curve through enough of the points to fix it. There must be at least one point.
 
     With `bounded`, the last term's weight is negative, as if a far point were −.
@@ -95,7 +95,7 @@ def curves_through(X: Floats, terms: Terms, bounded: bool = False) -> Curves:
     above, below = (sides[:, : len(bits)] > 0) @ bits, (sides[:, : len(bits)] < 0) @ bits
     plus, minus, weights = np.append(above, below), np.append(below, above), np.vstack([weights, -weights])
     kept = plus >> m == 0
-    return Curves(plus[kept], minus[kept], weights[kept], centre, reach / unit, m)
+    return SeparatingCurves(plus[kept], minus[kept], weights[kept], centre, reach / unit, m)
 
 
 def _as_whole_numbers(X: Floats) -> tuple[np.ndarray, list[int], Floats, int]:

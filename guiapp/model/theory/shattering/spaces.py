@@ -10,7 +10,7 @@ import numpy as np
 from guiapp.model.arrays import Bools, Floats, Ints
 from guiapp.model.core.contours import rings_above_zero
 from guiapp.model.geometry import Rect
-from guiapp.model.theory.shattering.linear import Curves, Terms, curves_through
+from guiapp.model.theory.shattering.linear import SeparatingCurves, Terms, curves_through
 
 
 def labels_of(labellings: Ints | int, m: int) -> Bools:
@@ -69,7 +69,7 @@ class _Stumps(_Rectangular):
 
 @dataclass(frozen=True, eq=False)
 class _Curved(Labellings):
-    curves: Curves
+    curves: SeparatingCurves
     terms: Terms
 
     def regions(self, labellings: Ints, view: Rect, lines: int) -> list[list[Floats]]:

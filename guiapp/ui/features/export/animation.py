@@ -22,7 +22,7 @@ from guiapp.session.classify.curves import curve_question
 from guiapp.session.classify.stepping import PruningStage, fully_pruned
 from guiapp.session.document import Document
 from guiapp.session.paths import put
-from guiapp.ui.features.export.drawings import Captioned, Drawing, Plot, Words, paint_at
+from guiapp.ui.features.export.drawings import Captioned, Drawing, PlotDrawing, Words, paint_at
 from guiapp.ui.features.export.figures import is_blank, plot_of
 from guiapp.ui.features.export.formats import image_of
 from guiapp.ui.features.export.offscreen import Script, hidden_page, laid_out, needs_plots, settled
@@ -146,7 +146,7 @@ def _around(views: list[Rect]) -> Rect:
 @using_theme("light")
 def _steadied(figures: list[Captioned | None], view: object) -> list[Captioned | None]:
     """Return one view's frames, on axes that hold them all."""
-    plots = [each.body for each in figures if each and isinstance(each.body, Plot)]
+    plots = [each.body for each in figures if each and isinstance(each.body, PlotDrawing)]
     if not (plots and isinstance(view, Canvas)):
         return figures
     axes = plot_of(view, plots[0].size, extent=_around([plot.projection.view for plot in plots]))

@@ -55,7 +55,7 @@ class Recording:
 
 
 @dataclass(frozen=True, eq=False)
-class Plot:
+class PlotDrawing:
     axes: Recording
     projection: Projection
     marks: Sequence[Mark] = ()
@@ -73,7 +73,7 @@ class Plot:
 
 
 @dataclass(frozen=True, eq=False)
-class Diagram:
+class DiagramDrawing:
     size: QSize
     scene: TreeScene
     folded: Sequence[int] = ()

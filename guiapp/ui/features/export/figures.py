@@ -19,10 +19,10 @@ from guiapp.session.data.dataset import Dataset
 from guiapp.session.text.phrases import one_line
 from guiapp.ui.features.export.drawings import (
     Captioned,
-    Diagram,
+    DiagramDrawing,
     Drawing,
     Grid,
-    Plot,
+    PlotDrawing,
     Recording,
     TableDrawing,
     Words,
@@ -55,7 +55,7 @@ def _fitting(title: str, width: int) -> str:
     return QFontMetrics(theme().font()).elidedText(one_line(title), Qt.TextElideMode.ElideMiddle, width)
 
 
-def axes_of(twin: Canvas, size: QSize) -> Plot:
+def axes_of(twin: Canvas, size: QSize) -> PlotDrawing:
     """Return an empty plot, from a canvas that was made for the purpose and is used up."""
     twin.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     twin.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
@@ -67,7 +67,7 @@ def axes_of(twin: Canvas, size: QSize) -> Plot:
         twin.render(painter, QRectF(QRect(QPoint(), size)), QRect(QPoint(), size))
     twin.hide()
     twin.deleteLater()
-    return Plot(Recording(size, picture), twin.projection)
+    return PlotDrawing(Recording(size, picture), twin.projection)
 
 
 def _named(mark: Mark, view: Canvas) -> Mark:
@@ -77,7 +77,7 @@ def _named(mark: Mark, view: Canvas) -> Mark:
     return mark
 
 
-def plot_of(view: Canvas, size: QSize, without: set[str] = PASSING_LAYERS, extent: Rect | None = None) -> Plot:
+def plot_of(view: Canvas, size: QSize, without: set[str] = PASSING_LAYERS, extent: Rect | None = None) -> PlotDrawing:
     twin = Plane()
     twin.set_titles(view.across.title, view.up.title)
     twin.grid = view.grid
@@ -122,10 +122,10 @@ def _canvas(view: Canvas) -> Drawing:
     return plot_of(view, PLANE if isinstance(view, Plane) or view.across.bare else CHART)
 
 
-def _whole_diagram(scene: TreeScene, folded: Sequence[int]) -> Diagram:
+def _whole_diagram(scene: TreeScene, folded: Sequence[int]) -> DiagramDrawing:
     """Return a diagram that is large enough to label every node, if that can be."""
     wanted = full_size(scene.outline.collapsed(folded), sizes_for(scene)) * (1.25, 1) + 6
-    return Diagram(QSize(*np.clip(wanted, SMALLEST_TREE, LARGEST_TREE).astype(int).tolist()), scene, folded)
+    return DiagramDrawing(QSize(*np.clip(wanted, SMALLEST_TREE, LARGEST_TREE).astype(int).tolist()), scene, folded)
 
 
 @_body.register
@@ -174,7 +174,7 @@ def _of_hypothesis(figure: Captioned, analysis: Analysis, view: QWidget) -> Capt
     if stage.done < stage.pruning.last:
         lines = [*figure.lines, Words(pruning_remark(stage, analysis.wording).body)]
         return replace(figure, lines=lines)
-    if isinstance(body, Diagram):
+    if isinstance(body, DiagramDrawing):
         return replace(figure, body=_whole_diagram(TreeScene(stage.tree, analysis.wording), body.folded))
     assert isinstance(view, Canvas)
     keys = tuple(key for key in figure.keys if key != JUDGES_KEY)

@@ -17,7 +17,7 @@ from guiapp.session.data.plane import median_slice
 from guiapp.session.document import Document
 from guiapp.session.paths import put
 from guiapp.session.shading import shade
-from guiapp.ui.features.export.drawings import Captioned, Diagram, Drawing, Grid, Plot, Words, paint_at
+from guiapp.ui.features.export.drawings import Captioned, DiagramDrawing, Drawing, Grid, PlotDrawing, Words, paint_at
 from guiapp.ui.features.export.figures import axes_of
 from guiapp.ui.features.export.formats import MARGIN, SharedImage, pdf_of_pages
 from guiapp.ui.pages.classify.activity import spotlight
@@ -71,7 +71,7 @@ def _points(analysis: Analysis, image: SharedImage | None) -> list[Mark]:
     return [image, Symbols(analysis.wrong, "square", "muted", 11)] if len(data.points) <= MOST_SYMBOLS else [image]
 
 
-def _slide(analysis: Analysis, axes: Plot, image: SharedImage | None, wording: Wording) -> PruningSlide:
+def _slide(analysis: Analysis, axes: PlotDrawing, image: SharedImage | None, wording: Wording) -> PruningSlide:
     """Return the slide for one step. All the slides share one wording, so that each test is put into words once."""
     stage, scene, view = analysis.detail, tree_scene(analysis), axes.projection.view
     assert isinstance(stage, PruningStage) and stage.step and scene
@@ -87,13 +87,13 @@ def _slide(analysis: Analysis, axes: Plot, image: SharedImage | None, wording: W
     if world:
         keys.append(TRUTH_KEY)
     plane = Captioned(replace(axes, marks=marks), keys=keys)
-    diagram = Captioned(Diagram(DIAGRAM, replace(scene, wording=wording)), keys=TreeDiagram.keys)
+    diagram = Captioned(DiagramDrawing(DIAGRAM, replace(scene, wording=wording)), keys=TreeDiagram.keys)
     errors = f"The tree after this step. {size_and_errors_text(analysis)}"
     return PruningSlide(*pruning_remark(stage, wording), errors, Grid([plane, diagram], 2))
 
 
 @using_theme("light")
-def _pdf(document: Document, axes: Plot) -> bytes:
+def _pdf(document: Document, axes: PlotDrawing) -> bytes:
     document = fully_pruned(document.resealed())  # or each page would be a look at the test set
     pruned = analyse(document)
     stage = pruned.detail

@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from guiapp.files.exports import regression
-from guiapp.files.exports.report import Picture, Report, classify_report, report_file
+from guiapp.files.exports.report import Report, ReportFigure, classify_report, report_file
 from guiapp.files.exports.summary import data_rows, worded
 from guiapp.model.progress import part
 from guiapp.session.classify.analysis import analyse
@@ -55,7 +55,7 @@ def _html(document: Document, report: Report | None, figures: list[tuple[str, Ca
     pictures = []
     for index, (title, figure) in enumerate(figures):
         with part(index, len(figures) + 1):
-            pictures.append(Picture(title, svg_of(figure, title)))
+            pictures.append(ReportFigure(title, svg_of(figure, title)))
     if report and isinstance(document.data_on_show, RegressionState):
         report = replace(report, tables=report.tables | {"Choosing and judging": regression.report_rows(document)})
     return report_file(report or classify_report(analyse(document)), pictures)

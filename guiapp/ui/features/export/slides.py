@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 
 from guiapp.files.formats.deck import Deck
 from guiapp.files.problems import FileProblem
-from guiapp.ui.features.export.drawings import Captioned, Diagram, Drawing, Grid, Words, paint_at, titled
+from guiapp.ui.features.export.drawings import Captioned, DiagramDrawing, Drawing, Grid, Words, paint_at, titled
 from guiapp.ui.features.export.figures import PLANE, figure_of, headline_numbers, is_blank, recorded
 from guiapp.ui.features.export.formats import MARGIN, pdf_of_pages
 from guiapp.ui.features.export.offscreen import Script, hidden_page, laid_out
@@ -36,7 +36,7 @@ def figure_on_slide(page: Page, panel_id: str) -> Captioned:
     """Return a figure without the page's narration, which the slide has already."""
     panel, figure = page.exportable()[panel_id], figure_of(page, panel_id)
     view = panel.view
-    if isinstance(view, TreeDiagram) and isinstance(figure.body, Diagram):
+    if isinstance(view, TreeDiagram) and isinstance(figure.body, DiagramDrawing):
         return replace(figure, body=replace(figure.body, size=_DIAGRAM), lines=titled(panel.title))
     return replace(figure, lines=figure.lines[:2]) if page.analysis_in(view) else figure
 

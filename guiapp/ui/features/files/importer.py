@@ -31,8 +31,8 @@ from guiapp.ui.shell.window import MainWindow
 from guiapp.ui.widgets.dialogs import ask_open, tell_problem
 
 
-class Source(NamedTuple):
-    """A Source is enough to read a table again, or to read a second file like it."""
+class TableSource(NamedTuple):
+    """This is enough to read a table again, or to read a second file like it."""
 
     origin: Origin
     columns: Labelled  # without its rows
@@ -41,7 +41,7 @@ class Source(NamedTuple):
     positions: tuple[int, ...] = ()
     """These are the places of those columns in the file."""
 
-    def switched(self, data: Dataset) -> "Source":
+    def switched(self, data: Dataset) -> "TableSource":
         """Return this source with the columns that are now on the axes."""
         x, y = (self.positions[axis] for axis in data.used)
         read = self.columns
@@ -54,22 +54,22 @@ def _examples(preview: Preview) -> Labelled:
     return preview.result
 
 
-def _source(preview: Preview, data: Dataset) -> Source:
+def _source(preview: Preview, data: Dataset) -> TableSource:
     empty = np.empty(0, bool)
     read = replace(_examples(preview), X=np.empty((0, 2)), y=empty, roles=None, test=None, columns=None, skipped=())
     if data.columns and (table := _examples(preview).columns):
-        return Source(preview.origin, read, data.columns.names, table.positions)
-    return Source(preview.origin, read)
+        return TableSource(preview.origin, read, data.columns.names, table.positions)
+    return TableSource(preview.origin, read)
 
 
 class Importer:
     def __init__(self, window: MainWindow, reader: Reader, end_lesson: Callable[[], None]) -> None:
         self._window, self._workspace = window, window.workspace
         self._reader, self._end_lesson = reader, end_lesson
-        self._sources: list[Source] = []
+        self._sources: list[TableSource] = []
 
     @property
-    def source(self) -> Source | None:
+    def source(self) -> TableSource | None:
         """Find the source of the data on show. Each reading makes its own tuple of names, which edits pass on."""
         data = self._workspace.document.data
         for source in self._sources:

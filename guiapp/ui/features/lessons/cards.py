@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QButtonGroup, QLineEdit, QRadioButton, QScrollArea, QSizePolicy, QWidget
 
-from guiapp.lessons.definition.markup import Text, joined
+from guiapp.lessons.definition.markup import MarkedText, joined
 from guiapp.lessons.lesson_run import Opened
 from guiapp.lessons.work.closing import standing
 from guiapp.lessons.work.hand_in import LONGEST_ANSWER, TYPED_FIELDS, StepWork
@@ -25,8 +25,8 @@ class Paragraph(Label):
 
     def setText(self, text: str) -> None:
         self._text = text
-        self.setTextFormat(Qt.TextFormat.RichText if isinstance(text, Text) else Qt.TextFormat.PlainText)
-        shown = text.html if isinstance(text, Text) else text
+        self.setTextFormat(Qt.TextFormat.RichText if isinstance(text, MarkedText) else Qt.TextFormat.PlainText)
+        shown = text.html if isinstance(text, MarkedText) else text
         # Without word joiners, a line could break inside a term such as ln|H| or 1 − ε.
         super().setText(
             re.sub(r"ln\|H\||1/δ|1 − ε|δ = ", lambda term: "\u2060".join(term[0].replace(" ", "\u00a0")), shown)
@@ -86,7 +86,7 @@ class Choices(QWidget):
         self.setLayout(column(*rows, spacing=5))
 
 
-class Card(QWidget):
+class LessonCard(QWidget):
     """A card has text, controls and a hint, which scroll, above buttons that do not."""
 
     typed = Signal(str, str)
@@ -141,7 +141,7 @@ class Card(QWidget):
             super().keyPressEvent(event)
 
 
-class PredictCard(Card):
+class PredictCard(LessonCard):
     predicted = Signal(int)
 
     def __init__(self, opened: Opened) -> None:
@@ -165,7 +165,7 @@ class PredictCard(Card):
             self.say("Choose a prediction first. A guess is fine.")
 
 
-class TryCard(Card):
+class TryCard(LessonCard):
     answered = Signal(str)
     checked = Signal()
     reset = Signal()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 from guiapp.lessons.exercises.coding import LONGEST_CODE
 from guiapp.lessons.lesson_run import Opened, code_of
 from guiapp.lessons.work.hand_in import StepWork
-from guiapp.ui.features.lessons.cards import Card, Paragraph, replaced_section, section
+from guiapp.ui.features.lessons.cards import LessonCard, Paragraph, replaced_section, section
 from guiapp.ui.widgets.basic import STRETCH, Button, describe
 
 _INDENT = "    "
@@ -56,7 +56,7 @@ class CodeEditor(QPlainTextEdit):
             super().keyPressEvent(event)
 
 
-class CodeCard(Card):
+class CodeCard(LessonCard):
     checked = Signal()
 
     def __init__(self, opened: Opened, work: StepWork) -> None:
@@ -81,7 +81,7 @@ class CodeCard(Card):
         keep_code(self, text)
 
 
-def keep_code(card: Card, text: str) -> None:
+def keep_code(card: LessonCard, text: str) -> None:
     """Pass an editor's text on to be saved, and tell the student if it is too long."""
     if len(text) > LONGEST_CODE:
         card.say(f"Only the first {LONGEST_CODE:,} characters are kept.")

@@ -10,7 +10,7 @@ from shiboken6 import isValid
 from guiapp.files.problems import quoted
 from guiapp.lessons.catalogue.authoring import save_step
 from guiapp.lessons.catalogue.library import SUFFIX
-from guiapp.lessons.marking.grades import Grades, Question, Student
+from guiapp.lessons.marking.grades import ClassQuestion, Grades, Student
 from guiapp.lessons.marking.submissions import ARCHIVE
 from guiapp.ui.features.lessons.classroom import LESSON_FILES, Classroom
 from guiapp.ui.features.marking.grader import Grader
@@ -58,7 +58,7 @@ class Instructor(QObject):
     def _close_marks(self) -> bool:
         return not (self._marks and isValid(self._marks)) or self._marks.close()
 
-    def _look_at(self, student: Student, question: Question | None) -> None:
+    def _look_at(self, student: Student, question: ClassQuestion | None) -> None:
         """The marks make way for the hand-in until the marker leaves it."""
         assert self._marks
         self._looking = True

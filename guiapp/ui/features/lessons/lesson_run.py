@@ -16,7 +16,7 @@ from guiapp.lessons.work.hand_in import Attempt, LessonWork, StepWork, new_typis
 from guiapp.model.outside.learner_file import allow
 from guiapp.session.document import Document
 from guiapp.session.paths import put
-from guiapp.ui.features.lessons.cards import Card, PredictCard, TryCard
+from guiapp.ui.features.lessons.cards import LessonCard, PredictCard, TryCard
 from guiapp.ui.features.lessons.code_card import CodeCard
 from guiapp.ui.features.lessons.outcome_cards import ExplainCard, OutcomeCard
 from guiapp.ui.features.lessons.panel import LessonPanel
@@ -90,7 +90,7 @@ class LessonRun(QObject):
         self._runner.forget()
         self._runner.request(lambda: partial(self._open, open_step(exercise, work, new_data)))
 
-    def finish(self, card: Card) -> None:
+    def finish(self, card: LessonCard) -> None:
         self.gather()
         self._runner.forget()
         self.opened = None
@@ -152,7 +152,7 @@ class LessonRun(QObject):
         opened, work = self.opened, self._step
         step, index = opened.exercise.step, self._index
         last = index + 1 == len(self.lesson.steps)
-        card: Card
+        card: LessonCard
         if work.passed or self.reviewing:
             card = ExplainCard(self.workspace, opened, work, last, self.reviewing)
             card.typed.connect(self._keep_text)
@@ -186,7 +186,7 @@ class LessonRun(QObject):
             place = f"Lesson {self.lesson.id}, step {index + 1}, field `{field}`"
             self.workspace.said.emit(f"{place}: nothing in the window is called {name}.")
 
-    def _put_up(self, card: Card, index: int) -> None:
+    def _put_up(self, card: LessonCard, index: int) -> None:
         if self._coding:
             remeasure(self.window)  # Some tools have just been hidden.
         self.panel.widen(self._coding)

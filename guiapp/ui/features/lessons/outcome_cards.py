@@ -12,7 +12,7 @@ from guiapp.lessons.lesson_run import Checked, Opened, code_of
 from guiapp.lessons.work.closing import standing
 from guiapp.lessons.work.hand_in import LONGEST_WORDS, LessonWork, StepWork
 from guiapp.lessons.work.summaries import StepSummary
-from guiapp.ui.features.lessons.cards import Card, Paragraph, controls_of, replaced_section, section
+from guiapp.ui.features.lessons.cards import LessonCard, Paragraph, controls_of, replaced_section, section
 from guiapp.ui.features.lessons.code_card import CodeEditor, keep_code
 from guiapp.ui.theme import theme
 from guiapp.ui.widgets.basic import STRETCH, Button, Part, boxed, column, describe, row
@@ -20,7 +20,7 @@ from guiapp.ui.widgets.code_view import CodeView
 from guiapp.ui.workspace import Workspace
 
 
-class ExplainCard(Card):
+class ExplainCard(LessonCard):
     ran = Signal(str)
     explained = Signal()
     proceeded = Signal()
@@ -101,7 +101,7 @@ class ExplainCard(Card):
             self._words.setFocus()
 
 
-class OutcomeCard(Card):
+class OutcomeCard(LessonCard):
     """This card follows a try that did not complete a closing question. The page is uncovered, to learn from."""
 
     proceeded = Signal()
@@ -127,7 +127,7 @@ class OutcomeCard(Card):
         self.scroll_to_end()
 
 
-class FormerStepsCard(Card):
+class FormerStepsCard(LessonCard):
     """This card shows a hand-in's work on steps that have since left the lesson."""
 
     def __init__(self, steps: list[StepSummary], go_back: Callable[[], object]) -> None:
@@ -141,7 +141,7 @@ class FormerStepsCard(Card):
         self.lay_out("Earlier steps", body, STRETCH, self.primary)
 
 
-class FinishCard(Card):
+class FinishCard(LessonCard):
     def __init__(
         self,
         lesson: Lesson,

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from guiapp.lessons.definition.lesson import Lesson
-from guiapp.ui.features.lessons.cards import Card
+from guiapp.ui.features.lessons.cards import LessonCard
 from guiapp.ui.theme import follow_theme, theme
 from guiapp.ui.widgets.basic import STRETCH, Button, Line, Segments, column, row, shortcut
 
@@ -31,7 +31,7 @@ class LessonPanel(QFrame):
         super().__init__()
         self.setObjectName("lesson")
         self.setProperty("kind", "panel")
-        self.card: Card | None = None
+        self.card: LessonCard | None = None
         self._wide = False
         buttons = {
             str(at): Button(str(at), f"Step {at}: {step.title}", name=f"step={at}")
@@ -78,7 +78,7 @@ class LessonPanel(QFrame):
             self.card.deleteLater()
             self.card = None
 
-    def show_card(self, card: Card, index: int, passed: Sequence[bool]) -> None:
+    def show_card(self, card: LessonCard, index: int, passed: Sequence[bool]) -> None:
         self.clear()
         self.card = card
         self._column.addWidget(card, 1)

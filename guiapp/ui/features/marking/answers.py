@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from guiapp.lessons.marking.grades import Answer, Grades, Question, Student, asked
+from guiapp.lessons.marking.grades import ClassQuestion, Grades, Student, StudentAnswer, asked
 from guiapp.ui.features.marking.table import EditableTable, typed_number
 from guiapp.ui.widgets.basic import Button, Label, column, describe, row, shortcut
 
@@ -15,9 +15,9 @@ class AnswersPage(QWidget):
     def __init__(self, grades: Grades) -> None:
         super().__init__()
         self._grades = grades
-        self._questions: list[Question] = []
-        self._answers: list[Answer] = []
-        self._question: Question | None = None
+        self._questions: list[ClassQuestion] = []
+        self._answers: list[StudentAnswer] = []
+        self._question: ClassQuestion | None = None
         self._choice = QComboBox(maxVisibleItems=20)
         self._choice.setObjectName("question")
         self._choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -33,7 +33,7 @@ class AnswersPage(QWidget):
         shortcut(self, "Next question", ["Ctrl+PgDown"], on.click)
         self.setLayout(column(row((self._choice, 1), back, on), self._asked, (self.table, 1)))
 
-    def chosen(self) -> tuple[Student, Question | None] | None:
+    def chosen(self) -> tuple[Student, ClassQuestion | None] | None:
         return (self._answers[self.table.currentRow()].student, self._question) if self._answers else None
 
     def refresh(self) -> None:
@@ -48,7 +48,7 @@ class AnswersPage(QWidget):
         self.table.show_rows([self._cells(answer) for answer in self._answers])
 
     @staticmethod
-    def _cells(answer: Answer) -> list[str]:
+    def _cells(answer: StudentAnswer) -> list[str]:
         work = "\n".join(f"{entry.label}: {entry.given}" for entry in answer.summary.entries if entry.given)
         mark = str(answer.mark) if answer.correction.mark is None else f"{answer.mark}{_SET_BY_HAND}"
         return [answer.student.label, work or "No answer.", mark, answer.correction.comment]

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QInputDialog, QWidget
 
 from guiapp.files.problems import FileProblem, Unclear
 from guiapp.lessons.marking.gradebook import MOST_POINTS, Gradebook, read_gradebook
-from guiapp.lessons.marking.grades import Grades, Question, Student
+from guiapp.lessons.marking.grades import ClassQuestion, Grades, Student
 from guiapp.lessons.marking.matching import Filling, Match, fill
 from guiapp.ui.features.marking.table import EditableTable
 from guiapp.ui.theme import theme
@@ -49,7 +49,7 @@ class GradebookPage(QWidget):
         top = row(choose, (self._settings, 100), STRETCH)
         self.setLayout(column(top, self._summary, (self.table, 1000), STRETCH))
 
-    def chosen(self) -> tuple[Student, Question | None] | None:
+    def chosen(self) -> tuple[Student, ClassQuestion | None] | None:
         student = self._matches[self.table.currentRow()].student if self._matches else None
         return (student, None) if student else None
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from guiapp.lessons.marking.grades import Grades, Question, Student, rounded
+from guiapp.lessons.marking.grades import ClassQuestion, Grades, Student, rounded
 from guiapp.lessons.marking.marking_file import MOST_ADJUSTMENT
 from guiapp.ui.features.marking.table import EditableTable, typed_number
 from guiapp.ui.widgets.basic import column
@@ -24,7 +24,7 @@ class StudentsPage(QWidget):
         self._remarks.setPlaceholderText("Every file was marked, and no step gave trouble.")
         self.setLayout(column((self.table, 3), (self._remarks, 1)))
 
-    def chosen(self) -> tuple[Student, Question | None] | None:
+    def chosen(self) -> tuple[Student, ClassQuestion | None] | None:
         return (self._grades.students[self.table.currentRow()], None) if self._grades.students else None
 
     def refresh(self) -> None:

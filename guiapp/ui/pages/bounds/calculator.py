@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from guiapp.model.geometry import Rect
 from guiapp.model.settings import Setting
-from guiapp.session.bounds.answers import Solution, solve
+from guiapp.session.bounds.answers import Calculation, solve
 from guiapp.session.bounds.state import BoundsState
 from guiapp.session.bounds.verdicts import from_logarithm, verdict
 from guiapp.session.paths import setting_at
@@ -89,7 +89,7 @@ class CalculatorView(BoundsView):
         self.say(verdict(solution))
         self._draw(solution)
 
-    def _draw(self, solution: Solution) -> None:
+    def _draw(self, solution: Calculation) -> None:
         sizes, epsilon = solution.sizes, solution.epsilon
         if not len(sizes) or not epsilon:
             self.chart.show_series([], message="There is no bound to draw for these numbers.")

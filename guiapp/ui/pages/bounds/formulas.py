@@ -2,7 +2,7 @@
 
 import math
 
-from guiapp.session.bounds.answers import LONGEST_EXACT, Solution, TreeCounts
+from guiapp.session.bounds.answers import LONGEST_EXACT, Calculation, TreeCounts
 from guiapp.session.bounds.runs import LearningRun, MeansRun, SurvivalRun, space_size
 from guiapp.ui.pages.experiments.symbols import SYMBOLS, VC_GAP, VC_SYMBOLS, gap_symbols
 from guiapp.ui.widgets.formula import latex_number as tex
@@ -76,7 +76,7 @@ def means_formula(run: MeansRun) -> tuple[str, ...]:
     )
 
 
-def solution_formula(solution: Solution) -> tuple[str, ...]:
+def solution_formula(solution: Calculation) -> tuple[str, ...]:
     state = solution.state
     if state.calculator_bound == "vc":
         return _vc_formula(solution)
@@ -113,7 +113,7 @@ def solution_formula(solution: Solution) -> tuple[str, ...]:
     return pieces if solution.exists else pieces[:1]
 
 
-def _vc_formula(solution: Solution) -> tuple[str, ...]:
+def _vc_formula(solution: Calculation) -> tuple[str, ...]:
     """Return the VC bound as it stands, with the answer in it, since it has no closed form for m or d."""
     symbols = rf"\varepsilon \ge \varepsilon_t + {VC_GAP},", r"\; S = \sum_{j=0}^{d} \binom{2m}{j}"
     return (*symbols, rf"= e^{{{tex(solution.ln_h - math.log(4), 4)}}}") if solution.exists else symbols

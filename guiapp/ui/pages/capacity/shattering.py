@@ -5,7 +5,15 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from guiapp.model.geometry import Rect
-from guiapp.session.capacity.shattering import MOST_PICTURES, Growth, Pictures, Shattering, game, growth, pictures
+from guiapp.session.capacity.shattering import (
+    MOST_PICTURES,
+    GrowthFunction,
+    Pictures,
+    Shattering,
+    game,
+    growth,
+    pictures,
+)
 from guiapp.session.capacity.state import CapacityState
 from guiapp.session.capacity.verdicts import game_verdict, growth_verdict, labelling_verdict, shatter_verdict
 from guiapp.ui.jobs.runner import JobRunner
@@ -147,7 +155,7 @@ class GrowthView(PointsView):
     def follow(self, state: CapacityState) -> None:
         self._runner.request(growth, state.space, state.points, state.labelling)
 
-    def _show(self, grown: Growth) -> None:
+    def _show(self, grown: GrowthFunction) -> None:
         result, sizes = grown.shattering, grown.sizes.astype(float)
         yours = Series(Key("your first m points", "accent"), sizes[: result.m], grown.yours)
         series = [

@@ -1,4 +1,4 @@
-"""The Compare page: the panels in a grid, with the paint bar above and the table below."""
+"""The Compare page shows its panels in a grid, with the paint bar above and the table below."""
 
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
@@ -38,7 +38,7 @@ class ComparePage(Page):
         super().__init__(workspace)
         self._built: list[LearnerPanel] = []
         self.panels: list[LearnerPanel] = []
-        """Those on show."""
+        """Return the panels that are on show."""
         self._view = workspace.document.data.frame
         self._following = False
         self._shows_slow_results = False
@@ -118,10 +118,16 @@ class ComparePage(Page):
             panel.plane.set_frame(frame_on_show(document), data.axis_labels, data.has_colour_axis)
         self._following = False
 
-        keys = class_keys(data.classes) + [VALIDATION_KEY] * bool(len(data.validation))
-        keys += [TRUTH_KEY] * bool(drawn.known_world) + [RESAMPLED_KEY] * document.compare.resample
         test = unsealed(seen_test(drawn), data.points)
-        keys += [TEST_KEY] * bool(test)
+        keys = class_keys(data.classes)
+        if len(data.validation):
+            keys.append(VALIDATION_KEY)
+        if drawn.known_world:
+            keys.append(TRUTH_KEY)
+        if document.compare.resample:
+            keys.append(RESAMPLED_KEY)
+        if test:
+            keys.append(TEST_KEY)
         self.legend.set_keys(keys[2:])
         points = CachedPixmap([Shrinking(each) for each in (Cloud(data.points.X, data.points.y, data.held_out), *test)])
         truth = true_boundary(drawn.known_world) if drawn.known_world else None
@@ -199,8 +205,10 @@ class ComparePage(Page):
             slow = (None, None) if renamed else (folds, panel.resampled)
             self._shows_slow_results |= folds is not None or panel.resampled is not None
             refused = [*COLUMNS][1:] if panel.refusal else []
-            refused += ["cross"] * self.folds.refused(panel_folds(document, index))
-            refused += ["variance"] * self.resamples.refused(question, self._view)
+            if self.folds.refused(panel_folds(document, index)):
+                refused.append("cross")
+            if self.resamples.refused(question, self._view):
+                refused.append("variance")
             rows.append(table_row(document, panel.name, panel.outcome, *slow) | dict.fromkeys(refused, NOT_FITTED))
         outcomes = [panel.outcome for panel in self.panels]
         test = document.data.test
