@@ -36,6 +36,7 @@ class Stream(Enum):
     LEARNING_CURVE = "learning curve"
     RESAMPLES = "resamples"
     CHOOSING_STUDY = "choosing study"
+    IMPORTANCE = "importance"
     BEST_PAIRS = "best pairs"
 
     NETWORK_WEIGHTS = "network weights"
@@ -46,6 +47,7 @@ class Stream(Enum):
     BAD_BOXES = "bad boxes"
     ARRANGEMENTS = "arrangements"
     SHUFFLED_LABELS = "shuffled labels"
+    LEAKAGE = "leakage"
 
     def generator(self, seed: int, *indices: int, skip: int = 0) -> np.random.Generator:
         """Return a new generator, which gives the same numbers whenever its arguments are the same.

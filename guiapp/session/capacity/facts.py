@@ -7,6 +7,7 @@ from typing import Any
 from guiapp.model.theory import counting
 from guiapp.model.theory.shattering.arrangements import with_most_labellings
 from guiapp.session.capacity.descent import fits_of, peak_error, sample_errors
+from guiapp.session.capacity.leakage import leakage_runs, tables_of
 from guiapp.session.capacity.noise import Sample, noise_fit
 from guiapp.session.capacity.shattering import game, has_won, shattering
 from guiapp.session.capacity.state import CapacityState
@@ -32,6 +33,8 @@ class PageReading(Reading):
                 return strips_run(state)
             case "noise":
                 return noise_fit(Sample.of(state), state.learner)
+            case "leakage":
+                return deque(leakage_runs(tables_of(state), state.kept_features), maxlen=1)[0]
             case "descent":
                 return None  # its facts use `fits`
         return shattering(state.space, state.points, state.labelling)
@@ -81,4 +84,6 @@ FACTS = {
     "true_error": Fact(NUMBER, lambda r: sample_errors(r.fits, r.state.terms)[1]),
     "coefficient_norm": Fact(NUMBER, lambda r: sample_errors(r.fits, r.state.terms)[2]),
     "peak_error": Fact(NUMBER, lambda r: peak_error(r.fits)),
+    "error_selected_before": Fact(SHARE, lambda r: r.result.before),
+    "error_selected_inside": Fact(SHARE, lambda r: r.result.inside),
 }

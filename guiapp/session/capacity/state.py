@@ -20,6 +20,7 @@ EXPERIMENTS = (
     ("strips", "Four strips"),
     ("noise", "Fit pure noise"),
     ("descent", "Double descent"),
+    ("leakage", "Leakage"),
 )
 SPACE = Setting(
     "Hypothesis space",
@@ -117,6 +118,15 @@ class CapacityState(State, frozen=True):
             choices=(("plain", "Plain"), ("normalised", "Normalised")),
         ),
     ] = "plain"
+
+    # Leakage.
+    leakage_m: Annotated[int, Setting(_M, "How many rows each sample has.", 20, 100, 10)] = 50
+    noise_features: Annotated[
+        int, Setting("Random features", "How many features each row has. All of them are noise.", 10, 10_000, log=True)
+    ] = 5000
+    kept_features: Annotated[
+        int, Setting("Features kept", "How many of the features that best match the labels to keep.", 1, 500, log=True)
+    ] = 100
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -11,6 +11,7 @@ from guiapp.model.theory.shattering.arrangements import MOST_POINTS, Places
 from guiapp.session.capacity.shattering import labellings_table
 from guiapp.session.document import Document
 from guiapp.ui.pages.capacity.descent import DescentView
+from guiapp.ui.pages.capacity.leakage import LeakageView
 from guiapp.ui.pages.capacity.noise import NoiseView
 from guiapp.ui.pages.capacity.shattering import GameView, GrowthView, ShatterView
 from guiapp.ui.pages.capacity.specs import SPECS
@@ -32,6 +33,7 @@ VIEWS = {
     "strips": StripsView,
     "noise": NoiseView,
     "descent": DescentView,
+    "leakage": LeakageView,
 }
 
 

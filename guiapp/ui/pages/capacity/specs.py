@@ -45,4 +45,10 @@ SPECS = {
         "Drag p through m and on to 1,000: the true error falls, rises to a peak, and falls again.",
         ("terms", "ridge", "descent_m", "sigma", "basis", "seed"),
     ),
+    "leakage": ExperimentSpec(
+        "Leakage",
+        "The features and the labels are random, so no model can beat 50\u00a0% error. Keep the features that best "
+        "match the labels, and cross-validate. Does it matter when you select them?",
+        ("noise_features", "kept_features", "leakage_m", "seed"),
+    ),
 }
