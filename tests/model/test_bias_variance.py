@@ -28,7 +28,9 @@ def test_error_is_the_mean_true_error_of_the_fits(name, learner):
     samples = list(zip(*truth.samples(20, 80, 3), strict=True))
     fits = [learner.fit(X, y) for X, y in samples]
     assert result.error == pytest.approx(np.mean([truth.true_error(h) for h in fits]), abs=0.003)
-    assert result.error == pytest.approx(0.1 + 0.8 * (result.bias2 + result.variance))
+    noise = 0.1 + 0.8 * 0.1587 if name == "overlap" else 0.1
+    assert result.noise == pytest.approx(noise, abs=2e-4)
+    assert result.error == pytest.approx(result.noise + (1 - 2 * result.noise) * (result.bias2 + result.variance))
     assert result.training_error == pytest.approx(np.mean([h.error(*s) for h, s in zip(fits, samples, strict=True)]))
 
 

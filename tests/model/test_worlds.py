@@ -35,7 +35,9 @@ def test_masses_match_a_large_sample(name):
     centres, masses = w.grid(10)
     assert masses[(centres[:, 0] < 0.3) & (centres[:, 1] > 80)].sum(axis=0) == counted((X[:, 0] < 0.3) & (X[:, 1] > 80))
     probes = w.probes(16_384)
-    assert np.mean(box.contains(probes) & w.truth(probes)) == pytest.approx(np.mean(box.contains(X) & y), abs=0.0025)
+    assert np.mean(box.contains(probes) * w.probability(probes)) == pytest.approx(
+        np.mean(box.contains(X) & y), abs=0.0025
+    )
 
 
 @pytest.mark.parametrize(

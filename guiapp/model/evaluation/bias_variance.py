@@ -2,6 +2,9 @@
 
 With p the share of fits that say + at a point and f the truth there (0 or 1), variance = p(1 − p) and
 bias² = (p − f)². Averaged over the world, error = η + (1 − 2η)(bias² + variance).
+
+Where the classes overlap, f is the best possible rule, and its chance of a mistake, η(x), varies from point to point.
+Then η is the mean of η(x), and bias² and variance are means in which each point has the weight 1 − 2η(x).
 """
 
 from collections.abc import Sequence
@@ -110,18 +113,20 @@ class ClassifierStudy:
             raise ValueError("add a training set first")
         world = self.world
         at_probes, at_cells = np.split(np.divide(self._votes, self.repeats), [PROBES], axis=1)
-        truth = _places(world.noiseless)[1]
-        bias2 = ((at_probes - truth[:PROBES]) ** 2).mean(axis=1)
-        variance = (at_probes * (1 - at_probes)).mean(axis=1)
+        points, truth = _places(world.noiseless)
+        weights = abs(2 * world.noiseless.probability(points[:PROBES]) - 1) if world.overlaps else None
+        bias2 = np.average((at_probes - truth[:PROBES]) ** 2, axis=1, weights=weights)
+        variance = np.average(at_probes * (1 - at_probes), axis=1, weights=weights)
+        noise = world.best_error
         vote_map = at_cells.reshape(-1, GRID, GRID)
         truth_map = truth[PROBES:].reshape(GRID, GRID)
         return BiasVariance(
             (0,) if self.sizes is None else tuple(self.sizes),
             bias2,
             variance,
-            world.with_noise(bias2 + variance),
+            noise + (1 - 2 * noise) * (bias2 + variance),
             np.divide(self._mistakes, self.repeats * self.m),
-            world.noise,
+            noise,
             self.repeats,
             vote_map,
             (vote_map - truth_map) ** 2,

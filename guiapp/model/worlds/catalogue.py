@@ -30,6 +30,20 @@ def _spiral(u: Floats, v: Floats) -> Floats:
     return radius * np.sin(np.arctan2(v - 0.5, u - 0.5) - 5 * np.pi * radius)
 
 
+_CLOUD_WIDTH = 0.12
+"""This is σ of the overlap world's clouds. The plane cuts off less than a thousandth of each."""
+_CLOUD_OFFSET = _CLOUD_WIDTH / 2**0.5
+"""Each centre lies this far from the middle along both axes, which puts the centres 2σ apart."""
+
+
+def _clouds(u: Floats, v: Floats) -> Floats:
+    minus, plus = (
+        _bump(u - centre, _CLOUD_WIDTH) * _bump(v - centre, _CLOUD_WIDTH)
+        for centre in (0.5 - _CLOUD_OFFSET, 0.5 + _CLOUD_OFFSET)
+    )
+    return minus + plus
+
+
 def _ruled(*places: float) -> tuple[tuple[tuple[float, float], ...], ...]:
     return tuple(line for at in places for line in (((at, 0), (at, 1)), ((0, at), (1, at))))
 
@@ -66,6 +80,12 @@ WORLDS: dict[str, Distribution] = {
         "Patchwork (checkerboard)",
         lambda u, v: np.sin(4 * np.pi * u) * np.sin(4 * np.pi * v),
         lines=_ruled(0.25, 0.5, 0.75),
+    ),
+    "overlap": Distribution(
+        "Hard to tell (overlap)",
+        lambda u, v: 2 * _CLOUD_OFFSET * (u + v - 1) / _CLOUD_WIDTH**2,
+        _clouds,
+        overlaps=True,
     ),
 }
 

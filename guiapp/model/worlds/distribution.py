@@ -26,6 +26,20 @@ class Distribution:
     """The density may be in any scale. None is uniform."""
     lines: tuple[tuple[tuple[float, float], ...], ...] = ()
     """These lines give the boundary, where it has corners that tracing the field would round."""
+    overlaps: bool = False
+    """If the classes overlap, the field is the log odds of +, and the truth is only the likelier label."""
+
+    def chance(self, u: Floats, v: Floats) -> Floats:
+        """Return P(+) at these places, before label noise. It is 0 or 1 unless the classes overlap."""
+        field = self.field(u, v)
+        return 1 / (1 + np.exp(-field.clip(-700, 700))) if self.overlaps else (field >= 0).astype(np.float64)
+
+    def density_at(self, u: Floats, v: Floats) -> Floats:
+        return self.density(u, v) if self.density else np.ones_like(u + v)
+
+    @cached_property
+    def positive_share(self) -> float:
+        return float(self.below(np.ones(1), np.ones(1))[1, 0])
 
     @cached_property
     def _weights(self) -> Floats:
@@ -35,8 +49,8 @@ class Distribution:
 
     @cached_property
     def masses(self) -> Floats:
-        """Return the (2, CELLS, CELLS) probabilities of truth − and of truth + in each cell."""
-        share = _positive_share(_on_centres(self.field))
+        """Return the (2, CELLS, CELLS) probabilities of − and of + in each cell, before label noise."""
+        share = _on_centres(self.chance) if self.overlaps else _positive_share(_on_centres(self.field))
         masses = np.array([1 - share, share])
         return np.multiply(masses, self._weights, out=masses)
 

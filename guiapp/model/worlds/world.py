@@ -1,4 +1,8 @@
-"""A world is a distribution of fruit, a ground truth and label noise. Only a world gives a true error."""
+"""A world is a distribution of fruit, a ground truth and label noise. Only a world gives a true error.
+
+A label is made in two steps. The distribution gives a clean label f, and then label noise may flip it. Where the
+classes overlap, f is itself random. Every "P(h ≠ f)" and every mass is about the clean label.
+"""
 
 import math
 from collections.abc import Callable
@@ -18,8 +22,9 @@ from guiapp.model.user_terms import UserTerms
 from guiapp.model.worlds.black_box import LabelGrid, predicted, read_labels
 from guiapp.model.worlds.catalogue import WORLDS, Painting
 from guiapp.model.worlds.distribution import CELLS, Distribution
+from guiapp.model.worlds.variants import SHIFTS, distributions
 
-__all__ = ["MOST_USELESS", "TRUE_BOX", "WORLDS", "World", "painted_world", "world"]
+__all__ = ["MOST_USELESS", "SHIFTS", "TRUE_BOX", "WORLDS", "World", "painted_world", "world"]
 
 TRUE_BOX = Rect(0.3, 0.8, 50.0, 150.0)
 """The truth of the box world is a quarter of the plane, on the lines of a 20 × 20 grid."""
@@ -40,10 +45,15 @@ Share = TypeVar("Share", float, Floats)
 class World:
     name: str
     distribution: Distribution
+    """The test points follow this, and so does every true figure."""
     noise: float = 0.0
     """This is the chance that a label is flipped."""
     useless: int = 0
     """This many features follow the plane's two. Each is uniform from 0 to 1, and independent of all else."""
+    shift: str | None = None
+    """This is one of `SHIFTS`, if the world is shifted."""
+    before_shift: Distribution | None = None
+    """A shifted world's samples follow this."""
 
     plane: ClassVar[Rect] = FRUIT_PLANE
 
@@ -74,12 +84,48 @@ class World:
         """Return this world without noise, as a cache key for whatever the noise does not change."""
         return replace(self, noise=0.0)
 
+    @property
+    def unshifted(self) -> "World":
+        """Return the world that the samples come from."""
+        if self.before_shift is None:
+            return self
+        return replace(self, distribution=self.before_shift, shift=None, before_shift=None)
+
+    @property
+    def all_negative(self) -> "World":
+        """Return the world with the same points and no clean +. A hypothesis's disagreement there is P(h = +)."""
+        return replace(self, distribution=_all_negative(self.distribution))
+
+    @property
+    def overlaps(self) -> bool:
+        return self.distribution.overlaps
+
     def truth(self, X: ArrayLike) -> Bools:
-        """Return the points' labels before noise. The useless features may be left out."""
+        """Return the labels of the best possible rule. Unless the classes overlap, they are the labels before noise."""
+        return self.distribution.field(*self._on_unit_square(X)) >= 0
+
+    def probability(self, X: ArrayLike) -> Floats:
+        """Return P(+ | x) at each point, label noise included."""
+        return self.with_noise(self.distribution.chance(*self._on_unit_square(X)))
+
+    @property
+    def best_error(self) -> float:
+        """Return the least true error that any hypothesis can have."""
+        return float(self.with_noise(self.distribution.masses.min(axis=0).sum()) if self.overlaps else self.noise)
+
+    def mistakes(self, labels: ArrayLike, X: ArrayLike) -> Any:
+        """Return the expected number of the n points where (..., n) labels differ from the clean ones."""
+        says = np.asarray(labels) > 0
+        if self.overlaps:
+            return abs(says - self.distribution.chance(*self._on_unit_square(X))).sum(axis=-1)
+        return np.count_nonzero(says != self.truth(X), axis=-1)
+
+    def _on_unit_square(self, X: ArrayLike) -> Floats:
+        """Return the (2, m) coordinates of points, whose useless features may be left out."""
         points = as_points(X, None)
         if points.shape[1] not in (2, self.feature_count):
             raise ValueError(f"X must have shape (m, {self.feature_count}), not {points.shape}")
-        return self.distribution.field(*self._to_unit(points).T) >= 0
+        return self._to_unit(points).T
 
     def sample(self, m: int, seed: int = 0) -> tuple[Floats, Bools]:
         """Draw m examples. A larger m adds to the same points, and more noise flips more of the same labels."""
@@ -88,18 +134,22 @@ class World:
 
     def samples(self, repeats: int, m: int, seed: int = 0) -> tuple[Floats, Bools]:
         """Draw (repeats, m, d) points and (repeats, m) labels. More repeats add to the same samples."""
-        X, y = self._draw(Stream.WORLD_SAMPLE.generator(seed), repeats, m)
+        X, y = self.unshifted._draw(Stream.WORLD_SAMPLE.generator(seed), repeats, m)
         return _with_useless(X, self.useless, Stream.USELESS_FEATURES, seed), y
 
     def test_sample(self, m: int, seed: int = 0) -> tuple[Floats, Bools]:
-        """Draw m examples that are independent of every `sample`, even of one with the same seed."""
-        X, y = self._draw(Stream.WORLD_TEST_POINTS.generator(seed), 1, m)
+        """Draw m examples after any shift. They are independent of every `sample`, even of one with the same seed."""
+        # Each shift has its own numbers, so its test points are not the unshifted ones moved.
+        indices = [SHIFTS.index(self.shift)] if self.shift else []
+        X, y = self._draw(Stream.WORLD_TEST_POINTS.generator(seed, *indices), 1, m)
         return _with_useless(X[0], self.useless, Stream.USELESS_TEST_FEATURES, seed), y[0]
 
     def _draw(self, rng: np.random.Generator, repeats: int, m: int) -> tuple[Floats, Bools]:
         # Each example takes three numbers: two place it, and the third decides whether its label is flipped.
         draws = rng.random((as_whole(repeats, "repeats", 0), as_whole(m, "m", 0), 3))
         X = self._from_unit(self.distribution.place(draws[..., :2]))
+        if self.overlaps:
+            return X, draws[..., 2] < self.probability(X.reshape(-1, 2)).reshape(repeats, m)
         return X, self.truth(X.reshape(-1, 2)).reshape(repeats, m) ^ (draws[..., 2] < self.noise)
 
     def boundary(self) -> list[Floats]:
@@ -129,8 +179,8 @@ class World:
         def corrections(count: int) -> Floats:
             probes = _in_strips(self.distribution if self.distribution.density else WORLDS["box"], count)
             column, row = np.minimum(self._to_unit(probes) * CELLS, CELLS - 1).astype(np.intp).T
-            truth = self.truth(probes)
-            return (decide(probes) != truth).astype(np.float64) - (picture[row, column] != truth)
+            chance = self.distribution.chance(*self._to_unit(probes).T)
+            return abs(decide(probes) - chance) - abs(picture[row, column] - chance)
 
         found = corrections(_FIRST_PROBES)
         batches = math.ceil(abs(found).mean() / _STANDARD_ERROR**2 / _FIRST_PROBES) - 1
@@ -144,16 +194,16 @@ class World:
         With useless features it is an estimate, whose standard error is at most 0.002.
         """
         probes = self.probes(1 << 16)
-        return float(np.mean(as_labels(decide(probes)) != self.truth(probes)))
+        return float(self.mistakes(as_labels(decide(probes)), probes) / len(probes))
 
     def with_noise(self, disagreement: Share) -> Share:
-        """Return the true error of a hypothesis that differs from the truth with this probability."""
+        """Return the true error of a hypothesis that differs from the clean label with this probability."""
         return self.noise + (1 - 2 * self.noise) * disagreement
 
     @property
     def positive_share(self) -> float:
-        """Return the probability that the truth is +."""
-        return float(self.distribution.below(np.ones(1), np.ones(1))[1, 0])
+        """Return the probability of + before label noise."""
+        return self.distribution.positive_share
 
     def box_masses(self, boxes: ArrayLike) -> Floats:
         """Return P(truth −) and P(truth +) inside (n, 4) boxes (left, right, bottom, top), which may be infinite."""
@@ -202,6 +252,11 @@ class World:
         return np.stack([low[i] + unit[..., i] * span[i] for i in (0, 1)], axis=-1)
 
 
+@lru_cache(maxsize=2)
+def _all_negative(distribution: Distribution) -> Distribution:
+    return replace(distribution, field=lambda u, v: np.full_like(u + v, -1.0), lines=(), overlaps=False)
+
+
 def _with_useless(X: Floats, count: int, stream: Stream, seed: int) -> Floats:
     """Add useless features to (..., 2) points. Each has its own generator, so adding one changes no other."""
     if not count:
@@ -234,16 +289,43 @@ def _in_strips(distribution: Distribution, n: int) -> Floats:
     return points[np.lexsort([u, np.floor(v * math.sqrt(n) / 2)])]
 
 
-def world(name: str, noise: float = 0.0, useless: int = 0) -> World:
+def world(
+    name: str, noise: float = 0.0, useless: int = 0, positives: float | None = None, shift: str | None = None
+) -> World:
+    """Return a built-in world. `positives` is the share of + labels, noise included, and `shift` is one of `SHIFTS`."""
     if name not in WORLDS:
         raise ValueError(f"There is no world called {name!r}. Choose from {', '.join(WORLDS)}.")
-    return World(name, WORLDS[name], noise, useless)
+    return _varied(World(name, WORLDS[name], noise, useless), positives, shift)
 
 
-def painted_world(mask: ArrayLike, noise: float = 0.0, useless: int = 0) -> World:
+def painted_world(
+    mask: ArrayLike, noise: float = 0.0, useless: int = 0, positives: float | None = None, shift: str | None = None
+) -> World:
     """Return a world of uniform fruit whose truth is an (n, n) mask over the plane, with row 0 at the bottom."""
     pixels = as_label_grid(mask)
     if pixels.ndim != 2 or pixels.shape[0] != pixels.shape[1] or not pixels.size:
         raise ValueError(f"mask must have shape (n, n), not {pixels.shape}")
     field = Painting(pixels.tobytes(), len(pixels))
-    return World("painted", _painted.setdefault(field, Distribution("Painted truth", field)), noise, useless)
+    distribution = _painted.setdefault(field, Distribution("Painted truth", field))
+    return _varied(World("painted", distribution, noise, useless), positives, shift)
+
+
+def _varied(plain: World, positives: float | None, shift: str | None) -> World:
+    if positives is None and shift is None:
+        return plain
+    if shift not in (None, *SHIFTS):
+        raise ValueError(f"There is no shift called {shift!r}. Choose from {', '.join(SHIFTS)}.")
+    share = None if positives is None else _share_before_noise(positives, plain.noise)
+    sample, test = distributions(plain.distribution, share, shift)
+    return replace(plain, distribution=test, shift=shift, before_shift=sample if shift else None)
+
+
+def _share_before_noise(positives: float, noise: float) -> float:
+    if not (isinstance(positives, Real) and 0 < positives < 1):
+        raise ValueError(f"positives must be a number between 0 and 1, not {positives!r}")
+    if not noise < positives < 1 - noise:
+        raise ValueError(
+            f"Label noise of {noise:g} gives each class more than {noise:g} of the labels, so positives cannot be"
+            f" {positives:g}. Lower the noise."
+        )
+    return (positives - noise) / (1 - 2 * noise)

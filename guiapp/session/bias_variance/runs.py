@@ -141,7 +141,7 @@ def run(plan: Plan, count: int) -> Iterator[Decomposition]:
             yield Decomposition(plan, curves, sizes, 1.0, curves.unstable)
     elif count:
         for by_size in _classifier_results(plan, plan.world, count):
-            yield Decomposition(plan, by_size, sizes, 1 - 2 * plan.world.noise, np.zeros(len(sizes), bool))
+            yield Decomposition(plan, by_size, sizes, 1 - 2 * by_size.noise, np.zeros(len(sizes), bool))
 
 
 def _classifier_results(plan: Plan, world: World, count: int) -> Iterator[BiasVariance]:
