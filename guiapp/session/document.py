@@ -80,6 +80,12 @@ class Document(State, frozen=True):
         """Return the document whose data has only the plane's two features. Views draw its points and its truth."""
         return self.but(data=self.data.on_plane) if self.data.has_many_features else self
 
+    def features_offered(self, path: str) -> int:
+        """Return how many features the page offers to the learner at this path."""
+        if path.startswith(("classify.", "compare.")):
+            return len(self.data.features)
+        return 2
+
     def seen_by(self, learner: Learner) -> Self:
         """Return the document whose data is what this learner gets: every feature, or only the plane's two."""
         return self if learner.many_features else self.on_plane

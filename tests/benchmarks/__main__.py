@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 PARTS = {
     "fitting": "fitting:against_peers",
     "cures": "cures:cures",
+    "features": "many_features:many_features",
     "outside": "outside:outside_models",
     "capacity": "capacity:dragging",
     "strokes": "window:strokes",

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from guiapp.model.core.learner import Card, Learner
 from guiapp.model.outside.starters import starter_of
 from guiapp.model.settings import settings_of
+from guiapp.session.paths import get
 from guiapp.ui.widgets.basic import STRETCH, Button, Label, More, boxed, column, describe, row
 from guiapp.ui.widgets.controls import Check, Dropdown, Watch, control, form
 from guiapp.ui.widgets.learner_list import request_button, review_button
@@ -118,10 +119,13 @@ class LearnerCard(QWidget):
         links = column(self._links, row(bounds, STRETCH), spacing=0)
         self.setLayout(column(boxed(column(*self.parts, self.dimension, links, spacing=2, margin=6), "inset")))
         self._workspace, self._repaints = workspace, Repaints(self, self._show)
-        Watch(self, workspace, path, self._follow)
+        Watch(self, workspace, lambda each: (get(each, path), each.features_offered(path)), self._follow)
 
-    def _follow(self, learner: Learner) -> None:
+    def _follow(self, state: tuple[Learner, int]) -> None:
+        learner, features = state
         self._card, self._dimension = learner.card, getattr(learner, "vc_dimension", "")
+        if features > 2 and getattr(learner, "many_features", False) and self._dimension != "infinite":
+            self._dimension = ""  # A finite dimension is known only on the plane.
         self._links.setVisible(isinstance(learner, Learner) and starter_of(learner.key()) is not None)
         if self._workspace.history.in_gesture:  # New words have the whole column laid out again.
             self._repaints.hold(GLANCE)

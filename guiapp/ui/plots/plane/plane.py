@@ -39,7 +39,7 @@ class Plane(ZoomingCanvas):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         follow_theme(self._resize_strips)
 
-    def set_frame(self, frame: Rect, titles: tuple[str, str], fruit: bool = False) -> None:
+    def set_frame(self, frame: Rect, titles: tuple[str, ...], fruit: bool = False) -> None:
         """Set the home view, and go there if it has changed. `fruit` adds the green-to-red strip."""
         if fruit != self._fruit:
             self._fruit, self.across.gap = fruit, 8 if fruit else 0
