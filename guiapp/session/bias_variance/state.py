@@ -13,6 +13,7 @@ from guiapp.model.settings import Setting, settings_of
 from guiapp.model.worlds.functions import CurveWorld
 from guiapp.model.worlds.world import WORLDS, World, world
 from guiapp.session.data.dataset import SEED, Dataset
+from guiapp.session.data.world_settings import POSITIVES, Labels
 from guiapp.session.paths import State
 from guiapp.session.regression.state import FUNCTION_CHOICES, NOISE, SPACING, CurveSettings
 
@@ -51,10 +52,20 @@ class ClassifierScene(State, frozen=True):
     examples: Annotated[int, EXAMPLES] = 200
     noise: Annotated[float, settings_of(Dataset)["noise"]] = 0.15
     learner: AnyLearner = field(default_factory=lambda: AxisTree(max_depth=2))
+    positives: Annotated[float | None, POSITIVES] = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        Labels(self.noise, self.positives).check()
+
+    def changing(self, field: str, value: Any) -> Self:
+        if field in ("noise", "positives", "world_name"):
+            return self.but(**{field: value} | Labels(self.noise, self.positives).changing(field, value)._asdict())
+        return super().changing(field, value)
 
     @property
     def world(self) -> World:
-        return world(self.world_name, self.noise)
+        return world(self.world_name, self.noise, positives=self.positives)
 
 
 class BiasVarianceState(State, frozen=True):

@@ -28,7 +28,8 @@ class Sample(NamedTuple):
 
     @classmethod
     def of(cls, state: CapacityState) -> "Sample":
-        return cls(world(state.world_name, state.real_noise), state.examples, state.seed, state.shuffles)
+        source = world(state.world_name, state.real_noise, positives=state.positives)
+        return cls(source, state.examples, state.seed, state.shuffles)
 
     def drawn(self) -> tuple[Floats, Bools, Bools]:
         """Return the points, their real labels and the shuffled ones."""

@@ -9,6 +9,7 @@ from guiapp.model.learners.trees import AxisTree
 from guiapp.model.settings import Setting
 from guiapp.model.theory.shattering.arrangements import MOST_POINTS, SIDE, Places
 from guiapp.model.worlds.world import WORLDS
+from guiapp.session.data.world_settings import POSITIVES, Labels
 from guiapp.session.experiments.settings import DELTA, EPSILON, NOISE, SEED, TRIAL
 from guiapp.session.paths import State
 
@@ -96,6 +97,7 @@ class CapacityState(State, frozen=True):
     real_noise: Annotated[
         float, Setting("Noise in real labels", "The chance that a real label is flipped.", 0, 0.4, 0.01, True)
     ] = 0.1
+    positives: Annotated[float | None, POSITIVES] = None
     shuffles: Annotated[int, Setting("Shuffle", "The same number gives the same shuffle.", 0, 99, open_ended=True)] = 0
     learner: AnyLearner = field(default_factory=lambda: AxisTree(max_depth=12))
 
@@ -130,6 +132,7 @@ class CapacityState(State, frozen=True):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        Labels(self.real_noise, self.positives).check()
         for places in (self.points, self.game_points):
             if not 1 <= len(set(places)) == len(places) <= MOST_POINTS:
                 raise ValueError(f"there must be 1 to {MOST_POINTS} points, each in a place of its own")
@@ -141,6 +144,9 @@ class CapacityState(State, frozen=True):
         return min(self.trial, self.trials - 1)
 
     def changing(self, field: str, value: Any) -> Self:
+        if field in ("real_noise", "positives", "world_name"):
+            noise, positives = Labels(self.real_noise, self.positives).changing(field.removeprefix("real_"), value)
+            return self.but(**{field: value, "real_noise": noise, "positives": positives})
         changed = self.but(**{field: value})
         if field == "space" or (field == "points" and len(value) != len(self.points)):
             changed = changed.but(labelling=None)

@@ -8,7 +8,8 @@ from guiapp.model.arrays import Floats, Ints
 from guiapp.model.core.sweep import Size
 from guiapp.model.evaluation.choosing_study import ChoosingStudy
 from guiapp.model.evaluation.inputs import AnyModel
-from guiapp.model.evaluation.metrics import Metric
+from guiapp.model.worlds.world import World
+from guiapp.session.choosing.baseline import baseline_of_folds
 from guiapp.session.choosing.folds import Folds, StudyQuestion
 from guiapp.session.data.usage import folds_name
 from guiapp.session.text.metrics import best_word, difference_text, metric_text
@@ -27,12 +28,18 @@ def curve_remark(folds: Folds) -> tuple[str, str]:
     at = curve.index(curve.best)
     mean, spread = metric_text(metric, curve.mean[at]), difference_text(metric, curve.standard_error[at])
     best, simplest = short_size_text(learner, curve.best), short_size_text(learner, curve.within_one_error)
+    title = f"{best_word(metric).capitalize()} mean {metric.name}: {mean} ± {spread}, with {best}"
+    baseline = baseline_of_folds(folds)
+    if baseline and baseline.is_as_good_as(curve.mean[at]):
+        return title, baseline.remark("every size tried does")
+    if baseline and baseline.is_as_good_as(curve.mean[curve.index(curve.within_one_error)]):
+        return title, baseline.remark(f"the simplest model within one standard error, with {simplest}, does")
     if curve.best == curve.within_one_error:
         simpler = "Of the sizes tried, no simpler one is that close."
     else:
         simpler = f"Of the sizes tried, the simplest that is so close is {simplest}."
     return (
-        f"{best_word(metric).capitalize()} mean {metric.name}: {mean} ± {spread}, with {best}",
+        title,
         f"The ± is one standard error. {simpler} "
         f"The folds hold all {len(folds.question.points):,} points that are not test points.",
     )
@@ -83,7 +90,7 @@ def ways_of(question: StudyQuestion, study: ChoosingStudy) -> list[Way]:
     for name, label, sizes, reported, true in zip(names, labels, *(each.T for each in study), strict=True):
         said, real = float(typical(reported)), float(typical(true))
         chosen, counts = np.unique(sizes, return_counts=True)
-        sizes_text, errors_text = _sizes_text(label, sizes), _errors_text(name, metric, said, real)
+        sizes_text, errors_text = _sizes_text(label, sizes), _errors_text(name, question, said, real)
         ways.append(Way(name, chosen, counts, sizes_text, reported, true, said, real, errors_text))
     return ways
 
@@ -93,10 +100,17 @@ def _sizes_text(label: str, sizes: Floats) -> str:
     return f"{label}: 80\u00a0% at {low}" if low == high else f"{label}: 80\u00a0% from {low} to {high}"
 
 
-def _errors_text(name: str, metric: Metric, reported: float, true: float) -> str:
+def _is_shifted(question: StudyQuestion) -> bool:
+    return isinstance(question.world, World) and question.world.shift is not None
+
+
+def _errors_text(name: str, question: StudyQuestion, reported: float, true: float) -> str:
+    metric = question.metric
     # The gap between two shares is that of the figures as they are shown.
     gap = abs(round(100 * true, 1) - round(100 * reported, 1)) / 100 if metric.is_share else abs(true - reported)
     bias = "optimistic" if metric.loss(true) >= metric.loss(reported) else "pessimistic"
+    if _is_shifted(question):  # The gap is then not the fault of choosing alone.
+        bias = "off"
     return (
         f"{name}: true {metric_text(metric, true)}, reported {metric_text(metric, reported)}, "
         f"{bias} by {difference_text(metric, gap)}"
@@ -108,8 +122,9 @@ def study_remark(question: StudyQuestion, ways: list[Way]) -> tuple[str, str]:
     best = min((way.typical_true for way in ways), key=metric.loss)
     winners = ", ".join(way.name.lower() for way in ways if way.typical_true == best)
     average = "mean" if metric.is_share else "median"
+    shift = " The world is shifted, so the gaps come from the shift too." if _is_shifted(question) else ""
     return (
         f"{best_word(metric).capitalize()} {average} true {metric.name}: {winners}",
         f"On each of {counted(done, 'fresh sample')} of {question.m:,} points, each way picks a size "
-        f"and refits to all. It reports the {metric.name} that it picked by.",
+        f"and refits to all. It reports the {metric.name} that it picked by.{shift}",
     )

@@ -8,16 +8,19 @@ from guiapp.model.evaluation.folds import CrossValidation
 from guiapp.model.evaluation.intervals import Interval
 from guiapp.model.evaluation.judging import Judgement
 from guiapp.model.evaluation.metrics import Metric
+from guiapp.session.choosing.baseline import Baseline, Measured, unbeaten_baseline
 from guiapp.session.choosing.procedure import metric_of
 from guiapp.session.compare.outcomes import Outcome
 from guiapp.session.compare.resampling import Resampled
+from guiapp.session.compare.state import LETTERS
+from guiapp.session.data.world_settings import SHIFT_REMARKS
 from guiapp.session.document import Document
 from guiapp.session.fairness.looks import is_open, was_seen
 from guiapp.session.fairness.optimism import chosen_on_validation
 from guiapp.session.fairness.recording import COLUMNS_IN_USE, PANELS
 from guiapp.session.fairness.verdict import Fairness, verdict_on
 from guiapp.session.text.metrics import difference_text, metric_text
-from guiapp.session.text.phrases import percent
+from guiapp.session.text.phrases import listed, percent
 from guiapp.session.text.sizes import fitted_size_text
 
 PENDING = "…"
@@ -28,7 +31,7 @@ COLUMNS = {
     "training": ("Training error", "The share of the training points that it gets wrong."),
     "validation": (
         "Validation error (95 % interval)",
-        "The share of the validation points that it gets wrong, with Wilson's interval for the true error.",
+        "The share of the validation points that it gets wrong, with Wilson's interval for more points like them.",
     ),
     "test": (
         "Test error (95 % interval)",
@@ -138,10 +141,35 @@ def _fairness_text(verdict: Fairness) -> str:
     return f"The test errors are {verdict.label}. {verdict.explanation}"
 
 
+def _unbeaten_baseline(outcome: Outcome, judgements: Sequence[Judgement]) -> Baseline | None:
+    question, errors = outcome.question, outcome.errors
+    training = Measured(question.training.y, errors.training)
+    validation = Measured(question.validation.y, errors.validation)
+    test = None
+    if question.test and outcome.test and any(each is outcome.test for each in judgements):  # It is on show.
+        test = Measured(question.test[0].y, outcome.test.error)
+    return unbeaten_baseline(question.evaluation.metric, training, validation, test)
+
+
+def _baseline_remarks(outcomes: Sequence[Outcome | None], judgements: Sequence[Judgement]) -> list[str]:
+    """Name the panels that do no better than always saying the commoner class."""
+    letters: dict[Baseline, list[str]] = {}
+    for letter, outcome in zip(LETTERS, outcomes, strict=False):
+        if outcome and (baseline := _unbeaten_baseline(outcome, judgements)):
+            letters.setdefault(baseline, []).append(letter)
+    return [
+        baseline.remark(f"panel {found[0]} does" if len(found) == 1 else f"panels {listed(found)} do")
+        for baseline, found in letters.items()
+    ]
+
+
 def footnote(document: Document, outcomes: Sequence[Outcome | None], judgements: Sequence[Judgement] = ()) -> str:
     """Say what a reader must know about these numbers, the most pressing first."""
     state, data = document.compare, document.data
-    notes = [outcome.hypothesis.note for outcome in outcomes if outcome and outcome.hypothesis.note]
+    notes = _baseline_remarks(outcomes, judgements)
+    if document.known_world and data.is_shifted:
+        notes.append(SHIFT_REMARKS[data.shift])
+    notes += [outcome.hypothesis.note for outcome in outcomes if outcome and outcome.hypothesis.note]
     if judgements:
         notes.insert(0, _fairness_text(verdict_on(document, "compare", judgements)))
     if state.resample and len(data.training):

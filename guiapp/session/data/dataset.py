@@ -17,6 +17,7 @@ from guiapp.session.data.columns import Columns
 from guiapp.session.data.drawing import count_for_test, random_test_rows, spaced_rows
 from guiapp.session.data.identity import NO_ROWS, RowSet, row_ids, sample_ids
 from guiapp.session.data.points import ASKED, Examples, Points
+from guiapp.session.data.world_settings import NO_SHIFT, POSITIVES, SHIFT, Labels
 from guiapp.session.paths import State
 from guiapp.session.text.phrases import counted
 
@@ -131,16 +132,21 @@ class SampledPoints:
             return self.without_test_share().but(**{field: value}).drawing_test(self.test_share)
         if field in ("shuffles", "stratified"):
             return changed.reshuffled()
-        if field in ("world_name", "function") or (field == "seed" and self.world):
+        if field == "function" or (field == "seed" and self.world):
             return changed.sampled()
-        if field in ("examples", "noise", "truth", "spacing") and self.world:
+        if field == "examples" and self.world:
             data = changed.without_test_share()
-            if field == "examples":
-                points = data.points.resized(changed.sample(), self.examples)
-            else:
-                points = data.points.following(changed.sample())
-            return data.but(points=points).drawing_test(self.test_share, split_afresh=field == "examples")
+            return data.but(points=data.points.resized(changed.sample(), self.examples)).drawing_test(self.test_share)
+        if field in ("noise", "truth", "spacing"):
+            return self._with_world_changed(**{field: value})
         return changed
+
+    def _with_world_changed(self, **changes: object) -> Self:
+        """Change some of the world's settings. The points that came from the world follow it."""
+        if not self.world:
+            return self.but(**changes)
+        data = self.without_test_share().but(**changes)
+        return data.but(points=data.points.following(data.sample())).drawing_test(self.test_share, split_afresh=False)
 
     def places(self, X: Floats) -> Floats:
         """Return where these points lie on the plane."""
@@ -150,6 +156,11 @@ class SampledPoints:
         """Draw the world's sample."""
         X, y = self.drawn(self.examples, for_test=False)
         return Points.of(X, y, self.shuffles, sampled=True, ids=sample_ids(self.sample_name, len(y)))
+
+    @property
+    def test_name(self) -> str:
+        """Name the source of the fresh test points, which gives them their ids."""
+        return f"test points of {self.sample_name}"
 
     @property
     def test_is_fresh(self) -> bool:
@@ -175,7 +186,7 @@ class SampledPoints:
             return self
         if self.test_is_fresh:
             X, y = self.drawn(max(round(share * self.examples), 1), for_test=True)
-            ids = row_ids(f"test points of {self.sample_name}", len(y))
+            ids = row_ids(self.test_name, len(y))
             return self.but(test=Points.none().added(X, y, 0.0, ids), test_share=share)
         is_test = self._test_rows(share, earlier)
         test = self.points.taken(np.flatnonzero(is_test))
@@ -245,6 +256,8 @@ class Dataset(SampledPoints, State, frozen=True):
     ] = 0.15
     seed: Annotated[int, SEED] = 0
     useless: Annotated[int, USELESS] = 0
+    positives: Annotated[float | None, POSITIVES] = None
+    shift: Annotated[str, SHIFT] = NO_SHIFT
     truth: bytes = b""
     """These are the painted world's + cells, one bit each, by rows from the bottom left."""
 
@@ -285,6 +298,7 @@ class Dataset(SampledPoints, State, frozen=True):
             raise ValueError(f"a painted truth has {TRUTH_CELLS}×{TRUTH_CELLS} cells")
         if self.columns and not all(0 <= column < len(self.columns.names) for column in self.used):
             raise ValueError("a column in use is not one of the table's columns")
+        Labels(self.noise, self.positives).check()
         check_frame(self.frame)
         self._check_features()
 
@@ -377,6 +391,13 @@ class Dataset(SampledPoints, State, frozen=True):
             return self._with_axes(value)
         if field == "useless" and self.world:
             return self._with_useless(value)
+        if field == "shift":
+            return self._with_world_changed(shift=value)
+        if field in ("noise", "positives", "world_name"):
+            labels = Labels(self.noise, self.positives).changing(field, value)._asdict()
+            if field == "world_name":
+                return self.but(world_name=value, **labels).sampled()
+            return self._with_world_changed(**labels)
         return super().changing(field, value)
 
     def _with_axes(self, axes: Axes) -> Self:
@@ -403,9 +424,23 @@ class Dataset(SampledPoints, State, frozen=True):
 
     @property
     def world(self) -> World | None:
+        settings = self.noise, self.useless, self.positives, None if self.shift == NO_SHIFT else self.shift
         if self.world_name == PAINTED_WORLD:
-            return painted_world(_truth_cells(self.truth), self.noise, self.useless)
-        return world(self.world_name, self.noise, self.useless) if self.world_name else None
+            return painted_world(_truth_cells(self.truth), *settings)
+        return world(self.world_name, *settings) if self.world_name else None
+
+    @property
+    def is_shifted(self) -> bool:
+        return self.world_name is not None and self.shift != NO_SHIFT
+
+    @property
+    def test_is_fresh(self) -> bool:
+        # The sample has no shifted points to give.
+        return self.is_shifted or super().test_is_fresh
+
+    @property
+    def test_name(self) -> str:
+        return f"{super().test_name} after the shift {self.shift}" if self.is_shifted else super().test_name
 
     @property
     def sample_name(self) -> str:
@@ -422,9 +457,8 @@ class Dataset(SampledPoints, State, frozen=True):
     def sampled(self) -> Self:
         """Return the fruit plane with a fresh sample of the world, or blank if there is no world."""
         kept = ("validation_share", "shuffles", "world_name", "examples", "noise", "seed", "truth", "test_seed")
-        blank = type(self)(
-            **{name: getattr(self, name) for name in kept}, spaced_test=self.spaced_test, useless=self.useless
-        )
+        also_kept = ("spaced_test", "useless", "positives", "shift")
+        blank = type(self)(**{name: getattr(self, name) for name in (*kept, *also_kept)})
         if self.world is None:
             return blank
         data = blank.but(points=self.sample(), features=world_features(self.useless))
@@ -442,7 +476,7 @@ class Dataset(SampledPoints, State, frozen=True):
             return self
         X = source.sample(1, self.seed + len(self.points))[0]
         X[:, list(self.axes)] = place
-        return self.but(points=self.points.added(X, source.truth(X), ASKED))
+        return self.but(points=self.points.added(X, source.unshifted.truth(X), ASKED))
 
     def painting_truth(self, start: Floats, end: Floats, radius: Floats, positive: bool) -> Self:
         """Apply a stroke of the brush to the painted world's truth."""

@@ -12,7 +12,7 @@ from guiapp.session.paths import get
 from guiapp.session.text.phrases import counted
 from guiapp.ui.widgets.axis_chooser import AxisChooser
 from guiapp.ui.widgets.basic import Button, More, boxed, column, row
-from guiapp.ui.widgets.controls import Check, Combo, Slider, Watch, shown_when
+from guiapp.ui.widgets.controls import Check, Combo, Dropdown, Slider, Watch, shown_when
 from guiapp.ui.workspace import Workspace
 
 _BLANK, _TABLE = "", "table"
@@ -95,6 +95,8 @@ def data_section(workspace: Workspace) -> QWidget:
     rare = (
         share_for_test(workspace),
         with_world(Slider(workspace, "data.useless")),
+        with_world(Slider(workspace, "data.positives")),
+        with_world(Dropdown(workspace, "data.shift")),
         with_world(Slider(workspace, "data.seed")),
         with_world(hide_truth_check(workspace)),
         reshuffle_button(workspace),

@@ -13,7 +13,8 @@ _SYMBOLS = {
     r"\bar{h}": "The mean of all the fits. For a classifier, the share that say +.",
     "f": "f: the truth. For a classifier, 1 for + and 0 for −.",
     r"\sigma": "σ: the standard deviation of the noise.",
-    r"\eta": "η: the label noise. A flipped label turns a wrong answer right, which scales both parts by 1 − 2η.",
+    r"\eta": "η: the error of the best possible rule. A flipped label turns a wrong answer right, which scales both"
+    " parts by 1 − 2η. Where the classes overlap, each point has its own η, and the means weigh it by 1 − 2η.",
 }
 _BIAS2, _VARIANCE = r"E(\bar{h} - f)^2", r"E(h - \bar{h})^2"
 

@@ -35,6 +35,7 @@ def sidebar(workspace: Workspace) -> Sidebar:
             Dropdown(workspace, f"{_FRUIT}.world_name"),
             Slider(workspace, f"{_FRUIT}.examples"),
             Slider(workspace, f"{_FRUIT}.noise"),
+            Slider(workspace, f"{_FRUIT}.positives"),
         ),
         Slider(workspace, "bias_variance.repeats"),
         next_button(workspace, "bias_variance.seed", "New samples", "Draw other training sets.", "new_sample"),

@@ -37,7 +37,7 @@ SPECS = {
         "Fit pure noise",
         "Shuffled labels have no pattern to learn, so how well a learner fits them measures its capacity. "
         "The gap is the true error minus the training error.",
-        ("world_name", "examples", "real_noise", "shuffles", "learner"),
+        ("world_name", "examples", "real_noise", "positives", "shuffles", "learner"),
     ),
     "descent": ExperimentSpec(
         "Double descent",

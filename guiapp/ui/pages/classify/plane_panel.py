@@ -10,6 +10,7 @@ from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.judging import frame_on_show
 from guiapp.session.classify.stepping import PruningStage
 from guiapp.session.classify.versions import VersionStage
+from guiapp.session.classify.warnings import warnings_on
 from guiapp.session.data.points import Examples, Points
 from guiapp.session.document import Document
 from guiapp.session.fairness.looks import seen_test
@@ -18,13 +19,13 @@ from guiapp.session.shading import Confidence, Shading
 from guiapp.session.text.phrases import percent
 from guiapp.ui.pages.classify.confidence import CONFIDENCE_KEY, confidence_marks
 from guiapp.ui.pages.classify.versions import TONE_KEYS
+from guiapp.ui.pages.classify.warning_line import WarningLine
 from guiapp.ui.pages.classify.world_notice import world_notice
 from guiapp.ui.pages.panels import Panel
 from guiapp.ui.plots.canvas.legend import FOLD_KEY, TEST_KEY, Key, Legend
 from guiapp.ui.plots.canvas.pixmap_cache import CachedPixmap
 from guiapp.ui.plots.plane.cloud import (
     JUDGES_KEY,
-    TRUTH_KEY,
     VALIDATION_KEY,
     WRONG_KEY,
     Cloud,
@@ -34,6 +35,7 @@ from guiapp.ui.plots.plane.cloud import (
     overlay_marks,
     shading_marks,
     true_boundary,
+    truth_keys,
     unsealed,
     with_diamonds,
 )
@@ -94,7 +96,8 @@ class PlanePanel(QFrame):
         self.figures["true"].layout().addLayout(row(self._reveal, None))  # type: ignore[union-attr]
         figures = row(36, *zip(self.figures.values(), (10, 13, 10, 9), strict=True))
         self.judging = JudgingLine(workspace, "classify")
-        parts = self.paint_bar, figures, row(36, self.judging, spacing=0)
+        self._warnings = WarningLine(workspace)
+        parts = self.paint_bar, figures, row(36, self.judging, spacing=0), row(36, (self._warnings, 1), spacing=0)
         self.setLayout(column(*parts, world_notice(workspace), (self.plane, 1), self.legend, spacing=2, margin=8))
 
     def follow(self, document: Document) -> None:
@@ -125,6 +128,9 @@ class PlanePanel(QFrame):
         fold = Procedure.of(analysis.document).fold
         self.figures["validation"].caption.setText(f"Error on fold {fold:,}" if fold else caption)
         self.judging.show_judgement(analysis.test, data.test)
+        # A model that is still being built is not expected to be any good yet.
+        is_finished = not (analysis.detail.unfinished or isinstance(detail, VersionStage))
+        self._warnings.warn(warnings_on(analysis) if learned and is_finished else ())
         self.figures["true"].caption.setText("True error" if data.world_name else "True: no world")
         name, size = analysis.hypothesis.size or ("", 0)
         if name != self.figures["size"].caption.text():
@@ -138,6 +144,7 @@ class PlanePanel(QFrame):
         """Show no fit at all, rather than one that is out of date."""
         self._analysis = None
         self.judging.show_judgement(None)
+        self._warnings.warn(())
         for figure in self.figures.values():
             figure.value.setText(sign)
         if sign == "–":  # no fit is coming, so the last one's words go too
@@ -184,7 +191,7 @@ class PlanePanel(QFrame):
             *map(overlay_key, overlays),
             *(self._activity_keys if fitted else []),
             *([CONFIDENCE_KEY] if fitted and on["regions"] and self._confidence else []),
-            *([TRUTH_KEY] if world and on["truth"] else []),
+            *(truth_keys(world) if world and on["truth"] else []),
         ]
         self.legend.set_keys(self.plane.keys)
 

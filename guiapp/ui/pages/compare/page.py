@@ -21,7 +21,7 @@ from guiapp.ui.pages.page import Export, Page
 from guiapp.ui.pages.panels import NOTES, AnyPanel, Panel
 from guiapp.ui.plots.canvas.legend import TEST_KEY, Key, Legend
 from guiapp.ui.plots.canvas.pixmap_cache import CachedPixmap
-from guiapp.ui.plots.plane.cloud import TRUTH_KEY, VALIDATION_KEY, Cloud, class_keys, true_boundary, unsealed
+from guiapp.ui.plots.plane.cloud import VALIDATION_KEY, Cloud, class_keys, true_boundary, truth_keys, unsealed
 from guiapp.ui.plots.plane.paint_bar import PaintBar
 from guiapp.ui.widgets.basic import STRETCH, Button, boxed, column, row, shortcut
 from guiapp.ui.widgets.controls import Watch, shown_when
@@ -123,7 +123,7 @@ class ComparePage(Page):
         if len(data.validation):
             keys.append(VALIDATION_KEY)
         if drawn.known_world:
-            keys.append(TRUTH_KEY)
+            keys += truth_keys(drawn.known_world)
         if document.compare.resample:
             keys.append(RESAMPLED_KEY)
         if test:

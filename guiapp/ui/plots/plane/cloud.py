@@ -24,6 +24,9 @@ VALIDATION_KEY = Key("validation", "muted", "o")
 WRONG_KEY = Key("misclassified", "text", "square")
 JUDGES_KEY = Key("at this node", "highlight", "halo")
 TRUTH_KEY = Key("true boundary", "true", "dotted")
+_SHIFT_KEY = Key("shifted world's points", "true", "dot")
+
+_SHIFTED_DOTS = 400
 
 
 def class_keys(classes: ClassNames) -> list[Key]:
@@ -111,13 +114,21 @@ def unsealed(test: Points, among: Points) -> list[Mark]:
     return [Diamonds(test, among.X)] if len(test) else []
 
 
+def truth_keys(world: World) -> list[Key]:
+    """Return the legend's keys for what `true_boundary` draws."""
+    line = TRUTH_KEY._replace(text="best possible boundary") if world.overlaps else TRUTH_KEY
+    return [line, _SHIFT_KEY] if world.shift else [line]
+
+
 def true_boundary(world: World) -> CachedPixmap:
+    """Return the true boundary, with dots where a shifted world puts its points."""
     return _boundary(world.noiseless)
 
 
 @lru_cache(maxsize=2)
 def _boundary(world: World) -> CachedPixmap:
-    return CachedPixmap([Lines(world.boundary(), "true", 1.8, "dotted")])
+    dots = [Symbols(world.probes(_SHIFTED_DOTS)[:, :2], "dot", "true", 3)] if world.shift else []
+    return CachedPixmap([*dots, Lines(world.boundary(), "true", 1.8, "dotted")])
 
 
 def fill_marks(shading: Shading) -> list[Mark]:
