@@ -23,6 +23,7 @@ REFERENCES = {
     "error": lambda y, said: 1 - accuracy_score(y, said),
     "balanced_error": lambda y, said: 1 - balanced_accuracy_score(y, said),
     "auc": roc_auc_score,
+    "cost": lambda y, said: 1 - accuracy_score(y, said),
 }
 
 
@@ -31,7 +32,7 @@ def rare_coin_flips():
     return Document(data=Dataset.of_table(np.random.default_rng(0).random((403, 2)), np.arange(403) < 12, title="Rare"))
 
 
-@pytest.mark.parametrize("name", REFERENCES)
+@pytest.mark.parametrize("name", METRICS)
 @pytest.mark.parametrize("positives", [3, 10, 16])
 def test_the_baseline_is_scikit_learns_dummy(name, positives):
     y = np.arange(20) < positives
