@@ -105,9 +105,19 @@ def _fitted(arguments: Namespace) -> Fitted:
     with progress("Fitting"):
         document = with_chosen_size(document, page, arguments)
         document = fully_pruned(document) if arguments.prune else document
+        if "threshold" in arguments:
+            _check_threshold(document, arguments.threshold)
         fitted = _judged_regression(document) if page == "regression" else _judged_classifier(document)
     curves = partial(numbers.error_curves_file, Procedure.of(document, page))
     return fitted._replace(exports=fitted.exports | {"curves": curves})
+
+
+def _check_threshold(document: Document, threshold: float) -> None:
+    score, title = analyse(document).scorer.score, document.classify.learner.title
+    if score is None:
+        raise ValueError(f"--threshold needs a score, but this fit of {quoted(title)} gives only labels.")
+    if score.is_probability and threshold > 1:
+        raise ValueError(f"--threshold {threshold:g} is above every score of {quoted(title)}, which run from 0 to 1.")
 
 
 def _judged_classifier(document: Document) -> Fitted:

@@ -7,8 +7,10 @@ from typing import Any
 
 from guiapp.cli.option_names import OUTPUTS, REGRESSION, TABLE_OPTIONS, flag, learner_settings, reader
 from guiapp.model.core.registry import LEARNERS
+from guiapp.model.evaluation.metrics import METRICS, MISS_COST
 from guiapp.model.learners.regression import PolynomialRegression
 from guiapp.model.settings import Setting, settings_of
+from guiapp.session.classify.state import THRESHOLD
 from guiapp.session.data.dataset import SEED, TEST_SHARE, VALIDATION_SHARE
 
 _EXAMPLES = """examples:
@@ -95,6 +97,11 @@ def add_command(commands: Any) -> None:
         action="store_true",
         help="take the simplest size within one standard error of the best",
     )
+
+    measuring = parser.add_argument_group("beyond the error")
+    measuring.add_argument("--metric", choices=METRICS, help="what --choose and the summary go by (default error)")
+    _add_setting(measuring, "miss_cost", MISS_COST, "a missed + costs N false alarms; implies --metric cost")
+    _add_setting(measuring, "threshold", replace(THRESHOLD, none=""), "say + where the model's score is above N")
 
     learner = parser.add_argument_group("learner")
     keys = "|".join([*LEARNERS, REGRESSION])

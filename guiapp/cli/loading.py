@@ -7,25 +7,35 @@ from pathlib import Path
 from typing import cast
 
 from guiapp.cli.doubts import examples, question, read_as_asked
-from guiapp.cli.option_names import TABLE_OPTIONS, flag, learner_settings, reader
+from guiapp.cli.option_names import REGRESSION, TABLE_OPTIONS, flag, learner_settings, reader
 from guiapp.files.formats.lab import is_lab, load_lab
 from guiapp.files.importing.opening import dataset_of, names_of, with_test, with_validation
 from guiapp.files.problems import FileProblem, Unclear, quoted
 from guiapp.files.tables import Labelled, matching
 from guiapp.model.core.learner import Learner
 from guiapp.model.core.registry import LEARNERS
+from guiapp.model.evaluation.metrics import MISS_COST
 from guiapp.model.learners.trees import AxisTree
 from guiapp.model.settings import settings_of
 from guiapp.session.choosing.state import FOLDS
-from guiapp.session.classify.state import ClassifyState
+from guiapp.session.classify.activities import ACTIVITIES
+from guiapp.session.classify.state import THRESHOLD, ClassifyState
 from guiapp.session.data.dataset import SEED, TEST_SHARE, VALIDATION_SHARE
 from guiapp.session.document import Document
 from guiapp.session.paths import get, put
 
+_NUMBERS = {
+    "validation": VALIDATION_SHARE,
+    "test": TEST_SHARE,
+    "seed": SEED,
+    "miss_cost": MISS_COST,
+    "threshold": THRESHOLD,
+}
+
 
 def check_options(arguments: Namespace) -> None:
     """Refuse options that do not go together, before a large table is read for nothing."""
-    for name, setting in (("validation", VALIDATION_SHARE), ("test", TEST_SHARE), ("seed", SEED)):
+    for name, setting in _NUMBERS.items():
         if name in arguments:
             setting.check(flag(name), getattr(arguments, name))
     for name in ("folds", "one_standard_error"):
@@ -34,6 +44,11 @@ def check_options(arguments: Namespace) -> None:
     for name in ("prune", "pruning_pdf"):
         if getattr(arguments, name) and arguments.choose == "cross-validation":
             raise ValueError(f"{flag(name)} needs validation points, but --choose cross-validation refits to them too.")
+    measuring = [name for name in ("metric", "miss_cost", "threshold") if getattr(arguments, name, None) is not None]
+    if measuring and arguments.model == REGRESSION:
+        raise ValueError(f"{flag(measuring[0])} is not for --model regression.")
+    if "threshold" in arguments and arguments.prune:
+        raise ValueError("--prune lets each leaf say its majority, so leave out --threshold.")
     if arguments.folds:
         typed_folds(arguments.folds)
     given = [name for name in TABLE_OPTIONS if getattr(arguments, name)]
@@ -58,7 +73,22 @@ def load(arguments: Namespace) -> Document:
         document = _with_learner(Document(classify=ClassifyState(learner=AxisTree())), arguments)
         first = examples(arguments)
         document = put(document, "data", dataset_of(first, arguments.file.name, seed=getattr(arguments, "seed", 0)))
-    return _with_roles(document, first, arguments)
+    return _with_roles(_with_metric(document, arguments), first, arguments)
+
+
+def _with_metric(document: Document, arguments: Namespace) -> Document:
+    """Apply --metric, --miss-cost and --threshold."""
+    before = document
+    if "miss_cost" in arguments:
+        document = put(document, "classify.choosing.miss_cost", arguments.miss_cost)
+        document = put(document, "classify.choosing.metric", "cost")
+    if arguments.metric:
+        document = put(document, "classify.choosing.metric", arguments.metric)
+    if "threshold" in arguments:
+        document = put(document, "classify.threshold", arguments.threshold)
+    if document is not before and ACTIVITIES[document.classify.activity_name].counts_mistakes:
+        document = put(document, "classify.activity", "fit")
+    return document
 
 
 def _named_learner(state: ClassifyState, model: str | None) -> Learner:

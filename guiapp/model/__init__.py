@@ -1,6 +1,7 @@
 """The mathematics. Arrays in, immutable values out. No Qt and no files."""
 
 from guiapp.model.core.registry import register
+from guiapp.model.core.threshold import at_threshold
 from guiapp.model.evaluation.bias_variance import bias_variance
 from guiapp.model.evaluation.curves import error_curve, learning_curve
 from guiapp.model.evaluation.folds import cross_validation, cross_validation_curve
@@ -35,6 +36,7 @@ __all__ = [
     "PolynomialRegression",
     "Setting",
     "SupportVectors",
+    "at_threshold",
     "bias_variance",
     "bounds",
     "cost_complexity",

@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from guiapp.model.arrays import Floats
-from guiapp.model.core.contours import spaced
+from guiapp.model.core.contours import LINES, spaced
 from guiapp.model.core.hypothesis import Hypothesis, Overlay
+from guiapp.model.core.threshold import Thresholded, boundary_of, scores_on_grid
 from guiapp.model.geometry import Rect
 
 _NO_TILES = np.empty((0, 2, 2))
-_CELLS = 128
+_CELLS = LINES // 2
 """The picture of confidence has this many cells along each side."""
 
 
@@ -52,8 +53,15 @@ def confidence(hypothesis: Hypothesis, view: Rect) -> Confidence | None:
     if not (score := hypothesis.score):
         return None
     across, up = (spaced(low, high, 2 * _CELLS + 1)[1::2] for low, high in zip(view.low, view.high, strict=True))
-    scores = score.at(np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2))
-    levels = 2 * (scores - score.low) / (score.high - score.low) - 1
+    if isinstance(hypothesis, Thresholded):  # Its regions have read these very places.
+        scores = hypothesis.thresholds.grid(view).scores[1::2, 1::2]
+    else:
+        scores = scores_on_grid(hypothesis, across, up)
+    boundary = cast(float, boundary_of(hypothesis))
+    beyond = scores - boundary
+    # A threshold may lie at an end of the scale or past it. That side then keeps a little room.
+    room = np.where(beyond > 0, score.high - boundary, boundary - score.low)
+    levels = beyond / np.maximum(room, (score.high - score.low) / 100)
     return Confidence(view, np.nan_to_num(levels).clip(-1, 1).reshape(_CELLS, _CELLS))
 
 

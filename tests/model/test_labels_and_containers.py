@@ -86,6 +86,7 @@ def plain(result):
 def disagreeing(functions, **others):
     """List the functions that answer otherwise, or fail, when their examples come in another form."""
     others |= {"names": ("a", "b"), "node": 0, "steps": [1, 2], "counts": np.array([1]), "tests": {"": (1, 0, 0.5)}}
+    others["threshold"] = 0.25
     failures, tried = [], 0
     for name, function in functions.items():
         parameters = inspect.signature(function).parameters

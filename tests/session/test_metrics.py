@@ -12,8 +12,8 @@ from guiapp.model.core.learner import CannotFit
 from guiapp.model.core.sweep import SizeSweep
 from guiapp.model.evaluation.folds import fold_numbers
 from guiapp.model.evaluation.judging import judge
-from guiapp.model.evaluation.metrics import METRICS, ConfusionMetric, ErrorRate, Metric
-from guiapp.model.evaluation.results import Confusion, Scores
+from guiapp.model.evaluation.metrics import METRICS, AreaUnderRoc, BalancedError, Cost, ErrorRate
+from guiapp.model.evaluation.results import Confusion
 from guiapp.session.cache import Cache
 from guiapp.session.choosing.curves import by_examples
 from guiapp.session.choosing.edits import with_size_from_folds, with_size_from_validation
@@ -29,53 +29,37 @@ from guiapp.session.document import first_scene
 from guiapp.session.paths import put
 
 
-class MeanRate(ConfusionMetric):
-    name = "mean rate"
-
-    def of_confusion(self, matrix):
-        misses = matrix.false_negative / (matrix.true_positive + matrix.false_negative)
-        return (misses + matrix.false_positive / (matrix.false_positive + matrix.true_negative)) / 2
+def cost(h, X, y):
+    said = h.decision_function(X) > 0.25
+    return (3 * np.sum(y & ~said) + np.sum(said & ~y)) / len(y)
 
 
-class Ranking(Metric):
-    name, larger_is_better, needs = "ranking", True, Scores
-
-    def formula(self, results):
-        labels, weights = (
-            np.repeat([True, False], len(results.positive)),
-            np.append(results.positive, 1 - results.positive),
-        )
-        if not 0 < results.positive.mean() < 1:
-            return np.full(len(results.values), np.nan)
-        return np.array([roc_auc_score(labels, np.tile(row, 2), sample_weight=weights) for row in results.values])
-
-
-def share(h, X):
-    score = h.score
-    return (score.at(X) - score.low) / (score.high - score.low) if score else h.predict(X) * 1.0
+def error_above(threshold):
+    return lambda h, X, y: np.mean((h.decision_function(X) > threshold) != y)
 
 
 CASES = {
-    "mean_rate": (MeanRate(), lambda h, X, y: 1 - balanced_accuracy_score(y, h.predict(X))),
-    "ranking": (Ranking(), lambda h, X, y: roc_auc_score(y, share(h, X))),
-    "eager": (ErrorRate(threshold=0.25), lambda h, X, y: np.mean((share(h, X) > 0.25) != y)),
-    "wary": (ErrorRate(threshold=0.75), lambda h, X, y: np.mean((share(h, X) > 0.75) != y)),
+    "error": (ErrorRate(), lambda h, X, y: h.error(X, y)),
+    "balanced_error": (BalancedError(), lambda h, X, y: 1 - balanced_accuracy_score(y, h.predict(X))),
+    "auc": (AreaUnderRoc(), lambda h, X, y: roc_auc_score(y, h.decision_function(X))),
+    "cost": (Cost(0.25, 3.0), cost),
+    "eager": (ErrorRate(0.25), error_above(0.25)),
+    "wary": (ErrorRate(0.75), error_above(0.75)),
 }
 
 
-@pytest.fixture(autouse=True)
-def added_metrics(monkeypatch):
-    for key, (metric, _) in CASES.items():
-        monkeypatch.setitem(METRICS, key, metric)
+def judged_by(document, key):
+    document = put(document, "classify.choosing.metric", key if key in METRICS else "error")
+    return put(put(document, "classify.choosing.miss_cost", 3.0), "classify.threshold", CASES[key][0].threshold)
 
 
 def scene(learner, key, examples=70):
     document = put(put(first_scene(), "data.examples", examples), "classify.learner", learner)
     document = put(document, "compare.entries", document.compare.entries[:2])
-    return put(put(document, "compare.entries.0.learner", learner), "classify.choosing.metric", key)
+    return judged_by(put(document, "compare.entries.0.learner", learner), key)
 
 
-@pytest.mark.parametrize("key", ["mean_rate", "ranking", "eager"])
+@pytest.mark.parametrize("key", ["balanced_error", "auc", "cost", "eager"])
 @pytest.mark.parametrize("learner", [AxisTree(3), NearestNeighbours(4)], ids=repr)
 def test_everything_follows_a_new_metric(learner, key):
     (metric, reference), document = CASES[key], scene(learner, key)
@@ -84,11 +68,13 @@ def test_everything_follows_a_new_metric(learner, key):
     expected = pytest.approx([reference(h, part.X, part.y) for part in (data.training, data.validation)])
 
     analysis, outcome = analyse(document), outcomes(document)[0]
-    assert analysis.errors[:2] == expected and outcome.errors == analysis.errors
+    assert analysis.errors[:2] == expected
     assert analysis.errors.true == pytest.approx(reference(h, *data.world.sample(40_000, seed=5)), abs=0.01)
     assert procedure.size_curve().at(learner.size)[:2] == expected
     assert by_examples(learner, procedure.evaluation).at(len(data.training))[:2] == expected
-    assert [figures(analysis)[f"{role}_error"] for role in ("training", "validation")] == expected
+    measures, name = figures(analysis)["measures"], key if key in METRICS else "error"
+    assert [measures[role][name] for role in ("training", "validation")] == expected
+    assert figures(analysis)["validation_error"] == analysis.hypothesis.error(data.validation.X, data.validation.y)
     assert f"Validation {metric.name}" in summary_text(analysis)
     assert judge(h, data.validation.X, data.validation.y, data.training.X, metric).error == analysis.errors.validation
 
@@ -96,8 +82,9 @@ def test_everything_follows_a_new_metric(learner, key):
     held = fold_numbers(y, 5, data.shuffles) == np.arange(5)[:, None]
     by_fold = pytest.approx([reference(learner.fit(X[~rows], y[~rows]), X[rows], y[rows]) for rows in held])
     assert by_fold == procedure.folds().errors.tolist()
-    assert by_fold == list(cross_validate(panel_folds(document, 0)).errors)
-    assert by_fold == cross_validation_curve(learner, X, y, values=[learner.size], metric=key).errors[:, 0].tolist()
+    if metric.threshold is None:  # A threshold belongs to the learner on Classify.
+        assert outcome.errors == analysis.errors and by_fold == list(cross_validate(panel_folds(document, 0)).errors)
+    assert by_fold == cross_validation_curve(learner, X, y, values=[learner.size], metric=metric).errors[:, 0].tolist()
 
 
 def test_the_curves_of_runs_and_steps_follow_it_too():
@@ -105,16 +92,17 @@ def test_the_curves_of_runs_and_steps_follow_it_too():
         (Forest(trees=5), lambda document: by_trees(*curve_question(document))[0]),
         (Boosting(rounds=5), lambda document: boosting_curves(*curve_question(document)).errors),
     ):
-        for key in ("mean_rate", "eager"):
+        for key in ("balanced_error", "eager"):
             document = scene(learner, key)
             assert curve_of(document).at(5) == pytest.approx(analyse(document).errors)
-    for key in ("mean_rate", "eager"):
+    for key in ("balanced_error", "eager"):
         analysis = analyse(put(put(scene(AxisTree(), key), "classify.activity", "grow"), "classify.grow_step", 2))
+        assert analysis.metric == ErrorRate()  # Growing and pruning go by majorities and mistakes.
         assert step_curve(analysis).at(2) == pytest.approx(analysis.errors)
 
 
 def test_a_larger_value_can_be_the_better_one():
-    document = scene(NearestNeighbours(5), "ranking").but(truth_hidden=True)
+    document = scene(NearestNeighbours(5), "auc").but(truth_hidden=True)
     procedure = Procedure.of(document)
     curve, folds = procedure.size_curve(), procedure.folds()
     assert curve.at(curve.best).validation == curve.validation.max() > curve.validation.min()
@@ -122,7 +110,7 @@ def test_a_larger_value_can_be_the_better_one():
     means, at = folds.curve.mean, folds.curve.mean.argmax()
     close = folds.curve.complexity[means >= means[at] - folds.curve.standard_error[at]]
     assert (folds.curve.best, folds.curve.within_one_error) == (folds.curve.complexity[at], close.max())
-    assert curve_remark(folds)[0].startswith("Greatest mean ranking")
+    assert curve_remark(folds)[0].startswith("Greatest mean AUC")
     panels = outcomes(document)
     rows = [table_row(document, "", outcome, None, None) for outcome in panels]
     assert leaders(rows, "validation") == [np.argmax([outcome.errors.validation for outcome in panels])]
@@ -130,7 +118,7 @@ def test_a_larger_value_can_be_the_better_one():
 
 def test_moving_the_threshold_moves_every_figure_and_refits_nothing(monkeypatch):
     def every_figure(key):
-        document = scene_once if key == "eager" else put(scene_once, "classify.choosing.metric", key)
+        document = judged_by(scene_once, key)
         procedure, analysis = Procedure.of(document), analyse(document)
         return [
             analysis.errors,
@@ -138,9 +126,7 @@ def test_moving_the_threshold_moves_every_figure_and_refits_nothing(monkeypatch)
             procedure.size_curve().validation.tolist(),
             by_examples(procedure.learner, procedure.evaluation).validation.tolist(),
             procedure.folds().curve.mean.tolist(),
-            outcomes(document)[0].errors,
-            len(outcomes(document)[0].cells["validation"]["false_positive"]),
-            cross_validate(panel_folds(document, 0)),
+            analysis.measures()["validation"].recall,
         ]
 
     scene_once = scene(Polynomial(2, ridge=0.1), "eager")
@@ -165,7 +151,7 @@ def test_a_trees_confusion_in_a_world_is_exact():
 def test_a_metric_that_a_fold_cannot_have_is_refused():
     X, y = world("disc", 0.1).sample(12, 0)
     with pytest.raises(CannotFit, match="lacks a class"):
-        cross_validation_curve(AxisTree(), X, y, folds=12, metric="mean_rate")
+        cross_validation_curve(AxisTree(), X, y, folds=12, metric="balanced_error")
     with pytest.raises(ValueError, match="no metric called 'luck'; choose from error"):
         cross_validation_curve(AxisTree(), X, y, metric="luck")
 

@@ -5,13 +5,16 @@ from typing import Any
 from guiapp.files.exports.procedure import Rows, choice_rows, counts_text, judgement_rows, procedure_figures
 from guiapp.model.core.learner import Learner
 from guiapp.model.evaluation.curves import Errors
-from guiapp.model.evaluation.metrics import ERROR, ErrorRate, Metric
+from guiapp.model.evaluation.metrics import ERROR, Cost, ErrorRate, Metric
+from guiapp.model.notation import written
 from guiapp.model.settings import Setting, Settings, settings_of
+from guiapp.session.choosing.evaluation import error_rates
 from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.classify.analysis import Analysis
 from guiapp.session.document import Document
-from guiapp.session.text.metrics import metric_text
+from guiapp.session.text.metrics import metric_text, metric_title, threshold_text
 from guiapp.session.text.phrases import one_line, percent
+from guiapp.session.threshold.measures import Measures
 
 SHOWN_REMARKS = 8
 
@@ -19,6 +22,8 @@ SHOWN_REMARKS = 8
 def figures(analysis: Analysis) -> dict[str, Any]:
     document = analysis.document
     data, learner = document.data, document.classify.learner
+    errors = error_rates(analysis.scorer, analysis.evaluation)
+    measures = {role: each._asdict() for role, each in analysis.measures().items()}
     return {
         "features": list(data.features),
         "positive_class": data.classes.positive,
@@ -27,7 +32,13 @@ def figures(analysis: Analysis) -> dict[str, Any]:
         "settings": learner.settings,
         "activity": document.classify.activity,
         "optimistic": bool(analysis.validation_uses),
-        **procedure_figures(document, "classify", analysis.errors, analysis.choices, analysis.test),
+        **procedure_figures(document, "classify", errors, analysis.choices, analysis.test),
+        "test_error": float(analysis.test.losses.mean()) if analysis.test else None,
+        "metric": document.classify.choosing.metric,
+        "miss_cost": document.classify.choosing.miss_cost,
+        "threshold": analysis.metric.threshold,
+        "measures": {role: measures.get(role) for role in ("training", "validation", "test")},
+        "true_measures": measures.get("true"),
         **analysis.detail.figures,
         "notes": notes(analysis),
     }
@@ -80,6 +91,8 @@ def stage_text(analysis: Analysis) -> str:
         parts.append(f"validated on fold {fold:,}")
     if analysis.detail.description:
         parts.append(analysis.detail.description)
+    if analysis.metric.threshold is not None:
+        parts.append(f"threshold {written(analysis.metric.threshold)}")
     return ", ".join(parts)
 
 
@@ -111,7 +124,28 @@ def result_rows(analysis: Analysis) -> Rows:
     rows += judgement_rows(analysis.document, "classify", analysis.test)
     if errors.true is not None:
         rows.append((f"True {metric.name}", metric_text(metric, errors.true)))
-    return rows
+    return rows if metric == ERROR else rows + _measure_rows(analysis)
+
+
+def _measure_rows(analysis: Analysis) -> Rows:
+    metric, rows = analysis.metric, []
+    if isinstance(metric, Cost):
+        rows.append(("Cost of a miss", f"{written(metric.miss_cost)} times that of a false alarm"))
+    if metric.threshold is not None:
+        rows.append(("Threshold", threshold_text(analysis.scorer.score, metric.threshold)))
+    return rows + [
+        (f"{role.capitalize()} measures", _measures_text(each)) for role, each in analysis.measures().items()
+    ]
+
+
+def _measures_text(measures: Measures) -> str:
+    shares = {
+        "error": measures.error,
+        "recall": measures.recall,
+        "precision": measures.precision,
+        "false alarms": measures.false_alarm_rate,
+    }
+    return ", ".join(f"{name} {'undefined' if share is None else percent(share)}" for name, share in shares.items())
 
 
 def _size_rows(analysis: Analysis) -> Rows:
@@ -137,7 +171,7 @@ def errors_text(errors: Errors, optimistic: bool, metric: Metric = ERROR) -> str
     }
     if optimistic and "validation" in parts:
         parts["validation"] += " (optimistic)"
-    heading = "Errors" if isinstance(metric, ErrorRate) else metric.name[:1].upper() + metric.name[1:]
+    heading = "Errors" if isinstance(metric, ErrorRate) else metric_title(metric)
     return f"{heading}: {' · '.join(parts.values())}"
 
 

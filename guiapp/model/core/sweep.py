@@ -33,14 +33,11 @@ def simplest_within(sizes: NDArray[Any], errors: Floats, limit: float, larger_is
     return simplest(allowed, key=lambda size: math.inf if size is None else size)
 
 
-def scaled_scores(hypothesis: Hypothesis, X: Floats) -> Floats:
-    """Return the points' scores on one scale for all learners: 0 is surely −, 1 is surely +, and ½ is the boundary.
-
-    A hypothesis that has no score is sure of every answer.
-    """
+def scores_of(hypothesis: Hypothesis, X: Floats) -> Floats:
+    """Return the points' scores. A hypothesis that has no score gives ±∞, so no threshold changes its answers."""
     if (score := hypothesis.score) is None:
-        return hypothesis.decide(X).astype(np.float64)
-    return (score.at(X) - score.low) / (score.high - score.low)
+        return np.where(hypothesis.decide(X), np.inf, -np.inf)
+    return score.at(X)
 
 
 class SizeSweep:
@@ -63,8 +60,8 @@ class SizeSweep:
         return np.array([hypothesis.decide(X) for hypothesis in self.hypotheses])
 
     def scores(self, X: Floats) -> Floats:
-        """Return the (sizes, points) scores, on the scale of `scaled_scores`."""
-        return np.array([scaled_scores(hypothesis, X) for hypothesis in self.hypotheses])
+        """Return the (sizes, points) scores."""
+        return np.array([scores_of(hypothesis, X) for hypothesis in self.hypotheses])
 
     def errors(self, X: Floats, y: Bools) -> Floats:
         """Return each size's share of mistakes. There must be at least one example."""

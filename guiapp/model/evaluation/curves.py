@@ -125,9 +125,10 @@ def error_curve(
     setting: str | None = None,
     values: Iterable[Any] | None = None,
     metric: str | Metric = "error",
+    miss_cost: float = 1.0,
 ) -> ErrorCurve:
     """Return the metric at each size of a learner, or at these values of any setting. The others stay as they are."""
-    learner, training, validation, metric = checked_inputs(learner, X, y, X_val, y_val, metric)
+    learner, training, validation, metric = checked_inputs(learner, X, y, X_val, y_val, metric, miss_cost)
     axis = size_axis(learner, setting, values)
     if not len(training[1]):
         return ErrorCurve.empty(metric)
@@ -188,11 +189,12 @@ def learning_curve(
     world: AnyWorld | None = None,
     seed: int = 0,
     metric: str | Metric = "error",
+    miss_cost: float = 1.0,
 ) -> ErrorCurve:
     """Return the metric after more and more of the examples, ending with all of them. The curve has no `best`.
 
     The subsets are nested, and each figure is the mean over three random orders of the examples. A number of examples
     that is too small for the learner, such as fewer than its neighbours, is left out.
     """
-    learner, training, validation, metric = checked_inputs(learner, X, y, X_val, y_val, metric)
+    learner, training, validation, metric = checked_inputs(learner, X, y, X_val, y_val, metric, miss_cost)
     return learning_results(learner, training, validation, world, seed, metric.needs).curve(metric)

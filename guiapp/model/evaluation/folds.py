@@ -165,10 +165,17 @@ def fold_results_by_size(axis: SizeAxis, examples: Data, folds: int, seed: int, 
 
 
 def cross_validation(
-    learner: Any, X: ArrayLike, y: ArrayLike, folds: int = 5, seed: int = 0, *, metric: str | Metric = "error"
+    learner: Any,
+    X: ArrayLike,
+    y: ArrayLike,
+    folds: int = 5,
+    seed: int = 0,
+    *,
+    metric: str | Metric = "error",
+    miss_cost: float = 1.0,
 ) -> CrossValidation:
     """Return the metric on each of k folds, which hold each class in proportion."""
-    learner, examples, _, metric = checked_inputs(learner, X, y, None, None, metric)
+    learner, examples, _, metric = checked_inputs(learner, X, y, None, None, metric, miss_cost)
     return hold_out_each_fold(partial(fit_once, learner), examples, folds, seed, metric.needs).of_one_fit(metric)
 
 
@@ -181,12 +188,13 @@ def cross_validation_curve(
     setting: str | None = None,
     values: Iterable[Any] | None = None,
     metric: str | Metric = "error",
+    miss_cost: float = 1.0,
 ) -> CrossValidationCurve:
     """Return the metric on each of k folds, at each size of a learner or at these values of any setting.
 
     The other settings stay as they are. With as many folds as examples, it is leave-one-out.
     """
-    learner, examples, _, metric = checked_inputs(learner, X, y, None, None, metric)
+    learner, examples, _, metric = checked_inputs(learner, X, y, None, None, metric, miss_cost)
     if not (setting or learner.size_setting):
         raise ValueError(NAME_A_SETTING)
     return fold_results_by_size(size_axis(learner, setting, values), examples, folds, seed, metric.needs).curve(metric)

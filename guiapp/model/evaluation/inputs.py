@@ -28,7 +28,9 @@ class Inputs(NamedTuple):
     metric: Metric
 
 
-def checked_inputs(learner: Any, X: Any, y: Any, X_val: Any, y_val: Any, metric: str | Metric) -> Inputs:
+def checked_inputs(
+    learner: Any, X: Any, y: Any, X_val: Any, y_val: Any, metric: str | Metric, miss_cost: float = 1.0
+) -> Inputs:
     """Return the inputs in the form that this learner takes, or raise ValueError. X_val and y_val may be None."""
     X_val, y_val = [] if X_val is None else X_val, [] if y_val is None else y_val
     if isinstance(learner, PolynomialRegression):
@@ -36,11 +38,11 @@ def checked_inputs(learner: Any, X: Any, y: Any, X_val: Any, y_val: Any, metric:
         return Inputs(learner, *pairs, as_metric(metric, regression=True))
     if as_learner(learner) is learner:
         X, y = learner.checked(X, y)
-        return Inputs(learner, (X, y), as_examples(X_val, y_val, X.shape[1]), as_metric(metric))
+        return Inputs(learner, (X, y), as_examples(X_val, y_val, X.shape[1]), as_metric(metric, miss_cost=miss_cost))
     sets = user_rows(X, y), user_rows(X_val, y_val)
     model = user_model(learner, *sets)
     training, validation = ((rows, is_positive(rows.y, model.classes)) for rows in sets)
-    return Inputs(model, training, validation, as_metric(metric))
+    return Inputs(model, training, validation, as_metric(metric, miss_cost=miss_cost))
 
 
 def _one_column(x: Any) -> Any:

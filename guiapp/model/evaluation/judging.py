@@ -1,5 +1,6 @@
 """This module measures the error of a finished model on test examples, with its 95 % interval."""
 
+from dataclasses import replace
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -7,9 +8,9 @@ import numpy as np
 
 from guiapp.model.arrays import Bools, Floats
 from guiapp.model.core.hypothesis import Hypothesis
-from guiapp.model.core.sweep import SizeSweep
+from guiapp.model.core.sweep import SizeSweep, scores_of
 from guiapp.model.evaluation.intervals import Interval, student_interval
-from guiapp.model.evaluation.metrics import ERROR, Metric
+from guiapp.model.evaluation.metrics import ERROR, ConfusionMetric, ErrorRate, Metric
 from guiapp.model.geometry import Rect
 from guiapp.model.learners.regression import Curve
 
@@ -40,13 +41,24 @@ def _probes_around(points: Floats) -> Floats:
     return probes
 
 
+def _beyond_labels(hypothesis: Hypothesis, X: Floats, metric: Metric) -> bytes:
+    """Return what else the figure depends on. Another metric is another look, since the better one may be kept."""
+    if isinstance(metric, ErrorRate):
+        return b""
+    name = repr(replace(metric, threshold=None)).encode()
+    if isinstance(metric, ConfusionMetric):
+        return name
+    _, ranks = np.unique(scores_of(hypothesis, X), return_inverse=True)
+    return name + ranks.astype("<i8").tobytes()
+
+
 def judge(hypothesis: Hypothesis, X: Floats, y: Bools, training: Floats, metric: Metric = ERROR) -> Judgement:
     """Return the metric of a classifier on at least one test example."""
     points = np.concatenate([X, training])
     said = metric.decide(hypothesis, np.concatenate([points, _probes_around(points)]))
     missed = said[: len(y)] != y
     value = float(metric.on_examples(SizeSweep.of_one(hypothesis), X, y)[0])
-    digest = _digest(said.tobytes())
+    digest = _digest(said.tobytes() + _beyond_labels(hypothesis, X, metric))
     return Judgement(value, metric.interval(value, len(y)), len(y), digest, missed.astype(float), X[missed])
 
 

@@ -5,7 +5,7 @@ To add a metric, write a subclass here and put it in `METRICS`. A formula of the
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -13,11 +13,17 @@ from numpy.typing import NDArray
 
 from guiapp.model.arrays import Bools, Floats
 from guiapp.model.core.hypothesis import Hypothesis
-from guiapp.model.core.sweep import Size, scaled_scores, simplest_within
+from guiapp.model.core.sweep import Size, simplest_within
 from guiapp.model.evaluation.intervals import Interval, wilson_interval
+from guiapp.model.evaluation.ranking import Ranking
 from guiapp.model.evaluation.results import Confusion, MeanErrors, Results, Scores
+from guiapp.model.settings import Setting
 from guiapp.model.worlds.functions import CurveWorld
 from guiapp.model.worlds.world import World
+
+MISS_COST = Setting(
+    "Cost of a miss", "A missed + costs as much as this many false alarms.", 0.1, 100, 0.1, log=True, any_positive=True
+)
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,7 @@ class Metric(ABC):
     larger_is_better: ClassVar[bool] = False
 
     threshold: float | None = None
-    """A point is called + if its score, from 0 to 1, is above this. None leaves that to the hypothesis."""
+    """A point is called + if its score is above this. None leaves that to the hypothesis."""
 
     @property
     @abstractmethod
@@ -60,7 +66,9 @@ class Metric(ABC):
 
     def decide(self, hypothesis: Hypothesis, X: Floats) -> Bools:
         """Return the labels that this metric judges: the hypothesis's own, or those at the threshold."""
-        return hypothesis.decide(X) if self.threshold is None else scaled_scores(hypothesis, X) > self.threshold
+        if self.threshold is None or hypothesis.score is None:
+            return hypothesis.decide(X)
+        return hypothesis.score.at(X) > self.threshold
 
     def loss(self, values: Any) -> Any:
         """Return the values with the sign that makes the least one the best."""
@@ -87,6 +95,22 @@ class ConfusionMetric(Metric):
     def formula(self, results: Any) -> Floats:
         return self.of_confusion(results if self.threshold is None else results.confusion(self.threshold))
 
+    def by_cut(self, ranking: Ranking) -> Floats:
+        """Return the metric at each of a ranking's cuts."""
+        return self.of_confusion(Confusion(*ranking.cells))
+
+    def best_threshold(self, ranking: Ranking, usual: float) -> float | None:
+        """Return the threshold with the least value, or None if the metric is undefined.
+
+        Of equally good thresholds it takes the nearest to the usual one, which may be that one itself.
+        """
+        values = self.by_cut(ranking)
+        if np.isnan(values).any():
+            return None
+        best, usual_cut = np.flatnonzero(values <= values.min() * (1 + 1e-9)), ranking.cut_at(usual)
+        cut = int(best[abs(best - usual_cut).argmin()])
+        return usual if cut == usual_cut else ranking.threshold_at(cut)
+
 
 class ErrorRate(ConfusionMetric):
     """The error is the share of mistakes. Without a threshold, each learner counts it in its own quickest way."""
@@ -107,6 +131,40 @@ class ErrorRate(ConfusionMetric):
         return wilson_interval(round(value * count), count)
 
 
+class BalancedError(ConfusionMetric):
+    """The balanced error is the mean of the errors on the two classes, so a rare class counts as much as the other."""
+
+    name = "balanced error"
+
+    def of_confusion(self, matrix: Confusion) -> Floats:
+        return (1 - matrix.recall + matrix.false_alarm_rate) / 2
+
+
+@dataclass(frozen=True)
+class Cost(ConfusionMetric):
+    """The cost is the mean over the points, where a false alarm costs 1."""
+
+    name = "cost"
+    is_share = False
+
+    miss_cost: float = 1.0
+
+    def of_confusion(self, matrix: Confusion) -> Floats:
+        return (self.miss_cost * matrix.false_negative + matrix.false_positive) / matrix.total
+
+
+class AreaUnderRoc(Metric):
+    """AUC is the area under the ROC curve. It measures the order of the scores, so no threshold changes it."""
+
+    name = "AUC"
+    is_share = False
+    larger_is_better = True
+    needs = Scores
+
+    def formula(self, results: Scores) -> Floats:
+        return np.array([ranking.auc for ranking in results.rankings])
+
+
 class SquaredError(Metric):
     """A regression is measured by the mean of its squared residuals."""
 
@@ -120,11 +178,11 @@ class SquaredError(Metric):
 
 ERROR, SQUARED_ERROR = ErrorRate(), SquaredError()
 
-METRICS: dict[str, Metric] = {"error": ERROR}
+METRICS: dict[str, Metric] = {"error": ERROR, "balanced_error": BalancedError(), "cost": Cost(), "auc": AreaUnderRoc()}
 """The metrics for classifiers, by the names that scripts, sessions and the command line use."""
 
 
-def as_metric(metric: str | Metric, regression: bool = False) -> Metric:
+def as_metric(metric: str | Metric, regression: bool = False, miss_cost: float = 1.0) -> Metric:
     """Return the metric that a caller means, or raise ValueError. A regression's "error" is its squared error."""
     if regression:
         if metric not in ("error", SQUARED_ERROR):
@@ -134,4 +192,6 @@ def as_metric(metric: str | Metric, regression: bool = False) -> Metric:
         return metric
     if not isinstance(metric, str) or metric not in METRICS:
         raise ValueError(f"there is no metric called {metric!r}; choose from {', '.join(METRICS)}")
-    return METRICS[metric]
+    MISS_COST.check("miss_cost", miss_cost)
+    named = METRICS[metric]
+    return replace(named, miss_cost=float(miss_cost)) if isinstance(named, Cost) else named

@@ -4,14 +4,14 @@ There are three kinds, from the quickest to the fullest: mean errors, confusion 
 depend on the metric's own settings, so a new cost or threshold is measured without fitting anything again.
 """
 
-from dataclasses import replace
-from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from guiapp.model.arrays import Bools, Floats
-from guiapp.model.worlds.distribution import Distribution
+from guiapp.model.core.sweep import SizeSweep
+from guiapp.model.evaluation.ranking import Ranking
+from guiapp.model.learners.trees import Tree
 from guiapp.model.worlds.functions import CurveWorld
 from guiapp.model.worlds.world import World
 
@@ -73,7 +73,7 @@ class Confusion(NamedTuple):
         error, and the false alarms exceed the misses by P(h = +) − P(y = +).
         """
         error = world.with_noise(fits.disagreements(world))
-        says_positive = fits.disagreements(replace(world, distribution=_all_negative(world.distribution)))
+        says_positive = fits.disagreements(world.all_negative)
         positives = world.with_noise(world.positive_share)
         misses = np.clip((error - says_positive + positives) / 2, 0, np.minimum(error, positives))
         return cls.of_mistakes(misses, error - misses, positives, 1 - positives)
@@ -82,33 +82,68 @@ class Confusion(NamedTuple):
     def total(self) -> Floats:
         return self.true_positive + self.false_negative + self.false_positive + self.true_negative
 
+    @property
+    def recall(self) -> Floats:
+        return _share(self.true_positive, self.false_negative)
 
-@lru_cache(maxsize=2)
-def _all_negative(distribution: Distribution) -> Distribution:
-    return replace(distribution, field=lambda u, v: np.full_like(u + v, -1.0), lines=())
+    @property
+    def precision(self) -> Floats:
+        return _share(self.true_positive, self.false_positive)
+
+    @property
+    def false_alarm_rate(self) -> Floats:
+        return _share(self.false_positive, self.true_negative)
+
+
+def _share(part: Floats, rest: Floats) -> Floats:
+    """Return the part's share of the two, or NaN if both are 0. In a world, what is left by rounding counts as 0."""
+    whole = part + rest
+    return part / np.where(whole > 1e-12, whole, np.nan)
 
 
 class Scores(NamedTuple):
-    """Each fit gives each point a score, from 0 for surely − to 1 for surely +."""
+    """Each fit ranks the points by its score."""
 
-    values: Floats
-    """(fits, points)."""
-    positive: Floats
-    """(points,): the chance that the point's label is +. It is 0 or 1 for an example."""
+    rankings: tuple[Ranking, ...]
 
     @classmethod
     def on_examples(cls, fits: Fits, X: Floats, y: Bools) -> "Scores":
-        return cls(fits.scores(X), y.astype(np.float64))
+        return cls._of_points(fits.scores(X), y.astype(np.float64))
 
     @classmethod
     def in_world(cls, fits: Fits, world: World) -> "Scores":
+        """Rank a tree's leaves, which is exact. For any other fit, rank evenly spread points."""
+        if trees := _trees_in(fits):
+            return cls(tuple(_ranking_of_leaves(tree, world) for tree in trees))
         probes = world.probes(_PROBES)
-        return cls(fits.scores(probes), world.with_noise(world.truth(probes).astype(np.float64)))
+        return cls._of_points(fits.scores(probes), world.probability(probes))
+
+    @classmethod
+    def _of_points(cls, scores: Floats, positive: Floats) -> "Scores":
+        return cls(tuple(Ranking.of(row, positive, 1 - positive) for row in scores))
 
     def confusion(self, threshold: float) -> Confusion:
         """Return the confusion matrices of saying + where the score is above the threshold."""
-        said, positive, negative = self.values > threshold, self.positive, 1 - self.positive
-        return Confusion(said @ positive, ~said @ positive, said @ negative, ~said @ negative)
+        return Confusion(*np.array([each.cells_at(threshold) for each in self.rankings]).T)
+
+
+def best_ranking(world: World) -> Ranking:
+    """Return the ranking by the true probability of +. No score has a higher ROC curve."""
+    chances = world.probability(world.probes(_PROBES))
+    return Ranking.of(chances, chances, 1 - chances)
+
+
+def _trees_in(fits: Fits) -> list[Tree]:
+    """Return the fits if they are all trees, and else none."""
+    hypotheses = list(fits.hypotheses) if isinstance(fits, SizeSweep) else []
+    trees = [each for each in hypotheses if isinstance(each, Tree)]
+    return trees if len(trees) == len(hypotheses) else []
+
+
+def _ranking_of_leaves(tree: Tree, world: World) -> Ranking:
+    minus, plus = tree.partition.masses(world)[tree.leaves].clip(0).T
+    flipped = world.noise * (minus - plus)
+    return Ranking.of(tree.grown.share[tree.leaves], plus + flipped, minus - flipped)
 
 
 Results = MeanErrors | Confusion | Scores

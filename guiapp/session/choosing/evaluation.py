@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from guiapp.model.arrays import Bools, Floats, Ints
 from guiapp.model.core.hypothesis import Hypothesis
 from guiapp.model.core.learner import Learner
-from guiapp.model.core.sweep import SizeSweep, scaled_scores
-from guiapp.model.evaluation.curves import AnyWorld, ErrorCurve, Errors, errors_along, results_by_role
+from guiapp.model.core.sweep import SizeSweep, scores_of
+from guiapp.model.evaluation.curves import AnyWorld, ErrorCurve, Errors, RoleResults, errors_along, results_by_role
 from guiapp.model.evaluation.inputs import AnyModel, Data
-from guiapp.model.evaluation.metrics import Metric
+from guiapp.model.evaluation.metrics import ERROR, ErrorRate, Metric
 from guiapp.model.evaluation.results import Results
 from guiapp.session.cache import cached
 from guiapp.session.data.points import Examples, Points
@@ -26,6 +26,11 @@ class Evaluation(NamedTuple):
     world: AnyWorld | None
     """None if there is no world, or if its truth is hidden."""
     metric: Metric
+
+    @property
+    def without_metric(self) -> "Evaluation":
+        """Return a cache key for the results that neither the metric nor its threshold changes."""
+        return self._replace(metric=ERROR)
 
     def along(self, classifiers: Any, sizes: NDArray[Any]) -> ErrorCurve:
         """Return the curve of a row of classifiers, one for each size. It has no `best` yet."""
@@ -63,31 +68,59 @@ class Measurement(NamedTuple):
 class _Answers:
     """This row of one fit asks its hypothesis about all the points at once. Row numbers then stand for the points."""
 
-    def __init__(self, hypothesis: Hypothesis, X: Floats, metric: Metric) -> None:
-        self._hypothesis, self._X = hypothesis, X
-        self.said = hypothesis.decide(X) if metric.threshold is None else self._scores > metric.threshold
+    def __init__(self, hypothesis: Hypothesis, training: Examples, validation: Examples) -> None:
+        self._hypothesis = hypothesis
+        self.X, self.y = np.concatenate([training.X, validation.X]), np.concatenate([training.y, validation.y])
+        rows, split = np.arange(len(self.y)), len(training)
+        self._roles = (rows[:split], training.y), (rows[split:], validation.y)
+        self._results: dict[type[Results], RoleResults] = {}
+
+    @cached_property
+    def _labels(self) -> Bools:
+        return self._hypothesis.decide(self.X)
 
     @cached_property
     def _scores(self) -> Floats:
-        return scaled_scores(self._hypothesis, self._X)
+        return scores_of(self._hypothesis, self.X)
+
+    def said(self, threshold: float | None) -> Bools:
+        return self._labels if threshold is None else self._scores > threshold
 
     def errors(self, rows: Ints, y: Bools) -> Floats:
-        return (self.said[rows] != y).mean(keepdims=True)
+        return (self._labels[rows] != y).mean(keepdims=True)
 
     def scores(self, rows: Ints) -> Floats:
         return self._scores[None, rows]
 
+    def results(self, needs: type[Results]) -> RoleResults:
+        if needs not in self._results:
+            self._results[needs] = results_by_role(self, *self._roles, None, needs)
+        return self._results[needs]
+
+
+_answers = cached(8)(_Answers)
+
+
+def results_of(hypothesis: Hypothesis, evaluation: Evaluation, needs: type[Results]) -> RoleResults:
+    """Return one kind of results in each role. They do not depend on the metric or its threshold."""
+    training, validation, world, _ = evaluation
+    results = _answers(hypothesis, training, validation).results(needs)
+    return results._replace(true=_results_in_world(hypothesis, world, needs)) if world else results
+
 
 def measure(hypothesis: Hypothesis, evaluation: Evaluation) -> Measurement:
-    training, validation, world, metric = evaluation
-    X, y = np.concatenate([training.X, validation.X]), np.concatenate([training.y, validation.y])
-    answers, rows, split = _Answers(hypothesis, X, metric), np.arange(len(y)), len(training)
-    results = results_by_role(answers, (rows[:split], training.y), (rows[split:], validation.y), None, metric.needs)
-    if world:
-        results = results._replace(true=_results_in_world(hypothesis, world, metric.needs))
-    return Measurement(results.errors(metric), X, y, answers.said)
+    training, validation, _, metric = evaluation
+    answers = _answers(hypothesis, training, validation)
+    errors = results_of(hypothesis, evaluation, metric.needs).errors(metric)
+    return Measurement(errors, answers.X, answers.y, answers.said(metric.threshold))
 
 
-@cached(8)
+def error_rates(hypothesis: Hypothesis, evaluation: Evaluation) -> Errors:
+    """Return the shares of mistakes at the evaluation's threshold, whatever its metric is."""
+    metric = ErrorRate(evaluation.metric.threshold)
+    return results_of(hypothesis, evaluation, metric.needs).errors(metric)
+
+
+@cached(18)
 def _results_in_world(hypothesis: Hypothesis, world: Any, needs: type[Results]) -> Results:
     return needs.in_world(SizeSweep.of_one(hypothesis), world)

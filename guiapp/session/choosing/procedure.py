@@ -1,14 +1,16 @@
 """Classify and Regression keep their state in different places, but they split, fit and cross-validate alike."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
 from guiapp.model.core.learner import Learner
 from guiapp.model.evaluation.curves import AnyWorld, ErrorCurve
-from guiapp.model.evaluation.metrics import METRICS, SQUARED_ERROR, Metric
+from guiapp.model.evaluation.metrics import ERROR, SQUARED_ERROR, Metric
 from guiapp.session.choosing.curves import at_any_size, by_size, usual_sizes
 from guiapp.session.choosing.evaluation import Evaluation, data_for
 from guiapp.session.choosing.folds import Folds, FoldsQuestion, StudyQuestion, folds_at, without_fold
 from guiapp.session.choosing.state import ChoosingState
+from guiapp.session.classify.activities import ACTIVITIES
 from guiapp.session.classify.state import is_one_run
 from guiapp.session.document import Document
 from guiapp.session.regression.state import RegressionState
@@ -17,15 +19,21 @@ _USUAL_SHARE = 0.3
 """The study's single split holds out this share if the validation share is 0."""
 
 
-def metric_of(document: Document) -> Metric:
-    """Return the metric of every figure on Classify and Compare. This is the one place that reads it."""
-    return METRICS[document.classify.choosing.metric]
+def metric_of(document: Document, page: str = "classify") -> Metric:
+    """Return the metric of every figure on Classify or Compare. A threshold belongs to Classify's learner alone."""
+    state = document.classify
+    if page == "compare":
+        return state.choosing.chosen_metric
+    if ACTIVITIES[state.activity_name].counts_mistakes:
+        return ERROR
+    return replace(state.choosing.chosen_metric, threshold=state.threshold)
 
 
 def evaluation_of(document: Document, learner: Learner | None = None) -> Evaluation:
-    """Return what this learner's fits are measured on. Without one, it is the learner of Classify."""
+    """Return what the fits of this learner on Compare are measured on. Without one, it is the learner of Classify."""
+    metric = metric_of(document, "compare" if learner else "classify")
     document = document.seen_by(learner) if learner else document.seen_by_classify
-    return Evaluation(document.data.training, document.data.validation, document.known_world, metric_of(document))
+    return Evaluation(document.data.training, document.data.validation, document.known_world, metric)
 
 
 class Procedure(NamedTuple):
@@ -46,8 +54,8 @@ class Procedure(NamedTuple):
         if page == "regression":
             return cls.of_regression(document.regression)
         document = document.seen_by_classify
-        state, world = document.classify, document.known_world
-        return cls(state.learner, document.data, world, metric_of(document), state.choosing, state.activity == "choose")
+        state, world, metric = document.classify, document.known_world, metric_of(document, page)
+        return cls(state.learner, document.data, world, metric, state.choosing, state.activity == "choose")
 
     @classmethod
     def of_regression(cls, state: RegressionState) -> Self:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Self
 
-from guiapp.model.evaluation.metrics import as_metric
+from guiapp.model.evaluation.metrics import METRICS, MISS_COST, Metric, as_metric
 from guiapp.model.settings import Setting
 from guiapp.session.paths import State
 
@@ -15,6 +15,11 @@ FOLDS = Setting(
     none="leave one out",
 )
 SAMPLES = Setting("Samples", "How many fresh samples each way of choosing is tried on.", 10, 500, log=True)
+METRIC = Setting(
+    "Metric",
+    "What the figures and the curves measure, on Classify and Compare. Where one class is rare, the error misleads.",
+    choices=tuple((key, f"Judge by {metric.name}") for key, metric in METRICS.items()),
+)
 
 
 class ChoosingState(State, frozen=True):
@@ -24,14 +29,15 @@ class ChoosingState(State, frozen=True):
     study: bool = False
     """The ways of choosing are compared, in place of the curve."""
     samples: Annotated[int, SAMPLES] = 100
-    metric: str = "error"
-    """This names one of `METRICS`. A regression always has its squared error."""
+    metric: Annotated[str, METRIC] = "error"
+    """A regression always has its squared error."""
+    miss_cost: Annotated[float, MISS_COST] = 1.0
     kept: tuple[str, int | float] | None = None
     """This size of the named setting was the best when another was taken. The curve keeps it, to show why."""
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        as_metric(self.metric)
+    @property
+    def chosen_metric(self) -> Metric:
+        return as_metric(self.metric, miss_cost=self.miss_cost)
 
     def changing(self, field: str, value: Any) -> Self:
         changed = self.but(**{field: value})

@@ -15,7 +15,7 @@ FIT = Group("Fit", "See what the learner makes of the points.")
 GROW = Group("Grow", "Step through the growing, see why each split won, or place the splits yourself.")
 PRUNE = Group("Prune", "Step through reduced-error pruning or cost-complexity pruning.")
 EXPLORE = Group("Explore", "Look inside the learner.")
-EVALUATE = Group("Evaluate", "Measure how good the model is, and choose its size.")
+EVALUATE = Group("Evaluate", "Measure how good the model is, and choose its size or its threshold.")
 GROUPS = (FIT, GROW, PRUNE, EXPLORE, EVALUATE)
 """There is room for five buttons, so a new activity joins one of these groups."""
 
@@ -37,6 +37,11 @@ class Activity(NamedTuple):
     one_run: bool = False
     """The learner's size is a number of steps, and its curve by size ends at the number that it is set to."""
 
+    @property
+    def counts_mistakes(self) -> bool:
+        """Tell whether it works by majorities and mistakes, so that the user's metric and threshold do not apply."""
+        return self.group in (GROW, PRUNE)
+
 
 _FIT = "fit", FIT, FIT.title, FIT.tip
 _WHY = "why", GROW, "Why?", "See the gain of every split that a node could have made."
@@ -47,6 +52,12 @@ _LINKS = "links", PRUNE, "Cost-complexity", "Step through cost-complexity prunin
 _PENALTY = "penalty", EXPLORE, "Penalty", "See the errors and the coefficients at every strength of the penalty."
 _VERSIONS = "versions", EXPLORE, "Version space", "See all the boxes that agree with the examples."
 _CHOOSE = "choose", EVALUATE, "Choose", "Choose the size by cross-validation, and watch the folds."
+_THRESHOLD = (
+    "threshold",
+    EVALUATE,
+    "Threshold",
+    "Trade misses for false alarms, with the confusion matrix and ROC curve.",
+)
 
 ACTIVITIES = {
     "fit": Activity(*_FIT, "fitting:plain_fit"),
@@ -66,6 +77,7 @@ ACTIVITIES = {
     "fit_svm": Activity(*_FIT, "support_vectors:margin_stage"),
     "fit_outside": Activity(*_FIT, "outside:outside_stage"),
     "choose": Activity(*_CHOOSE, ""),
+    "threshold": Activity(*_THRESHOLD, ""),
 }
 
 

@@ -79,7 +79,7 @@ FACTS = {
     "epochs": Fact(COUNT, lambda r: r.shown.detail.figures.get("epochs")),
     "best_epoch": Fact(COUNT, _best_epoch),
     "best_epoch_error": Fact(SHARE, _best_epoch_error),
-    "support_vectors": Fact(COUNT, lambda r: len(r.shown.hypothesis.support)),
+    "support_vectors": Fact(COUNT, lambda r: len(r.shown.scorer.support)),
     "least_perfect_c": Fact(NUMBER, _least_c),
-    "margin_width": Fact(NUMBER, lambda r: r.shown.hypothesis.margin_width),
+    "margin_width": Fact(NUMBER, lambda r: r.shown.scorer.margin_width),
 }

@@ -4,16 +4,21 @@ from functools import cached_property
 from typing import Any
 
 from guiapp.model.core.hypothesis import Hypothesis
-from guiapp.model.evaluation.curves import ErrorCurve
+from guiapp.model.core.threshold import boundary_of
+from guiapp.model.evaluation.curves import ErrorCurve, Errors
+from guiapp.model.evaluation.metrics import ErrorRate
 from guiapp.model.learners.box.learner import Box
 from guiapp.model.learners.trees import Tree
-from guiapp.session.choosing.evaluation import fitted
+from guiapp.session.choosing.evaluation import error_rates, fitted
 from guiapp.session.choosing.facts import ChoosingReading, choosing_facts
 from guiapp.session.classify import cure_facts
 from guiapp.session.classify.analysis import analyse
 from guiapp.session.classify.by_hand import split_contest
 from guiapp.session.data.points import Examples
 from guiapp.session.facts import COUNT, NUMBER, POINTS, SHAPE, SHARE, Fact
+from guiapp.session.threshold.facts import MEASURES
+from guiapp.session.threshold.measures import Measures
+from guiapp.session.threshold.summary import threshold_summary
 
 
 class PageReading(ChoosingReading):
@@ -25,8 +30,21 @@ class PageReading(ChoosingReading):
         return analyse(self.document.but(truth_hidden=False))
 
     @cached_property
+    def errors(self) -> Errors:
+        return error_rates(self.shown.scorer, self.shown.evaluation)
+
+    @cached_property
+    def measures(self) -> dict[str, Measures]:
+        return self.shown.measures()
+
+    @cached_property
     def curve(self) -> ErrorCurve | None:
         return self.procedure.size_curve()
+
+    @cached_property
+    def error_curve(self) -> ErrorCurve | None:
+        """Return the curve of the shares of mistakes, whatever the metric is."""
+        return self.procedure._replace(metric=ErrorRate(self.procedure.metric.threshold)).size_curve()
 
     @cached_property
     def root(self) -> Any:
@@ -50,25 +68,31 @@ def _stump(reading: PageReading) -> Any:
     return reading.root and fitted(reading.document.classify.learner.but(max_depth=1, alpha=0.0), reading.training)
 
 
-HYPOTHESIS = POINTS | {
-    "positives": Fact(COUNT, lambda r: int(r.training.y.sum())),
-    "negatives": Fact(COUNT, lambda r: int((~r.training.y).sum())),
-    "training_error": Fact(SHARE, lambda r: r.shown.errors.training),
-    "validation_error": Fact(SHARE, lambda r: r.shown.errors.validation),
-    "true_error": Fact(SHARE, lambda r: r.shown.errors.true),
-    "test_error": Fact(SHARE, lambda r: r.shown.hypothesis.error(r.owner.test.X, r.owner.test.y)),
-    "training_mistakes": Fact(COUNT, lambda r: _mistakes(r.shown.hypothesis, r.training)),
-    "validation_mistakes": Fact(COUNT, lambda r: _mistakes(r.shown.hypothesis, r.validation)),
-    "leaves": Fact(COUNT, lambda r: r.shown.hypothesis.leaf_count),
-    "depth": Fact(COUNT, lambda r: r.shown.hypothesis.depth),
-    "slanted_splits": Fact(COUNT, lambda r: _slanted(r.shown.hypothesis)),
-}
+HYPOTHESIS = (
+    POINTS
+    | MEASURES
+    | {
+        "positives": Fact(COUNT, lambda r: int(r.training.y.sum())),
+        "negatives": Fact(COUNT, lambda r: int((~r.training.y).sum())),
+        "training_error": Fact(SHARE, lambda r: r.errors.training),
+        "validation_error": Fact(SHARE, lambda r: r.errors.validation),
+        "true_error": Fact(SHARE, lambda r: r.errors.true),
+        "test_error": Fact(SHARE, lambda r: r.shown.hypothesis.error(r.owner.test.X, r.owner.test.y)),
+        "training_mistakes": Fact(COUNT, lambda r: _mistakes(r.shown.hypothesis, r.training)),
+        "validation_mistakes": Fact(COUNT, lambda r: _mistakes(r.shown.hypothesis, r.validation)),
+        "leaves": Fact(COUNT, lambda r: r.shown.hypothesis.leaf_count),
+        "depth": Fact(COUNT, lambda r: r.shown.hypothesis.depth),
+        "slanted_splits": Fact(COUNT, lambda r: _slanted(r.shown.hypothesis)),
+    }
+)
 
 FACTS = HYPOTHESIS | {
+    "threshold": Fact(NUMBER, lambda r: boundary_of(r.shown.hypothesis)),
+    "best_threshold": Fact(NUMBER, lambda r: threshold_summary(r.shown).best_threshold),
     "best_size": Fact(COUNT, lambda r: r.curve.best),
-    "best_true_size": Fact(COUNT, lambda r: r.curve.complexity[r.curve.true.argmin()]),
-    "least_validation_error": Fact(SHARE, lambda r: r.curve.validation.min()),
-    "least_true_error": Fact(SHARE, lambda r: r.curve.true.min()),
+    "best_true_size": Fact(COUNT, lambda r: r.curve.complexity[r.curve.metric.loss(r.curve.true).argmin()]),
+    "least_validation_error": Fact(SHARE, lambda r: r.error_curve.validation.min()),
+    "least_true_error": Fact(SHARE, lambda r: r.error_curve.true.min()),
     "best_box_mistakes": Fact(COUNT, lambda r: _mistakes(r.best_box, r.training)),
     "best_box": Fact(SHAPE, lambda r: r.best_box.rect),
     "root_gain": Fact(NUMBER, lambda r: r.root.mine.gain),

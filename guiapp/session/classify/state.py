@@ -12,6 +12,7 @@ from guiapp.model.settings import Setting
 from guiapp.session.choosing.state import ChoosingState
 from guiapp.session.classify.activities import ACTIVITIES
 from guiapp.session.paths import State
+from guiapp.session.threshold.state import MeasuresState
 
 ACTIVITY = Setting(
     "Activity",
@@ -22,6 +23,9 @@ SECOND_PLOT = Setting(
     "Second plot",
     "What the second plot shows the errors against.",
     choices=(("examples", "Error by examples"), ("steps", "Error by step"), ("edits", "Error by edit")),
+)
+THRESHOLD = Setting(
+    "Threshold", "The model says + where its score is above this.", 0, 1, 0.01, unbounded=True, none="usual"
 )
 STEP = Setting("Step", "How many steps have been taken.", 0, 1, open_ended=True)
 
@@ -41,9 +45,9 @@ class Answer(NamedTuple):
 
 
 def activities_for(learner: Learner) -> dict[str, str]:
-    """Return the names of a learner's activities, by the values that a session saves. Any size can be chosen."""
-    names = (*learner.activities, "choose") if learner.size_setting else learner.activities
-    return {ACTIVITIES[name].value: name for name in names}
+    """Return the names of a learner's activities, by the values that a session saves."""
+    evaluating = ("choose",) if learner.size_setting else ()
+    return {ACTIVITIES[name].value: name for name in (*learner.activities, *evaluating)}
 
 
 def is_one_run(learner: Learner) -> bool:
@@ -58,6 +62,9 @@ class ClassifyState(State, frozen=True):
     test_open: bool = False
     """The user has opened the test set on this page. Undo does not seal it again."""
     choosing: ChoosingState = field(default_factory=ChoosingState)
+    threshold: Annotated[float | None, THRESHOLD] = None
+    """This is in the units of the learner's score, so it does not pass to another learner. None is the usual one."""
+    measures: MeasuresState = field(default_factory=MeasuresState)
     activity: Annotated[str, ACTIVITY] = "fit"
     second_plot: Annotated[str, SECOND_PLOT] = "examples"
     confidence: bool = False
@@ -106,10 +113,12 @@ class ClassifyState(State, frozen=True):
             return self._with_learner(value)
         changed = self.but(**{field: value})
         if field == "activity":
-            by_hand = value == "build" or (self.by_hand and value not in ("fit", "choose") and bool(self.tests))
+            by_hand = value == "build" or (
+                self.by_hand and value not in ("fit", "choose", "threshold") and bool(self.tests)
+            )
             stepping = ACTIVITIES[changed.activity_name].has_steps
             plot = "steps" if stepping else "examples" if self.second_plot == "steps" else self.second_plot
-            run_step = None if value == "choose" else self.run_step
+            run_step = None if value in ("choose", "threshold") else self.run_step
             return changed.but(second_plot=plot, run_step=run_step).changing("by_hand", by_hand)
         if field == "prune_step":
             return changed.but(toggled=())
@@ -123,7 +132,7 @@ class ClassifyState(State, frozen=True):
             return self.but(learner=learner, run_step=None if resized else self.run_step).restarted()
         shelved = tuple(old for old in (self.learner, *self.shelved) if old.key() != learner.key())
         state = self if self.activity in activities_for(learner) else self.changing("activity", "fit")
-        return state.but(learner=learner, shelved=shelved, node="", run_step=None).restarted()
+        return state.but(learner=learner, shelved=shelved, node="", run_step=None, threshold=None).restarted()
 
     def learner_called(self, key: str) -> Learner:
         """Return that learner with the settings that the user last gave it."""

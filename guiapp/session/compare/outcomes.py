@@ -82,6 +82,10 @@ class Outcome:
     """For "training" and "validation", the points in each cell of the confusion matrix."""
     test: Judgement | None = None
 
+    @property
+    def evaluation(self) -> Evaluation:
+        return self.question.evaluation
+
 
 def panel_question(document: Document, index: int) -> PanelQuestion:
     entry = document.compare.entries[index]
@@ -142,7 +146,7 @@ def panel_folds(document: Document, index: int) -> PanelFolds:
     entry, folds = document.compare.entries[index], document.compare.folds
     data = document.data.seen_by(entry.learner)
     share = 0.0 if entry.tuning == "none" else len(data.validation) / max(len(data.points), 1)
-    return PanelFolds(entry, data.points, share, folds, data.shuffles, data.stratified, metric_of(document))
+    return PanelFolds(entry, data.points, share, folds, data.shuffles, data.stratified, metric_of(document, "compare"))
 
 
 def cross_validate(question: PanelFolds) -> CrossValidation | None:

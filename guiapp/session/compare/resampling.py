@@ -88,7 +88,9 @@ def resampling(document: Document, index: int) -> Resampling | None:
     if not len(training):
         return None
     source = Fresh(world, len(training), len(validation)) if world else Bootstrap(training, validation)
-    question = Resampling(state.entries[index], source, state.resamples, state.resample_seed, metric_of(document))
+    question = Resampling(
+        state.entries[index], source, state.resamples, state.resample_seed, metric_of(document, "compare")
+    )
     if document.data.has_many_features:
         return question._replace(axes=document.data.axes, row=tuple(median_row(training).tolist()))
     return question

@@ -67,7 +67,7 @@ def table_row(
     document: Document, name: str, outcome: Outcome | None, folds: CrossValidation | None, resampled: Resampled | None
 ) -> Row:
     """Return the cells of one panel. Whatever is None is still being worked out."""
-    metric = metric_of(document)
+    metric = metric_of(document, "compare")
     row = dict.fromkeys(COLUMNS, Cell(PENDING if len(document.data.training) else "–")) | {"learner": Cell(name)}
     if outcome and len(outcome.question.training):
         training, _, true = outcome.errors

@@ -8,7 +8,9 @@ from typing import NamedTuple, Self
 
 from msgspec import Struct, structs
 
+from guiapp.model.evaluation.metrics import as_metric
 from guiapp.session.data.identity import NO_ROWS, RowSet, shared_count, union
+from guiapp.session.text.metrics import best_word
 
 
 class Use(NamedTuple):
@@ -100,12 +102,19 @@ class SizeChoice(NamedTuple):
     """This many folds chose it. It is 0 if the validation points did."""
     rule: str = "best"
     """The other rule is "within_one_error"."""
+    metric: str = "error"
 
     def how(self, points: int) -> str:
         """Say how it was chosen, such as "5-fold cross-validation, by the least mean error"."""
+        metric = as_metric(self.metric)
         if not self.folds:
-            return "the validation points, by the least error"
-        rule = "the least mean error" if self.rule == "best" else "the one-standard-error rule"
+            return f"the validation points, by the {best_word(metric)} {metric.name}"
+        if self.rule == "best":
+            rule = f"the {best_word(metric)} mean {metric.name}"
+        elif self.metric == "error":
+            rule = "the one-standard-error rule"
+        else:
+            rule = f"the one-standard-error rule on the {metric.name}"
         return f"{folds_name(self.folds, points)} cross-validation, by {rule}"
 
 

@@ -29,7 +29,8 @@ def chosen_on_validation(document: Document, page: str) -> tuple[str, ...]:
 def with_size_choice(document: Document, page: str, folds: int = 0, rule: str = "best") -> Document:
     """Record that this many folds, or else the validation points, have just chosen the size of this page's learner."""
     learner, rows = getattr(document, page).learner, document.data_of(page).points.rows
-    new = SizeChoice(_model_name(learner), learner.size_setting, learner.size, rows, folds, rule)
+    metric = getattr(document, page).choosing.metric
+    new = SizeChoice(_model_name(learner), learner.size_setting, learner.size, rows, folds, rule, metric)
     others = tuple(old for old in document.size_choices if (old.model, old.setting) != (new.model, new.setting))
     return document.but(size_choices=(*others, new), usage=document.usage.choosing(size_phrase(learner), rows))
 

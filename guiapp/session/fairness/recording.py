@@ -26,7 +26,7 @@ STEPS = "how the model was built or pruned"
 _DATA_FIELDS = {*Dataset.__struct_fields__, "function", "spacing", "names"}
 _VIEW_FIELDS = {
     *("activity", "size_by", "test_open", "truth_hidden", "fold", "study", "samples"),
-    *("shelved", "second_plot", "confidence", "node", "ask_first"),
+    *("shelved", "second_plot", "confidence", "node", "ask_first", "measures", "curves"),
     *("preset", "selected", "folds", "counted", "lit", "resample", "resamples", "resample_seed"),
     *("side_by_side", "residuals"),
 }

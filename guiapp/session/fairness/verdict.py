@@ -21,6 +21,7 @@ _SEEN = (
     "The errors of {count:,} models have been seen on these test rows. Whichever you keep may only have been lucky, so"
     " its error tends to be too low."
 )
+_ALSO_A_LOOK = "Another threshold or metric counts as another model."
 _REPEATED = (
     "Some test rows ({count:,} of {total:,}) repeat a training or validation row, so a model can get them right from"
     " memory."
@@ -61,6 +62,8 @@ def verdict_on(document: Document, page: str, judgements: Sequence[Judgement]) -
         reasons.append(_CHOSEN.format(choices=listed(choices)))
     if not only_look:
         reasons.append(_SEEN.format(count=len(seen)))
+        if page != "regression" and (document.classify.choosing.metric, document.classify.threshold) != ("error", None):
+            reasons[-1] += f" {_ALSO_A_LOOK}"
     if (repeated := _repeated(data)).any():
         reasons.append(_repeats_text(data, repeated, judgements))
     if isinstance(data, Dataset) and (data.test.y.all() or not data.test.y.any()):

@@ -1,11 +1,17 @@
 """Words the values of a metric, as percentages or as plain numbers."""
 
+import math
+
+from guiapp.model.core.hypothesis import Score
 from guiapp.model.evaluation.intervals import Interval
 from guiapp.model.evaluation.metrics import Metric
+from guiapp.model.notation import written
 from guiapp.session.text.phrases import number, percent
 
 
 def metric_text(metric: Metric, value: float | None) -> str:
+    if value is None or math.isnan(value):
+        return "–"
     return percent(value) if metric.is_share else number(value)
 
 
@@ -21,3 +27,15 @@ def interval_text(metric: Metric, interval: Interval) -> str:
 
 def best_word(metric: Metric) -> str:
     return "greatest" if metric.larger_is_better else "least"
+
+
+def metric_title(metric: Metric) -> str:
+    """Return the metric's name as it begins a title, such as "Balanced error"."""
+    return metric.name[:1].upper() + metric.name[1:]
+
+
+def threshold_text(score: Score | None, threshold: float) -> str:
+    """Say in a sentence what a threshold does."""
+    if score is None:
+        return f"The threshold of {written(threshold)} does nothing, because this model has no score."
+    return f"The model says + where the {score.name[:1].lower()}{score.name[1:]} is above {written(threshold)}."

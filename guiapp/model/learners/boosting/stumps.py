@@ -105,7 +105,8 @@ class BoostedStumps(Stepwise):
         return self.sums(X) > TIE
 
     def _shares(self, X: Floats) -> Floats:
-        return self.sums(X) / (self.votes.sum() or 1.0)
+        sums = self.sums(X)
+        return np.where(abs(sums) > TIE, sums, 0.0) / (self.votes.sum() or 1.0)
 
     @cached_property
     def score(self) -> Score:
@@ -201,23 +202,40 @@ class BoostedStumps(Stepwise):
         return [limit if limit == np.inf else scaling.rounded(feature, limit, 4 + more) for feature, limit in stumps]
 
     def rules(self, names: Names, points: ArrayLike | None = None) -> str:
-        if not self.last:
-            return "Always −."
-        X = with_others(self.training, points)
-        return faithful_rules(partial(self._draft, names, X), X, self.decide(X), names)
+        return self._rules(0.0, names, points)
 
-    def _draft(self, names: Names, X: Floats, more: int) -> Draft:
+    def rules_above(self, threshold: float, names: Names, points: ArrayLike | None) -> str:
+        return self._rules(self._sum_at(threshold), names, points)
+
+    def _sum_at(self, threshold: float) -> float:
+        """Return the sum of votes at which the score equals the threshold."""
+        return threshold * float(self.votes.sum() or 1.0)
+
+    def _rules(self, level: float, names: Names, points: ArrayLike | None) -> str:
+        if not self.last:
+            return "Always +." if level < 0 else "Always −."
+        X = with_others(self.training, points)
+        return faithful_rules(partial(self._draft, names, X, level), X, self.sums(X) > level + TIE, names)
+
+    def _draft(self, names: Names, X: Floats, level: float, more: int) -> Draft:
+        level = rounded(level, 4 + more)
         limits = self._rounded_limits(more, slice(None))
         votes = [rounded(vote, 4 + more) for vote in self.votes]
-        lines = ["Add the votes of the stumps that say +, and subtract the others. Say + where the sum is above 0."]
+        lines = [
+            "Add the votes of the stumps that say +, and subtract the others. "
+            f"Say + where the sum is above {written(level)}."
+        ]
         for at, (vote, limit) in enumerate(zip(votes, limits, strict=True)):
             lines.append(f"    vote {written(vote)}: {self._stump_text(at, names, limit, X)}")
         printed = BoostedStumps(
             self.features, np.array(limits), self.signs, self.weighted_errors, np.array(votes), self.training
         )
-        return Draft("\n".join(lines), lambda X: printed.sums(X) - 1e-12)
+        return Draft("\n".join(lines), lambda X: printed.sums(X) - level - 1e-12)
 
     def source(self) -> str:
+        return self.source_above(0.0)
+
+    def source_above(self, threshold: float) -> str:
         stumps = zip(self.features.tolist(), self.limits.tolist(), (self.signs * self.votes).tolist(), strict=True)
         arguments = arguments_of(self.feature_count)
         point = f"({arguments})" if self.feature_count > 1 else f"[{arguments}]"
@@ -229,7 +247,7 @@ from math import inf
 # (feature, limit, vote): the vote is added where the feature is at most the limit, and else subtracted.
 STUMPS = [
 {rows}]
-THRESHOLD = {TIE!r}  # a sum within rounding of zero is negative
+THRESHOLD = {self._sum_at(threshold) + TIE!r}  # its last digits allow for rounding
 
 
 def predict({arguments}):

@@ -21,6 +21,7 @@ from guiapp.model.learners.trees.random_draws import RandomFeatures, bootstrap, 
 from guiapp.model.learners.trees.random_growing import grow_with_random_features
 from guiapp.model.learners.trees.tree import Tree
 from guiapp.model.learners.trees.votes import leaves_in_parts
+from guiapp.model.notation import written
 from guiapp.model.settings import Setting
 from guiapp.model.worlds.world import World
 
@@ -102,10 +103,17 @@ class ForestVote(Majority):
         return None if np.isnan(error) else error
 
     def rules(self, names: Names, points: ArrayLike | None = None) -> str:
+        return self._rules(f"Say + if more than half of the trees do. There are {self.count:,}.", names, points)
+
+    def rules_above(self, threshold: float, names: Names, points: ArrayLike | None) -> str:
+        vote = f"Say + if the share of the trees that do is above {written(threshold)}. There are {self.count:,}."
+        return self._rules(vote, names, points)
+
+    def _rules(self, vote: str, names: Names, points: ArrayLike | None) -> str:
         X, parts = with_others(self.X, points), []
         for index in range(self.count):
             parts.append(f"Tree {index + 1}:\n{self.tree(index).rules(names, X)}")
-        return "\n\n".join([f"Say + if more than half of the trees do. There are {self.count:,}.", *parts])
+        return "\n\n".join([vote, *parts])
 
 
 class ForestSweep(SizeSweep):

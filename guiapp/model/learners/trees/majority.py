@@ -56,7 +56,7 @@ class Majority(Hypothesis):
         world = world.seen_through(self.feature_count)
         if world.useless:
             probes = world.probes(_PROBES)
-            return ((self.votes(probes, counts) > counts[:, None] // 2) != world.truth(probes)).mean(axis=1)
+            return world.mistakes(self.votes(probes, counts) > counts[:, None] // 2, probes) / len(probes)
         xs, ys, grids = self._cells(world.plane, counts)
         minus, plus = np.array([masses_of_cells(world, xs, ys, grid) for grid in grids]).T
         return (minus + world.positive_share - plus).clip(0, 1)
@@ -94,7 +94,7 @@ class Majority(Hypothesis):
 
     @property
     def score(self) -> Score:
-        return Score("share of + votes", 0.0, 1.0, self._share)
+        return Score("share of + votes", 0.0, 1.0, self._share, is_probability=True)
 
     def disagreement(self, world: World) -> float:
         return float(self.disagreements(world, np.array([self.count]))[0])
@@ -104,4 +104,8 @@ class Majority(Hypothesis):
         return rings_around_cells(xs, ys, positive)
 
     def source(self) -> str:
-        return wording.python_source(self.batch, self.batch.is_inner, (self.batch.root < self.count).nonzero()[0])
+        return self.source_above(0.5)
+
+    def source_above(self, threshold: float) -> str:
+        ids = (self.batch.root < self.count).nonzero()[0]
+        return wording.python_source(self.batch, self.batch.is_inner, ids, threshold)

@@ -1,5 +1,6 @@
 """The arrays of a grown tree are shared by every tree that is cut down from it."""
 
+from copy import copy
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -74,6 +75,8 @@ class Nodes:
         self.finished = finished
         self.is_inner: Bools = frozen(left >= 0)
         self.inner: Ints = self.is_inner.nonzero()[0]
+        self.positive_above: float | None = None
+        """A node says + if its share of + is above this. With None it says its majority."""
         self.trees = len(left) - 2 * len(self.inner)
 
     def __len__(self) -> int:
@@ -138,6 +141,12 @@ class Nodes:
         points = self.counts.sum(axis=1)
         nearest = self.down_paths(np.maximum, np.where(points > 0, np.arange(len(self)), self.root))
         return frozen((self.counts[:, 1] / np.maximum(points, 1))[nearest])
+
+    def at_threshold(self, threshold: float) -> "Nodes":
+        """Return the same nodes, each labelled + if its share of + is above the threshold."""
+        relabelled = copy(self)
+        relabelled.label, relabelled.positive_above = frozen(self.share > threshold), threshold
+        return relabelled
 
     @cached_property
     def span(self) -> tuple[Ints, Ints]:

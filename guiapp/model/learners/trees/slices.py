@@ -52,6 +52,7 @@ def sliced_nodes(nodes: Nodes, split: Bools, row: Floats, axes: Axes) -> Nodes:
     tests = Tests((feature[old] == axes[1]).astype(np.intp), np.zeros((len(old), 2)), threshold[old], limit[old])
     sliced = Nodes(left, tests, nodes.counts[old], nodes.X[:, list(axes)], nodes.rules, nodes.finished)
     sliced.label, sliced.share = frozen(nodes.label[old]), frozen(nodes.share[old])
+    sliced.positive_above = nodes.positive_above
     return sliced
 
 

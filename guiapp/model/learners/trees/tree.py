@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from guiapp.model.arrays import Bools, Floats, Ints, as_points
-from guiapp.model.core.hypothesis import Axes, Hypothesis, Names
+from guiapp.model.core.hypothesis import Axes, Hypothesis, Names, Score
 from guiapp.model.geometry import Rect
 from guiapp.model.learners.trees import wording
 from guiapp.model.learners.trees.cells import PLANE, Cells, Partition
@@ -132,6 +132,20 @@ class Tree(Hypothesis):
 
     def decide(self, X: Floats) -> Bools:
         return self.label[self.leaf_of(X)]
+
+    def _shares(self, X: Floats) -> Floats:
+        return self.grown.share[self.leaf_of(X)]
+
+    @property
+    def score(self) -> Score:
+        return Score("share of + in the leaf", 0.0, 1.0, self._shares, is_probability=True)
+
+    @property
+    def positive_above(self) -> float | None:
+        return self.grown.positive_above
+
+    def at_threshold(self, threshold: float) -> "Tree":
+        return Tree(self.grown.at_threshold(threshold), self, self.split)
 
     def sliced(self, row: Floats, axes: Axes) -> Hypothesis:
         if not self.grown.is_axis_parallel:

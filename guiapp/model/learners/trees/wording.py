@@ -57,8 +57,8 @@ def {name}({arguments}{root}):
 _VOTE = '''
 
 def predict({arguments}):
-    """The first {trees} entries are the roots. The majority decides, and a tie is negative."""
-    return 2 * sum(tree_says({arguments}, root) for root in range({trees})) > {trees}
+    """The first {trees} entries are the roots. The share of them that say + must be above the threshold."""
+    return sum(tree_says({arguments}, root) for root in range({trees})) / {trees} > {threshold!r}
 '''
 
 
@@ -163,8 +163,11 @@ def describe_tree(nodes: Nodes, split: Bools, wording: Wording, root: int = 0) -
     return "\n".join(lines)
 
 
-def python_source(nodes: Nodes, split: Bools, ids: Ints) -> str:
-    """Write a tree, or a vote of trees, as Python. `ids` are the nodes that can be reached, roots first."""
+def python_source(nodes: Nodes, split: Bools, ids: Ints, threshold: float = 0.5) -> str:
+    """Write a tree, or a vote of trees, as Python. `ids` are the nodes that can be reached, roots first.
+
+    A vote says + where the share of + votes is above the threshold.
+    """
     entry = np.zeros(len(nodes), dtype=np.intp)
     entry[ids] = np.arange(len(ids))
     tested: NDArray
@@ -178,8 +181,8 @@ def python_source(nodes: Nodes, split: Bools, ids: Ints) -> str:
     rows = [f"    {test if inner else label!r},  # {index}" for index, (test, inner, label) in enumerate(entries)]
     table, trees = "\n".join(rows), np.count_nonzero(ids < nodes.trees)
     parts = {"rows": table, "arguments": arguments_of(nodes.feature_count)}
-    if trees == 1:
+    if trees == 1 and 0 <= threshold < 1:
         title = f"A decision tree with {np.count_nonzero(~split[ids])} leaves"
         return template.format(title=title, name="predict", root="", start=0, **parts)
     forest = template.format(title=f"A forest of {trees} trees", name="tree_says", root=", root", start="root", **parts)
-    return forest + _VOTE.format(trees=trees, **parts)
+    return forest + _VOTE.format(trees=trees, threshold=threshold, **parts)

@@ -1,0 +1,58 @@
+"""All that the Threshold activity shows of one fit. The window and the lessons both ask here."""
+
+from dataclasses import dataclass
+
+from guiapp.model.arrays import Floats
+from guiapp.model.core.threshold import boundary_of
+from guiapp.model.evaluation.metrics import BalancedError, ConfusionMetric
+from guiapp.session.choosing.evaluation import measure
+from guiapp.session.classify.analysis import Analysis
+from guiapp.session.compare.state import CELLS
+from guiapp.session.threshold.curves import ScoreCurves, score_curves
+from guiapp.session.threshold.measures import Measures
+
+
+@dataclass(frozen=True, eq=False)
+class ThresholdSummary:
+    analysis: Analysis
+    measures: dict[str, Measures]
+    curves: ScoreCurves
+
+    @property
+    def metric(self) -> ConfusionMetric:
+        """Return the metric that picks a threshold. No threshold changes AUC, so the balanced error stands in."""
+        metric = self.analysis.metric
+        return metric if isinstance(metric, ConfusionMetric) else BalancedError(metric.threshold)
+
+    @property
+    def threshold(self) -> float | None:
+        """Return the user's threshold, or else the model's own. It is None if the model has no score."""
+        return boundary_of(self.analysis.hypothesis)
+
+    @property
+    def chooser(self) -> str:
+        """Return the role whose points pick the best threshold."""
+        return "validation" if "validation" in self.measures else "training"
+
+    @property
+    def counted(self) -> str:
+        """Return the role whose points the histograms and the matrix count."""
+        return "training" if self.chooser == "training" else self.analysis.document.classify.measures.counted
+
+    @property
+    def best_threshold(self) -> float | None:
+        if (usual := boundary_of(self.analysis.scorer)) is None or self.chooser not in self.measures:
+            return None
+        return self.metric.best_threshold(self.curves.rankings[self.chooser], usual)
+
+    def places_in(self, cell: str) -> Floats:
+        """Return where the points of one cell of the matrix lie on the plane."""
+        analysis, (label, answer) = self.analysis, CELLS[cell]
+        measured, split = measure(analysis.scorer, analysis.evaluation), len(analysis.evaluation.training)
+        rows = slice(split) if self.counted == "training" else slice(split, None)
+        in_cell = (measured.y[rows] == label) & (measured.said[rows] == answer)
+        return analysis.document.data.places(measured.X[rows][in_cell])
+
+
+def threshold_summary(analysis: Analysis) -> ThresholdSummary:
+    return ThresholdSummary(analysis, analysis.measures(), score_curves(analysis.scorer, analysis.evaluation))
