@@ -50,7 +50,7 @@ def _centre_and_unit(curve: Curve, data: Rect) -> tuple[float, float]:
     if curve.penalised and curve.degree:
         return float(curve.nodes[0]), float(curve.peaks[0])
     width, centre, unit = data.right - data.left, 0.0, 1.0
-    if curve.degree and (data.left > width or -data.right > width):
+    if curve.degree and width and (data.left > width or -data.right > width):
         centre = round(data.left + width / 2, -math.floor(math.log10(width / 2)))
     if curve.degree > 1 and not 1e-3 <= width <= 1e4:
         unit = 10.0 ** math.floor(math.log10(width))

@@ -6,6 +6,7 @@ from guiapp.model.evaluation.judging import Judgement, judge_curve
 from guiapp.session.choosing.facts import ChoosingReading, choosing_facts
 from guiapp.session.facts import COUNT, NUMBER, POINTS, Fact
 from guiapp.session.regression import fit as regression_fit
+from guiapp.session.regression.descent import Outcome
 
 
 class PageReading(ChoosingReading):
@@ -38,5 +39,13 @@ FACTS = POINTS | {
     "best_true_strength": Fact(NUMBER, lambda r: r.regression.by_strength.best_by("true")),
     "zero_coefficients": Fact(COUNT, lambda r: r.penalised and regression_fit.zero_coefficients(r.penalised)),
     "largest_coefficient": Fact(NUMBER, lambda r: abs(r.penalised.curve.weights[1:]).max(initial=0)),
+}
+FACTS |= {
+    "intercept": Fact(NUMBER, lambda r: r.regression.fits[0].curve.coefficients()[0]),
+    "slope": Fact(NUMBER, lambda r: r.regression.fits[0].curve.coefficients()[1]),
+    "rate_limit": Fact(NUMBER, lambda r: r.regression.descent.rate_limit),
+    "arrival_step": Fact(COUNT, lambda r: r.regression.descent.arrival),
+    "crossings": Fact(COUNT, lambda r: r.regression.descent.crossings),
+    "diverges": Fact(COUNT, lambda r: int(r.regression.descent.outcome is Outcome.DIVERGES)),
 }
 FACTS |= choosing_facts(NUMBER)

@@ -6,17 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from guiapp.model.arrays import Floats
-from guiapp.model.evaluation.curves import ErrorCurve, Errors
+from guiapp.model.evaluation.curves import ErrorCurve, Errors, results_by_role
 from guiapp.model.evaluation.judging import Judgement, judge_curve
 from guiapp.model.evaluation.metrics import SQUARED_ERROR
 from guiapp.model.geometry import Rect
 from guiapp.model.learners.penalties import CoefficientPaths
-from guiapp.model.learners.regression import Curve, paths_of
+from guiapp.model.learners.regression import Curve, Curves, paths_of
 from guiapp.session.choosing.curves import by_size, size_fits
 from guiapp.session.choosing.evaluation import data_for
 from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.data.points import PAINTED
 from guiapp.session.ranges import log_range
+from guiapp.session.regression.descent import DescentRun, descent_run
 from guiapp.session.regression.equation import equation
 from guiapp.session.regression.state import RegressionState
 from guiapp.session.text.phrases import counted, number
@@ -50,6 +51,8 @@ class RegressionAnalysis:
     by_strength: ErrorCurve = _NO_ERRORS
     """This curve is at the chosen degree. It is empty without a penalty."""
     paths: CoefficientPaths | None = None
+    descent: DescentRun | None = None
+    """In the Descend activity, the only fit is this run's line at the step on show, and there are no curves."""
 
     @property
     def plotted(self) -> ErrorCurve:
@@ -67,15 +70,26 @@ def on_show(state: RegressionState) -> RegressionState:
 
 def analyse(state: RegressionState) -> RegressionAnalysis:
     state = on_show(state)
+    if state.is_descending and len(state.training):
+        return _descent_analysis(state)
     evaluation, learner = Procedure.of_regression(state).evaluation, state.learner.but(size_by="degree")
     if (by_degree := by_size(learner, evaluation)) is None:
         return RegressionAnalysis(state)
-    fits = tuple(_fit(state, degree, by_degree.at(degree)) for degree in state.degrees)
+    fits = tuple(_fit(state, degree, _curve_of_degree(state, degree), by_degree.at(degree)) for degree in state.degrees)
     if not state.penalised:
         return RegressionAnalysis(state, fits, by_degree)
     learner = learner.but(size_by=state.penalty)
     by_strength = by_size(learner, evaluation) or _NO_ERRORS
     return RegressionAnalysis(state, fits, by_degree, by_strength, paths_of(size_fits(learner, state.training)))
+
+
+def _descent_analysis(state: RegressionState) -> RegressionAnalysis:
+    run = descent_run(state)
+    line = run.valley.lines(run.path[run.step_of(state.descent)])
+    lines = Curves(np.zeros(1), np.ones(1), line[None], np.zeros(1), (1,))
+    sides = (data_for(state.learner, each) for each in (state.training, state.validation))
+    errors = results_by_role(lines, *sides, state.known_world, SQUARED_ERROR.needs).errors(SQUARED_ERROR)
+    return RegressionAnalysis(state, (_fit(state, 1, Curve(lines.nodes, lines.peaks, line), errors),), descent=run)
 
 
 def _curve_of_degree(state: RegressionState, degree: int) -> Curve:
@@ -85,8 +99,8 @@ def _curve_of_degree(state: RegressionState, degree: int) -> Curve:
     return size_fits(learner, state.training).of_degree(degree)
 
 
-def _fit(state: RegressionState, degree: int, errors: Errors) -> Fit:
-    curve, training, validation = _curve_of_degree(state, degree), state.training.X, state.validation.X
+def _fit(state: RegressionState, degree: int, curve: Curve, errors: Errors) -> Fit:
+    training, validation = state.training.X, state.validation.X
     residuals = (np.column_stack([X[:, 0], X[:, 1] - curve.at(X[:, 0])]) for X in (training, validation))
     text = equation(curve, Rect.around(training), validation[:, 0])
     judging = state.test_open and len(state.test) and not state.side_by_side

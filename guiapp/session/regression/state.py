@@ -1,5 +1,6 @@
 """What the user has chosen and painted on the Regression page."""
 
+from dataclasses import replace
 from functools import cache
 from typing import Annotated, Any, Self
 
@@ -12,6 +13,7 @@ from guiapp.model.core.hypothesis import Names
 from guiapp.model.core.learner import Card
 from guiapp.model.core.sweep import Size
 from guiapp.model.geometry import Rect
+from guiapp.model.learners.linear.descent import BATCH, MOMENTUM, RATE
 from guiapp.model.learners.regression import DEGREE, STRENGTH, PolynomialRegression, as_pairs
 from guiapp.model.settings import Setting
 from guiapp.model.worlds.functions import FUNCTIONS, CurveWorld
@@ -46,8 +48,11 @@ SIZE_BY = Setting(
 )
 ACTIVITY = Setting(
     "Activity",
-    "See the errors of the fit, or choose its size by cross-validation.",
-    choices=(("fit", "Fit"), ("choose", "Choose")),
+    "See the errors of the fit, watch gradient descent fit a line, or choose the size by cross-validation.",
+    choices=(("fit", "Fit"), ("descend", "Descend"), ("choose", "Choose")),
+)
+_STANDARDISE = Setting(
+    "Standardise x", "Give x a mean of 0 and a deviation of 1 before descending. The valley becomes round.", switch=True
 )
 SIDE_BY_SIDE = (1, 3, 5)
 """The classic picture shows these degrees."""
@@ -94,6 +99,20 @@ class CurveSettings(State, frozen=True):
         return changed.but(size_by="strength") if field == "penalty" and not self.penalised else changed
 
 
+class DescentState(State, frozen=True):
+    """These are the controls of gradient descent on a line."""
+
+    learning_rate: Annotated[float, replace(RATE, high=10)] = 0.2
+    steps: Annotated[int, Setting("Steps", "How many steps the descent takes.", 1, 1000, log=True)] = 50
+    batch: Annotated[int | None, BATCH] = None
+    momentum: Annotated[float, MOMENTUM] = 0.0
+    standardise: Annotated[bool, _STANDARDISE] = False
+    intercept: Annotated[float, Setting("Starting intercept", "", -2, 2, 0.1, unbounded=True)] = 0.0
+    slope: Annotated[float, Setting("Starting slope", "", -2, 2, 0.1, unbounded=True)] = 0.0
+    """The starting line is in the units of x and t, so standardising leaves it as it is."""
+    step: Annotated[int | None, Setting("Step on show", "", 0, 1, open_ended=True, none="all")] = None
+
+
 class RegressionState(SampledPoints, CurveSettings, frozen=True, kw_only=True):
     points: Points = field(default_factory=_first_points)
     """X holds (x, t). The labels mean nothing."""
@@ -122,6 +141,7 @@ class RegressionState(SampledPoints, CurveSettings, frozen=True, kw_only=True):
     """The user has opened the test set on this page. Undo does not seal it again."""
     activity: Annotated[str, ACTIVITY] = "fit"
     choosing: ChoosingState = field(default_factory=ChoosingState)
+    descent: DescentState = field(default_factory=DescentState)
     side_by_side: bool = False
     residuals: bool = True
     truth_hidden: bool = False
@@ -133,6 +153,11 @@ class RegressionState(SampledPoints, CurveSettings, frozen=True, kw_only=True):
     @property
     def is_choosing(self) -> bool:
         return self.activity == "choose" and not self.side_by_side
+
+    @property
+    def is_descending(self) -> bool:
+        """Tell whether the curve on show is the line of gradient descent, in place of the polynomial."""
+        return self.activity == "descend" and not self.side_by_side
 
     @property
     def world(self) -> CurveWorld | None:
@@ -149,11 +174,16 @@ class RegressionState(SampledPoints, CurveSettings, frozen=True, kw_only=True):
 
     @property
     def card(self) -> Card:
+        if self.is_descending:
+            return Card("Straight lines", "Gradient descent", "Mean squared error")
         return self.learner.but(degree=max(self.degrees)).card
 
     @property
     def description(self) -> str:
         """Word the learner, such as "degree 12, with ridge λ = 0.01"."""
+        if self.is_descending:
+            step = min(self.descent.steps, self.descent.steps if self.descent.step is None else self.descent.step)
+            return f"degree 1, at step {step:,} of gradient descent"
         if self.penalised:
             return f"degree {self.degree}, with {self.penalty} λ = {self.strength:g}"
         return f"degree {self.degree}"
@@ -162,6 +192,8 @@ class RegressionState(SampledPoints, CurveSettings, frozen=True, kw_only=True):
         changed = super().changing(field, value)
         if field in ("examples", "noise", "spacing") and self.world:
             return changed.but(frame=frame_for(changed.noise))
+        if field in CurveSettings.__struct_fields__ and self.activity == "descend":  # The line has no such settings.
+            changed = changed.but(activity="fit")
         return changed.but(side_by_side=False) if field == "degree" else changed
 
     @property

@@ -32,6 +32,7 @@ from guiapp.ui.pages.bounds.gallery import TreeGrid
 from guiapp.ui.pages.compare.table import ScoreTable
 from guiapp.ui.pages.page import Page
 from guiapp.ui.pages.panels import AnyPanel
+from guiapp.ui.pages.regression.loss_map import LossMap
 from guiapp.ui.plots.canvas.canvas import Canvas
 from guiapp.ui.plots.canvas.chart import Chart
 from guiapp.ui.plots.canvas.marks import Mark, Rule
@@ -120,6 +121,14 @@ def _gallery(view: TreeGrid) -> Drawing:
 @_body.register
 def _canvas(view: Canvas) -> Drawing:
     return plot_of(view, PLANE if isinstance(view, Plane) or view.across.bare else CHART)
+
+
+@_body.register
+def _loss_map(view: LossMap) -> Drawing:
+    """Give the figure the shape of the map on show, so that its two axes keep one scale."""
+    area = plot_of(view, PLANE).projection.area
+    height = area.width() * view.view.span[1] / view.view.span[0]
+    return plot_of(view, PLANE + QSize(0, round(height - area.height())))
 
 
 def _whole_diagram(scene: TreeScene, folded: Sequence[int]) -> DiagramDrawing:

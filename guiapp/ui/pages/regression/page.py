@@ -19,6 +19,7 @@ from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.choosing_panel import ChoosingPanel
 from guiapp.ui.pages.page import Export, Page
 from guiapp.ui.pages.panels import AnyPanel, Panel, capitals
+from guiapp.ui.pages.regression.descent_panel import DescentPanel
 from guiapp.ui.pages.regression.fit_view import FitView
 from guiapp.ui.pages.regression.marks import TRAINING_KEY, VALIDATION_KEY, dots
 from guiapp.ui.pages.regression.sidebar import sidebar
@@ -44,6 +45,10 @@ _SYMBOLS = {
     "x_i": "The x of training point i.",
     "h": "h: the fitted polynomial.",
 }
+
+
+def _has_two_sizes(document: Document) -> bool:
+    return document.regression.penalised and not document.regression.is_descending
 
 
 class RegressionPage(Page):
@@ -76,12 +81,14 @@ class RegressionPage(Page):
         self.residuals = Canvas("Residuals", "How far each point lies above the curve.")
         self.formula = Formula("Training error", _SYMBOLS, lines=2.8)
         self._title = Line(kind="heading")
-        size_by = shown_when(Switch(workspace, "regression.size_by"), workspace, lambda d: d.regression.penalised)
+        size_by = shown_when(Switch(workspace, "regression.size_by"), workspace, _has_two_sizes)
+        self.descent = DescentPanel(workspace)
+        self.descent.hide()
         self.choosing = ChoosingPanel(workspace, "regression")
         self.choosing.hide()
         self._fitting = boxed(column((self.chart, 1), self._chart_legend, self.message))
         switches = row((self._title, 1), Switch(workspace, "regression.activity"))
-        errors = panel(switches, size_by, (self._fitting, 1), (self.choosing, 1))
+        errors = panel(switches, size_by, (self._fitting, 1), (self.descent, 1), (self.choosing, 1))
         self.single.panel.legend = self._legend
         self._size_plot = Panel("size_plot", self.chart, legend=self._chart_legend)
         self._residual_plot = Panel("residual_plot", self.residuals)
@@ -97,6 +104,8 @@ class RegressionPage(Page):
         state = self.workspace.document.regression
         if state.side_by_side:
             return [view.panel for view in self.three]
+        if state.is_descending:
+            return [self.single.panel, *self.descent.list_panels()]
         if state.is_choosing:
             return [self.single.panel, *self.choosing.list_panels()]
         return [self.single.panel, self._size_plot, self._paths_plot if state.by_strength else self._residual_plot]
@@ -109,6 +118,8 @@ class RegressionPage(Page):
     @property
     def subject(self) -> str:
         state = self.workspace.document.regression
+        if state.is_descending:
+            return f"Gradient descent at rate {state.descent.learning_rate:g}"
         if not state.penalised:
             return ""
         return f"{state.penalty.capitalize()}, " + (
@@ -128,11 +139,14 @@ class RegressionPage(Page):
         self.judging.follow(Procedure.of_regression(state).fold)
         choosing = state.is_choosing
         self._size_plot.title = f"Error by {state.learner.size_name}"
-        self._title.setText(capitals("Cross-validation" if choosing else self._size_plot.title))
-        self._fitting.setVisible(not choosing)
+        titles = {"fit": self._size_plot.title, "descend": "Loss of every line", "choose": "Cross-validation"}
+        self._title.setText(capitals(titles[state.activity]))
+        fitting = state.activity == "fit"
+        self._fitting.setVisible(fitting)
+        self.descent.setVisible(state.is_descending)
         self.choosing.setVisible(choosing)
-        self._residuals.setVisible(not (choosing or state.by_strength))
-        self._paths.setVisible(state.by_strength and not choosing)
+        self._residuals.setVisible(fitting and not state.by_strength)
+        self._paths.setVisible(fitting and state.by_strength)
         if choosing:
             self.choosing.follow(document)
         self._mark_size()
@@ -142,7 +156,8 @@ class RegressionPage(Page):
     def _blank(self) -> None:
         """Show no fit at all, rather than one that is out of date."""
         self._show(RegressionAnalysis(self.workspace.document.regression))
-        self.message.say("Stopped", "Change anything to fit again.")
+        for message in (self.message, self.descent.message):
+            message.say("Stopped", "Change anything to fit again.")
 
     def _pick(self, size: float) -> None:
         state = self.workspace.document.regression
@@ -181,11 +196,13 @@ class RegressionPage(Page):
             view.show_fit(analysis.fits[index] if analysis.fits else None, optimistic)
         if analysis.state.side_by_side:
             return
-        self._show_errors(analysis)
-        self.message.say(*verdict(analysis))
-
         fit = self.single.fit
         self.judging.show_judgement(fit.test if fit else None, analysis.state.test)
+        if analysis.state.is_descending:
+            self.descent.present(analysis)
+            return
+        self._show_errors(analysis)
+        self.message.say(*verdict(analysis))
         self.residuals.set_titles(analysis.state.names[0], "t − h(x)")
         keys = [TRAINING_KEY, VALIDATION_KEY] if len(analysis.state.validation) else [TRAINING_KEY]
         self.residuals.keys = keys if fit else []
@@ -199,6 +216,10 @@ class RegressionPage(Page):
     def _fit_ranges(self) -> None:
         """Fit the axes to the data, but only between gestures, so that the plots hold still during one."""
         analysis, rescale = self.analysis, not self.workspace.history.in_gesture
+        if analysis and analysis.state.is_descending:
+            if rescale:
+                self.descent.fit_ranges()
+            return
         if analysis and analysis.state.by_strength:
             empty = "A constant has no coefficient to shrink." if analysis.fits else "Paint some training points."
             self.paths.show_paths(analysis.paths, analysis.state.strength, rescale, empty)

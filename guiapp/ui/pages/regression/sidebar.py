@@ -3,9 +3,10 @@
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
+from guiapp.session.paths import setting_at
 from guiapp.session.regression.state import FUNCTION
 from guiapp.ui.pages.regression import TAKE_COLUMNS
-from guiapp.ui.widgets.basic import STRETCH, Button, Label, More, Sidebar, row
+from guiapp.ui.widgets.basic import STRETCH, Button, Label, More, Sidebar, boxed, column, row
 from guiapp.ui.widgets.controls import Check, Slider, Switch, shown_when
 from guiapp.ui.widgets.data_controls import (
     SourceChooser,
@@ -26,6 +27,26 @@ def _table_button() -> Button:
     tip = "Read x and t from two columns of a CSV file or spreadsheet."
     button: Button = Button("Take two columns of a table…", tip, take, name="take_columns")
     return button
+
+
+def _polynomial_controls(workspace: Workspace) -> QWidget:
+    controls = (
+        shown_when(Slider(workspace, "regression.degree"), workspace, lambda d: not d.regression.side_by_side),
+        Switch(workspace, "regression.penalty"),
+        shown_when(Slider(workspace, "regression.strength"), workspace, lambda d: d.regression.penalised),
+        Check(workspace, "regression.side_by_side", "Degrees 1, 3, 5 side by side", "Fit all three to these points."),
+    )
+    return boxed(column(Label("Learner: polynomial", "heading"), *controls, spacing=4))
+
+
+def _descent_controls(workspace: Workspace) -> QWidget:
+    sliders = [
+        Slider(workspace, f"regression.descent.{name}") for name in ("learning_rate", "steps", "batch", "momentum")
+    ]
+    path = "regression.descent.standardise"
+    setting = setting_at(workspace.document, path)
+    standardise = Check(workspace, path, setting.label, setting.tip)
+    return boxed(column(Label("Learner: line by descent", "heading"), *sliders, standardise, spacing=4))
 
 
 def sidebar(workspace: Workspace) -> Sidebar:
@@ -55,11 +76,8 @@ def sidebar(workspace: Workspace) -> Sidebar:
         _table_button(),
         more.body,
         6,
-        Label("Learner: polynomial", "heading"),
-        shown_when(Slider(workspace, "regression.degree"), workspace, lambda d: not d.regression.side_by_side),
-        Switch(workspace, "regression.penalty"),
-        shown_when(Slider(workspace, "regression.strength"), workspace, lambda d: d.regression.penalised),
-        Check(workspace, "regression.side_by_side", "Degrees 1, 3, 5 side by side", "Fit all three to these points."),
+        shown_when(_polynomial_controls(workspace), workspace, lambda d: not d.regression.is_descending),
+        shown_when(_descent_controls(workspace), workspace, lambda d: d.regression.is_descending),
         Check(workspace, "regression.residuals", "Draw the residuals", "Join each training point to the curve."),
         STRETCH,
         LearnerCard(workspace, "regression"),
