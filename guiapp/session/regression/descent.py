@@ -129,7 +129,7 @@ class DescentRun:
         """Return a view around the best line that holds (0, 0) and the start."""
         bottom, start = self.valley.bottom, self.path[0]
         size = float(max(abs(bottom).max(), self.valley.t.std(), 1e-100) if self.valley.t.any() else 1.0)
-        across, up = np.maximum(1.5 * size, abs(start - bottom)).tolist()
+        across, up = np.maximum(2 * size, 1.05 * abs(start - bottom)).tolist()
         return Rect(bottom[0] - across, bottom[0] + across, bottom[1] - up, bottom[1] + up)
 
     def loss_range(self) -> tuple[float, float]:
