@@ -90,8 +90,9 @@ def graphviz_file(analysis: Analysis) -> bytes:
             lines.append(f'    n{at} [label={_label(says, mix)}, fillcolor="{_FILLS[positive]}"];')
         else:
             lines.append(f"    n{at} [label={_label(analysis.wording.test(node), mix)}];")
-            lines.append(f'    n{at} -> n{rank[tree.left[node]]} [label=" yes"];')
-            lines.append(f'    n{at} -> n{rank[tree.right[node]]} [label=" no"];')
+            yes, no = analysis.wording.sides(node)
+            lines.append(f'    n{at} -> n{rank[yes]} [label=" yes"];')
+            lines.append(f'    n{at} -> n{rank[no]} [label=" no"];')
     return _text([*lines, "}"])
 
 

@@ -75,24 +75,25 @@ class Wording:
 
     def test(self, node: int) -> str:
         """Write a node's test, such as `colour ≤ 0.17`. A pruned node gives its old test, and a grown leaf ""."""
-        if self._asks_yes_or_no(node):
+        if self.questions[node]:
             return str(self._names[self._nodes.tests.feature[node]])
         if node not in self._known and self._nodes.is_inner[node]:
             self._known[node] = _describe_test(self._nodes, node, self._names, self._others_by_node.at(node))
         return self._known.get(node, "")
 
     def sides(self, node: int) -> tuple[int, int]:
-        """Return the child for "yes" and the child for "no". Yes is on the left, except for a yes/no feature."""
+        """Return the child for "yes" and the child for "no"."""
         left = int(self._nodes.left[node])
-        return (left + 1, left) if self._asks_yes_or_no(node) else (left, left + 1)
-
-    def _asks_yes_or_no(self, node: int) -> bool:
-        feature, limit = self._nodes.tests.feature[node], self._nodes.tests.limit[node]
-        return bool(self._nodes.is_inner[node] and feature in self._yes_or_no and 0 <= limit < 1)
+        return (left + 1, left) if self.questions[node] else (left, left + 1)
 
     @cached_property
-    def _yes_or_no(self) -> set[int]:
-        return yes_or_no_features(self._names, self._nodes.X, self._others)
+    def questions(self) -> Bools:
+        """Mark the nodes that ask about a yes/no feature. Their right child is the one for "yes"."""
+        nodes, asks = self._nodes, np.zeros(len(self._nodes), dtype=np.bool_)
+        if features := yes_or_no_features(self._names, nodes.X, self._others):
+            feature, limit = nodes.tests.feature, nodes.tests.limit
+            asks = nodes.is_inner & np.isin(feature, list(features)) & (limit >= 0) & (limit < 1)
+        return asks
 
     @cached_property
     def _others_by_node(self) -> PointsByNode:

@@ -82,7 +82,9 @@ class DiagramDrawing:
         scene, folded = self.scene, np.array(self.folded, dtype=np.intp)
         width, height = self.size.width(), self.size.height()
         shown = scene.outline.collapsed(folded)
-        layout = lay_out(shown, width - 6, height - 6, sizes_for(scene), folded, scene.spotlight)
+        layout = lay_out(
+            shown, width - 6, height - 6, sizes_for(scene), folded, scene.spotlight, scene.wording.questions
+        )
         TreeDrawing(scene, layout, folded).paint(painter, QRectF(-3, -3, width, height), [])
 
 

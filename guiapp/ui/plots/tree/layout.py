@@ -9,7 +9,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from guiapp.model.arrays import Floats, Ints
+from guiapp.model.arrays import Bools, Floats, Ints
 from guiapp.model.learners.trees import Tree
 
 EMPHASIS = 1.4
@@ -37,7 +37,7 @@ class Sizes:
 
 @dataclass(frozen=True, eq=False)
 class TreeLayout:
-    """The arrays are in the order of `tree.nodes`: row by row, left to right."""
+    """The arrays are in the order of drawing: row by row, left to right."""
 
     nodes: Ints
     centres: Floats
@@ -57,9 +57,17 @@ def full_size(tree: Tree, sizes: Sizes) -> Floats:
     return np.array([np.bincount(tree.level[nodes], widths).max() * 1.15, (tree.depth + 1) * sizes.row[-1] * 1.15])
 
 
-def lay_out(tree: Tree, width: float, height: float, sizes: Sizes, wide: Ints, first: int | None) -> TreeLayout:
-    """Place the nodes. `wide` leaves need as much room as a test, and `first` is drawn large, with all its details."""
-    nodes = tree.nodes
+def lay_out(
+    tree: Tree, width: float, height: float, sizes: Sizes, wide: Ints, first: int | None, swapped: Bools | None = None
+) -> TreeLayout:
+    """Place the nodes. `wide` leaves need as much room as a test, and `first` is drawn large, with all its details.
+
+    The children of the `swapped` nodes change places, so that yes goes left there too.
+    """
+    nodes, (start, end) = tree.nodes, tree.grown.span
+    if swapped is not None and swapped.any():
+        start, end = _swapped_span(tree, swapped)
+        nodes = nodes[np.lexsort([start[nodes], tree.level[nodes]])]
     level = tree.level[nodes]
     boxed = tree.split[nodes] | (len(wide) > 0 and np.isin(nodes, wide))
     # (4, n): each node's width at each detail
@@ -75,14 +83,24 @@ def lay_out(tree: Tree, width: float, height: float, sizes: Sizes, wide: Ints, f
     kept = np.bincount(level, np.where(spotlit, room, 0))
     rest = np.bincount(level, np.where(spotlit, 0, room))
     room[~spotlit] *= np.minimum(1, (width - kept) / np.maximum(rest, 1))[level[~spotlit]]  # only dots are squeezed
-    across = _spread(_ideal_places(tree)[nodes], room, level, width, sizes.inner[-1] * 1.3 * tree.leaf_count)
+    across = _spread(
+        _ideal_places(tree, start, end)[nodes], room, level, width, sizes.inner[-1] * 1.3 * tree.leaf_count
+    )
     centres = np.column_stack([across, (heights.cumsum() - heights / 2)[level]])
     return TreeLayout(nodes, centres, details, room, heights[level], emphasis)
 
 
-def _ideal_places(tree: Tree) -> Floats:
+def _swapped_span(tree: Tree, swapped: Bools) -> tuple[Ints, Ints]:
+    """Return each node's first leaf and one past its last, when the children of these nodes change places."""
+    grown, (start, end) = tree.grown, tree.grown.span
+    left, leaves, shift = grown.left[swapped], end - start, np.zeros_like(start)
+    shift[left], shift[left + 1] = leaves[left + 1], -leaves[left]
+    shift = grown.down_paths(np.add, shift)
+    return start + shift, end + shift
+
+
+def _ideal_places(tree: Tree, start: Ints, end: Ints) -> Floats:
     """Return the middle of each node's leaves, from 0 to 1, when the leaves are evenly spaced."""
-    start, end = tree.grown.span
     starts = np.sort(start[tree.leaves])
     return (starts.searchsorted(start) + starts.searchsorted(end)) / (2 * tree.leaf_count)
 
