@@ -11,6 +11,7 @@ from guiapp.model.core.contours import LINES, spaced
 from guiapp.model.core.hypothesis import Hypothesis, Overlay
 from guiapp.model.core.threshold import Thresholded, boundary_of, scores_on_grid
 from guiapp.model.geometry import Rect
+from guiapp.model.worlds.world import World
 
 _NO_TILES = np.empty((0, 2, 2))
 _CELLS = LINES // 2
@@ -63,6 +64,12 @@ def confidence(hypothesis: Hypothesis, view: Rect) -> Confidence | None:
     room = np.where(beyond > 0, score.high - boundary, boundary - score.low)
     levels = beyond / np.maximum(room, (score.high - score.low) / 100)
     return Confidence(view, np.nan_to_num(levels).clip(-1, 1).reshape(_CELLS, _CELLS))
+
+
+def true_probability(world: World) -> Confidence:
+    """Return P(+ | x) over the world's plane, on the scale of a confidence."""
+    chances = world.probability(world.plane.centres(_CELLS))
+    return Confidence(world.plane, (2 * chances - 1).reshape(_CELLS, _CELLS))
 
 
 class Hover(NamedTuple):

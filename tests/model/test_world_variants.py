@@ -78,6 +78,12 @@ def test_under_a_shift_validation_error_stays_low_while_the_model_fails(shift):
     assert validation < 0.1 and w.true_error(h) > validation + 0.1
 
 
+@pytest.mark.parametrize("shift", [None, *SHIFTS])
+def test_the_best_boundary_is_where_the_classes_are_equally_likely(shift):
+    w = world("overlap", positives=0.05, shift=shift)
+    assert w.probability(np.concatenate(w.boundary())) == pytest.approx(0.5, abs=0.005)
+
+
 def test_only_a_new_region_changes_the_sample():
     X = world("moons").sample(500)[0]
     assert all((world("moons", shift=shift).sample(500)[0] == X).all() for shift in ("drift", "share"))

@@ -5,6 +5,8 @@ import pytest
 from sklearn.dummy import DummyClassifier
 from sklearn.metrics import accuracy_score, balanced_accuracy_score, roc_auc_score
 
+from guiapp.files.exports.report import classify_report
+from guiapp.files.exports.summary import figures, summary_text
 from guiapp.model import AxisTree
 from guiapp.model.evaluation.metrics import ERROR, METRICS
 from guiapp.session.choosing.baseline import Baseline, Measured, unbeaten_baseline
@@ -32,7 +34,7 @@ def rare_coin_flips():
     return Document(data=Dataset.of_table(np.random.default_rng(0).random((403, 2)), np.arange(403) < 12, title="Rare"))
 
 
-@pytest.mark.parametrize("name", METRICS)
+@pytest.mark.parametrize("name", REFERENCES)
 @pytest.mark.parametrize("positives", [3, 10, 16])
 def test_the_baseline_is_scikit_learns_dummy(name, positives):
     y = np.arange(20) < positives
@@ -59,6 +61,13 @@ def test_classify_choose_and_compare_warn_of_a_rare_class():
     remark = curve_remark(Procedure.of(document).folds())[1]
     assert remark.startswith("On the 403 cross-validated points, every size tried does no better than always saying −")
     assert "panels A" in footnote(document, outcomes(document))
+
+
+def test_the_summary_and_the_report_warn_too():
+    analysis = analyse(put(rare_coin_flips(), "classify.learner", AxisTree(max_depth=0)))
+    assert "no better than always saying −" in summary_text(analysis)
+    assert "no better than always saying −" in classify_report(analysis).notes[0]
+    assert figures(analysis)["no_better_than_constant"] == "validation"
 
 
 def test_a_useful_model_and_a_regression_get_no_warning():

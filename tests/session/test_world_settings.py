@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from guiapp.model import world
 from guiapp.session.bias_variance.runs import decompose
 from guiapp.session.capacity.noise import Sample
 from guiapp.session.choosing.folds import study_in_steps
@@ -13,6 +14,7 @@ from guiapp.session.classify.warnings import warnings_on
 from guiapp.session.data.dataset import Dataset
 from guiapp.session.document import first_scene
 from guiapp.session.paths import get, put
+from guiapp.session.shading import true_probability
 
 
 def scene(*changes):
@@ -76,6 +78,11 @@ def test_a_fair_test_error_estimates_the_shifted_true_error(shift):
     assert analysis.test.error == pytest.approx(analysis.errors.true, abs=0.03)
     assert analysis.errors.true > analysis.errors.validation + 0.1
     assert warnings_on(analysis)[-1].startswith("The world is shifted")
+
+
+def test_the_true_probability_is_shaded_with_row_0_at_the_bottom():
+    levels = true_probability(world("box", 0.1)).levels
+    assert (levels[64, 100], levels[100, 64]) == pytest.approx((0.8, -0.8))
 
 
 def test_the_study_does_not_blame_a_shift_on_choosing():

@@ -11,6 +11,8 @@ from guiapp.model.settings import Setting, Settings, settings_of
 from guiapp.session.choosing.evaluation import error_rates
 from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.classify.analysis import Analysis
+from guiapp.session.classify.warnings import baseline_unbeaten_by, warnings_on
+from guiapp.session.data.world_settings import POSITIVES
 from guiapp.session.document import Document
 from guiapp.session.text.metrics import metric_text, metric_title, threshold_text
 from guiapp.session.text.phrases import one_line, percent
@@ -40,12 +42,13 @@ def figures(analysis: Analysis) -> dict[str, Any]:
         "measures": {role: measures.get(role) for role in ("training", "validation", "test")},
         "true_measures": measures.get("true"),
         **analysis.detail.figures,
+        "no_better_than_constant": baseline.role if (baseline := baseline_unbeaten_by(analysis)) else None,
         "notes": notes(analysis),
     }
 
 
 def notes(analysis: Analysis) -> list[str]:
-    return [*filter(None, [analysis.hypothesis.note]), *analysis.document.data.remarks]
+    return [*warnings_on(analysis), *filter(None, [analysis.hypothesis.note]), *analysis.document.data.remarks]
 
 
 def worded(setting: Setting, value: Any) -> str:
@@ -102,6 +105,10 @@ def data_rows(document: Document) -> Rows:
     source = data.title or ("Sampled from a world" if data.world else "Painted points")
     if document.known_world:
         source = f"World “{data.world_name}”, label noise {percent(data.noise, 0)}, seed {data.seed}"
+        if data.positives is not None:
+            source += f", share of + {worded(POSITIVES, data.positives)}"
+        if data.is_shifted:
+            source += f", shift “{data.shift}”"
     return [
         ("Data", source),
         ("Features", f"x = {data.features[0]}, y = {data.features[1]}"),

@@ -36,7 +36,9 @@ def distributions(base: Distribution, share: float | None, shift: str | None) ->
         case "region":
             return Distributions(_between(whole, 0.0, REGION_EDGE), _between(whole, REGION_EDGE, 1.0))
         case "drift":
-            return Distributions(whole, with_share(_drifted(base), share))
+            # The share comes last, since drifting moves the boundary across the cells that hold the share.
+            drifted = with_share(_drifted(base), share)
+            return Distributions(whole, replace(drifted, lines=tuple(map(_drifted_line, whole.boundary))))
         case "share":
             plus_is_rarer = round(whole.positive_share, 6) <= 0.5
             return Distributions(whole, with_share(base, SHIFTED_SHARE if plus_is_rarer else 1 - SHIFTED_SHARE))
@@ -83,8 +85,11 @@ def _drifted(base: Distribution) -> Distribution:
         base,
         field=lambda u, v: base.field(before(u), v),
         density=lambda u, v: np.where(u >= DRIFT, base.density_at(before(u), v), 0.0),
-        lines=tuple(tuple((DRIFT + (1 - DRIFT) * u, v) for u, v in line.tolist()) for line in base.boundary),
     )
+
+
+def _drifted_line(line: Floats) -> tuple[tuple[float, float], ...]:
+    return tuple((DRIFT + (1 - DRIFT) * u, v) for u, v in line.tolist())
 
 
 def _by_cell(table: Floats) -> Field:

@@ -69,6 +69,8 @@ class ClassifyState(State, frozen=True):
     second_plot: Annotated[str, SECOND_PLOT] = "examples"
     confidence: bool = False
     """The plane is shaded by the hypothesis's score, if it has one."""
+    true_probability: bool = False
+    """The plane is shaded by the world's P(+ | x) instead, unless the truth is hidden."""
     node: str = ""
     """This is the path of the chosen node."""
 

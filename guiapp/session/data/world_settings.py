@@ -26,7 +26,7 @@ SHIFT = Setting(
         (NO_SHIFT, "No shift"),
         ("region", "Shift: a new region"),
         ("drift", "Shift: colours drift"),
-        ("share", "Shift: the rarer class takes over"),
+        ("share", "Shift: a new share of +"),
     ),
     rare=True,
 )

@@ -25,7 +25,7 @@ from guiapp.ui.widgets.basic import Message
 
 def _settings(page: Page, document: Document) -> Iterator[tuple[str, str]]:
     """Yield the settings that apply, which are those with a control on show. A control is named after its path."""
-    secret = {"data.noise"} if document.truth_hidden else set()
+    secret = {"data.noise", "data.positives", "data.shift"} if document.truth_hidden else set()
     secret |= {"regression.function", "regression.noise"} if document.regression.truth_hidden else set()
     shown = [each.objectName() for each in page.sidebar.findChildren(QWidget) if each.isVisibleTo(page.sidebar)]
     seeds = [f"{document.spec.points or document.page}.{name}" for name in ("seed", "shuffles")]

@@ -18,6 +18,7 @@ from guiapp.session.fairness.optimism import OPTIMISTIC
 from guiapp.session.shading import Confidence, Shading
 from guiapp.session.text.phrases import percent
 from guiapp.ui.pages.classify.confidence import CONFIDENCE_KEY, confidence_marks
+from guiapp.ui.pages.classify.true_probability import TRUE_PROBABILITY_KEY, true_probability_mark
 from guiapp.ui.pages.classify.versions import TONE_KEYS
 from guiapp.ui.pages.classify.warning_line import WarningLine
 from guiapp.ui.pages.classify.world_notice import world_notice
@@ -78,6 +79,11 @@ class PlanePanel(QFrame):
         self.confidence = menu.addAction("Shade by confidence")
         self.confidence.setCheckable(True)
         self.confidence.triggered.connect(lambda on: workspace.set("classify.confidence", on, "Shade by confidence"))
+        self.true_probability = menu.addAction("Shade by true probability")
+        self.true_probability.setCheckable(True)
+        self.true_probability.triggered.connect(
+            lambda on: workspace.set("classify.true_probability", on, "Shade by true probability")
+        )
         layers = Button("Layers ▾", "Choose what the plane shows.", kind="link", name="layers")
         layers.setMenu(menu)
         self.paint_bar.options.addWidget(layers)
@@ -109,6 +115,8 @@ class PlanePanel(QFrame):
         self.figures["true"].value.setVisible(not hidden)
         self._reveal.setVisible(hidden)
         self.confidence.setChecked(document.classify.confidence)
+        self.true_probability.setChecked(document.classify.true_probability)
+        self.true_probability.setVisible(document.on_plane.known_world is not None)
         self._draw()
 
     def present(self, analysis: Analysis, shading: Shading, confidence: Confidence | None, keys: Sequence[Key]) -> None:
@@ -163,7 +171,12 @@ class PlanePanel(QFrame):
         self.plane.set_marks("test", unsealed(test, data.points), depth=4)
         stage = analysis.detail if analysis and isinstance(analysis.detail, VersionStage) else None
         fitted = bool(analysis and len(data.training)) and not stage
-        self.plane.set_marks("regions", [self._regions] if fitted and on["regions"] else [], depth=-2)
+        regions = [self._regions] if fitted and on["regions"] else []
+        fill_keys = [CONFIDENCE_KEY] if regions and self._confidence else []
+        if world and document.classify.true_probability:
+            regions = [true_probability_mark(world, self._shading if regions else None)]
+            fill_keys = [TRUE_PROBABILITY_KEY]
+        self.plane.set_marks("regions", regions, depth=-2)
         overlays = self._shading.overlays if self._shading and fitted else ()
         self.plane.set_marks("overlays", overlay_marks(overlays), depth=3)
         self.plane.set_marks("truth", [true_boundary(world)] if world and on["truth"] else [], 1)
@@ -190,7 +203,7 @@ class PlanePanel(QFrame):
             *([JUDGES_KEY] if analysis and isinstance(analysis.detail, PruningStage) else []),
             *map(overlay_key, overlays),
             *(self._activity_keys if fitted else []),
-            *([CONFIDENCE_KEY] if fitted and on["regions"] and self._confidence else []),
+            *fill_keys,
             *(truth_keys(world) if world and on["truth"] else []),
         ]
         self.legend.set_keys(self.plane.keys)

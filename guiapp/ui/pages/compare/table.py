@@ -37,7 +37,7 @@ class ScoreTable(QFrame):
         self.cells: list[dict[str, Line]] = []
         self.note = Line(kind="small")
         self.long_note = Label(kind="small", wrap=True)
-        """This takes the note's place while the test set is open, since its verdict needs two lines."""
+        """This takes the note's place while the test set is open, since its verdict and a warning need three lines."""
         self.long_note.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.long_note.hide()
         self._shape: tuple[int, bool, bool, bool] | None = None
@@ -64,7 +64,7 @@ class ScoreTable(QFrame):
         self.long_note.setVisible(opened)
         if opened:
             self.long_note.setText(note)
-            self.long_note.setFixedHeight(2 * self.long_note.fontMetrics().lineSpacing() + 2)
+            self.long_note.setFixedHeight(3 * self.long_note.fontMetrics().lineSpacing() + 2)
         self.panel.caption = note
 
     def arrange(self, document: Document, count: int) -> None:
