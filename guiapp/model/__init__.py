@@ -8,6 +8,7 @@ from guiapp.model.evaluation.folds import cross_validation, cross_validation_cur
 from guiapp.model.learners import trees
 from guiapp.model.learners.boosting.learner import Boosting
 from guiapp.model.learners.box.learner import Box
+from guiapp.model.learners.linear.line import gradient_descent
 from guiapp.model.learners.naive_bayes import NaiveBayes
 from guiapp.model.learners.neighbours.learner import NearestNeighbours
 from guiapp.model.learners.network.learner import Network
@@ -44,6 +45,7 @@ __all__ = [
     "cross_validation",
     "cross_validation_curve",
     "error_curve",
+    "gradient_descent",
     "learning_curve",
     "prune",
     "register",

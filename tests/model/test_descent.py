@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
+from guiapp.model import gradient_descent
 from guiapp.model.learners.linear.descent import LOG_LOSS, SQUARED_LOSS, Descent
-from guiapp.model.learners.linear.line import Valley, gradient_descent
+from guiapp.model.learners.linear.line import Valley
 
 X, T = np.array([0.0, 1, 2, 3]), np.array([1.0, 3, 4, 8])
 

@@ -1,4 +1,4 @@
-"""This module works out where the user stands in a run of boosting or of the network, and the errors along it."""
+"""This module works out where the user stands in a learner's run of rounds or epochs, and the errors along it."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Generic, NamedTuple, TypeVar, cast
@@ -20,7 +20,7 @@ from guiapp.session.document import Document
 
 Kind = TypeVar("Kind", bound=Stepwise)
 
-_TRUE_ERRORS = 60
+TRUE_ERRORS = 60
 """A network's true error is slow to measure, so its plot has it at about this many epochs."""
 
 
@@ -86,7 +86,8 @@ def _after(run: Stepwise, step: int) -> Stepwise:
     return run.after(step)
 
 
-def _place_in_run(document: Document) -> tuple[Any, Any, str]:
+def place_in_run(document: Document) -> tuple[Any, Any, str]:
+    """Return the hypothesis on show, the whole run and the name of a step, which start every RunStage."""
     learner, step = document.classify.learner, document.classify.run_step
     run = cast(Stepwise, fitted(learner, document.data.training))
     shown = run if step is None else _after(run, step)
@@ -94,13 +95,13 @@ def _place_in_run(document: Document) -> tuple[Any, Any, str]:
 
 
 def boosting_stage(document: Document) -> BoostingStage:
-    shown, run, name = _place_in_run(document)
+    shown, run, name = place_in_run(document)
     X, y = document.data.training.X, document.data.training.y
     return BoostingStage(shown, run, name, shown.weights(X, y), np.sort(shown.margins(X, y)))
 
 
 def network_stage(document: Document) -> RunStage[TrainedNetwork]:
-    return RunStage(*_place_in_run(document))
+    return RunStage(*place_in_run(document))
 
 
 class RunCurves(NamedTuple):
@@ -111,9 +112,11 @@ class RunCurves(NamedTuple):
     first_perfect: int | None = None
     """This is boosting's first round with no training mistakes."""
     margins_then: Floats | None = None
+    losses: dict[str, Floats] | None = None
+    """These are the mean losses by role, at the start and after every step."""
 
 
-def _curve_of_run(run: Stepwise, evaluation: Evaluation, most_true: int | None = None) -> ErrorCurve:
+def curve_of_run(run: Stepwise, evaluation: Evaluation, most_true: int | None = None) -> ErrorCurve:
     """Return the errors at every step. With `most_true`, the true error is measured at only about that many."""
     steps, world, metric = np.arange(1, run.last + 1), evaluation.world, evaluation.metric
     if not (run.last and len(evaluation.training)):
@@ -133,7 +136,7 @@ def _curve_of_run(run: Stepwise, evaluation: Evaluation, most_true: int | None =
 def boosting_curves(learner: Learner, evaluation: Evaluation) -> RunCurves:
     X, y = evaluation.training.X, evaluation.training.y
     run = cast(BoostedStumps, fitted(learner, evaluation.training))
-    errors = _curve_of_run(run, evaluation)
+    errors = curve_of_run(run, evaluation)
     # Only the plain error tells in which round the mistakes end.
     if evaluation.metric != ERROR or errors.training.all():
         return RunCurves(errors, run.bounds)
@@ -144,7 +147,7 @@ def boosting_curves(learner: Learner, evaluation: Evaluation) -> RunCurves:
 @cached(2)
 def network_curves(learner: Learner, evaluation: Evaluation) -> RunCurves:
     run = cast(TrainedNetwork, fitted(learner, evaluation.training))
-    return RunCurves(_curve_of_run(run, evaluation, _TRUE_ERRORS))
+    return RunCurves(curve_of_run(run, evaluation, TRUE_ERRORS))
 
 
 def margin_shares(margins: Floats) -> tuple[Floats, Floats]:

@@ -1,4 +1,4 @@
-"""What the activities of boosting and of the network share: a stepper, and the errors along the run."""
+"""The activities of learners that work in steps share a stepper, and the errors along the run."""
 
 from collections.abc import Callable
 from functools import partial
@@ -45,16 +45,18 @@ class RunActivity(Activity):
     compact = True
     message_lines = 2
     step_name: ClassVar[str]
+    stepper_label = ""
+    """This names what the stepper counts, if that is finer than the steps of the error plot."""
     curves_of: ClassVar[Callable[..., RunCurves]]
 
     def build(self) -> None:
         label = self.step_name.capitalize()
         self.message = Message(self.message_lines)
-        self.stepper = Stepper(self.workspace, "classify.run_step", label, last_is_none=True)
+        self.stepper = Stepper(self.workspace, "classify.run_step", self.stepper_label or label, last_is_none=True)
         self.errors = RunChart(self.workspace, f"Error by {self.step_name}")
         self.error_plot = Panel("run_plot", self.errors)
         self.errors.allow_picking(self.workspace, label)
-        self.errors.picked.connect(lambda step: self.stepper.jump(round(step), merge=True))
+        self.errors.picked.connect(lambda step: self.stepper.jump(self.stepper_value(round(step)), merge=True))
         self.stage: RunStage[Any] | None = None
         self.curves: RunCurves | None = None
         """The curves on show, which may be a moment behind the document."""
@@ -73,8 +75,12 @@ class RunActivity(Activity):
 
     def show_stage(self, stage: RunStage[Any]) -> None:
         self.stage = stage
-        self.stepper.set_count(stage.run.last)
+        self.stepper.set_count(self.stepper_value(stage.run.last))
         self._show_both()
+
+    def stepper_value(self, step: int) -> int:
+        """Return the stepper's value at the end of a step of the error plot."""
+        return step
 
     def explain(self, stage: Any) -> None:
         """Update whatever needs both the stage and the curves."""
