@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from guiapp.files.importing.learner_files import picked_learner
 from guiapp.model import Forest, Network, SupportVectors
-from guiapp.model.learners import support_vectors
+from guiapp.model.learners.support_vectors import learner as support_vectors
 from guiapp.model.outside import learner_file
 from guiapp.session.document import first_scene
 from guiapp.session.paths import put

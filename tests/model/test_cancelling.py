@@ -15,7 +15,7 @@ import pytest
 
 from guiapp.model import SupportVectors, world
 from guiapp.model.core.registry import LEARNERS
-from guiapp.model.learners import support_vectors
+from guiapp.model.learners.support_vectors import learner as support_vectors
 from guiapp.model.processes import allowing_processes, child
 from guiapp.model.processes.pool import call_in_child
 from guiapp.model.progress import Cancelled

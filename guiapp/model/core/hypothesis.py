@@ -37,6 +37,8 @@ class Score(NamedTuple):
     """This maps (n, d) points to their n scores."""
     is_probability: bool = False
     """This is True if the score estimates P(+ | x)."""
+    shaded: bool = True
+    """This is False if the plane does not offer to show the score."""
 
 
 class Overlay(NamedTuple):
@@ -126,7 +128,7 @@ class Hypothesis(ABC):
         return ()
 
     def deciders(self, place: Floats) -> Floats:
-        """Return the (k, 2) training points that the label at a place rests on, if a few do."""
+        """Return the (k, d) training points that the label at a place rests on, if a few do."""
         return np.empty((0, 2))
 
     def disagreement(self, world: World) -> float:
@@ -212,6 +214,10 @@ class Slice(BlackBox):
         if (score := self.whole.score) is None:
             return None
         return score._replace(at=lambda X: score.at(completed(X, self.row, self.axes)))
+
+    def deciders(self, place: Floats) -> Floats:
+        points = self.whole.deciders(completed(np.reshape(place, (1, 2)), self.row, self.axes)[0])
+        return points[:, list(self.axes)] if len(points) else np.empty((0, 2))
 
 
 @dataclass(frozen=True, eq=False)

@@ -165,6 +165,22 @@ class Learner(SizedSettings, frozen=True, tag_field="model"):
         """Return the VC dimension at these settings, such as "4" or "infinite", or "" if it is not known."""
         return ""
 
+    def card_for(self, features: int) -> Card:
+        """Return the card for so many features. `card` is the one for two."""
+        return self.card
+
+    def vc_dimension_for(self, features: int) -> str:
+        """Return the VC dimension for so many features. `vc_dimension` is the one for two."""
+        return self.vc_dimension if features == 2 or self.vc_dimension == "infinite" else ""
+
+    def for_features(self, features: int) -> Self:
+        """Return the learner with the values that a fit to so many features uses. Some defaults follow their number."""
+        return self
+
+    def sizes_for(self, rows: int, features: int) -> Sequence[Size]:
+        """Return those of the sizes worth plotting that so many features allow."""
+        return self.sizes(rows)
+
     def with_defaults(self) -> Self:
         return type(self)()
 
@@ -206,7 +222,7 @@ class Learner(SizedSettings, frozen=True, tag_field="model"):
     def sweep(self, X: ArrayLike, y: ArrayLike, sizes: Sequence[Size] | None = None) -> SizeSweep:
         """Fit at each of these sizes (by default, all that are worth plotting)."""
         X, y = self.checked(X, y)
-        sizes = self.sizes(len(y)) if sizes is None else sizes
+        sizes = self.sizes_for(*X.shape) if sizes is None else sizes
         hypotheses = []
         for index, size in enumerate(sizes):
             with part(index, len(sizes)):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, get_type_hints
 
 import msgspec
 
-from guiapp.model.arrays import Bools, Floats, as_examples
+from guiapp.model.arrays import Bools, Floats
 from guiapp.model.core.constant import Constant
 from guiapp.model.core.hypothesis import Hypothesis
 from guiapp.model.core.learner import Learner, fit_object
@@ -62,9 +62,10 @@ def saved_learner(saved: object) -> Learner:
 
 class _Adapter(Learner, frozen=True):
     plain: ClassVar[type]
+    many_features = True
 
     def learn(self, X: Floats, y: Bools) -> Hypothesis:
-        X, y = as_examples(X, y)
+        X, y = self.checked(X, y)
         if y.all() or not y.any():
             return Constant(bool(y.any()))
         return fit_object(self.plain(**self.settings), X, y)

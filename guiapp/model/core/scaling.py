@@ -1,18 +1,28 @@
 """Scaling takes the user's units out of the features, so that a change of units changes no prediction."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from guiapp.model.arrays import Bools, Floats
+from guiapp.model.core.learner import CannotFit
+from guiapp.model.core.printing import arguments_of
 from guiapp.model.notation import rounded
+from guiapp.model.settings import Setting
 
 FAR = 1e9
 """Scaled values stop here, where a twelfth power is still finite."""
 
 ROUNDING = 16 * np.finfo(np.float64).eps
 """Values that differ by less than this share of their size, as 0.3 and 0.1 + 0.2 do, differ only by rounding."""
+
+STANDARDISE = Setting(
+    "Standardise the features",
+    "Give each feature mean 0 and deviation 1, by the training points.",
+    switch=True,
+    rare=True,
+)
 
 
 def varying_features(X: Floats) -> Bools:
@@ -61,6 +71,27 @@ class Scaling:
         return cls._with_blur(ranged.centre + mean * reach, np.where(varies, deviation * reach, np.inf))
 
     @classmethod
+    def identity(cls, features: int) -> Self:
+        """Return the scaling that leaves every feature as it is."""
+        return cls._with_blur(np.zeros(features), np.ones(features))
+
+    @classmethod
+    def for_training(cls, X: Floats, standardise: bool) -> Self:
+        """Return the standard scaling of any number of points, or the identity if standardising is off."""
+        if standardise:
+            return cls.standard(X if len(X) else np.zeros((1, X.shape[1])))
+        if abs(X).max(initial=0) > FAR:
+            raise CannotFit(f"Without standardising, every value must lie within ±{FAR:,.0f}. Switch standardising on.")
+        return cls.identity(X.shape[1])
+
+    @classmethod
+    def uniform(cls, X: Floats) -> Self:
+        """Return a scaling that shrinks all features alike, so that distances keep their order in the user's units."""
+        standard = cls.standard(X)
+        varies = np.isfinite(standard.spread)
+        return cls._with_blur(standard.centre, np.where(varies, standard.spread[varies].max(initial=0), np.inf))
+
+    @classmethod
     def _to_varying_range(cls, X: Floats) -> Self:
         """Scale as `to_range` does, but ignore a feature in which that would only magnify rounding."""
         ranged = cls.to_range(X)
@@ -73,7 +104,15 @@ class Scaling:
         return cls(centre, spread, min(1e-12 + float(rounding), 1e-3))
 
     def __call__(self, X: Floats) -> Floats:
-        return np.stack([self.along(0, X[:, 0]), self.along(1, X[:, 1])], axis=1)
+        return np.stack([self.along(feature, column) for feature, column in enumerate(X.T)], axis=1)
+
+    @property
+    def is_identity(self) -> bool:
+        return not self.centre.any() and bool((self.spread == 1).all())
+
+    def of_features(self, features: tuple[int, ...]) -> Self:
+        """Return the scaling of only these features."""
+        return replace(self, centre=self.centre[list(features)], spread=self.spread[list(features)])
 
     def along(self, feature: int, values: Floats) -> Floats:
         # Halving first keeps the difference of two huge values finite.
@@ -91,13 +130,14 @@ class Scaling:
         return rounded(value, digits + int(np.log10(max(abs(value) / self.spread[feature], 1.0))))
 
     def source(self) -> str:
-        """Return Python source that defines `scale(x, y)`. It needs `inf` from `math`."""
+        """Return Python source that defines `scale`, with the parameters of `predict`. It needs `inf` from `math`."""
+        arguments = arguments_of(len(self.centre))
         return f"""CENTRE = {self.centre.tolist()!r}
 SPREAD = {self.spread.tolist()!r}  # inf for a feature that never varied
 
 
-def scale(x, y):
-    scaled = [(value / 2 - centre / 2) / (spread / 2) for value, centre, spread in zip((x, y), CENTRE, SPREAD)]
+def scale({arguments}):
+    scaled = [(value / 2 - centre / 2) / (spread / 2) for value, centre, spread in zip([{arguments}], CENTRE, SPREAD)]
     return [max(-{FAR:g}, min({FAR:g}, value)) for value in scaled]
 """
 

@@ -2,13 +2,15 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from guiapp.model.arrays import Bools, Floats, as_points
 from guiapp.model.core.contours import LINES, rings_above_zero, spaced
-from guiapp.model.core.hypothesis import Hypothesis, Names, Score
+from guiapp.model.core.hypothesis import Axes, Hypothesis, Names, Score, completed
 from guiapp.model.core.printing import Draft, faithful_rules, with_others
 from guiapp.model.core.scaling import Scaling
 from guiapp.model.geometry import Rect
@@ -24,36 +26,40 @@ def signed(value: float) -> str:
     return f"{'−' if value < 0 else '+'} {written(abs(float(value)))}"
 
 
-class SmoothHypothesis(Hypothesis):
+def scaled_names(features: int) -> tuple[str, ...]:
+    """Return what the rules call the scaled features: u and v for two, and otherwise z1, z2 and so on."""
+    return ("u", "v") if features == 2 else tuple(f"z{number}" for number in range(1, features + 1))
+
+
+class SmoothBoundary(Hypothesis):
     """This hypothesis says + where a smooth function of the scaled features is above zero."""
 
     scaling: Scaling
-    training: Floats
+
+    @property
+    def feature_count(self) -> int:
+        return len(self.scaling.centre)
 
     @abstractmethod
-    def value(self, u: Floats, v: Floats) -> Floats:
-        """Return the function's value at each point, given the points' two scaled features."""
+    def value(self, *features: Floats) -> Floats:
+        """Return the function's value at n points, given n scaled values of each feature."""
 
     def value_grid(self, u: Floats, v: Floats) -> Floats:
-        """Return the (len(v), len(u)) values at every pairing. The default suits a `value` that broadcasts."""
-        return self.value(u, v[:, None])
+        """Return the (len(v), len(u)) values at every pairing of two features. A subclass may know a quicker way."""
+        return self.value(np.tile(u, len(v)), v.repeat(len(u))).reshape(len(v), len(u))
 
     @abstractmethod
     def landmarks(self, feature: int) -> Floats:
         """Return the scaled values around which the boundary may have detail too small for an even grid."""
 
-    @abstractmethod
-    def _draft(self, names: Names, more: int) -> Draft:
-        """Write the rules with `more` digits than usual."""
-
     def values(self, X: ArrayLike) -> Floats:
-        """Return the function's value at (n, 2) points in the user's units."""
-        X = as_points(X)
+        """Return the function's value at (n, d) points in the user's units."""
+        X = as_points(X, self.feature_count)
         values = np.empty(len(X))
         for start in range(0, len(X), _BATCH):
             checkpoint()
-            x, y = X[start : start + _BATCH].T
-            values[start : start + _BATCH] = self.value(self.scaling.along(0, x), self.scaling.along(1, y))
+            columns = X[start : start + _BATCH].T
+            values[start : start + _BATCH] = self.value(*map(self.scaling.along, range(len(columns)), columns))
         return values
 
     def decide(self, X: Floats) -> Bools:
@@ -64,9 +70,15 @@ class SmoothHypothesis(Hypothesis):
         """By default the value is the log odds of +. This form of the logistic function cannot overflow."""
         return Score("probability of +", 0.0, 1.0, lambda X: (1 + np.tanh(self.values(X) / 2)) / 2, is_probability=True)
 
-    def rules(self, names: Names, points: ArrayLike | None = None) -> str:
-        X = with_others(self.training, points)
-        return faithful_rules(lambda more: self._draft(names, more), X, self.decide(X), names)
+    def sliced(self, row: Floats, axes: Axes) -> "SmoothBoundary":
+        return SmoothSlice(self, row, axes)
+
+    def average(self, rows: Floats, axes: Axes, across: Floats, up: Floats) -> Floats:
+        votes = np.zeros((len(up), len(across)))
+        for row in rows:
+            checkpoint()
+            votes += self.sliced(row, axes)._on(across, up) > 0
+        return votes / len(rows)
 
     def regions(self, view: Rect) -> list[Floats]:
         across, up = self._lines(0, view.left, view.right), self._lines(1, view.bottom, view.top)
@@ -80,20 +92,9 @@ class SmoothHypothesis(Hypothesis):
         generator = contour_generator(across, up, self._on(across, up), line_type="Separate")
         return [np.asarray(line) for level in levels for line in generator.lines(level)]
 
-    def printed_scaling(self, names: Names, digits: int) -> tuple[list[str], Scaling]:
-        """Return the lines that define u and v in the rules, and the scaling that their rounded numbers give."""
-        lines, centres, spreads = [], np.zeros(2), self.scaling.spread.copy()
-        for feature, (letter, name) in enumerate(zip("uv", names, strict=True)):
-            if np.isfinite(spreads[feature]):
-                centres[feature] = self.scaling.rounded(feature, self.scaling.centre[feature], digits)
-                spreads[feature] = rounded(spreads[feature], digits)
-                shift = f"{'+' if centres[feature] < 0 else '−'} {written(abs(centres[feature]))}"
-                lines.append(f"{letter} = ({name} {shift}) / {written(spreads[feature])}")
-            else:
-                lines.append(f"{letter} = 0, as {name} never varied")
-        return lines, Scaling(centres, spreads, self.scaling.blur)
-
     def disagreement(self, world: World) -> float:
+        if world.useless:
+            return world.disagreement(self.decide)
         return world.lattice_disagreement(self._on(*world.lattice) > 0)
 
     def _on(self, across: Floats, up: Floats) -> Floats:
@@ -102,3 +103,63 @@ class SmoothHypothesis(Hypothesis):
     def _lines(self, feature: int, low: float, high: float) -> Floats:
         marks = np.clip(self.scaling.restore(feature, self.landmarks(feature)), low, high)
         return np.sort(np.append(spaced(low, high, LINES), marks[(marks > low) & (marks < high)]))
+
+
+@dataclass(frozen=True, eq=False)
+class SmoothSlice(SmoothBoundary):
+    """This is a smooth boundary on the plane of two features, with the others held at one row's values."""
+
+    whole: SmoothBoundary
+    row: Floats
+    axes: Axes
+
+    @cached_property
+    def scaling(self) -> Scaling:  # type: ignore[override]
+        return self.whole.scaling.of_features(self.axes)
+
+    @cached_property
+    def scaled_row(self) -> Floats:
+        return self.whole.scaling(self.row[None])[0]
+
+    def value(self, *features: Floats) -> Floats:
+        columns = [np.broadcast_to(held, features[0].shape) for held in self.scaled_row]
+        columns[self.axes[0]], columns[self.axes[1]] = features
+        return self.whole.value(*columns)
+
+    def landmarks(self, feature: int) -> Floats:
+        return self.whole.landmarks(self.axes[feature])
+
+    @property
+    def score(self) -> Score:
+        score = self.whole.score
+        return score._replace(at=lambda X: score.at(completed(as_points(X), self.row, self.axes)))
+
+
+class SmoothHypothesis(SmoothBoundary):
+    """This smooth boundary was fitted to training points, and can be written as rules."""
+
+    training: Floats
+
+    @abstractmethod
+    def _draft(self, names: Names, more: int) -> Draft:
+        """Write the rules with `more` digits than usual."""
+
+    def rules(self, names: Names, points: ArrayLike | None = None) -> str:
+        X = with_others(self.training, points)
+        return faithful_rules(lambda more: self._draft(names, more), X, self.decide(X), names)
+
+    def printed_scaling(self, names: Names, digits: int) -> tuple[list[str], Scaling]:
+        """Return the lines that define the scaled features, and the scaling that their rounded numbers give."""
+        named = list(zip(scaled_names(self.feature_count), names, strict=True))
+        if self.scaling.is_identity:
+            return [f"{letter} = {name}" for letter, name in named], self.scaling
+        lines, centres, spreads = [], np.zeros(self.feature_count), self.scaling.spread.copy()
+        for feature, (letter, name) in enumerate(named):
+            if np.isfinite(spreads[feature]):
+                centres[feature] = self.scaling.rounded(feature, self.scaling.centre[feature], digits)
+                spreads[feature] = rounded(spreads[feature], digits)
+                shift = f"{'+' if centres[feature] < 0 else '−'} {written(abs(centres[feature]))}"
+                lines.append(f"{letter} = ({name} {shift}) / {written(spreads[feature])}")
+            else:
+                lines.append(f"{letter} = 0, as {name} never varied")
+        return lines, Scaling(centres, spreads, self.scaling.blur)

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from guiapp.model.arrays import Bools, Floats, as_examples
+from guiapp.model.arrays import Bools, Floats
 from guiapp.model.core.constant import Constant
 from guiapp.model.core.hypothesis import Hypothesis, Names
 from guiapp.model.core.learner import Card, Learner
-from guiapp.model.core.printing import Draft
+from guiapp.model.core.printing import Draft, arguments_of
 from guiapp.model.core.scaling import Scaling
 from guiapp.model.core.smooth import SmoothHypothesis
 from guiapp.model.notation import rounded, written
@@ -39,8 +39,20 @@ class NormalCurves(SmoothHypothesis):
         mean, variance = self.means[feature], self.variances[feature]
         return ((z - mean[0]) ** 2 / variance[0] - (abs(z - mean[1]) + self.scaling.blur) ** 2 / variance[1]) / 2
 
-    def value(self, u: Floats, v: Floats) -> Floats:
-        return self._base + self._evidence(0, u) + self._evidence(1, v)
+    def value(self, *features: Floats) -> Floats:
+        log_odds = self._base + self._evidence(0, features[0])
+        for feature in range(1, len(features)):
+            log_odds = log_odds + self._evidence(feature, features[feature])
+        return log_odds
+
+    def value_grid(self, u: Floats, v: Floats) -> Floats:
+        return self.value(u, v[:, None])
+
+    def bell_curves(self, feature: int) -> tuple[Floats, Floats] | None:
+        """Return the means and the deviations of − and + in the user's units, or None if the feature never varied."""
+        if not np.isfinite(spread := self.scaling.spread[feature]):
+            return None
+        return self.scaling.restore(feature, self.means[feature]), np.sqrt(self.variances[feature]) * spread
 
     def landmarks(self, feature: int) -> Floats:
         narrower = self.variances[feature].argmin()
@@ -51,18 +63,20 @@ class NormalCurves(SmoothHypothesis):
         return "Parameters", self.means.size + self.variances.size + 1
 
     def _draft(self, names: Names, more: int) -> Draft:
-        lines = ["Say + where its share × its two bell curves is larger than the same for −."]
+        if self.feature_count == 2:
+            lines = ["Say + where its share × its two bell curves is larger than the same for −."]
+        else:
+            lines = ["Say + where its share × its bell curve for each feature is larger than the same for −."]
         base, curves = 0.0, []
         for label, sign, share in ((1, "+", self.prior), (0, "−", 1 - self.prior)):
             side, percentage = 2 * label - 1, rounded(100 * share, 3 + more)
             base += side * np.log(percentage)
             lines.append(f"{sign}: {written(percentage)}% of the examples")
             for feature, name in enumerate(names):
-                spread = self.scaling.spread[feature]
-                if np.isfinite(spread):
-                    mean = self.scaling.restore(feature, self.means[feature])[label]
-                    mean = self.scaling.rounded(feature, mean, 4 + more)
-                    deviation = rounded(np.sqrt(self.variances[feature, label]) * spread, 4 + more)
+                if bells := self.bell_curves(feature):
+                    means, deviations = bells
+                    mean = self.scaling.rounded(feature, means[label], 4 + more)
+                    deviation = rounded(deviations[label], 4 + more)
                     curves.append((side, feature, mean, deviation))
                     lines.append(f"    {name}: mean {written(mean)}, deviation {written(deviation)}")
                 else:
@@ -77,6 +91,7 @@ class NormalCurves(SmoothHypothesis):
         return Draft("\n".join(lines), log_odds)
 
     def source(self) -> str:
+        arguments = arguments_of(self.feature_count)
         return f'''"""Gaussian naive Bayes on standardised features."""
 
 from math import inf
@@ -88,9 +103,9 @@ BASE = {self._base!r}  # log odds from the class shares and the curves' widths
 BLUR = {self.scaling.blur!r}  # a difference within rounding favours the negative class
 {self.scaling.source()}
 
-def predict(x, y):
+def predict({arguments}):
     log_odds = BASE
-    for z, mean, variance in zip(scale(x, y), MEANS, VARIANCES):
+    for z, mean, variance in zip(scale({arguments}), MEANS, VARIANCES):
         log_odds += ((z - mean[0]) ** 2 / variance[0] - (abs(z - mean[1]) + BLUR) ** 2 / variance[1]) / 2
     return log_odds > 0
 '''
@@ -98,6 +113,7 @@ def predict(x, y):
 
 class NaiveBayes(Learner, frozen=True, tag="bayes"):
     title = "Naive Bayes"
+    many_features = True
 
     @property
     def card(self) -> Card:
@@ -108,7 +124,7 @@ class NaiveBayes(Learner, frozen=True, tag="bayes"):
         )
 
     def learn(self, X: Floats, y: Bools) -> Hypothesis:
-        X, y = as_examples(X, y)
+        X, y = self.checked(X, y)
         if y.all() or not y.any():
             return Constant(bool(y.any()), ("Parameters", 1), "parameter")
         scaling = Scaling.standard(X)

@@ -6,6 +6,7 @@ The difference of those two distances is the *margin*. Unlike a count it changes
 locates the boundary well, and a large margin shows that no boundary is near.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
 import numpy as np
@@ -18,28 +19,23 @@ from guiapp.model.progress import checkpoint
 _MANY = 25
 """From this k on, a margin changes slowly enough to settle the vote at the points around it."""
 
+MOST_TREE_FEATURES = 8
+"""With more features than this, a k-d tree is slower than measuring every distance."""
 
-class ClassIndex:
-    """This indexes the standardised examples of one class. Duplicates share a site, to balance the k-d tree."""
 
-    def __init__(self, Z: Floats) -> None:
-        from scipy.spatial import KDTree
+class ClassIndex(ABC):
+    """This indexes the scaled examples of one class."""
 
-        sites = Z.view(np.complex128).ravel()
-        self.population = len(Z)
-        self._counts: Ints | None = None
-        if not np.diff(np.sort(Z[:, 0])).all():
-            distinct, counts = np.unique(sites, return_counts=True)
-            if len(distinct) < len(sites):
-                sites, self._counts = distinct, counts
-        checkpoint()
-        # The tree's boxes are upright, so they fit a slanted line of points only once it is turned level.
-        self._turn = np.exp(-0.5j * np.angle(np.square(sites - sites.mean()).sum()))
-        self._sites = self._turned(sites)
-        self._tree = KDTree(self._sites, leafsize=16, balanced_tree=False)
+    population: int
+    _sites: Floats
+    """These are the places of the examples. Duplicates may share one."""
 
-    def _turned(self, Z: NDArray) -> Floats:
-        return (Z.view(np.complex128) * self._turn).view(np.float64).reshape(-1, 2)
+    @abstractmethod
+    def _nearest(self, Z: Floats, width: int) -> Iterator[tuple[slice, Floats, Ints | None]]:
+        """Yield the rising (points, width) distances to the nearest sites, for a batch of points at a time.
+
+        With them comes the number of examples at each of those sites, or None if each site has one.
+        """
 
     def distances(self, Z: Floats, ranks: Ints) -> Floats:
         """Return the (ranks, points) distances to the rank-th nearest example. Ranks run from 1 to the population."""
@@ -66,11 +62,32 @@ class ClassIndex:
             totals[:, unfinished] = self.count_within(Z[unfinished], radius[unfinished], blur[unfinished], 4 * width)
         return totals
 
-    def _nearest(self, Z: Floats, width: int) -> Iterator[tuple[slice, Floats, Ints | None]]:
-        """Yield the rising (points, width) distances to the nearest sites, for a batch of points at a time.
 
-        With them comes the number of examples at each of those sites, or None if there are no duplicates.
-        """
+class TreeIndex(ClassIndex):
+    """This index is a k-d tree. Duplicates share a site, to balance it."""
+
+    def __init__(self, Z: Floats) -> None:
+        from scipy.spatial import KDTree
+
+        self.population = len(Z)
+        self._counts: Ints | None = None
+        if not np.diff(np.sort(Z[:, 0])).all():
+            distinct, counts = _distinct_rows(Z)
+            if len(distinct) < len(Z):
+                Z, self._counts = distinct, counts
+        checkpoint()
+        # The tree's boxes are upright, so they fit a slanted line of points only once it is turned level.
+        self._turn = None
+        if Z.shape[1] == 2:
+            sites = Z.view(np.complex128).ravel()
+            self._turn = np.exp(-0.5j * np.angle(np.square(sites - sites.mean()).sum()))
+        self._sites = self._turned(Z)
+        self._tree = KDTree(self._sites, leafsize=16, balanced_tree=False)
+
+    def _turned(self, Z: Floats) -> Floats:
+        return Z if self._turn is None else (Z.view(np.complex128).ravel() * self._turn).view(np.float64).reshape(-1, 2)
+
+    def _nearest(self, Z: Floats, width: int) -> Iterator[tuple[slice, Floats, Ints | None]]:
         width = min(width, len(self._sites))
         size = max(1, (1 << 15) // (width + 4))
         for start in range(0, len(Z), size):
@@ -81,14 +98,41 @@ class ClassIndex:
             yield batch, distances.reshape(-1, width), counts
 
 
+def _distinct_rows(Z: Floats) -> tuple[Floats, Ints]:
+    """Return the different rows, and how often each occurs."""
+    if Z.shape[1] != 2:
+        return np.unique(Z, axis=0, return_counts=True)
+    distinct, counts = np.unique(Z.view(np.complex128).ravel(), return_counts=True)  # far quicker than by rows
+    return distinct.view(np.float64).reshape(-1, 2), counts
+
+
+class ExhaustiveIndex(ClassIndex):
+    """This index measures the distance to every example."""
+
+    def __init__(self, Z: Floats) -> None:
+        self.population, self._sites = len(Z), Z
+
+    def _nearest(self, Z: Floats, width: int) -> Iterator[tuple[slice, Floats, None]]:
+        from scipy.spatial.distance import cdist
+
+        width, size = min(width, self.population), max(1, (1 << 17) // self.population)
+        for start in range(0, len(Z), size):
+            checkpoint()
+            batch = slice(start, start + size)
+            squares = cdist(Z[batch], self._sites, "sqeuclidean")
+            squares.partition(width - 1, axis=1)
+            yield batch, np.sqrt(np.sort(squares[:, :width], axis=1)), None
+
+
 class NeighbourIndex:
     """This indexes the examples of both classes, ready to vote for any k."""
 
-    def __init__(self, X: Floats, y: Bools, scaling: Scaling | None = None) -> None:
+    def __init__(self, X: Floats, y: Bools, scaling: Scaling) -> None:
         self.X, self.y = X.copy(), y.copy()
-        self.scaling = scaling or Scaling.standard(X)
+        self.scaling = scaling
         Z = self.scaling(X)
-        self._minus, self._plus = ClassIndex(Z[~y]), ClassIndex(Z[y])
+        kind = TreeIndex if X.shape[1] <= MOST_TREE_FEATURES else ExhaustiveIndex
+        self._minus, self._plus = kind(Z[~y]), kind(Z[y])
 
     def margins(self, Z: Floats, ks: Ints) -> Floats:
         """Return (ks, points) margins, above zero where + wins. At each k, each class must be large enough to win."""
@@ -105,7 +149,7 @@ class NeighbourIndex:
 
     def wins(self, Z: Floats, ks: Ints) -> Bools:
         """Return `margins > 0`, with fewer look-ups where many points ask for many neighbours. The ks must rise."""
-        if ks[-1] < _MANY or len(Z) * ks[-1] < 24 * len(self.y):
+        if Z.shape[1] != 2 or ks[-1] < _MANY or len(Z) * ks[-1] < 24 * len(self.y):
             return self.margins(Z, ks) > 0
         # A move changes a margin by at most twice its length, so a large margin at a nearby anchor settles the vote.
         side, places = np.sqrt(ks[-1] / len(self.y)), Z.view(np.complex128).ravel()

@@ -14,15 +14,17 @@ _FAR = 1e6
 """From this many steps away, the differences between distances are lost in rounding."""
 
 
-def draft_vote(index: NeighbourIndex, k: int, names: Names, more: int) -> Draft:
+def draft_vote(index: NeighbourIndex, k: int, standardised: bool, names: Names, more: int) -> Draft:
     steps = [rounded(spread, 4 + more) for spread in index.scaling.spread]
     if k == 1:
         lines = [f"Find the nearest of the {len(index.y):,} stored points, measuring"]
     else:
         lines = [f"Find the {k:,} nearest of the {len(index.y):,} stored points, measuring"]
     for name, step in zip(names, steps, strict=True):
-        varies = np.isfinite(step)
-        lines.append(f"    {name} in steps of {written(step)}" if varies else f"    not {name}, as it never varied")
+        if not np.isfinite(step):
+            lines.append(f"    not {name}, as it never varied")
+        else:  # Steps that are all equal put the points in the same order as steps of 1.
+            lines.append(f"    {name} in steps of {written(step) if standardised else 1}")
     lines.append("Say + if more than half of the votes are +. Points tied for the last place share its vote.")
     printed = NeighbourIndex(index.X, index.y, replace(index.scaling, spread=np.array(steps)))
 

@@ -1,5 +1,6 @@
 """This module declares the network's settings, and fits it."""
 
+import math
 import re
 from dataclasses import dataclass
 from typing import Annotated
@@ -7,11 +8,12 @@ from typing import Annotated
 import numpy as np
 from msgspec.structs import force_setattr
 
-from guiapp.model.arrays import Bools, Floats, as_examples, as_whole
+from guiapp.model.arrays import Bools, Floats, as_whole
 from guiapp.model.core.learner import CannotFit, Card
-from guiapp.model.core.scaling import Scaling
+from guiapp.model.core.scaling import STANDARDISE, Scaling
+from guiapp.model.learners.network.activations import ACTIVATIONS
 from guiapp.model.learners.network.trained import TrainedNetwork
-from guiapp.model.learners.network.training import first_weights, train, weight_count
+from guiapp.model.learners.network.training import Architecture, Schedule, train
 from guiapp.model.learners.stepwise import StepwiseLearner
 from guiapp.model.settings import Setting
 
@@ -20,6 +22,8 @@ MOST_WORK = 2 * 10**9
 """This limit on examples × hidden units × epochs is about half a minute of work."""
 MOST_NUMBERS = 25_000_000
 """This limit on the history of the weights, and on the units' outputs, is 200 MB."""
+MOST_STEPS = 300_000
+"""This limit on mini-batches × epochs is about half a minute of work."""
 
 _SURE = 40.0
 """These log odds round to a probability of 1."""
@@ -47,9 +51,28 @@ LAYERS = Widths(
         ("16,16,16", "3 layers of 16 units"),
     ),
 )
-EPOCHS = Setting("Epochs", "Each epoch is one step downhill, using all the training points.", 1, 5000, log=True)
+EPOCHS = Setting("Epochs", "Each epoch goes downhill once, using all the training points.", 1, 5000, log=True)
 DECAY = Setting("Weight decay", "A penalty on large weights, which keeps the boundary smooth.", 0, 100, 0.001, log=True)
 RATE = Setting("Learning rate", "The size of each step downhill.", 0.0001, 1, 0.0001, log=True, rare=True)
+ACTIVATION = Setting(
+    "Activation",
+    "The function that each hidden unit applies. Linear units can draw only a straight boundary.",
+    choices=tuple((key, f"Activation: {each.name}") for key, each in ACTIVATIONS.items()),
+    rare=True,
+)
+BATCH = Setting(
+    "Batch size",
+    "How many training points each step uses. Smaller batches give more steps, and noisier ones.",
+    1,
+    256,
+    log=True,
+    open_ended=True,
+    none="all",
+    rare=True,
+)
+DROPOUT = Setting(
+    "Dropout", "The chance that a hidden unit is silenced in a step of training.", 0, 0.9, 0.05, percent=True, rare=True
+)
 
 
 class Network(StepwiseLearner, frozen=True, tag="network"):
@@ -57,6 +80,7 @@ class Network(StepwiseLearner, frozen=True, tag="network"):
     activities = ("fit_network",)
     size_setting = "epochs"
     size_name = "epoch"
+    many_features = True
 
     layers: Annotated[str | tuple[int, ...], LAYERS] = "16,16"
     """The widths are given as (16, 16) or "16,16". They are kept as that text, which a list or an option can hold."""
@@ -64,7 +88,11 @@ class Network(StepwiseLearner, frozen=True, tag="network"):
     weight_decay: Annotated[float, DECAY] = 0.0
     learning_rate: Annotated[float, RATE] = 0.02
     seed: int = 0
-    """This seeds the first weights. It has no control, because on the command line --seed is that of the split."""
+    """This seeds all that is random. It has no control, because on the command line --seed is that of the split."""
+    activation: Annotated[str, ACTIVATION] = "tanh"
+    batch: Annotated[int | None, BATCH] = None
+    dropout: Annotated[float, DROPOUT] = 0.0
+    standardise: Annotated[bool, STANDARDISE] = True
 
     def __post_init__(self) -> None:
         given = self.layers if isinstance(self.layers, tuple | list) else str(self.layers).split(",")
@@ -76,34 +104,63 @@ class Network(StepwiseLearner, frozen=True, tag="network"):
     def widths(self) -> tuple[int, ...]:
         return tuple(map(int, str(self.layers).split(",")))
 
+    def _architecture(self, features: int) -> Architecture:
+        return Architecture(features, self.widths, ACTIVATIONS[self.activation])
+
     @property
     def card(self) -> Card:
-        space = f"Networks of tanh units, with {weight_count(self.widths):,} weights"
-        score = "Log loss, with weight decay" if self.weight_decay else "Log loss"
-        return Card(space, "Gradient descent (Adam), from random weights", score)
+        return self.card_for(2)
+
+    def card_for(self, features: int) -> Card:
+        architecture = self._architecture(features)
+        space = f"Networks of {architecture.activation.name} units, with {architecture.weight_count:,} weights"
+        search = "Gradient descent (Adam), from random weights"
+        if self.batch:
+            search = f"Gradient descent (Adam) in batches of {self.batch:,}, from random weights"
+        cures = [name for name, used in (("weight decay", self.weight_decay), ("dropout", self.dropout)) if used]
+        return Card(space, search, f"Log loss, with {' and '.join(cures)}" if cures else "Log loss")
 
     @property
     def vc_dimension(self) -> str:
-        return "3" if self.widths[0] == 1 and len(self.widths) == 1 else ""  # one unit draws a straight line
+        return self.vc_dimension_for(2)
+
+    def vc_dimension_for(self, features: int) -> str:
+        is_flat = self.widths == (1,) or self.activation == "linear"
+        return str(features + 1) if is_flat else ""
+
+    def _steps(self, m: int) -> int:
+        """Return how many steps of Adam the training on m points takes."""
+        return self.epochs * (math.ceil(m / self.batch) if self.batch else 1)
 
     def sweep_seconds(self, m: int) -> float:
-        return 1e-8 * (m + 300) * (sum(self.widths) + 4) * self.epochs
+        return 1e-8 * (m * self.epochs + 300 * self._steps(m)) * (sum(self.widths) + 4)
 
     def learn(self, X: Floats, y: Bools) -> TrainedNetwork:
-        X, y = as_examples(X, y)
-        widths, scaling = self.widths, Scaling.standard(X if len(y) else np.zeros((1, 2)))
-        start = first_weights(widths, self.seed)
+        X, y = self.checked(X, y)
+        architecture, scaling = self._architecture(X.shape[1]), Scaling.for_training(X, self.standardise)
         if y.all() or not y.any():
-            start[:-1], start[-1] = 0, _SURE if y.any() else -_SURE
-            return TrainedNetwork(scaling, widths, np.broadcast_to(start, (self.epochs + 1, len(start))), X.copy())
-        outputs = len(y) * (sum(widths) + 4)
-        if outputs * self.epochs > MOST_WORK or max(outputs, len(start) * self.epochs) > MOST_NUMBERS:
+            weights = np.zeros(architecture.weight_count)
+            weights[-1] = _SURE if y.any() else -_SURE
+            history = np.broadcast_to(weights, (self.epochs + 1, len(weights)))
+            return TrainedNetwork(scaling, architecture, history, X.copy(), y.copy())
+        self._check_work(len(y), architecture)
+        # Training magnifies the least difference. So neither the points' order nor their units may leave one.
+        scaled = np.rint(scaling(X) * 2**20) / 2**20 if self.standardise else X
+        order = np.lexsort([y, *scaled.T])
+        schedule = Schedule(self.epochs, self.learning_rate, self.weight_decay, self.batch, self.dropout, self.seed)
+        history = train(scaled[order], y[order], architecture, schedule)
+        return TrainedNetwork(scaling, architecture, history, X.copy(), y.copy())
+
+    def _check_work(self, m: int, architecture: Architecture) -> None:
+        """Raise CannotFit if training on m points would take too long or need too much memory."""
+        outputs = m * (sum(self.widths) + architecture.features + 2)
+        if outputs * self.epochs > MOST_WORK or max(outputs, architecture.weight_count * self.epochs) > MOST_NUMBERS:
             raise CannotFit(
-                f"Training this network to epoch {self.epochs:,} on {len(y):,} points would take too much time or "
+                f"Training this network to epoch {self.epochs:,} on {m:,} points would take too much time or "
                 "memory. Use fewer epochs, fewer units or fewer points."
             )
-        # Training magnifies the least difference. So neither the points' order nor their units may leave one.
-        scaled = np.rint(scaling(X) * 2**20) / 2**20
-        order = np.lexsort([y, *scaled.T])
-        history = train(scaled[order], y[order], widths, start, self.epochs, self.learning_rate, self.weight_decay)
-        return TrainedNetwork(scaling, widths, history, X.copy())
+        if self._steps(m) > MOST_STEPS:
+            raise CannotFit(
+                f"Training would take {self._steps(m):,} steps, and the limit is {MOST_STEPS:,}. "
+                "Use fewer epochs or larger batches."
+            )

@@ -4,15 +4,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from guiapp.model.arrays import Floats
+from guiapp.model.arrays import Bools, Floats, as_examples
 from guiapp.model.core.contours import spaced
-from guiapp.model.core.hypothesis import Names
-from guiapp.model.core.printing import Draft
+from guiapp.model.core.hypothesis import Axes, Names
+from guiapp.model.core.printing import Draft, arguments_of
 from guiapp.model.core.scaling import Scaling
-from guiapp.model.core.smooth import SmoothHypothesis, signed
+from guiapp.model.core.smooth import SmoothHypothesis, scaled_names, signed
 from guiapp.model.geometry import Rect
-from guiapp.model.learners.network.training import layers_of
+from guiapp.model.learners.network.training import Architecture
 from guiapp.model.learners.stepwise import Stepwise
 from guiapp.model.notation import rounded
 from guiapp.model.progress import checkpoint
@@ -28,10 +29,11 @@ class TrainedNetwork(SmoothHypothesis, Stepwise):
     """The value of a trained network is the log odds of +."""
 
     scaling: Scaling
-    widths: tuple[int, ...]
+    architecture: Architecture
     history: Floats
     """These are the (epochs + 1, weights) weights after each epoch. The last row is in use."""
     training: Floats
+    labels: Bools
 
     @property
     def last(self) -> int:
@@ -40,42 +42,86 @@ class TrainedNetwork(SmoothHypothesis, Stepwise):
     def after(self, step: int) -> "TrainedNetwork":
         if step >= self.last:
             return self
-        return TrainedNetwork(self.scaling, self.widths, self.history[: step + 1], self.training)
+        return replace(self, history=self.history[: step + 1])
 
     @cached_property
     def layers(self) -> list[Floats]:
         """Return a (units, inputs + 1) matrix for each layer, with the biases in the last column."""
-        return layers_of(self.history[-1], self.widths)
+        return self.architecture.layers_of(self.history[-1])
 
     @property
     def size(self) -> tuple[str, int]:
         return "Weights", self.history.shape[1]
 
-    def _outputs(self, u: Floats, v: Floats) -> list[Floats]:
+    @cached_property
+    def losses(self) -> Floats:
+        """Return the mean log loss on the training points, at the start and after each epoch."""
+        return self.losses_on(self.training, self.labels)
+
+    def losses_on(self, X: ArrayLike, y: ArrayLike) -> Floats:
+        """Return the mean log loss on some examples, at the start and after each epoch. No examples give no values.
+
+        It leaves out the penalty, and no unit is dropped.
+        """
+        X, y = as_examples(X, y, self.feature_count)
+        if not len(y):
+            return np.empty(0)
+        features = self.scaling(X).T
+        return np.array([self.after(epoch)._loss(features, y) for epoch in range(self.last + 1)])
+
+    def _loss(self, features: Floats, y: Bools) -> float:
+        log_odds = self.value(*features)
+        return float(np.logaddexp(0, np.where(y, -log_odds, log_odds)).mean())
+
+    @cached_property
+    def diverged(self) -> bool:
+        """Return whether the training loss has ended above its start, and above twice that of a coin."""
+        if not len(self.labels):
+            return False
+        features = self.scaling(self.training).T
+        loss = self._loss(features, self.labels)
+        return bool(loss > 2 * np.log(2) and loss > self.after(0)._loss(features, self.labels))
+
+    @property
+    def note(self) -> str:  # type: ignore[override]
+        return "The training loss has risen instead of falling. Try a smaller learning rate." if self.diverged else ""
+
+    def _outputs(self, *features: Floats) -> list[Floats]:
         """Return the (units, points) outputs of each layer, ending with the log odds."""
-        outputs = [np.stack([u, v])]
+        outputs = [np.stack(features)]
         for layer in self.layers:
             sums = layer[:, :-1] @ outputs[-1]
             sums += layer[:, -1:]
-            outputs.append(sums if layer is self.layers[-1] else np.tanh(sums, out=sums))
+            outputs.append(sums if layer is self.layers[-1] else self.architecture.activation.apply(sums))
         return outputs[1:]
 
-    def value(self, u: Floats, v: Floats) -> Floats:
-        values = np.empty(len(u))
-        for start in range(0, len(u), _BATCH):
+    def value(self, *features: Floats) -> Floats:
+        values = np.empty(len(features[0]))
+        for start in range(0, len(values), _BATCH):
             checkpoint()
             some = slice(start, start + _BATCH)
-            values[some] = self._outputs(u[some], v[some])[-1][0]
+            values[some] = self._outputs(*(each[some] for each in features))[-1][0]
         return values
 
-    def value_grid(self, u: Floats, v: Floats) -> Floats:
-        return self.value(np.tile(u, len(v)), v.repeat(len(u))).reshape(len(v), len(u))
+    def sliced(self, row: Floats, axes: Axes) -> "TrainedNetwork":
+        """Return a network of two features, with no history. The held features become part of the first biases."""
+        (held,) = self.scaling(row[None])
+        held[list(axes)] = 0
+        first = self.layers[0]
+        narrowed = np.column_stack([first[:, list(axes)], first[:, :-1] @ held + first[:, -1]])
+        weights = np.append(narrowed, self.history[-1, first.size :])
+        architecture = self.architecture._replace(features=2)
+        return TrainedNetwork(
+            self.scaling.of_features(axes), architecture, weights[None], self.training[:, list(axes)], self.labels
+        )
 
     def landmarks(self, feature: int) -> Floats:
         return np.linspace(-3, 3, 24)
 
     def disagreement(self, world: World) -> float:
         """Return P(h ≠ f) on the world's lattice, which is read cell by cell only near the boundary."""
+        if world.useless:
+            return super().disagreement(world)
         u, v = (self.scaling.along(feature, lines) for feature, lines in enumerate(world.lattice))
         coarse = self.value_grid(*(np.append(each[::_BLOCK], each[-1]) for each in (u, v)))
         corners = np.array([coarse[:-1, :-1], coarse[:-1, 1:], coarse[1:, :-1], coarse[1:, 1:]])
@@ -88,21 +134,28 @@ class TrainedNetwork(SmoothHypothesis, Stepwise):
         return world.lattice_disagreement(positive)
 
     def unit_maps(self, view: Rect, side: int) -> list[Floats]:
-        """Return each hidden layer's (units, side, side) outputs over the view, with row 0 at the bottom."""
+        """Return each hidden layer's (units, side, side) outputs over the view, with row 0 at the bottom.
+
+        They lie within −1 to 1. Where the activation has no bounds, each unit is divided by its largest output.
+        """
         u, v = (self.scaling.along(at, spaced(view.low[at], view.high[at], side)) for at in (0, 1))
-        return [each.reshape(-1, side, side) for each in self._outputs(np.tile(u, side), v.repeat(side))[:-1]]
+        layers = self._outputs(np.tile(u, side), v.repeat(side))[:-1]
+        if not self.architecture.activation.bounded:
+            layers = [each / np.maximum(abs(each).max(axis=1, keepdims=True), 1e-300) for each in layers]
+        return [each.reshape(-1, side, side) for each in layers]
 
     def _draft(self, names: Names, more: int) -> Draft:
         lines, scaling = self.printed_scaling(names, 4 + more)
         weights = np.array([[rounded(weight, 4 + more) for weight in self.history[-1]]])
-        printed, inputs = replace(self, scaling=scaling, history=weights), ["u", "v"]
+        printed, inputs = replace(self, scaling=scaling, history=weights), list(scaled_names(self.feature_count))
+        function = self.architecture.activation.name
 
         def total(row: Floats) -> str:
             terms = [f"{signed(weight)}·{name}" for weight, name in zip(row, inputs, strict=False)]
             return " ".join([signed(row[-1]), *terms]).removeprefix("+ ")
 
         for letter, layer in zip("abcd", printed.layers[:-1], strict=False):
-            lines += [f"{letter}{unit} = tanh({total(row)})" for unit, row in enumerate(layer, 1)]
+            lines += [f"{letter}{unit} = {function}({total(row)})" for unit, row in enumerate(layer, 1)]
             inputs = [f"{letter}{unit + 1}" for unit in range(len(layer))]
         lines += ["Say + where this sum is above 0:", f"    {total(printed.layers[-1][0])}"]
         return Draft("\n".join(lines), printed.values)
@@ -111,7 +164,8 @@ class TrainedNetwork(SmoothHypothesis, Stepwise):
         layers = "".join(
             "    [\n" + "".join(f"        {row!r},\n" for row in layer.tolist()) + "    ],\n" for layer in self.layers
         )
-        return f'''"""A neural network with tanh units, on standardised features."""
+        activation, arguments = self.architecture.activation, arguments_of(self.feature_count)
+        return f'''"""A neural network with {activation.name} units."""
 
 from math import inf, tanh
 
@@ -120,10 +174,10 @@ LAYERS = [
 {layers}]
 {self.scaling.source()}
 
-def predict(x, y):
-    inputs = scale(x, y)
+def predict({arguments}):
+    inputs = scale({arguments})
     for layer in LAYERS:
         sums = [sum(weight * value for weight, value in zip(row, inputs)) + row[-1] for row in layer]
-        inputs = [tanh(total) for total in sums]
+        inputs = [{activation.source} for total in sums]
     return sums[0] > 0
 '''

@@ -1,16 +1,18 @@
-"""This module trains tanh layers under log loss, by backpropagation and full-batch Adam.
+"""This module trains a network under log loss, by backpropagation and Adam.
 
 All weights lie in one flat vector, so that a step of Adam is a few array operations and an epoch is one row of the
-history. A layer is a (units, inputs + 1) matrix whose last column holds the biases. Activations are (units, points).
+history. A layer is a (units, inputs + 1) matrix whose last column holds the biases. Outputs are (units, points).
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from guiapp.model.arrays import Bools, Floats
+from guiapp.model.arrays import Bools, Floats, Ints
+from guiapp.model.learners.network.activations import Activation
 from guiapp.model.progress import checkpoint
 from guiapp.model.streams import Stream
 
@@ -18,58 +20,121 @@ _DECAYS, _EPSILON = (0.9, 0.999), 1e-8
 """These are Adam's usual constants."""
 
 
-def weight_count(widths: Sequence[int]) -> int:
-    return sum(units * (inputs + 1) for inputs, units in pairwise((2, *widths, 1)))
+class Architecture(NamedTuple):
+    features: int
+    widths: tuple[int, ...]
+    """These are the numbers of units in the hidden layers."""
+    activation: Activation
+
+    @property
+    def weight_count(self) -> int:
+        return sum(units * (inputs + 1) for inputs, units in pairwise((self.features, *self.widths, 1)))
+
+    def layers_of(self, flat: Floats) -> list[Floats]:
+        """Return each layer as a view of the flat vector, ending with the output layer."""
+        layers, start = [], 0
+        for inputs, units in pairwise((self.features, *self.widths, 1)):
+            layers.append(flat[start : start + units * (inputs + 1)].reshape(units, inputs + 1))
+            start += layers[-1].size
+        return layers
+
+    def first_weights(self, seed: int) -> Floats:
+        """Draw the first weights from Glorot's uniform distribution."""
+        flat = Stream.NETWORK_WEIGHTS.generator(seed).uniform(-1, 1, self.weight_count)
+        for layer in self.layers_of(flat):
+            layer *= math.sqrt(6 / (sum(layer.shape) - 1))
+        return flat
 
 
-def layers_of(flat: Floats, widths: Sequence[int]) -> list[Floats]:
-    """Return each layer as a view of the flat vector, ending with the output layer."""
-    layers, start = [], 0
-    for inputs, units in pairwise((2, *widths, 1)):
-        layers.append(flat[start : start + units * (inputs + 1)].reshape(units, inputs + 1))
-        start += layers[-1].size
-    return layers
+class Backpropagation:
+    """This finds the gradient of the mean log loss over a batch, at the present values of `weights`."""
 
+    def __init__(self, architecture: Architecture, weights: Floats) -> None:
+        self._architecture, self._gradient = architecture, np.empty_like(weights)
+        self._layers, self._gradients = architecture.layers_of(weights), architecture.layers_of(self._gradient)
+        self._outputs: list[Floats] = []
+        """Each hidden layer's outputs have a last row of ones, for the next layer's biases."""
 
-def first_weights(widths: Sequence[int], seed: int) -> Floats:
-    """Draw the first weights from Glorot's uniform distribution."""
-    flat = Stream.NETWORK_WEIGHTS.generator(seed).uniform(-1, 1, weight_count(widths))
-    for layer in layers_of(flat, widths):
-        layer *= math.sqrt(6 / (sum(layer.shape) - 1))
-    return flat
+    def gradient(self, batch: Floats, y: Bools, masks: Sequence[Floats] = ()) -> Floats:
+        """Return the flat gradient, which the next call overwrites. `batch` is as `with_ones` makes it.
 
-
-def train(Z: Floats, y: Bools, widths: Sequence[int], start: Floats, epochs: int, rate: float, decay: float) -> Floats:
-    """Go downhill on (Σ log loss + ½·decay·Σw²) / m, and return the (epochs + 1, weights) history.
-
-    The biases are not penalised.
-    """
-    m, history = len(y), np.empty((epochs + 1, len(start)))
-    history[0] = start
-    weights, gradient, penalty = start.copy(), np.empty_like(start), np.full_like(start, decay / m)
-    layers, gradients = layers_of(weights, widths), layers_of(gradient, widths)
-    for layer in layers_of(penalty, widths):
-        layer[:, -1] = 0
-    # Each layer's inputs, with a last row of ones for the biases.
-    inputs = [np.ones((width + 1, m)) for width in (2, *widths)]
-    inputs[0][:2] = Z.T
-    hidden, half_signs = [each[:-1] for each in inputs[1:]], y - 0.5
-    mean, square = np.zeros_like(start), np.zeros_like(start)
-    for epoch in range(1, epochs + 1):
-        checkpoint(epoch / epochs)
-        for layer, below, units in zip(layers, inputs, hidden, strict=False):
-            np.tanh(np.dot(layer, below, out=units), out=units)
-        residuals = (np.tanh(np.dot(layers[-1], inputs[-1]) / 2) / 2 - half_signs) / m  # (sigmoid − y) / m
+        With dropout, each hidden layer's outputs are multiplied by a (units, points) mask.
+        """
+        layers, (_, widths, activation) = self._layers, self._architecture
+        if not self._outputs or self._outputs[0].shape[1] != len(y):
+            self._outputs = [np.ones((width + 1, len(y))) for width in widths]
+        inputs, slopes = [batch, *self._outputs], []
+        for index, outputs in enumerate(self._outputs):
+            units = activation.apply(np.dot(layers[index], inputs[index], out=outputs[:-1]))
+            slopes.append(activation.slope(units))
+            if masks:
+                units *= masks[index]
+                slopes[index] *= masks[index]
+        residuals = (np.tanh(np.dot(layers[-1], inputs[-1]) / 2) / 2 - (y - 0.5)) / len(y)  # (sigmoid − y) / m
         for index in range(len(widths), -1, -1):
-            np.dot(residuals, inputs[index].T, out=gradients[index])
+            np.dot(residuals, inputs[index].T, out=self._gradients[index])
             if index:
                 residuals = np.dot(layers[index][:, :-1].T, residuals)
-                residuals *= 1 - np.square(hidden[index - 1])
-        if decay:
-            gradient += penalty * weights
-        mean += (1 - _DECAYS[0]) * (gradient - mean)
-        square += (1 - _DECAYS[1]) * (np.square(gradient) - square)
-        step = rate * math.sqrt(1 - _DECAYS[1] ** epoch) / (1 - _DECAYS[0] ** epoch)
-        weights -= step * mean / (np.sqrt(square) + _EPSILON)
+                residuals *= slopes[index - 1]
+        return self._gradient
+
+
+def with_ones(Z: Floats) -> Floats:
+    """Return the (d + 1, m) inputs of the first layer: a row for each feature, and a row of ones for the biases."""
+    inputs = np.ones((Z.shape[1] + 1, len(Z)))
+    inputs[:-1] = Z.T
+    return inputs
+
+
+def dropout_masks(widths: Sequence[int], points: int, dropout: float, rng: np.random.Generator) -> list[Floats]:
+    """Return a mask for each hidden layer. It is 0 with the chance `dropout`, and otherwise 1 / (1 − dropout)."""
+    return [np.where(rng.random((width, points)) < dropout, 0.0, 1 / (1 - dropout)) for width in widths]
+
+
+class Schedule(NamedTuple):
+    """A schedule holds the settings of the search."""
+
+    epochs: int
+    rate: float
+    decay: float
+    batch: int | None
+    dropout: float
+    seed: int
+
+
+def _batches(m: int, size: int | None, rng: np.random.Generator) -> Iterator[slice | Ints]:
+    """Yield the points of each step of one epoch. Mini-batches take them in a new random order each time."""
+    if size is None or size >= m:
+        yield slice(None)
+    else:
+        yield from np.split(rng.permutation(m), range(size, m, size))
+
+
+def train(Z: Floats, y: Bools, architecture: Architecture, schedule: Schedule) -> Floats:
+    """Go downhill on (Σ log loss + ½·decay·Σw²) / m, and return the (epochs + 1, weights) history.
+
+    The biases are not penalised. Adam moves a weight by about the rate at most, so no number can overflow.
+    """
+    weights = architecture.first_weights(schedule.seed)
+    history = np.empty((schedule.epochs + 1, len(weights)))
+    history[0] = weights
+    penalty = np.full_like(weights, schedule.decay / len(y))
+    for layer in architecture.layers_of(penalty):
+        layer[:, -1] = 0
+    inputs, backpropagation = with_ones(Z), Backpropagation(architecture, weights)
+    rng = Stream.NETWORK_TRAINING.generator(schedule.seed)
+    mean, square, steps = np.zeros_like(weights), np.zeros_like(weights), 0
+    for epoch in range(1, schedule.epochs + 1):
+        for points in _batches(len(y), schedule.batch, rng):
+            checkpoint(epoch / schedule.epochs)
+            labels, steps = y[points], steps + 1
+            masks = dropout_masks(architecture.widths, len(labels), schedule.dropout, rng) if schedule.dropout else []
+            gradient = backpropagation.gradient(inputs[:, points], labels, masks)
+            if schedule.decay:
+                gradient += penalty * weights
+            mean += (1 - _DECAYS[0]) * (gradient - mean)
+            square += (1 - _DECAYS[1]) * (np.square(gradient) - square)
+            step = schedule.rate * math.sqrt(1 - _DECAYS[1] ** steps) / (1 - _DECAYS[0] ** steps)
+            weights -= step * mean / (np.sqrt(square) + _EPSILON)
         history[epoch] = weights
     return history

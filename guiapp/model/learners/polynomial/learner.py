@@ -5,27 +5,39 @@ The features are scaled to −1..1, where Chebyshev polynomials keep even degree
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from guiapp.model.arrays import Bools, Floats, as_examples, as_points, as_samples
+from guiapp.model.arrays import Bools, Floats, as_points
 from guiapp.model.core.constant import Constant
 from guiapp.model.core.hypothesis import Hypothesis, Names
-from guiapp.model.core.learner import Card, Learner
+from guiapp.model.core.learner import CannotFit, Card, Learner
 from guiapp.model.core.printing import Draft
 from guiapp.model.core.scaling import Scaling
-from guiapp.model.core.smooth import SmoothHypothesis, signed
+from guiapp.model.core.smooth import SmoothHypothesis, scaled_names, signed
 from guiapp.model.core.sweep import Size, SizeSweep
 from guiapp.model.learners.penalties import CoefficientPaths
-from guiapp.model.learners.polynomial.logistic import RIDGE, Logistic, chebyshev, evaluate, terms
+from guiapp.model.learners.polynomial.logistic import (
+    RIDGE,
+    TIE,
+    PolynomialLoss,
+    TwoFeatureLoss,
+    by_orders,
+    chebyshev,
+    evaluate,
+    term_count,
+    terms,
+)
+from guiapp.model.learners.polynomial.many_features import ManyFeatureLoss, ManyFeaturePolynomial, terms_of
 from guiapp.model.notation import power, rounded
 from guiapp.model.progress import checkpoint, part
 from guiapp.model.settings import Setting
 
-TIE = 1e-4
-"""Log odds this small can come from rounding or the ridge alone. They count as a tie, and a tie gives −."""
+MOST_TERMS = 1000
+MOST_TERM_VALUES = 10_000_000
+"""With more than two features, terms × rows is at most this."""
 
 _BATCH = 1 << 12
 
@@ -41,7 +53,8 @@ class PolynomialBoundary(SmoothHypothesis):
     def degree(self) -> int:
         return len(self.coefficients) - 1
 
-    def value(self, u: Floats, v: Floats) -> Floats:
+    def value(self, *features: Floats) -> Floats:
+        u, v = features
         return evaluate(self.coefficients, chebyshev(u, self.degree), chebyshev(v, self.degree)) - TIE
 
     def value_grid(self, u: Floats, v: Floats) -> Floats:
@@ -108,9 +121,12 @@ def _factor(letter: str, exponent: int) -> str:
     return f"·{power(letter, exponent)}" if exponent else ""
 
 
-def _term_name(i: int, j: int) -> str:
-    """Name a product of Chebyshev polynomials, leaving out T₀, which is 1."""
-    return "·".join(f"T{order}({letter})" for letter, order in (("u", i), ("v", j)) if order)
+def _term_names(features: int, degree: int) -> tuple[str, ...]:
+    """Name each product of Chebyshev polynomials but the constant."""
+    letters = scaled_names(features)
+    return tuple(
+        "·".join(f"T{n}({letters[feature]})" for feature, n in term) for term in terms_of(features, degree)[1:]
+    )
 
 
 class PolynomialSweep(SizeSweep):
@@ -151,6 +167,7 @@ _STRENGTHS = (1e-12, 1e-10, 1e-8, 1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.03, 0.1, 0.3, 
 class Polynomial(Learner, frozen=True, tag="polynomial"):
     title = "Polynomial"
     activities = ("fit", "penalty")
+    many_features = True
 
     degree: Annotated[int, Setting("Degree", "A higher degree lets the boundary bend more often.", 1, 12)] = 3
     ridge: Annotated[float, _RIDGE] = RIDGE
@@ -158,13 +175,22 @@ class Polynomial(Learner, frozen=True, tag="polynomial"):
 
     @property
     def card(self) -> Card:
-        space = "Straight lines" if self.degree == 1 else f"Curves of degree up to {self.degree}"
+        return self.card_for(2)
+
+    def card_for(self, features: int) -> Card:
+        if features == 2:
+            space = "Straight lines" if self.degree == 1 else f"Curves of degree up to {self.degree}"
+        else:
+            space = "Flat boundaries" if self.degree == 1 else f"Surfaces of degree up to {self.degree}"
         score = "Log loss, with a tiny ridge" if self.ridge <= RIDGE else "Log loss + ½·λ·Σw²"
         return Card(space, "Newton's method, downhill to the least loss", score)
 
     @property
     def vc_dimension(self) -> str:
-        return str(len(terms(self.degree)[0]))
+        return self.vc_dimension_for(2)
+
+    def vc_dimension_for(self, features: int) -> str:
+        return f"{term_count(features, self.degree):,}"
 
     @property
     def size_name(self) -> str:
@@ -177,40 +203,83 @@ class Polynomial(Learner, frozen=True, tag="polynomial"):
     def sizes(self, m: int) -> Sequence[Size]:
         return _STRENGTHS if self.size_by == "ridge" else super().sizes(m)
 
+    def sizes_for(self, rows: int, features: int) -> Sequence[Size]:
+        sizes = self.sizes(rows)
+        return [size for size in sizes if not self.with_size(size)._refusal(rows, features)] or sizes[:1]
+
+    def _refusal(self, rows: int, features: int) -> str:
+        """Return the reason why this degree has too many terms, or "" if it has not."""
+        count = term_count(features, self.degree)
+        if count > MOST_TERMS:
+            return (
+                f"Degree {self.degree} in {features:,} features has {count:,} terms, and the limit is {MOST_TERMS:,}. "
+                "Use a lower degree or fewer features."
+            )
+        if features != 2 and count * rows > MOST_TERM_VALUES:
+            return (
+                f"{count:,} terms × {rows:,} rows is more than the limit of {MOST_TERM_VALUES:,} values. "
+                "Use a lower degree, fewer features or fewer rows."
+            )
+        return ""
+
     def learn(self, X: Floats, y: Bools) -> Hypothesis:
         return self.sweep(X, y, [self.size]).hypotheses[0]
 
     def sweep(self, X: ArrayLike, y: ArrayLike, sizes: Sequence[Size] | None = None) -> SizeSweep:
-        X, y = as_examples(X, y)
-        return self.sweeps(X[None], y[None], self.sizes(len(y)) if sizes is None else sizes)[0]
+        X, y = self.checked(X, y)
+        return self.sweeps(X[None], y[None], self.sizes_for(*X.shape) if sizes is None else sizes)[0]
 
     def sweeps(self, samples: Floats, labels: Bools, sizes: Sequence[Size]) -> list[SizeSweep]:
-        """Each fit starts from the next simpler one. The loss has one minimum, so the start changes only the time."""
-        samples, labels = as_samples(samples, labels)
+        samples, labels = self.checked_samples(samples, labels)
         constants = (Constant(bool(y.any()), ("Coefficients", 1), "coefficient") for y in labels)
         sweeps = [SizeSweep(sizes, [constant] * len(sizes)) for constant in constants]
         mixed = np.flatnonzero(labels.any(axis=1) & ~labels.all(axis=1))
         if not (len(mixed) and len(sizes)):
             return sweeps
-        learners = [self.with_size(size) for size in sorted(set(sizes), reverse=self.larger_is_simpler)]
+        learners = {size: self.with_size(size) for size in sorted(set(sizes), reverse=self.larger_is_simpler)}
+        most_flexible = list(learners.values())[-1]
+        if reason := most_flexible._refusal(*samples.shape[1:]):
+            raise CannotFit(reason)
         scalings = [Scaling.to_bulk(samples[row]) for row in mixed]
         scaled = np.array([scaling(samples[row]) for row, scaling in zip(mixed, scalings, strict=True)])
-        problem = Logistic(scaled, labels[mixed], learners[-1].degree)
-        fits, coefficients = {}, None
-        for index, learner in enumerate(learners):
-            with part(index, len(learners)):
-                fits[learner.size] = coefficients = problem.fit(learner.degree, coefficients, learner.ridge)
+        if samples.shape[2] == 2:
+            fits = _fit_in_turn(TwoFeatureLoss(scaled, labels[mixed], most_flexible.degree), learners)
+            squares = {size: by_orders(fits[size], learner.degree) for size, learner in learners.items()}
+            for index, (row, scaling) in enumerate(zip(mixed, scalings, strict=True)):
+                X = samples[row].copy()
+                sweeps[row] = PolynomialSweep(
+                    sizes, [PolynomialBoundary(scaling, squares[size][index], X) for size in sizes]
+                )
+            return sweeps
         for index, (row, scaling) in enumerate(zip(mixed, scalings, strict=True)):
+            with part(index, len(mixed)):
+                fits = _fit_in_turn(ManyFeatureLoss(scaled[[index]], labels[[row]], most_flexible.degree), learners)
             X = samples[row].copy()
-            sweeps[row] = PolynomialSweep(sizes, [PolynomialBoundary(scaling, fits[size][index], X) for size in sizes])
+            sweeps[row] = SizeSweep(
+                sizes, [ManyFeaturePolynomial(scaling, learners[size].degree, fits[size][0], X) for size in sizes]
+            )
         return sweeps
 
     def paths(self, X: ArrayLike, y: ArrayLike) -> CoefficientPaths | None:
         """Return every coefficient but the constant, at each λ worth plotting, or None without both classes."""
-        sweep = self.but(size_by="ridge").sweep(X, y)
-        if not isinstance(sweep, PolynomialSweep):
+        X, y = self.checked(X, y)
+        if y.all() or not y.any():
             return None
-        across, up = (orders[1:] for orders in terms(self.degree))
-        names = tuple(map(_term_name, across, up))
-        values = np.array([h.coefficients[across, up] for h in sweep.hypotheses])
-        return CoefficientPaths(np.array(sweep.sizes), names, values)
+        sweep = self.but(size_by="ridge").sweep(X, y)
+        if isinstance(sweep, PolynomialSweep):
+            values = [h.coefficients[terms(self.degree)] for h in sweep.hypotheses]
+        else:
+            values = [cast(ManyFeaturePolynomial, h).coefficients for h in sweep.hypotheses]
+        return CoefficientPaths(np.array(sweep.sizes), _term_names(X.shape[1], self.degree), np.array(values)[:, 1:])
+
+
+def _fit_in_turn(loss: PolynomialLoss, learners: dict[Size, Polynomial]) -> dict[Size, Floats]:
+    """Return each size's (sets, terms) coefficients. The learners come simplest first.
+
+    Each fit starts from the one before. The loss has one minimum, so the start changes only the time.
+    """
+    fits, coefficients = {}, None
+    for index, (size, learner) in enumerate(learners.items()):
+        with part(index, len(learners)):
+            fits[size] = coefficients = loss.fit(learner.degree, coefficients, learner.ridge)
+    return fits

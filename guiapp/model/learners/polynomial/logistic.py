@@ -1,7 +1,9 @@
 """This module fits logistic regression on products of Chebyshev polynomials, by Newton's method."""
 
+import math
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, reduce
 
 import numpy as np
 
@@ -14,6 +16,9 @@ RIDGE = 1e-6
 The constant's own λ never rises above this one. It stays finite but all but free, so that a large λ leads to the
 commoner class.
 """
+
+TIE = 1e-4
+"""Log odds this small can come from rounding or the ridge alone. They count as a tie, and a tie gives −."""
 
 _BATCH = 1 << 13
 _PRIMAL_DUAL_STEPS = 70
@@ -37,6 +42,11 @@ def evaluate(coefficients: Floats, across: Floats, up: Floats) -> Floats:
     return np.einsum("...ip,...ip->...p", coefficients @ up[..., :count, :], across[..., :count, :])
 
 
+def term_count(features: int, degree: int) -> int:
+    """Return how many terms a polynomial has, with the constant."""
+    return math.comb(features + degree, degree)
+
+
 @cache
 def terms(degree: int) -> tuple[Ints, Ints]:
     """Return the orders (i, j) of every term with i + j ≤ degree, lowest total first."""
@@ -54,8 +64,8 @@ def _products(degree: int) -> Ints:
     return np.array([i * (2 * degree + 1) + j for i in across for j in up])
 
 
-class Logistic:
-    """This holds (sets, m, 2) examples scaled to −1..1, ready to be fitted at any degree up to the highest.
+class PolynomialLoss(ABC):
+    """This holds (sets, m, d) examples scaled to −1..1, ready to be fitted at any degree up to the highest.
 
     The sets are fitted side by side, which saves numpy calls when they are small. An outlier beyond −1..1 has its
     margin divided by its largest term: it still wants its side of the boundary, but cannot outweigh all the others.
@@ -63,15 +73,10 @@ class Logistic:
 
     def __init__(self, Z: Floats, y: Bools, highest: int) -> None:
         self._Z, self._y = Z, y
-        self._beyond = np.arccosh(np.maximum(np.maximum(abs(Z[..., 0]), abs(Z[..., 1])), 1.0))
-        # (sets, terms, points). While the design matrix is small, it is quicker than its two factors.
-        self._design = None
-        if y.shape[1] <= _BATCH:
-            across, up = self._tables = np.ascontiguousarray(chebyshev(Z.transpose(2, 0, 1), 2 * highest))
-            self._design = np.concatenate([across[:, n::-1] * up[:, : n + 1] for n in range(highest + 1)], axis=1)
+        self._beyond = np.arccosh(np.maximum(reduce(np.maximum, abs(Z).transpose(2, 0, 1)), 1.0))
 
     def fit(self, degree: int, start: Floats | None = None, ridge: float = RIDGE) -> Floats:
-        """Return the (sets, degree + 1, degree + 1) coefficients with the least loss. A similar fit is a good start.
+        """Return the (sets, terms) coefficients with the least loss. A similar fit is a good start.
 
         An example's *residual* is the probability that its margin gives to the wrong label. Plain Newton steps
         compute it from the margin, and crawl on separable examples, where a small move changes it a thousandfold.
@@ -79,11 +84,10 @@ class Logistic:
         that not settle, plain Newton steps with a line search take over.
         """
         if self._y.shape[1] > 4 * _BATCH:  # a fit to some of many examples is a cheap and close start
-            start = Logistic(self._Z[:, ::7], self._y[:, ::7], degree).fit(degree, start, ridge)
-        fitted = np.zeros((len(self._y), len(terms(degree)[0])))
+            start = type(self)(self._Z[:, ::7], self._y[:, ::7], degree).fit(degree, start, ridge)
+        fitted = np.zeros((len(self._y), term_count(self._Z.shape[2], degree)))
         if start is not None:
-            known = start[:, *terms(start.shape[1] - 1)]
-            fitted[:, : known.shape[1]] = known
+            fitted[:, : start.shape[1]] = start
         # `sets` are those still being fitted. coefficients, gradient, step: (sets, terms). The rest: (sets, points).
         sets, coefficients = np.arange(len(fitted)), fitted.copy()
         penalties = np.full(fitted.shape[1], float(ridge))
@@ -132,17 +136,35 @@ class Logistic:
                 )
                 if not len(sets):
                     break
-        return _square(fitted, degree)
+        return fitted
 
+    @abstractmethod
     def _scores(self, sets: Ints, degree: int, coefficients: Floats) -> Floats:
         """Return the (sets, points) log odds that these coefficients give."""
+
+    @abstractmethod
+    def _derivatives(self, sets: Ints, degree: int, slopes: Floats, curvatures: Floats) -> tuple[Floats, Floats]:
+        """Return the log loss's gradient and Hessian, from its first and second derivatives in each score."""
+
+
+class TwoFeatureLoss(PolynomialLoss):
+    """With two features, the terms are in the order of `terms`, and small tables give the Hessian."""
+
+    def __init__(self, Z: Floats, y: Bools, highest: int) -> None:
+        super().__init__(Z, y, highest)
+        # (sets, terms, points). While the design matrix is small, it is quicker than its two factors.
+        self._design = None
+        if y.shape[1] <= _BATCH:
+            across, up = self._tables = np.ascontiguousarray(chebyshev(Z.transpose(2, 0, 1), 2 * highest))
+            self._design = np.concatenate([across[:, n::-1] * up[:, : n + 1] for n in range(highest + 1)], axis=1)
+
+    def _scores(self, sets: Ints, degree: int, coefficients: Floats) -> Floats:
         if self._design is not None:
             return (coefficients[:, None] @ self._design[self._rows(sets), : coefficients.shape[1]])[:, 0]
-        square = _square(coefficients, degree)
+        square = by_orders(coefficients, degree)
         return np.concatenate([evaluate(square, across, up) for _, across, up in self._batches(sets, degree)], axis=1)
 
     def _derivatives(self, sets: Ints, degree: int, slopes: Floats, curvatures: Floats) -> tuple[Floats, Floats]:
-        """Return the log loss's gradient and Hessian, from its first and second derivatives in each score."""
         count, orders = degree + 1, terms(degree)
         gradient, moments = np.zeros((len(sets), len(orders[0]))), np.zeros((len(sets), 2 * count - 1, 2 * count - 1))
         for batch, across, up in self._batches(sets, 2 * degree):
@@ -167,7 +189,7 @@ class Logistic:
             yield batch, across, up
 
 
-def _square(coefficients: Floats, degree: int) -> Floats:
+def by_orders(coefficients: Floats, degree: int) -> Floats:
     """Arrange (sets, terms) coefficients by their orders i and j."""
     square = np.zeros((len(coefficients), degree + 1, degree + 1))
     square[:, *terms(degree)] = coefficients
