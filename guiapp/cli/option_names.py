@@ -54,6 +54,8 @@ def reader(setting: Setting) -> Callable[[str], object]:
             return None
         if setting.choices:
             return text
+        if setting.switch:
+            return {"yes": True, "true": True, "no": False, "false": False}.get(text.lower(), text)
         from guiapp.session.text.typed_numbers import typed_value
 
         if isinstance(setting.step, int):

@@ -40,6 +40,7 @@ class Stream(Enum):
     BEST_PAIRS = "best pairs"
 
     NETWORK_WEIGHTS = "network weights"
+    NETWORK_TRAINING = "network training"
     MINI_BATCHES = "mini-batches"
     STARTER_BAGGING = "starter bagging"
 

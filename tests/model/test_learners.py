@@ -20,7 +20,10 @@ from tests.model.rings import filled
 
 EXACT = [Box(), Polynomial(1), Polynomial(12), NearestNeighbours(1), NaiveBayes()]
 REGISTERED = [kind() for kind in LEARNERS.values()]
-ALL = list(dict.fromkeys([*REGISTERED, *EXACT, NearestNeighbours(4), SupportVectors("linear"), Network((3,), 20)]))
+VARIED = [SupportVectors("polynomial"), Network((4,), 10, activation="relu", batch=16, dropout=0.2)]
+ALL = list(
+    dict.fromkeys([*REGISTERED, *EXACT, NearestNeighbours(4), SupportVectors("linear"), Network((3,), 20), *VARIED])
+)
 
 
 def each(learners):

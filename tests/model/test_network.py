@@ -2,20 +2,34 @@
 
 import numpy as np
 import pytest
+from sklearn.metrics import log_loss
 from sklearn.neural_network import MLPClassifier
 
 from guiapp.model import Network, error_curve, world
 from guiapp.model.core.learner import CannotFit
 from guiapp.model.core.smooth import SmoothHypothesis
+from guiapp.model.learners.network.activations import ACTIVATIONS
+from guiapp.model.learners.network.training import Architecture, Backpropagation, dropout_masks, with_ones
 
 TRUTH = world("disc", 0.15)
 
 
 @pytest.mark.filterwarnings("ignore:Stochastic Optimizer")
-@pytest.mark.parametrize(("layers", "decay"), [((16, 16), 0.0), ((5,), 2.0), ((3, 4, 2), 0.1)])
-def test_it_trains_as_scikit_learn_does(layers, decay):
-    X, y = TRUTH.sample(80, 0)
-    h = Network(layers=layers, epochs=60, weight_decay=decay).fit(X, y)
+@pytest.mark.parametrize(
+    ("layers", "decay", "activation", "useless"),
+    [
+        ((16, 16), 0.0, "tanh", 0),
+        ((5,), 2.0, "tanh", 0),
+        ((3, 4, 2), 0.1, "tanh", 0),
+        ((8, 8), 0.1, "tanh", 8),
+        ((6, 5), 0.0, "relu", 3),
+        ((6, 5), 0.1, "sigmoid", 3),
+        ((3,), 0.0, "linear", 0),
+    ],
+)
+def test_it_trains_as_scikit_learn_does(layers, decay, activation, useless):
+    X, y = world("disc", 0.15, useless).sample(80, 0)
+    h = Network(layers=layers, epochs=60, weight_decay=decay, activation=activation).fit(X, y)
     start = iter(h.after(0).layers)
 
     class Started(MLPClassifier):
@@ -24,10 +38,13 @@ def test_it_trains_as_scikit_learn_does(layers, decay):
             return layer[:, :-1].T.copy(), layer[:, -1].copy()
 
     Z = (X - X.mean(axis=0)) / X.std(axis=0)
+    theirs = {"sigmoid": "logistic", "linear": "identity"}.get(activation, activation)
     reference = Started(
-        layers, "tanh", alpha=decay, batch_size=80, learning_rate_init=0.02, max_iter=60, n_iter_no_change=60
+        layers, theirs, alpha=decay, batch_size=80, learning_rate_init=0.02, max_iter=60, n_iter_no_change=60
     ).fit(Z, y)
     assert h.score.at(X) == pytest.approx(reference.predict_proba(Z)[:, 1], abs=1e-4)
+    if not decay:
+        assert h.losses[:-1] == pytest.approx(reference.loss_curve_, abs=1e-5)
 
 
 def test_one_run_gives_the_errors_of_every_epoch():
@@ -68,3 +85,71 @@ def test_layers_are_a_tuple_or_text():
 def test_minutes_or_gigabytes_are_refused(network, m):
     with pytest.raises(CannotFit, match="fewer epochs"):
         network.fit(*TRUTH.sample(m, 0))
+
+
+PLAIN = {
+    "tanh": np.tanh,
+    "relu": lambda s: np.maximum(s, 0),
+    "sigmoid": lambda s: 1 / (1 + np.exp(-s)),
+    "linear": np.array,
+}
+
+
+@pytest.mark.parametrize("dropout", [0.0, 0.4])
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+def test_the_gradient_agrees_with_finite_differences(activation, dropout):
+    rng, architecture = np.random.default_rng(0), Architecture(3, (5, 4), ACTIVATIONS[activation])
+    Z, y, weights = rng.normal(size=(12, 3)), rng.random(12) < 0.5, architecture.first_weights(1)
+    masks = dropout_masks((5, 4), 12, dropout, rng)
+
+    def loss(flat):
+        *hidden, last = architecture.layers_of(flat)
+        outputs = Z
+        for layer, mask in zip(hidden, masks, strict=True):
+            outputs = PLAIN[activation](outputs @ layer[:, :-1].T + layer[:, -1]) * mask.T
+        return np.log1p(np.exp(np.where(y, -1, 1) * (outputs @ last[0, :-1] + last[0, -1]))).mean()
+
+    expected = [(loss(weights + step) - loss(weights - step)) / 2e-6 for step in 1e-6 * np.eye(len(weights))]
+    found = Backpropagation(architecture, weights).gradient(with_ones(Z), y, masks if dropout else ())
+    assert found == pytest.approx(expected, abs=1e-8)
+
+
+def test_dropout_silences_its_share_and_scales_up_the_others():
+    (mask,) = dropout_masks((100,), 400, 0.2, np.random.default_rng(0))
+    assert set(mask.ravel()) == {0, 1.25} and np.mean(mask == 0) == pytest.approx(0.2, abs=0.01)
+
+
+def test_dropout_keeps_the_validation_loss_from_running_away():
+    (X, y), held = TRUTH.sample(80, 0), TRUTH.sample(500, 1)
+    plain, dropped = (Network(dropout=dropout).fit(X, y) for dropout in (0.0, 0.3))
+    assert plain.losses[-1] < dropped.losses[-1]
+    assert dropped.losses_on(*held)[-1] < plain.losses_on(*held)[-1] / 2
+
+
+def test_mini_batches_take_more_steps_and_a_shorter_run_is_the_start_of_a_longer_one():
+    X, y = world("disc").sample(100, 0)
+    learner = Network(epochs=20, batch=16, dropout=0.1)
+    h = learner.fit(X, y)
+    assert h.losses[-1] < Network(epochs=20, dropout=0.1).fit(X, y).losses[-1]
+    assert (learner.but(epochs=7).fit(X, y).history == h.history[:8]).all()
+    assert (Network(epochs=9, batch=100).fit(X, y).history == Network(epochs=9).fit(X, y).history).all()
+    with pytest.raises(CannotFit, match="500,000 steps"):
+        Network(epochs=5000, batch=1).fit(X, y)
+
+
+def test_the_losses_are_those_of_each_epochs_probabilities():
+    h, (X, y) = Network(epochs=12, dropout=0.2).fit(*TRUTH.sample(60, 0)), TRUTH.sample(90, 1)
+    assert h.losses_on(X, y) == pytest.approx([log_loss(y, h.after(epoch).decision_function(X)) for epoch in range(13)])
+    assert not h.diverged and not h.note
+
+
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+def test_the_wildest_settings_stay_finite(activation):
+    X, y = TRUTH.sample(40, 0)
+    h = Network((32,) * 4, 15, learning_rate=1, activation=activation, batch=1, dropout=0.9, standardise=False).fit(
+        X * 4e6, y
+    )
+    assert np.isfinite(h.history).all() and np.isfinite(h.losses).all()
+    assert np.isfinite(h.decision_function([[1e308, -1e308]])).all()
+    assert h.diverged == (h.losses[-1] > max(h.losses[0], 2 * np.log(2))) == bool(h.note)
+    assert h.diverged or activation != "linear"

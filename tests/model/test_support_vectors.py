@@ -6,8 +6,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
+from guiapp.files.formats.records import decode, encode
 from guiapp.model import SupportVectors, error_curve, world
 from guiapp.model.core.learner import CannotFit
+from guiapp.model.core.registry import AnyLearner
 
 TRUTH = world("moons", 0.1)
 
@@ -42,3 +44,40 @@ def test_the_size_is_c_or_gamma():
 def test_minutes_of_work_are_refused(m, c):
     with pytest.raises(CannotFit, match="would take minutes"):
         SupportVectors(c=c).fit(*TRUTH.sample(m, 0))
+
+
+@pytest.mark.parametrize("degree", [1, 2, 4])
+def test_the_polynomial_kernel_is_one_plus_the_product_to_a_power(degree):
+    X, y = TRUTH.sample(80, 0)
+    h = SupportVectors("polynomial", degree=degree).fit(X, y)
+    reference = make_pipeline(StandardScaler(), SVC(kernel=lambda A, B: (1 + A @ B.T) ** degree, tol=1e-6)).fit(X, y)
+    probes = TRUTH.probes(300)
+    assert h.decision_function(probes) == pytest.approx(reference.decision_function(probes), abs=0.03, rel=0.02)
+    u, v = np.linspace(-3, 2, 7), np.linspace(-1, 4, 5)
+    assert h.value_grid(u, v).ravel() == pytest.approx(h.value(np.tile(u, 5), v.repeat(7)), rel=1e-9, abs=1e-9)
+
+
+def test_a_disc_is_a_half_plane_in_the_squares():
+    X = np.random.default_rng(0).uniform(-1, 1, (150, 2))
+    X = X[abs((X**2).sum(axis=1) - 0.5) > 0.05]
+    y, line = (X**2).sum(axis=1) < 0.5, SupportVectors("linear", c=1000, standardise=False)
+    assert line.fit(X, y).error(X, y) > 0.25 and line.fit(X**2, y).error(X**2, y) == 0
+    assert line.but(kernel="polynomial", degree=2).fit(X, y).error(X, y) == 0
+
+
+def test_gamma_is_one_over_the_features_until_it_is_given():
+    X, y = world("disc", 0.1, 8).sample(60)
+    usual = SupportVectors()
+    assert (
+        usual.gamma == 0.5 and usual.for_features(10).gamma == 0.1 and usual.for_features(10).for_features(2) == usual
+    )
+    assert usual.fit(X, y).kernel.gamma == usual.but(c=3).fit(X, y).kernel.gamma == 0.1
+    for given in (SupportVectors(gamma=0.5), usual.with_size(0.5), usual.with_values({"gamma": 0.5})):
+        assert decode(encode(given), AnyLearner).fit(X, y).kernel.gamma == 0.5
+    assert SupportVectors.restored({"model": "svm", "gamma": 0.5}) == SupportVectors.restored({"model": "svm"}) == usual
+
+
+def test_the_margin_without_standardising_is_in_the_users_units():
+    x = np.array([-3000, -1000, 1000, 3000])
+    h = SupportVectors("linear", standardise=False).fit(np.column_stack([x, np.zeros(4)]), x > 0)
+    assert h.margin_width == pytest.approx(2000)

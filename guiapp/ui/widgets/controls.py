@@ -294,8 +294,10 @@ class Check(QCheckBox):
 
 def control(workspace: Workspace, path: str) -> QWidget:
     """Return the usual control for the declared setting at a path."""
-    choices = setting_at(workspace.document, path).choices
-    if not choices:
+    setting = setting_at(workspace.document, path)
+    if setting.switch:
+        return Check(workspace, path, setting.label, setting.tip)
+    if not (choices := setting.choices):
         return Slider(workspace, path)
     return Switch(workspace, path) if sum(len(text) + 4 for _, text in choices) <= 32 else Dropdown(workspace, path)
 

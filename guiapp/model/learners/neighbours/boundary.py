@@ -60,7 +60,7 @@ class MarginGrid:
             at = np.flatnonzero(doubtful.any(axis=0))
             Z = self._index.scaling(X.take(at, axis=0))
             self._index.revise(says, doubtful.take(at, axis=1), at, Z, self._ks)
-            mistakes += np.count_nonzero(says != world.truth(X), axis=1)
+            mistakes += world.mistakes(says, X)
         return mistakes / count
 
     def _set_lines(self, lines: int) -> None:

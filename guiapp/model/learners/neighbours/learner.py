@@ -137,7 +137,7 @@ class NeighbourSweep(SizeSweep):
             if not world.useless:
                 return MarginGrid(index, ks, world.plane).disagreements(world)
             probes = world.probes(1 << 16)
-            return (_predictions(index, ks, probes) != world.truth(probes)).mean(axis=1)
+            return world.mistakes(_predictions(index, ks, probes), probes) / len(probes)
 
         return self._by_size(of_votes, lambda constant: constant.disagreement(world))
 

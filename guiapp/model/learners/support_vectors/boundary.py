@@ -171,7 +171,7 @@ def _length(vector: Floats) -> float:
 
 
 def _interpolated_grid(boundary: SmoothBoundary, degree: int, u: Floats, v: Floats) -> Floats:
-    """Return the values of a polynomial at every pairing of u and v. Its values at (degree + 1)² places fix them all."""
+    """Return the values of a polynomial at every pairing of u and v. Its values at (degree + 1)² places fix them."""
     from numpy.polynomial.chebyshev import chebpts1, chebvander
 
     nodes = chebpts1(degree + 1)

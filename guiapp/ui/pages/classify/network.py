@@ -1,6 +1,7 @@
 """Watch the network train, epoch by epoch, and stop it early."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -12,6 +13,7 @@ from guiapp.model.learners.network.trained import TrainedNetwork
 from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.run_remarks import NO_POINTS, epoch_remark
 from guiapp.session.classify.runs import RunStage, network_curves
+from guiapp.session.data.plane import median_slice
 from guiapp.ui.pages.classify.run import CORNER, RunActivity
 from guiapp.ui.pages.panels import Panel
 from guiapp.ui.plots.canvas.chart import Chart
@@ -22,6 +24,7 @@ from guiapp.ui.widgets.basic import Button, column, row
 _SIDE = 24
 """The number of cells along each side of a unit's picture."""
 _FIRST_LAYER = "Layer 1: each unit's output, from −1 (violet) to +1 (orange)"
+_OTHER_FIRST_LAYER = "Layer 1: each unit's output, violet below 0 and orange above"
 _UNIT = Rect(0, 1, 0, 1)
 
 
@@ -30,6 +33,7 @@ class UnitPictures:
     """It paints each hidden unit's output over the plane, layer under layer, as large as the room allows."""
 
     maps: list[Floats]
+    first_caption: str
 
     def paint(self, painter: QPainter, projection: Projection) -> None:
         look, area, counts = theme(), projection.area, [len(layer) for layer in self.maps]
@@ -46,7 +50,7 @@ class UnitPictures:
         painter.setFont(look.font(0.92))
         for number, layer in enumerate(self.maps, 1):
             painter.setPen(look.colour("muted"))
-            text = _FIRST_LAYER if number == 1 else f"Layer {number}"
+            text = self.first_caption if number == 1 else f"Layer {number}"
             painter.drawText(QRectF(area.left(), top, area.width(), caption), Qt.AlignmentFlag.AlignCenter, text)
             top += caption
             rgba = inks[(layer > 0).astype(np.intp)]
@@ -81,7 +85,10 @@ class NetworkActivity(RunActivity):
         assert isinstance(stage, RunStage)
         self.show_stage(stage)
         self.units.set_message("" if trained else "Paint some points to see the units.")
-        self.units.set_marks("own", [UnitPictures(stage.shown.unit_maps(view, _SIDE))] if trained else [])
+        data = analysis.document.data
+        network = cast(TrainedNetwork, median_slice(stage.shown, data.training, data.axes))
+        caption = _FIRST_LAYER if network.architecture.activation.bounded else _OTHER_FIRST_LAYER
+        self.units.set_marks("own", [UnitPictures(network.unit_maps(view, _SIDE), caption)] if trained else [])
         return []
 
     def explain(self, stage: RunStage[TrainedNetwork]) -> None:
