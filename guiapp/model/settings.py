@@ -36,6 +36,8 @@ class Setting:
     """`low` and `high` are only where the slider ends; any finite number is allowed."""
     any_positive: bool = False
     """`low` and `high` are only where the slider ends; any number above 0 is allowed too."""
+    counts_features: bool = False
+    """The value is a number of features, and None is all of them. So the slider stops only at fewer than all."""
 
     @property
     def whole(self) -> bool:

@@ -195,7 +195,17 @@ class Slider(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         for widget in (self, self.track):
             describe(widget, setting.label, setting.tip)
-        Watch(self, workspace, path, self._show)
+        if setting.counts_features:
+            Watch(self, workspace, lambda each: (get(each, path), each.features_offered(path)), self._show_count)
+        else:
+            Watch(self, workspace, path, self._show)
+
+    def _show_count(self, state: tuple[int | None, int]) -> None:
+        """Show a number of features, with stops up to the number that there are."""
+        count, features = state
+        self.stops = [stop for stop in self.setting.stops() if stop is None or stop < features]
+        self.track.setMaximum(len(self.stops) - 1)
+        self._show(count if count and count < features else None)
 
     def _set(self, index: int) -> None:
         value = self._typed.pop() if self._typed else self.stops[index]

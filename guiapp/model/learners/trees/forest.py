@@ -139,6 +139,7 @@ _FEATURES = Setting(
     10,
     open_ended=True,
     none="all",
+    counts_features=True,
 )
 
 
