@@ -110,6 +110,8 @@ class Document(State, frozen=True):
         if only_view and not state.keeps_to_plane:
             return self.but(data=value, classify=state.but(tests=(), box=None))
         classify = state.restarted()
+        if value.features != old.features:
+            classify = classify.but(slice_row=())
         if (value.frame, value.axis_names) != (old.frame, old.axis_names):
             # What was built by hand is in the old plane's units.
             classify = classify.but(tests=(), box=None, node="", by_hand=classify.activity == "build")

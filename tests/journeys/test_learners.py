@@ -88,7 +88,7 @@ def test_next_to_nothing_works_in_every_learner_and_activity(new_user, X, y):
     user = new_user(table(X, y, share=0.25))
     for key in LEARNERS:
         user.click(f"learner={key}")
-        activities = activities_for(user.document.classify.learner)
+        activities = activities_for(user.document.classify.learner, many_features=False)
         for activity in activities if len(activities) > 1 else ():
             user.click(f"classify.activity={activity}")
             user.keys("End")

@@ -51,6 +51,7 @@ _PRUNE = "prune", PRUNE, "Reduced-error", "Step through reduced-error pruning."
 _LINKS = "links", PRUNE, "Cost-complexity", "Step through cost-complexity pruning, weakest link first."
 _PENALTY = "penalty", EXPLORE, "Penalty", "See the errors and the coefficients at every strength of the penalty."
 _VERSIONS = "versions", EXPLORE, "Version space", "See all the boxes that agree with the examples."
+_FEATURES = "features", EXPLORE, "Features", "See which features matter, and what useless ones cost."
 _CHOOSE = "choose", EVALUATE, "Choose", "Choose the size by cross-validation, and watch the folds."
 _THRESHOLD = (
     "threshold",
@@ -76,6 +77,7 @@ ACTIVITIES = {
     "fit_network": Activity(*_FIT, "runs:network_stage", one_run=True),
     "fit_svm": Activity(*_FIT, "support_vectors:margin_stage"),
     "fit_outside": Activity(*_FIT, "outside:outside_stage"),
+    "features": Activity(*_FEATURES, ""),
     "choose": Activity(*_CHOOSE, ""),
     "threshold": Activity(*_THRESHOLD, ""),
 }

@@ -17,10 +17,10 @@ from guiapp.session.cache import cached
 from guiapp.session.choosing.evaluation import Evaluation, fitted
 from guiapp.session.classify.run_remarks import NO_POINTS
 from guiapp.session.classify.stage import Diagram, Stage
-from guiapp.session.data.plane import median_slice
 from guiapp.session.data.points import Examples
 from guiapp.session.document import Document
-from guiapp.session.shading import Shading, shade
+from guiapp.session.many_features.average import shade_plane
+from guiapp.session.shading import Shading
 from guiapp.session.text.phrases import counted, percent
 
 
@@ -102,8 +102,8 @@ def _stage(forest: ForestVote, step: int | None, frame: Rect, axes: Axes) -> For
         return ForestStage(Constant(False, ("Trees", 0)), forest, 0, None, None)
     tree, times = forest.tree(done - 1), forest.times_drawn(done - 1)
     X, y = forest.X[times == 0], forest.y[times == 0]
-    drawn = median_slice(tree, Examples(forest.X, forest.y), axes)
-    latest = ForestTree(tree, times, X.take(axes, axis=1), tree.error(X, y), shade(drawn, frame))
+    shading = shade_plane(tree, Examples(forest.X, forest.y), axes, frame)
+    latest = ForestTree(tree, times, X.take(axes, axis=1), tree.error(X, y), shading)
     error = forest.out_of_bag.vote[done - 1]
     return ForestStage(forest.first(done), forest, done, latest, None if np.isnan(error) else float(error))
 

@@ -44,6 +44,12 @@ def node_text(tree: Tree, node: int, wording: Wording) -> str:
     return f"{wording.test(node)} splits {mix}. Yes goes left."
 
 
+def useless_tests_text(tree: Tree, useless: range) -> str:
+    if not (tests := len(tree.inner_nodes)):
+        return "This tree has no tests."
+    return f"Tests of useless features, outlined in red dots: {tree.tests_of(useless).sum():,} of {tests:,}."
+
+
 def growth_remark(stage: GrowthStage, wording: Wording, criterion: str) -> Remark:
     whole, last = stage.growth.full, stage.growth.last
     if stage.step is None:

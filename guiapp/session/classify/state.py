@@ -1,5 +1,6 @@
 """This module holds what the user has chosen and built on the Classify page."""
 
+import math
 from typing import Annotated, Any, NamedTuple, Self
 
 from msgspec import field
@@ -44,10 +45,11 @@ class Answer(NamedTuple):
     prune: bool
 
 
-def activities_for(learner: Learner) -> dict[str, str]:
+def activities_for(learner: Learner, many_features: bool = True) -> dict[str, str]:
     """Return the names of a learner's activities, by the values that a session saves."""
     evaluating = ("choose",) if learner.size_setting else ()
-    return {ACTIVITIES[name].value: name for name in (*learner.activities, *evaluating)}
+    exploring = ("features",) if many_features and learner.many_features else ()
+    return {ACTIVITIES[name].value: name for name in (*learner.activities, *exploring, *evaluating)}
 
 
 def is_one_run(learner: Learner) -> bool:
@@ -73,6 +75,8 @@ class ClassifyState(State, frozen=True):
     """The plane is shaded by the world's P(+ | x) instead, unless the truth is hidden."""
     node: str = ""
     """This is the path of the chosen node."""
+    slice_row: tuple[float, ...] = ()
+    """With many features, the plane shows the slice through these values. Without them, it shows the average."""
 
     by_hand: bool = False
     """The tree that is grown, explained or pruned is the user's own."""
@@ -98,6 +102,8 @@ class ClassifyState(State, frozen=True):
         super().__post_init__()
         if self.activity not in activities_for(self.learner):
             raise ValueError(f"the {self.learner.key()} learner has no activity {self.activity!r}")
+        if not all(map(math.isfinite, self.slice_row)):
+            raise ValueError("a slice needs a finite value for each feature")
         if any(test.path.strip("LR") or not (test.across or test.up) for test in self.tests):
             raise ValueError("a hand-built test needs a path of L and R, and a weight that is not zero")
 
@@ -116,7 +122,7 @@ class ClassifyState(State, frozen=True):
         changed = self.but(**{field: value})
         if field == "activity":
             by_hand = value == "build" or (
-                self.by_hand and value not in ("fit", "choose", "threshold") and bool(self.tests)
+                self.by_hand and value not in ("fit", "features", "choose", "threshold") and bool(self.tests)
             )
             stepping = ACTIVITIES[changed.activity_name].has_steps
             plot = "steps" if stepping else "examples" if self.second_plot == "steps" else self.second_plot

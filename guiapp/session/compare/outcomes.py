@@ -20,11 +20,11 @@ from guiapp.session.choosing.evaluation import Evaluation, Measurement, fitted, 
 from guiapp.session.choosing.procedure import evaluation_of, metric_of
 from guiapp.session.classify.judging import judged
 from guiapp.session.compare.state import CELLS, MOST, Entry
-from guiapp.session.data.plane import median_slice
 from guiapp.session.data.points import Examples, Points
 from guiapp.session.document import Document
 from guiapp.session.fairness.looks import is_open
-from guiapp.session.shading import Shading, shade
+from guiapp.session.many_features.average import shade_plane
+from guiapp.session.shading import Shading
 
 
 class Trained(NamedTuple):
@@ -119,9 +119,9 @@ def outcomes(document: Document) -> list[Outcome]:
     return [assess(panel_question(document, index)) for index in range(len(document.compare.entries))]
 
 
-def pictured(question: PanelQuestion, view: Rect, axes: Axes = (0, 1)) -> tuple[Outcome, Shading]:
+def pictured(question: PanelQuestion, view: Rect, axes: Axes = (0, 1), draft: bool = False) -> tuple[Outcome, Shading]:
     outcome = assess(question)
-    return outcome, shade(median_slice(outcome.hypothesis, question.training, axes), view)
+    return outcome, shade_plane(outcome.hypothesis, question.training, axes, view, draft)
 
 
 def counted_role(document: Document) -> str:

@@ -173,6 +173,8 @@ class CompareState(State, frozen=True):
     resample: bool = False
     resamples: Annotated[int, RESAMPLES] = 20
     resample_seed: Annotated[int, Setting("Seed", "The seed of the resamples.", 0, 99, open_ended=True)] = 0
+    by_useless: bool = False
+    """In a world, the errors are plotted against the number of useless features."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

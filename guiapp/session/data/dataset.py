@@ -345,6 +345,11 @@ class Dataset(SampledPoints, State, frozen=True):
         return len(self.features) > 2
 
     @property
+    def useless_features(self) -> range:
+        """Return the columns that are known to have nothing to do with the class."""
+        return range(len(FRUIT_FEATURES), len(self.features)) if self.useless and self.is_fruit else range(0)
+
+    @property
     def feature_names(self) -> Names:
         """Return the features as the model words them, which tells the yes/no features apart."""
         return tuple(YesNo(name) if index in self.yes_no else name for index, name in enumerate(self.features))

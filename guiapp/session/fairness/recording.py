@@ -28,6 +28,7 @@ _VIEW_FIELDS = {
     *("activity", "size_by", "test_open", "truth_hidden", "fold", "study", "samples"),
     *("shelved", "second_plot", "confidence", "node", "ask_first", "measures", "curves"),
     *("preset", "selected", "folds", "counted", "lit", "resample", "resamples", "resample_seed"),
+    *("slice_row", "by_useless"),
     *("side_by_side", "residuals", "true_probability"),
 }
 """These only change what is on show."""

@@ -121,6 +121,10 @@ class Tree(Hypothesis):
     def size(self) -> tuple[str, int]:
         return "Leaves", self.leaf_count
 
+    def tests_of(self, features: range) -> Bools:
+        """Mark the nodes that test one of these features."""
+        return self.split & (self.feature >= features.start) & (self.feature < features.stop)
+
     def is_leaf(self, node: int) -> bool:
         return not self.split[node]
 

@@ -184,7 +184,10 @@ def _of_hypothesis(figure: Captioned, analysis: Analysis, view: QWidget) -> Capt
         lines = [*figure.lines, Words(pruning_remark(stage, analysis.wording).body)]
         return replace(figure, lines=lines)
     if isinstance(body, DiagramDrawing):
-        return replace(figure, body=_whole_diagram(TreeScene(stage.tree, analysis.wording), body.folded))
+        return replace(
+            figure,
+            body=_whole_diagram(TreeScene(stage.tree, analysis.wording, useless=data.useless_features), body.folded),
+        )
     assert isinstance(view, Canvas)
     keys = tuple(key for key in figure.keys if key != JUDGES_KEY)
     return replace(figure, body=plot_of(view, PLANE, PASSING_LAYERS | {"activity"}), keys=keys)

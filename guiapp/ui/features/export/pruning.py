@@ -13,10 +13,9 @@ from guiapp.model.learners.trees.wording import Wording
 from guiapp.session.classify.analysis import Analysis, analyse
 from guiapp.session.classify.narration import pruning_remark
 from guiapp.session.classify.stepping import PruningStage, fully_pruned
-from guiapp.session.data.plane import median_slice
 from guiapp.session.document import Document
+from guiapp.session.many_features.picture import picture_of
 from guiapp.session.paths import put
-from guiapp.session.shading import shade
 from guiapp.ui.features.export.drawings import Captioned, DiagramDrawing, Drawing, Grid, PlotDrawing, Words, paint_at
 from guiapp.ui.features.export.figures import axes_of
 from guiapp.ui.features.export.formats import MARGIN, SharedImage, pdf_of_pages
@@ -34,8 +33,8 @@ from guiapp.ui.plots.plane.cloud import (
     shading_marks,
     true_boundary,
 )
+from guiapp.ui.plots.plane.pictures import picture_keys, slice_marks
 from guiapp.ui.plots.plane.plane import Plane
-from guiapp.ui.plots.tree.diagram import TreeDiagram
 from guiapp.ui.theme import using_theme
 
 MOST_PAGES = 1000
@@ -76,18 +75,20 @@ def _slide(analysis: Analysis, axes: PlotDrawing, image: SharedImage | None, wor
     stage, scene, view = analysis.detail, tree_scene(analysis), axes.projection.view
     assert isinstance(stage, PruningStage) and stage.step and scene
     data, world = analysis.document.data, analysis.document.on_plane.known_world
-    shading = shade(median_slice(stage.tree, data.training, data.axes), view)
+    picture = picture_of(stage.tree, analysis.document, view)
+    shading = picture.shading
     marks = [
         *shading_marks(shading),
         *([true_boundary(world)] if world else []),
         *_points(analysis, image),
+        *slice_marks(picture),
         *spotlight(stage.before, stage.step.node, shading.view, data.axes, points=stage.places),
     ]
-    keys = [*class_keys(data.classes), VALIDATION_KEY, WRONG_KEY, JUDGES_KEY]
+    keys = [*class_keys(data.classes), VALIDATION_KEY, WRONG_KEY, JUDGES_KEY, *picture_keys(picture)]
     if world:
         keys.append(TRUTH_KEY)
     plane = Captioned(replace(axes, marks=marks), keys=keys)
-    diagram = Captioned(DiagramDrawing(DIAGRAM, replace(scene, wording=wording)), keys=TreeDiagram.keys)
+    diagram = Captioned(DiagramDrawing(DIAGRAM, replace(scene, wording=wording)), keys=scene.keys)
     errors = f"The tree after this step. {size_and_errors_text(analysis)}"
     return PruningSlide(*pruning_remark(stage, wording), errors, Grid([plane, diagram], 2))
 

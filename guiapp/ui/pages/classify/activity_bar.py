@@ -5,7 +5,8 @@ from functools import partial
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from guiapp.session.classify.activities import ACTIVITIES, GROUPS, Activity, Group, grouped
-from guiapp.session.classify.state import ACTIVITY, ClassifyState, activities_for
+from guiapp.session.classify.state import ACTIVITY, activities_for
+from guiapp.session.document import Document
 from guiapp.ui.widgets.basic import Button, describe, row
 from guiapp.ui.widgets.controls import Combo
 from guiapp.ui.workspace import Workspace
@@ -30,10 +31,11 @@ class ActivityBar(QWidget):
         for button in self.buttons.values():
             button.setCheckable(True)
         self.setLayout(row(self.modes, *self.buttons.values(), spacing=4))
-        self.follow(workspace.document.classify)
+        self.follow(workspace.document)
 
-    def follow(self, state: ClassifyState) -> None:
-        offered = activities_for(state.learner)
+    def follow(self, document: Document) -> None:
+        state = document.classify
+        offered = activities_for(state.learner, document.data.has_many_features or state.activity == "features")
         if self._shown == (offered, state.activity):
             return
         self._shown = offered, state.activity

@@ -9,22 +9,21 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from guiapp.model.arrays import Floats
-from guiapp.model.core.hypothesis import Hypothesis
 from guiapp.model.evaluation.curves import ErrorCurve
 from guiapp.model.geometry import Rect
-from guiapp.session.cache import cached
 from guiapp.session.classify.activities import ACTIVITIES
 from guiapp.session.classify.analysis import Analysis, analyse
 from guiapp.session.classify.curves import step_curve
-from guiapp.session.classify.narration import node_text
+from guiapp.session.classify.narration import node_text, useless_tests_text
 from guiapp.session.classify.state import ClassifyState
-from guiapp.session.data.plane import median_slice
 from guiapp.session.document import Document
-from guiapp.session.shading import Confidence, Shading, confidence, hover, shade
+from guiapp.session.many_features.picture import PlanePicture, picture_of
+from guiapp.session.shading import Shading
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.classify.activity import Activity, spotlight
 from guiapp.ui.pages.classify.activity_bar import ActivityBar
 from guiapp.ui.pages.classify.confidence import hover_marks
+from guiapp.ui.pages.classify.picture_bar import SLICE_HINT
 from guiapp.ui.pages.classify.plane_panel import PlanePanel
 from guiapp.ui.pages.classify.plots import ErrorPlots
 from guiapp.ui.pages.page import Export, Page
@@ -55,6 +54,7 @@ _VIEWS = {
     "fit_network": "network:NetworkActivity",
     "fit_svm": "support_vectors:MarginActivity",
     "fit_outside": "outside:OutsideActivity",
+    "features": "features:FeaturesActivity",
     "choose": "choosing:ChoosingActivity",
 }
 """The view, in this package, of each of the session's activities."""
@@ -63,34 +63,29 @@ _VIEWS = {
 class Result(NamedTuple):
     analysis: Analysis
     position: int
-    shading: Shading
+    picture: PlanePicture
     steps: ErrorCurve | None
     scene: TreeScene | None
-    confidence: Confidence | None
+
+    @property
+    def shading(self) -> Shading:
+        return self.picture.shading
 
 
 def tree_scene(analysis: Analysis) -> TreeScene | None:
-    diagram = analysis.detail.diagram
-    return TreeScene(diagram.tree, analysis.wording, diagram.spotlight, diagram.before) if diagram else None
+    if not (diagram := analysis.detail.diagram):
+        return None
+    useless = analysis.document.data.useless_features
+    return TreeScene(diagram.tree, analysis.wording, diagram.spotlight, diagram.before, useless)
 
 
-_shade = cached(1)(shade)  # a new validation point leaves the regions alone
-_confidence = cached(1)(confidence)
-
-
-def _drawn(analysis: Analysis) -> Hypothesis:
-    data = analysis.document.data
-    return median_slice(analysis.hypothesis, data.training, data.axes)
-
-
-def _compute(document: Document, position: int, view: Rect) -> Result:
+def _compute(document: Document, position: int, view: Rect, draft: bool) -> Result:
     analysis = analyse(document)
     scene = tree_scene(analysis)
     if scene:
         scene.samples()
-    drawn = _drawn(analysis)
-    sureness = _confidence(drawn, view) if document.classify.confidence else None
-    return Result(analysis, position, _shade(drawn, view), step_curve(analysis), scene, sureness)
+    picture = picture_of(analysis.hypothesis, analysis.document, view, draft)
+    return Result(analysis, position, picture, step_curve(analysis), scene)
 
 
 class ClassifyPage(Page):
@@ -161,6 +156,7 @@ class ClassifyPage(Page):
         self.diagram.clicked.connect(self._node_clicked)
         workspace.replaced.connect(self.diagram.fit)
         self.middle.paint_bar.tool_chosen.connect(self._show_tool)
+        self.middle.slice_tool_changed.connect(self._lend_tool)
 
     def list_panels(self) -> list[AnyPanel]:
         if self.activity.whole_column:
@@ -197,11 +193,12 @@ class ClassifyPage(Page):
         self.plane.repaints.hold(FRAME)
         self.middle.follow(document)
         history = self.workspace.history
-        self._runner.request(_compute, self.workspace.document, history.position, self.plane.view)
+        draft = history.in_gesture and document.data.has_many_features
+        self._runner.request(_compute, self.workspace.document, history.position, self.plane.view, draft)
         self._arrange_for(state)
+        self.activity.follow(document)
         if not self.activity.whole_column:
             self.plots.follow(document, self.activity.plots)
-        self.activity.follow(document)
         if not history.in_gesture:  # during one it comes with the fit, so the screen changes once
             self._summarise()
 
@@ -221,7 +218,7 @@ class ClassifyPage(Page):
 
     def _arrange_for(self, state: ClassifyState) -> None:
         with_tree = ACTIVITIES[state.activity_name].has_diagram
-        self.activity_bar.follow(state)
+        self.activity_bar.follow(self.workspace.document)
         if state.by_hand and with_tree:
             heading = "Your tree"
         elif state.learner.prunable:
@@ -247,7 +244,10 @@ class ClassifyPage(Page):
             self._right.setSizes([5600, 4400] if with_tree else [100, 9900] if activity.compact else [2700, 7300])
 
     def _lend_tool(self) -> None:
-        self.middle.paint_bar.lend(self.activity.tool, self.activity.tool_hint)
+        if (bar := self.middle.picture_bar) and bar.tool:
+            self.middle.paint_bar.lend(bar.tool, SLICE_HINT)
+        else:
+            self.middle.paint_bar.lend(self.activity.tool, self.activity.tool_hint)
 
     def _show_tool(self, name: str) -> None:
         self.activity.show_tool_held(not name)
@@ -263,10 +263,11 @@ class ClassifyPage(Page):
         self.plots.present(analysis, result.position, result.steps)
         self.diagram.show_scene(result.scene)
         self._light_region(None)
+        self._light_slice(result)
         current = self._activities.get(analysis.document.classify.activity_name) is self.activity
         marks = self.activity.present(analysis, result.shading.view) if current else []
         self.plane.set_marks("activity", marks, depth=self.activity.layer_depth)
-        self.middle.present(analysis, result.shading, result.confidence, self.activity.keys)
+        self.middle.present(analysis, result.picture, self.activity.keys)
         self.plots.show_legend()
         self._summarise()
         self.plane.repaints.release()
@@ -279,11 +280,22 @@ class ClassifyPage(Page):
         self.plane.set_marks("readout", [])
 
     def _light_path(self, place: Floats | None) -> None:
-        if scene := self.result and self.result.scene:
-            on_plane = self.result and not self.result.analysis.document.data.has_many_features
-            path = scene.tree.route(place) if on_plane and place is not None else []
+        """Light the path of the place under the pointer or, with none, that of the slice's own point."""
+        if self.result and (scene := self.result.scene):
+            picture = self.result.picture
+            point = picture.row if place is None else picture.point_at(place)
+            path = [] if point is None else scene.tree.route(point)
             self.diagram.light(path)
-            self.caption.setText(node_text(scene.tree, path[-1], scene.wording) if path else self.activity.hint)
+            self.caption.setText(node_text(scene.tree, path[-1], scene.wording) if path else self._hint())
+
+    def _light_slice(self, result: Result) -> None:
+        if (bar := self.middle.picture_bar) and result.scene and result.picture.remark:
+            self._light_path(None)
+            bar.suggest(result.scene.tree.feature[self.diagram.lit[:-1]].tolist())
+
+    def _hint(self) -> str:
+        scene = self.result.scene if self.result else None
+        return useless_tests_text(scene.tree, scene.useless) if scene and scene.useless else self.activity.hint
 
     def _read_out(self, place: Floats | None) -> None:
         """Show the score under the pointer. It goes on the plane only while that is shaded by it."""
@@ -291,14 +303,16 @@ class ClassifyPage(Page):
             self.plane.set_marks("readout", [])
             self._summarise()
             return
-        found = hover(_drawn(self.result.analysis), place)
-        self.plane.set_marks("readout", hover_marks(found, place, self.result.confidence is not None), depth=8)
+        found = self.result.picture.hover(place)
+        self.plane.set_marks("readout", hover_marks(found, place, self.result.picture.confidence is not None), depth=8)
         self._summarise(found.text)
 
     def _light_region(self, node: int | None) -> None:
         if node is None or not (self.result and (scene := self.result.scene)):
             self.plane.set_marks("hover", [])
-            self.caption.setText(self.activity.hint)
+            self.caption.setText(self._hint())
+            if self.result and self.result.picture.row is not None:
+                self._light_path(None)
             return
         data, tree = self.result.analysis.document.data, scene.tree
         few = len(data.points) <= 20_000 and tree.counts[node].sum() <= 60

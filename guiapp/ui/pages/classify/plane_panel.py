@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QMenu
 
 from guiapp.session.choosing.procedure import Procedure
@@ -15,9 +16,10 @@ from guiapp.session.data.points import Examples, Points
 from guiapp.session.document import Document
 from guiapp.session.fairness.looks import seen_test
 from guiapp.session.fairness.optimism import OPTIMISTIC
-from guiapp.session.shading import Confidence, Shading
+from guiapp.session.many_features.picture import PlanePicture
 from guiapp.session.text.phrases import percent
 from guiapp.ui.pages.classify.confidence import CONFIDENCE_KEY, confidence_marks
+from guiapp.ui.pages.classify.picture_bar import PictureBar
 from guiapp.ui.pages.classify.true_probability import TRUE_PROBABILITY_KEY, true_probability_mark
 from guiapp.ui.pages.classify.versions import TONE_KEYS
 from guiapp.ui.pages.classify.warning_line import WarningLine
@@ -41,6 +43,7 @@ from guiapp.ui.plots.plane.cloud import (
     with_diamonds,
 )
 from guiapp.ui.plots.plane.paint_bar import PaintBar
+from guiapp.ui.plots.plane.pictures import picture_keys, slice_marks
 from guiapp.ui.plots.plane.plane import Plane
 from guiapp.ui.widgets.basic import Button, Figure, column, describe, row
 from guiapp.ui.widgets.glossary import meaning_of
@@ -57,13 +60,17 @@ _LAYERS = {
 
 
 class PlanePanel(QFrame):
+    slice_tool_changed = Signal()
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.setProperty("kind", "panel")
         self._workspace = workspace
         self._analysis: Analysis | None = None
-        self._shading: Shading | None = None
-        self._confidence: Confidence | None = None
+        self._picture: PlanePicture | None = None
+        self.picture_bar: PictureBar | None = None
+        """It is built when there are first many features."""
+        self._above_plane = column()
         self._activity_keys: Sequence[Key] = ()
         self._regions, self._cloud = CachedPixmap([]), CachedPixmap([])
         self._clouded: tuple[Points | Examples, float] | None = None
@@ -104,7 +111,11 @@ class PlanePanel(QFrame):
         self.judging = JudgingLine(workspace, "classify")
         self._warnings = WarningLine(workspace)
         parts = self.paint_bar, figures, row(36, self.judging, spacing=0), row(36, (self._warnings, 1), spacing=0)
-        self.setLayout(column(*parts, world_notice(workspace), (self.plane, 1), self.legend, spacing=2, margin=8))
+        self.setLayout(
+            column(
+                *parts, world_notice(workspace), self._above_plane, (self.plane, 1), self.legend, spacing=2, margin=8
+            )
+        )
 
     def follow(self, document: Document) -> None:
         data = document.data
@@ -117,17 +128,29 @@ class PlanePanel(QFrame):
         self.confidence.setChecked(document.classify.confidence)
         self.true_probability.setChecked(document.classify.true_probability)
         self.true_probability.setVisible(document.on_plane.known_world is not None)
+        self._offer_pictures(document)
         self._draw()
 
-    def present(self, analysis: Analysis, shading: Shading, confidence: Confidence | None, keys: Sequence[Key]) -> None:
+    def _offer_pictures(self, document: Document) -> None:
+        offered = document.data.has_many_features and not document.classify.keeps_to_plane
+        if offered and not self.picture_bar:
+            self.picture_bar = PictureBar(self._workspace)
+            self.picture_bar.tool_changed.connect(self.slice_tool_changed)
+            self._above_plane.addWidget(self.picture_bar)
+        if self.picture_bar:
+            self.picture_bar.setVisible(offered)
+            self.picture_bar.follow(document)
+
+    def present(self, analysis: Analysis, picture: PlanePicture, keys: Sequence[Key]) -> None:
         """Show a fit. `keys` are the legend's keys for the activity's own marks."""
         self._analysis, self._activity_keys = analysis, keys
-        if shading is not self._shading or confidence is not self._confidence:
-            self._shading, self._confidence = shading, confidence
+        shading, confidence, old = picture.shading, picture.confidence, self._picture
+        self._picture = picture
+        if not old or shading is not old.shading or confidence is not old.confidence:
             self._regions = CachedPixmap(
                 confidence_marks(confidence, shading) if confidence else shading_marks(shading)
             )
-        self.confidence.setVisible(analysis.hypothesis.score is not None)
+        self.confidence.setVisible(picture.drawn is not None and picture.drawn.score is not None)
         data, detail = analysis.document.data, analysis.detail
         learned = len(data.training) and not (isinstance(detail, VersionStage) and detail.space.is_empty)
         for role, error in analysis.errors._asdict().items():
@@ -172,12 +195,20 @@ class PlanePanel(QFrame):
         stage = analysis.detail if analysis and isinstance(analysis.detail, VersionStage) else None
         fitted = bool(analysis and len(data.training)) and not stage
         regions = [self._regions] if fitted and on["regions"] else []
-        fill_keys = [CONFIDENCE_KEY] if regions and self._confidence else []
+        picture = self._picture if fitted else None
+        fill_keys = [CONFIDENCE_KEY] if regions and picture and picture.confidence else []
+        remark = picture.remark if picture else ""
         if world and document.classify.true_probability:
-            regions = [true_probability_mark(world, self._shading if regions else None)]
-            fill_keys = [TRUE_PROBABILITY_KEY]
+            regions = [true_probability_mark(world, picture.shading if picture and regions else None)]
+            fill_keys, remark = (
+                [TRUE_PROBABILITY_KEY],
+                "The shading is the true probability. The lines are the model's.",
+            )
+        if self.picture_bar:
+            self.picture_bar.say(remark)
         self.plane.set_marks("regions", regions, depth=-2)
-        overlays = self._shading.overlays if self._shading and fitted else ()
+        overlays = picture.shading.overlays if picture else ()
+        self.plane.set_marks("slice", slice_marks(picture) if picture else [], depth=7)
         self.plane.set_marks("overlays", overlay_marks(overlays), depth=3)
         self.plane.set_marks("truth", [true_boundary(world)] if world and on["truth"] else [], 1)
 
@@ -204,6 +235,7 @@ class PlanePanel(QFrame):
             *map(overlay_key, overlays),
             *(self._activity_keys if fitted else []),
             *fill_keys,
+            *(picture_keys(picture) if picture and on["regions"] else []),
             *(truth_keys(world) if world and on["truth"] else []),
         ]
         self.legend.set_keys(self.plane.keys)

@@ -4,20 +4,24 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout
 
+from guiapp.model.core.hypothesis import Names
 from guiapp.model.geometry import Rect
 from guiapp.model.learners.trees import GainCurve, SplitExplanation, Tree
 from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.by_hand import SplitStudy
 from guiapp.session.classify.narration import impurity_sum, split_arithmetic
+from guiapp.session.document import Document
 from guiapp.ui.pages.classify.activity import Activity, spotlight
 from guiapp.ui.pages.panels import Panel
 from guiapp.ui.plots.canvas.chart import Chart, Series
 from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Group, Lines, Mark, Text
 from guiapp.ui.plots.canvas.symbols import Symbols
+from guiapp.ui.plots.feature_bars import FeatureBars
 from guiapp.ui.widgets.basic import Label, Line, boxed, column
 
 _MOST_CUTS = 1200
+_MOST_FEATURES = 6
 _JAGGED = 500
 """With more cuts than this a thick curve would be a blur, and slow to paint."""
 
@@ -40,6 +44,15 @@ class WhyActivity(Activity):
             working.setAlignment(Qt.AlignmentFlag.AlignTop)
             grid.addWidget(working, index, 2)
         self.setLayout(column(boxed(grid, "inset")))
+        self._gains: Panel[FeatureBars] | None = None
+
+    def follow(self, document: Document) -> None:
+        """Lend the plot of every feature's gain, since the plane's margins show only two."""
+        if document.data.has_many_features and not document.classify.keeps_to_plane:
+            self._gains = self._gains or Panel("gains_plot", FeatureBars("Best gain by feature", "accent"))
+            self.plots = [self._gains]
+        elif self._gains:
+            self.plots = []
 
     def present(self, analysis: Analysis, view: Rect) -> list[Mark]:
         study, data = analysis.detail, analysis.document.data
@@ -65,6 +78,8 @@ class WhyActivity(Activity):
             for axis, feature in enumerate(data.axes)
         ]
         self.plane.set_strips(strips, most)
+        if self._gains and data.has_many_features:
+            _show_gains(self._gains.view, found, data.features)
         cut = tree.cut(node, view, data.axes)
         return [*spotlight(tree, node, view, data.axes), Lines([] if cut is None else [cut], "accent", 3)]
 
@@ -84,6 +99,17 @@ class WhyObliqueActivity(WhyActivity):
         test = "" if study.tree.is_leaf(study.node) else analysis.wording.test(study.node)
         chart.subject = f"At the node “{test}”" if test else "At a leaf"
         return super().present(analysis, view)
+
+
+def _show_gains(chart: FeatureBars, found: SplitExplanation, names: Names) -> None:
+    if not found.winner:
+        chart.blank("This node has no split.")
+        return
+    gains = np.array([0.0 if curve.best is None else curve.gains[curve.best] for curve in found.features])
+    # The winner comes first also where another feature ties with it.
+    shown = np.lexsort([-gains, np.arange(len(gains)) != found.winner.feature])[:_MOST_FEATURES]
+    chart.set_titles(f"the top {len(shown)} of {len(names)} features" if len(shown) < len(names) else "", "")
+    chart.show_bars([names[each] for each in shown], gains[shown], [f"{gain:.3f}" for gain in gains[shown]], gains, 0)
 
 
 def _strip(found: SplitExplanation, axis: int, feature: int, name: str, view: Rect, most: float) -> Mark:

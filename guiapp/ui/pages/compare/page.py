@@ -17,14 +17,16 @@ from guiapp.ui.pages.compare.overlays import Shrinking
 from guiapp.ui.pages.compare.panel import PATIENCE, LearnerPanel
 from guiapp.ui.pages.compare.sidebar import compare_sidebar
 from guiapp.ui.pages.compare.table import ScoreTable
+from guiapp.ui.pages.compare.useless_plot import UselessPlot, is_shown
 from guiapp.ui.pages.page import Export, Page
 from guiapp.ui.pages.panels import NOTES, AnyPanel, Panel
 from guiapp.ui.plots.canvas.legend import TEST_KEY, Key, Legend
 from guiapp.ui.plots.canvas.pixmap_cache import CachedPixmap
 from guiapp.ui.plots.plane.cloud import VALIDATION_KEY, Cloud, class_keys, true_boundary, truth_keys, unsealed
 from guiapp.ui.plots.plane.paint_bar import PaintBar
+from guiapp.ui.plots.plane.pictures import average_key
 from guiapp.ui.widgets.basic import STRETCH, Button, boxed, column, row, shortcut
-from guiapp.ui.widgets.controls import Watch, shown_when
+from guiapp.ui.widgets.controls import Check, Watch, shown_when
 from guiapp.ui.widgets.data_controls import points_summary
 from guiapp.ui.widgets.judging import LookCounter
 from guiapp.ui.widgets.repaints import Repaints
@@ -58,7 +60,9 @@ class ComparePage(Page):
         self.board, self.table = boxed(self._grid), ScoreTable()
         self._tools = Panel(NOTES, boxed(bar, "panel"), "Tools", is_figure=False)
         self._all_planes = Panel("all_planes", self.board, "All panels")
-        self.arrange(sidebar, (boxed(column(self._tools.view, (self.board, 1), self.table)), 1))
+        self.useless = UselessPlot(workspace)
+        plots = row((self.board, 2), (self.useless, 1))
+        self.arrange(sidebar, (boxed(column(self._tools.view, (plots, 1), self.table)), 1))
         # Once the page is on show, each new panel or row has the others laid out again.
         self._lay_out(count := len(workspace.document.compare.entries))
         self.table.arrange(workspace.document, count)
@@ -80,6 +84,8 @@ class ComparePage(Page):
         switch.setCheckable(True)
         shortcut(self, "Resample", ["R"], switch.click)
         Watch(switch, workspace, "compare.resample", switch.setChecked)
+        tip = "Plot each learner's error against the number of useless features."
+        by_useless = Check(workspace, "compare.by_useless", "Plot by useless features", tip)
         again = Button("New samples", "Draw other resamples.", draw_again, name="resample_again")
         revealer = Button(
             "Reveal", "Show the true errors and the true boundary.", reveal, kind="primary", name="reveal"
@@ -93,6 +99,7 @@ class ComparePage(Page):
                 shown_when(
                     revealer, workspace, lambda document: bool(document.truth_hidden and document.data.world_name)
                 ),
+                shown_when(by_useless, workspace, lambda d: is_shown(d) or bool(d.data.world and d.data.useless)),
                 shown_when(again, workspace, lambda document: document.compare.resample),
                 switch,
                 spacing=4,
@@ -102,7 +109,8 @@ class ComparePage(Page):
     def list_panels(self) -> list[AnyPanel]:
         count = len(self.workspace.document.compare.entries)  # A hidden page may have more.
         self._all_planes.parts = [panel.declaration() for panel in self.panels[:count]]
-        return [self._all_planes, self.table.panel, *self._all_planes.parts, self._tools]
+        plots = [self.useless.panel] if is_shown(self.workspace.document) else []
+        return [self._all_planes, self.table.panel, *self._all_planes.parts, *plots, self._tools]
 
     def exports(self) -> list[Export]:
         from guiapp.ui.pages.classify.exports import POINTS
@@ -128,7 +136,10 @@ class ComparePage(Page):
             keys.append(RESAMPLED_KEY)
         if test:
             keys.append(TEST_KEY)
+        if document.data.has_many_features and any(each.learner.many_features for each in document.compare.entries):
+            keys.append(average_key(len(document.data.features)))
         self.legend.set_keys(keys[2:])
+        self.useless.follow(document)
         points = CachedPixmap([Shrinking(each) for each in (Cloud(data.points.X, data.points.y, data.held_out), *test)])
         truth = true_boundary(drawn.known_world) if drawn.known_world else None
         for panel in self.panels:

@@ -12,12 +12,14 @@ from guiapp.model.core.hypothesis import Overlay
 from guiapp.model.worlds.world import World
 from guiapp.session.data.dataset import ClassNames
 from guiapp.session.data.points import Points
+from guiapp.session.many_features.average import Average
 from guiapp.session.shading import Shading
 from guiapp.session.text.phrases import shortened
 from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Area, Lines, Mark, Projection, Tiles, Wash
 from guiapp.ui.plots.canvas.pixmap_cache import CachedPixmap
 from guiapp.ui.plots.canvas.symbols import LARGEST_SPECK, MOST_SYMBOLS, Symbols, draw_specks, speck_size
+from guiapp.ui.plots.plane.pictures import ConfidenceMap
 from guiapp.ui.theme import theme
 
 VALIDATION_KEY = Key("validation", "muted", "o")
@@ -132,10 +134,14 @@ def _boundary(world: World) -> CachedPixmap:
 
 
 def fill_marks(shading: Shading) -> list[Mark]:
+    if isinstance(shading, Average):
+        return [Wash("panel"), ConfidenceMap(shading.agreement)]
     return [Wash("negative_fill"), Tiles(shading.tiles, "positive_fill"), Area(shading.others, "positive_fill")]
 
 
 def shading_marks(shading: Shading) -> list[Mark]:
+    if isinstance(shading, Average):
+        return [*fill_marks(shading), Lines(shading.rings, "muted", closed=True)]
     if shading.cuts is not None:
         return [*fill_marks(shading), Lines(shading.cuts, "faint")]
     return [

@@ -32,8 +32,6 @@ class TreeDiagram(QWidget):
     """It carries a node, or None."""
     clicked = Signal(int)
 
-    keys = (Key("+ leaf", "positive", "*+"), Key("− leaf", "negative", "*-"), Key("yes goes left", "faint"))
-
     def __init__(self) -> None:
         super().__init__()
         self.scene: TreeScene | None = None
@@ -57,6 +55,10 @@ class TreeDiagram(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumHeight(70)
         follow_theme(self._invalidate)
+
+    @property
+    def keys(self) -> tuple[Key, ...]:
+        return self.scene.keys if self.scene else ()
 
     def sizeHint(self) -> QSize:
         return QSize(300, 200)

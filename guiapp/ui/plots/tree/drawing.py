@@ -1,7 +1,7 @@
 """Paints a laid-out tree."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -12,6 +12,7 @@ from guiapp.model.geometry import Rect
 from guiapp.model.learners.trees import Stop, Tree
 from guiapp.model.learners.trees.wording import Wording
 from guiapp.session.classify.narration import sign
+from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Projection, draw_segments
 from guiapp.ui.plots.canvas.symbols import Symbols, draw_symbol
 from guiapp.ui.plots.tree.layout import Detail, Sizes, TreeLayout
@@ -19,6 +20,8 @@ from guiapp.ui.theme import Theme, theme
 
 _TYPE = 0.88
 _GAP = 4
+TREE_KEYS = (Key("+ leaf", "positive", "*+"), Key("− leaf", "negative", "*-"), Key("yes goes left", "faint"))
+_USELESS_KEY = Key("tests a useless feature", "true", "dotted")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +32,16 @@ class TreeScene:
     """This node is under discussion."""
     before: Tree | None = None
     """The extra nodes of this larger tree are drawn faintly, to show what this step has pruned."""
+    useless: range = range(0)
+    """The tests of these features are marked."""
+
+    @cached_property
+    def useless_tests(self) -> Bools:
+        return self.outline.tests_of(self.useless)
+
+    @property
+    def keys(self) -> tuple[Key, ...]:
+        return (*TREE_KEYS, _USELESS_KEY) if self.useless else TREE_KEYS
 
     @property
     def outline(self) -> Tree:
@@ -157,6 +170,8 @@ class TreeDrawing:
         inner = tree.split[nodes] | (self.scene.outline.split[nodes] & ~tree.reachable[nodes])
         size = theme().scaled(7) * 2 / (1 + theme().weight)
         Symbols(centres[inner], "dot", "faint", size * 0.7).paint(painter, projection)
+        if self.scene.useless:
+            Symbols(centres[inner & self.scene.useless_tests[nodes]], "square", "true", size).paint(painter, projection)
         Symbols(centres[~inner & tree.label[nodes]], "+", "positive", size).paint(painter, projection)
         Symbols(centres[~inner & ~tree.label[nodes]], "-", "negative", size).paint(painter, projection)
 
@@ -195,7 +210,10 @@ class TreeDrawing:
         look, tree = theme(), self.scene.tree
         role = "positive" if tree.label[node] else "negative"
         cut, folded = tree.reachable[node] and not tree.split[node], node in self.folded
-        painter.setPen(look.pen("faint", 1 / look.weight))
+        if self.scene.useless_tests[node]:
+            painter.setPen(look.pen(_USELESS_KEY.colour, 1.8, _USELESS_KEY.look))
+        else:
+            painter.setPen(look.pen("faint", 1 / look.weight))
         if cut:
             painter.setBrush(look.colour(f"{role}_fill"))
         else:

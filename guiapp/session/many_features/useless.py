@@ -1,0 +1,62 @@
+"""This module finds a learner's errors on one sample of a world, as useless features are added to it."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from guiapp.model.core.sweep import SizeSweep
+from guiapp.model.evaluation.curves import ErrorCurve, Errors
+from guiapp.model.evaluation.metrics import Metric
+from guiapp.model.progress import part
+from guiapp.model.worlds.world import MOST_USELESS
+from guiapp.session.cache import cached
+from guiapp.session.choosing.evaluation import Evaluation
+from guiapp.session.choosing.procedure import metric_of
+from guiapp.session.compare.outcomes import train
+from guiapp.session.compare.state import MOST, Entry
+from guiapp.session.data.dataset import Dataset
+from guiapp.session.document import Document
+
+COUNTS = (0, 1, 2, 4, 8, 16, 30, MOST_USELESS)
+"""A curve has these numbers of useless features, and the number that is set."""
+
+
+class UselessQuestion(NamedTuple):
+    data: Dataset
+    truth_hidden: bool
+    metric: Metric
+
+    @classmethod
+    def of(cls, document: Document, page: str = "classify") -> Self:
+        return cls(document.data, document.truth_hidden, metric_of(document, page))
+
+
+def by_useless(entry: Entry, question: UselessQuestion) -> ErrorCurve | None:
+    """Return the errors by the number of useless features, or None without a world or without training points."""
+    data, truth_hidden, metric = question
+    if not (data.world and len(data.training)):
+        return None
+    if entry.learner.many_features:
+        data = data.changing("axes", (0, 1))
+    # Every count takes its features from the widest sample, so the fits are the same whichever count is set.
+    widest = question._replace(data=data.changing("useless", MOST_USELESS))
+    counts, errors = np.union1d(COUNTS, [data.useless]), []
+    for index, count in enumerate(counts.tolist()):
+        with part(index, len(counts)):
+            errors.append(_errors(entry, widest, count))
+    training, validation, true = np.array(errors, dtype=np.float64).T
+    known = not truth_hidden and not np.isnan(true).all()
+    return ErrorCurve(
+        counts, training, validation if len(data.validation) else None, true if known else None, None, metric
+    )
+
+
+@cached(2 * MOST * len(COUNTS))
+def _errors(entry: Entry, widest: UselessQuestion, count: int) -> Errors:
+    data = widest.data.changing("useless", count).seen_by(entry.learner)
+    hypothesis = train(entry, data.training, data.validation, widest.metric).hypothesis
+    evaluation = Evaluation(data.training, data.validation, None if widest.truth_hidden else data.world, widest.metric)
+    curve = evaluation.along(SizeSweep.of_one(hypothesis), np.array([count]))
+    return Errors(
+        *(None if each is None else float(each[0]) for each in (curve.training, curve.validation, curve.true))
+    )
