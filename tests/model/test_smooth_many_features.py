@@ -163,7 +163,7 @@ def test_every_evaluation_takes_them(learner):
     h, curve = learner.fit(X, y), error_curve(learner, X, y, *held, w, values=values)
     assert curve.validation[0] == h.error(*held) and curve.true[0] == pytest.approx(w.true_error(h))
     assert curve.true[0] == pytest.approx(h.error(*held), abs=0.015)
-    assert 0 < cross_validation(learner, X, y).mean() < 0.7
+    assert 0 < cross_validation(learner, X, y).mean < 0.7
     assert 0.1 < bias_variance(learner, w, 30, repeats=3).error < 0.6
 
 
