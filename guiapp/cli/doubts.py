@@ -1,17 +1,18 @@
 """One message for all that a table leaves unclear, which ends in a command that works."""
 
+import csv
 import os
 import re
 import shlex
 from argparse import Namespace
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 
 from guiapp.cli.option_names import flag
 from guiapp.files.importing.opening import marking_test_rows
 from guiapp.files.problems import FileProblem, Unclear, printable, quoted
-from guiapp.files.tables import Choice, Labelled, RepeatedName, Table, labelled, read_table, settled
+from guiapp.files.tables import ALL, Choice, Labelled, RepeatedName, Table, labelled, read_table, settled
 from guiapp.model.progress import part
 
 
@@ -23,6 +24,8 @@ def examples(arguments: Namespace) -> Labelled:
     """Return the examples in the table, or raise a FileProblem that asks every open question."""
     answered = Namespace(**vars(arguments))
     choice = Choice(arguments.x, arguments.y, arguments.label, arguments.positive, arguments.decimal)
+    if arguments.columns is not None:
+        choice = replace(choice, columns=ALL if arguments.columns == ALL else _column_list(arguments.columns))
     with part(0, 2):
         table, doubts = _table(answered)
     with part(1, 2):
@@ -43,7 +46,8 @@ def examples(arguments: Namespace) -> Labelled:
     for topic, answer in asdict(guess).items():
         if answer != getattr(choice, topic):
             setattr(answered, topic, _column_word(table, answer) if topic in ("x", "y", "label") else answer)
-    if any(doubt.topic in ("x", "y") and not isinstance(doubt, RepeatedName) for doubt in more):
+    axes_unclear = any(doubt.topic in ("x", "y") and not isinstance(doubt, RepeatedName) for doubt in more)
+    if axes_unclear and guess.columns is None:
         advice = (
             "This command guesses each answer, with the columns that separate the classes best. Check it, and run it:"
         )
@@ -59,8 +63,16 @@ def examples(arguments: Namespace) -> Labelled:
     raise FileProblem("\n".join(lines))
 
 
+def _column_list(text: str) -> tuple[str, ...]:
+    """Split names at commas. A name that holds a comma goes in double quotes, as in CSV."""
+    names = next(csv.reader([printable(text)], skipinitialspace=True), [])
+    return tuple(name.strip() for name in names if name.strip())
+
+
 def question(doubt: Unclear, both_axes: bool = False) -> str:
     options = "--x and --y" if both_axes and doubt.topic == "x" else flag(doubt.topic)
+    if both_axes and doubt.topic == "x":
+        return f"{doubt} Say which with {options}. To fit on every column, give --columns all."
     return f"{doubt} Say which with {options}." if doubt.topic else str(doubt)
 
 

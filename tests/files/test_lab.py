@@ -12,7 +12,7 @@ from hypothesis.extra.numpy import arrays
 from guiapp.files.formats import lab, records
 from guiapp.files.formats.lab import VERSION, is_lab, load_lab, save_lab
 from guiapp.files.formats.records import decode, encode
-from guiapp.files.importing.opening import with_axes
+from guiapp.files.importing.opening import with_columns
 from guiapp.files.problems import FileProblem
 from guiapp.model.core.registry import LEARNERS
 from guiapp.model.geometry import Rect
@@ -65,7 +65,7 @@ def test_format_2_opens_with_its_values():
     assert (data.features, data.used, data.columns.names) == (("width", "mass"), (0, 2), ("width", "height", "mass"))
     assert (len(data.training), len(data.validation), data.stratified) == (5, 3, True)
     assert (data.test.X.tolist(), data.test.y.tolist()) == ([[2.5, 102], [5.5, 105]], [False, True])
-    other = with_axes(data, (1, 0))
+    other = with_columns(data, (1, 0))
     assert (other.test.X.tolist(), len(other.points)) == ([[4, 2.5], [25, 5.5]], 6)
 
 

@@ -10,7 +10,7 @@ from guiapp.files.exports.numbers import points_file
 from guiapp.files.formats.lab import load_lab
 from guiapp.files.formats.records import decode, encode
 from guiapp.files.importing.examples import EXAMPLES
-from guiapp.files.importing.opening import dataset_of, example_dataset, is_as_read, with_axes, with_validation
+from guiapp.files.importing.opening import dataset_of, example_dataset, is_as_read, with_columns, with_validation
 from guiapp.files.problems import FileProblem
 from guiapp.files.tables import CSV_ENCODING, Choice, labelled, matching, read_text
 from guiapp.lessons.catalogue.authoring import scene_of
@@ -47,7 +47,7 @@ def test_no_edit_brings_a_test_row_among_the_points(splits):
     for edit, count in (
         (lambda data: data.changing("validation_share", 0.95), 20),
         (lambda data: data.changing("shuffles", 3), 20),
-        (lambda data: with_axes(data, (3, 2)), 20),
+        (lambda data: with_columns(data, (3, 2)), 20),
         (lambda data: dataset_of(labelled(read_text(points_file(data).decode(CSV_ENCODING))), "points.csv"), 20),
         (lambda data: with_validation(data, second), 40),
         (lambda data: with_validation(data, second), 40),
@@ -90,7 +90,7 @@ def test_switching_an_axis_gives_what_opening_those_columns_gives(splits):
     table = text(splits, gaps=True)
     data = dataset_of(read(table), "t.csv", 0.4, 5)
     for axes in ((2, 1), (1, 2), (3, 0), (0, 1)):
-        data = with_axes(decode(encode(data), Dataset), axes)
+        data = with_columns(decode(encode(data), Dataset), axes)
         opened = dataset_of(read(table, *("abcd"[axis] for axis in axes)), "t.csv", 0.4, 5)
         assert data.but(remarks=(), columns=None) == opened.but(remarks=(), columns=None)
         assert data.skipped == opened.skipped > 0
@@ -100,12 +100,12 @@ def test_switching_an_axis_gives_what_opening_those_columns_gives(splits):
 def test_columns_with_no_row_in_common_are_refused():
     data = dataset_of(read("a,b,c,label\n1.5,2.5,,yes\n3.5,4.5,,no\n5.5,,6.5,no\n7.5,,8.5,yes\n"), "t.csv")
     with pytest.raises(FileProblem, match="both “b” and “c”"):
-        with_axes(data, (1, 2))
+        with_columns(data, (1, 2))
 
 
 @pytest.mark.parametrize("key", EXAMPLES)
 def test_an_example_keeps_its_credit_under_other_columns(key):
-    data = with_axes(example_dataset(key), (0, 2))
+    data = with_columns(example_dataset(key), (0, 2))
     assert EXAMPLES[key].credit in data.remarks[0] and len(data.points) >= 150
 
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 from guiapp.files.formats import lab
 from guiapp.files.formats.autosave import autosaves
 from guiapp.files.formats.lab import load_lab, save_lab
-from guiapp.files.importing.opening import with_axes
+from guiapp.files.importing.opening import with_columns
 from guiapp.files.storage.recent import note_recent, recent_files
 from guiapp.lessons.work.progress import load_progress, save_progress
 from guiapp.model.progress import checkpoint
@@ -382,7 +382,7 @@ def test_switching_an_axis_is_still_the_same_session(user, path):
     user.come_back()
     with user.answering(path):
         user.keys("Ctrl+S")
-    user.window.workspace.set("data", with_axes(user.document.data, (2, 0)), "Switch column")
+    user.window.workspace.set("data", with_columns(user.document.data, (2, 0)), "Switch column")
     with user.answering():
         user.keys("Ctrl+S")
     assert load_lab(path).data.features == ("c", "a")

@@ -8,7 +8,7 @@ from guiapp.files.exports import hypotheses
 from guiapp.files.exports.report import classify_report
 from guiapp.files.exports.summary import figures, size_and_errors_text, summary_text
 from guiapp.files.formats.lab import load_lab, save_lab
-from guiapp.files.importing.opening import dataset_of, with_axes, with_test, with_validation
+from guiapp.files.importing.opening import dataset_of, with_columns, with_test, with_validation
 from guiapp.files.tables import Choice, labelled, read_text
 from guiapp.model import AxisTree, Polynomial
 from guiapp.session.classify.analysis import analyse
@@ -69,7 +69,7 @@ SEAL = "data.test_share", 0.3
         (("classify.run_step", 3), "where to stop"),
         (("classify.prune_step", 1), "how the model was built or pruned"),
         (("compare.preset", "all"), "the learners on Compare"),
-        (("data", with_axes(on_table().data, (0, 2))), "the columns"),
+        (("data", with_columns(on_table().data, (0, 2))), "the columns"),
         (("data.points", on_table().data.points.flipped(np.arange(60) < 5)), "the changes to the points"),
         (("data.points", on_table().data.points.without(np.arange(60) < 5)), "the changes to the points"),
     ],
@@ -123,7 +123,7 @@ def test_a_choice_in_sight_of_the_test_points_counts_without_a_look():
 
 
 def test_other_data_takes_no_blame_and_gives_none():
-    away = edited(on_table(), ("data", with_axes(on_table(table(1)).data, (1, 2))), ("classify.learner.max_depth", 2))
+    away = edited(on_table(), ("data", with_columns(on_table(table(1)).data, (1, 2))), ("classify.learner.max_depth", 2))
     assert verdict(edited(away, ("data", on_table().data), SEAL)).fair
     assert verdict(edited(tuned(), SEAL)).fair, "a world's test points are fresh"
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from guiapp.files.importing.opening import example_dataset, is_as_read, with_axes
+from guiapp.files.importing.opening import example_dataset, is_as_read, with_columns
 from guiapp.session.data.dataset import Dataset, frame_around
 from guiapp.session.data.identity import shared_count
 from guiapp.session.data.points import Points
@@ -68,6 +68,6 @@ def test_any_row_and_any_two_neighbours_may_be_test_rows():
 
 def test_other_columns_keep_the_same_rows_sealed():
     data = example_dataset("penguins").changing("test_share", 0.25)
-    switched = with_axes(data, (data.used[0], 3))
+    switched = with_columns(data, (data.used[0], 3))
     assert np.array_equal(switched.test.X[:, 0], data.test.X[:, 0]) and switched.test.rows == data.test.rows
     assert switched.frame == frame_around(switched.points.X) and is_as_read(switched)

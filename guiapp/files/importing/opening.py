@@ -6,14 +6,15 @@ from hashlib import blake2b
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from guiapp.files.importing.examples import EXAMPLES
-from guiapp.files.problems import FileProblem, quoted
-from guiapp.files.tables import Labelled, Pair, Skipped
+from guiapp.files.problems import FileProblem, listed, quoted
+from guiapp.files.tables import Labelled, Pair, Skipped, check_shape
 from guiapp.model.arrays import Bools, Floats, Ints
 from guiapp.model.learners.regression import as_pairs
 from guiapp.model.progress import checkpoint
-from guiapp.session.data.columns import Columns
+from guiapp.session.data.columns import Columns, axes_among, yes_no_among
 from guiapp.session.data.dataset import ClassNames, Dataset, frame_around, set_aside, widened
 from guiapp.session.data.drawing import random_test_rows
 from guiapp.session.data.identity import row_ids
@@ -59,7 +60,7 @@ def table_source(read: Labelled | Pair) -> str:
 def ids_of(read: Labelled | Pair) -> Ints:
     """Return the ids of a table's usable rows. Each is numbered among all the rows that have a class."""
     if isinstance(read, Labelled) and (table := read.columns):
-        usable = np.isfinite(table.values[:, list(table.axes)]).all(axis=1)
+        usable = np.isfinite(table.values[:, list(table.used)]).all(axis=1)
         return row_ids(table_source(read), len(table.y))[usable]
     return row_ids(table_source(read), len(read.y))
 
@@ -96,7 +97,9 @@ def _columns_of(labelled: Labelled) -> Columns | None:
         return None
     unlabelled = len(labelled.y) + len(labelled.skipped) - len(table.y)
     notes, source = remarks_on(labelled.notes, ()), table_source(labelled)
-    return Columns.of(table.names, table.values, table.y, table.roles, table.test, unlabelled, notes, source)
+    return Columns.of(
+        table.names, table.values, table.y, table.roles, table.test, unlabelled, notes, source, table.words
+    )
 
 
 def _set_aside(labelled: Labelled, ids: Ints) -> tuple[Labelled, Ints, Points]:
@@ -120,7 +123,7 @@ def _set_aside(labelled: Labelled, ids: Ints) -> tuple[Labelled, Ints, Points]:
 def dataset_of(labelled: Labelled, title: str, share: float = 0.3, seed: int = 0) -> Dataset:
     """Make a table the data. A table that gives its rows' roles keeps them, whatever the share."""
     data = _dataset_of_rows(labelled, ids_of(labelled), title, share, seed)
-    return data.but(columns=_columns_of(labelled), used=labelled.columns.axes) if labelled.columns else data
+    return data.but(columns=_columns_of(labelled), used=labelled.columns.used) if labelled.columns else data
 
 
 def _dataset_of_rows(labelled: Labelled, ids: Ints, title: str, share: float = 0.3, seed: int = 0) -> Dataset:
@@ -137,32 +140,50 @@ def _dataset_of_rows(labelled: Labelled, ids: Ints, title: str, share: float = 0
         remarks=remarks_on(rest.notes, rest.skipped),
         skipped=len(rest.skipped),
         features=rest.names,
+        yes_no=rest.yes_no,
+        axes=rest.axes,
         classes=ClassNames(*rest.class_names),
     )
 
 
-def with_axes(dataset: Dataset, axes: tuple[int, int]) -> Dataset:
-    """Return the table as if opened with these two of its `columns`, and split by the same shares and seeds."""
+def with_columns(dataset: Dataset, used: tuple[int, ...]) -> Dataset:
+    """Return the table as if opened with these of its `columns`, and split by the same shares and seeds.
+
+    Two features go on the axes in this order. Of more, those that were on the axes stay there.
+    """
     columns = dataset.columns
     assert columns
-    X, y, roles, test = columns.rows(axes)
-    names = columns.names[axes[0]], columns.names[axes[1]]
+    if len(columns.features(used)) != 2:
+        used = tuple(sorted(used))
+    features = columns.features(used)
+    check_shape(len(columns.positive), features)
+    X, y, roles, test = columns.rows(used)
+    in_use = listed([columns.names[index] for index in used])
     if not len(y):
-        raise FileProblem(f"No row has a number in both {quoted(names[0])} and {quoted(names[1])}.")
-    rows = Labelled(X, y, names, dataset.classes, roles, notes=columns.notes, test=test)
-    data = _dataset_of_rows(rows, columns.ids[columns.usable(axes)], dataset.title, seed=dataset.shuffles)
+        raise FileProblem(f"No row has a value in each of {in_use}.")
+    names = tuple(feature.name for feature in features)
+    if len(names) > 2 and set(dataset.axis_names) <= set(names):
+        axes = names.index(dataset.axis_names[0]), names.index(dataset.axis_names[1])
+    else:
+        drawn = (dataset.used[columns.features(dataset.used)[axis].column] for axis in dataset.axes)
+        axes = axes_among(features, *(used.index(column) if column in used else None for column in drawn))
+    rows = Labelled(
+        X, y, names, dataset.classes, roles, notes=columns.notes, test=test, axes=axes, yes_no=yes_no_among(features)
+    )
+    data = _dataset_of_rows(rows, columns.ids[columns.usable(used)], dataset.title, seed=dataset.shuffles)
     # A validation file, which is left behind, had put the share at zero.
     if roles is not None or not dataset.points.pinned.any():
         data = data.but(validation_share=dataset.validation_share)
     remarks = [*(remark for remark in dataset.remarks[:1] if remark.startswith(_SOURCE)), *data.remarks]
+    gappy = [columns.names[index] for index in used if np.isnan(columns.column(index)).any()]
     reasons = {
-        f"no number for {quoted(names[0])} or {quoted(names[1])}": len(columns.positive) - len(y),
+        f"a missing value in {listed(gappy)}": len(columns.positive) - len(y),
         "no usable class or role": columns.unlabelled,
     }
     if skipped := sum(reasons.values()):
         remarks.append(_skipped_heading(skipped))
         remarks += [f"{counted(count, 'row')} with {reason}." for reason, count in reasons.items() if count]
-    data = data.but(columns=columns, used=axes, remarks=tuple(remarks), skipped=skipped)
+    data = data.but(columns=columns, used=used, remarks=tuple(remarks), skipped=skipped)
     return with_same_test_rows(data, dataset)
 
 
@@ -174,7 +195,7 @@ def with_same_test_rows(dataset: Dataset, earlier: Dataset) -> Dataset:
 
 
 def is_as_read(dataset: Dataset) -> bool:
-    """Tell whether the points are just the rows of its `columns`, so that switching an axis loses nothing."""
+    """Tell whether the points are just the rows of its `columns`, so that choosing others loses nothing."""
     assert dataset.columns
     X, y, _, test = dataset.columns.rows(dataset.used)
     whole, test = dataset.without_test_share(), np.zeros(len(y), dtype=bool) if test is None else test
@@ -187,6 +208,7 @@ def with_validation(dataset: Dataset, labelled: Labelled, title: str = "") -> Da
     name = quoted(storable(title)) if title else "a second file"
     if not len(labelled.y):
         raise FileProblem("The validation file has no rows.")
+    _need_same_features(dataset, labelled)
     if has_test_rows(labelled):
         dataset = dataset.with_test_share(0.0)
     earlier = dataset.points.pinned
@@ -201,14 +223,28 @@ def with_validation(dataset: Dataset, labelled: Labelled, title: str = "") -> Da
     remarks = [f"Validation: {counted(len(labelled.y), 'point')} from {name}."]
     if earlier.any():
         remarks.append(f"They replace the {counted(int(earlier.sum()), 'validation point')} given before.")
+    is_in_view = dataset.frame.contains(dataset.places(labelled.X)).all()
     return dataset.but(
         points=points,
         test=kept_test.added(test.X, test.y, PINNED, test.ids),
         validation_share=0.0,
         skipped=dataset.skipped + len(labelled.skipped),
-        frame=dataset.frame if dataset.frame.contains(labelled.X).all() else frame_around(points.X),
+        frame=dataset.frame if is_in_view else frame_around(dataset.places(points.X)),
         remarks=(*dataset.remarks, *remarks, *remarks_on(labelled.notes, labelled.skipped)),
     )
+
+
+def _need_same_features(dataset: Dataset, labelled: Labelled) -> None:
+    if len(labelled.names) != len(dataset.features):
+        raise FileProblem(f"The model sees {listed(dataset.features)}, but this file gives {listed(labelled.names)}.")
+
+
+def _row_keys(X: Floats) -> NDArray[Any]:
+    """Return one value for each row, which is equal for equal rows."""
+    if X.shape[1] == 2:
+        return X @ [1, 1j]
+    # Adding zero turns −0 into 0, which has other bytes.
+    return np.ascontiguousarray(X + 0.0).view(f"V{X.itemsize * X.shape[1]}").ravel()
 
 
 def _are_copies(X: Floats, known: Floats) -> bool:
@@ -218,7 +254,7 @@ def _are_copies(X: Floats, known: Floats) -> bool:
     a long run of rows in the same order."""
     if len(X) >= _LONG_RUN and any(np.array_equal(X, run) for run in (known[: len(X)], known[-len(X) :])):
         return True
-    old, new = np.unique(known @ [1, 1j]), X @ [1, 1j]
+    old, new = np.unique(_row_keys(known)), _row_keys(X)
     return len(X) > 0 and len(old) > 0.9 * len(known) and bool(np.isin(new, old).all())
 
 
@@ -236,7 +272,7 @@ def _test_file_fields(
     if len(earlier.points) + len(y) > MOST_POINTS:
         raise FileProblem(f"Together the files have more than {MOST_POINTS:,} rows, which is the limit.")
     # A file with a split of its own has given some test rows already.
-    others = X[~np.isin(X @ [1, 1j], earlier.test.X @ [1, 1j])]
+    others = X[~np.isin(_row_keys(X), _row_keys(earlier.test.X))]
     if _are_copies(X, earlier.points.X) or (
         len(X) > len(others) >= _LONG_RUN and _are_copies(others, earlier.points.X)
     ):
@@ -254,6 +290,7 @@ def _test_file_fields(
 
 def with_test(dataset: Dataset, labelled: Labelled, title: str) -> Dataset:
     """Make a second file's rows the only test points. Read them with `tables.matching`."""
+    _need_same_features(dataset, labelled)
     dataset = dataset.with_test_share(0.0)
     fields = _test_file_fields(dataset, labelled.X, labelled.y, labelled, title)
     return dataset.but(**fields, test_columns=_columns_of(labelled))
@@ -293,7 +330,13 @@ def regression_with_test(state: RegressionState, pair: Pair, title: str) -> Regr
 
 def names_of(dataset: Dataset) -> Labelled:
     """Return what `tables.matching` needs of a first file, for data whose file is no longer at hand."""
-    return Labelled(np.empty((0, 2)), np.empty(0, bool), dataset.features, dataset.classes, classes=dataset.classes)
+    X, y = np.empty((0, len(dataset.features))), np.empty(0, bool)
+    first = Labelled(X, y, dataset.features, dataset.classes, classes=dataset.classes)
+    first = replace(first, axes=dataset.axes, yes_no=dataset.yes_no)
+    if not (columns := dataset.columns):
+        return first
+    names = tuple(columns.names[index] for index in dataset.used)
+    return replace(first, column_names=names, words=columns.words_in(dataset.used))
 
 
 def credited(dataset: Dataset, credit: str) -> Dataset:

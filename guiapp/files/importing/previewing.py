@@ -1,5 +1,6 @@
 """This module holds the state of the preview dialog: what a table gives under a choice that may be unfinished."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -7,11 +8,13 @@ from guiapp.files.importing.examples import EXAMPLES
 from guiapp.files.importing.opening import all_rows, has_test_rows, marking_test_rows, storable
 from guiapp.files.problems import FileProblem, Unclear
 from guiapp.files.tables import (
+    ALL,
     Choice,
     ColumnPair,
     Labelled,
     Pair,
     Table,
+    all_columns,
     labelled,
     matching,
     numeric_pair,
@@ -82,7 +85,9 @@ def first_look(origin: Origin, first: Labelled | None = None) -> Preview:
         choice = EXAMPLES[origin.example].choice if origin.example else Choice()
         result = matching(table, first) if first else labelled(table, choice)
     except FileProblem as problem:
-        has_choices = table is not None and (_could_hold_examples(table) or len(table.sheets) > 1)
+        # The columns of a second file are chosen by hand only if they are two.
+        can_choose = table is not None and _could_hold_examples(table) and (not first or first.is_plain_pair)
+        has_choices = can_choose or (table is not None and len(table.sheets) > 1)
         if not (has_choices or isinstance(problem, Unclear)):
             if table and not first and sum(column.numeric for column in table.columns) == 2:
                 raise FileProblem(f"{problem} To fit a curve to these two, take them on the Regression page.") from None
@@ -104,8 +109,13 @@ def _could_hold_examples(table: Table) -> bool:
     return numeric >= 2 and sum(not column.holds_dates for column in table.columns) >= 3
 
 
-def completed(preview: Preview, classes: bool, test_share: float | None = None, seed: int = 0) -> Preview:
-    """Guess whatever is not chosen, and read the table. Without `classes`, two columns of numbers will do."""
+def completed(
+    preview: Preview, classes: bool, test_share: float | None = None, seed: int = 0, like: Labelled | None = None
+) -> Preview:
+    """Guess whatever is not chosen, and read the table. Without `classes`, two columns of numbers will do.
+
+    A second file takes the columns of the one that it is `like`, unless those are just two of numbers.
+    """
     origin, table, choice = preview.origin, preview.table, preview.choice
     cautions: tuple[Unclear, ...] = ()
     try:
@@ -114,8 +124,17 @@ def completed(preview: Preview, classes: bool, test_share: float | None = None, 
         if table.rival_sheets:
             origin = replace(origin, sheet=table.sheet)
         read = table.as_read()
-        choice = suggest(read, choice) if classes else _suggest_pair(read, choice)
-        result = labelled(read, choice) if classes else numeric_pair(read, choice.x, choice.y, choice.decimal)
+        result: Labelled | Pair
+        if not classes:
+            choice = _suggest_pair(read, choice)
+            result = numeric_pair(read, choice.x, choice.y, choice.decimal)
+        elif like and not like.is_plain_pair:
+            result = matching(read, replace(like, choice=replace(like.choice, decimal=choice.decimal)))
+            choice = result.choice
+        else:
+            choice = suggest(read, choice)
+            result = labelled(read, choice)
+            choice = replace(choice, x=result.choice.x, y=result.choice.y)
     except FileProblem as problem:
         return Preview(origin, table, choice, problem=problem, cautions=cautions)
     if has_test_rows(result):
@@ -150,23 +169,70 @@ def with_answer(preview: Preview, topic: str, value: str | int | None) -> Previe
         return Preview(replace(origin, header=value == "yes"))
     answers = {name: position_of(preview, name) for name in ("x", "y", "label")}
     if topic == "encoding":
+        if preview.choice.columns not in (None, ALL):  # Their names may change with the encoding.
+            preview = replace(preview, choice=replace(preview.choice, columns=tuple(positions_in_use(preview))))
         return Preview(replace(origin, encoding=str(value)), choice=replace(preview.choice, **answers))  # type: ignore[arg-type]
     changes: dict[str, str | int | None] = {"positive": None} if topic == "label" else {}
     for other, position in answers.items():
         swaps = {topic, other} == {"x", "y"}
         changes[other] = position if topic not in answers or position != value else answers[topic] if swaps else None
-    return Preview(origin, table, replace(preview.choice, **changes | {topic: value}))  # type: ignore[arg-type]
+    choice = replace(preview.choice, **changes | {topic: value})  # type: ignore[arg-type]
+    if topic == "label" and choice.columns not in (None, ALL):
+        choice = replace(choice, columns=tuple(each for each in positions_in_use(preview) if each != value))
+    return _drawing(preview, choice) if topic in ("x", "y") else Preview(origin, table, choice)
+
+
+def _drawing(preview: Preview, choice: Choice) -> Preview:
+    """Take a choice with other axes. If columns have been ticked, those on the axes join them."""
+    drawn = Preview(preview.origin, preview.table, choice)
+    if choice.columns in (None, ALL):
+        return drawn
+    positions = {*positions_in_use(preview), *filter(None, (position_of(drawn, axis) for axis in "xy"))}
+    return replace(drawn, choice=replace(choice, columns=tuple(sorted(positions))))
+
+
+def with_ticks(preview: Preview, positions: Sequence[int]) -> Preview:
+    """Let the model see the columns at these positions, to be `completed`."""
+    assert preview.table
+    x, y = (position if (position := position_of(preview, axis)) in positions else None for axis in "xy")
+    if len(positions) == 2 and all(preview.table.columns[position - 1].numeric for position in positions):
+        free = (position for position in positions if position not in (x, y))
+        choice = replace(preview.choice, x=x or next(free), y=y or next(free), columns=None)
+    else:
+        choice = replace(preview.choice, x=x, y=y, columns=tuple(positions))
+    return Preview(preview.origin, preview.table, choice)
+
+
+def with_all_columns(preview: Preview) -> Preview:
+    return Preview(preview.origin, preview.table, replace(preview.choice, columns=ALL))
+
+
+def positions_in_use(preview: Preview) -> list[int]:
+    """Return the positions of the columns that the model will see."""
+    table, columns = preview.table, preview.choice.columns
+    drawn = [position for axis in "xy" if (position := position_of(preview, axis))]
+    if not table or columns is None:
+        return drawn
+    if columns == ALL:
+        label = position_of(preview, "label")
+        found = all_columns(table, table.columns[label - 1] if label else None)
+        return sorted({*drawn, *(column.position for column in found)})
+    return [position for wanted in columns if (position := _position(table, wanted))]
 
 
 def with_pair(preview: Preview, pair: ColumnPair) -> Preview:
     """Put a suggested pair on the axes, to be `completed`."""
-    return Preview(preview.origin, preview.table, replace(preview.choice, x=pair.positions[0], y=pair.positions[1]))
+    return _drawing(preview, replace(preview.choice, x=pair.positions[0], y=pair.positions[1]))
 
 
 def position_of(preview: Preview, topic: str) -> int | None:
     """Return the position of the column that is chosen as "x", "y" or "label"."""
     wanted = getattr(preview.choice, topic)
+    return _position(preview.table, wanted) if preview.table and wanted is not None else None
+
+
+def _position(table: Table, wanted: str | int) -> int | None:
     try:
-        return preview.table.column(wanted).position if preview.table and wanted is not None else None
+        return table.column(wanted).position
     except Unclear:
         return None

@@ -16,29 +16,31 @@ Only `FileProblem` and its subclass `Unclear` (guiapp.files.problems) are raised
 Their text, and every name and note, is plain text. Every step calls `checkpoint`; run large files off the GUI thread.
 
 `Unclear.topic` names the argument that answers it:
-    "x", "y", "label", "positive", "decimal"    a field of `Choice`
-    "sheet", "encoding", "header"               an argument of `read_table`: read the file again with it
+    "x", "y", "columns", "label", "positive", "decimal"   a field of `Choice`
+    "sheet", "encoding", "header"                         an argument of `read_table`: read the file again with it
 Where those three are in doubt, `read_table` gives its best guess and `table.doubts()` lists the questions. `labelled`
 refuses such a table. A dialog, which shows the guesses, goes on with `table.as_read()`.
 """
 
 from guiapp.files.tables.column import Column
-from guiapp.files.tables.column_choice import Choice, suggest
+from guiapp.files.tables.column_choice import ALL, Choice, suggest
+from guiapp.files.tables.features import all_columns, offered_columns, words_of
 from guiapp.files.tables.labelling import (
     Labelled,
     Pair,
-    Skipped,
+    check_shape,
     labelled,
     matching,
     numeric_pair,
-    skipped_summary,
 )
 from guiapp.files.tables.reading import ENCODINGS, SUFFIXES, read_table, read_text
 from guiapp.files.tables.suggesting import ColumnPair, settled, suggested_pairs
 from guiapp.files.tables.table import RepeatedName, Table
+from guiapp.files.tables.usable_rows import Skipped, skipped_summary
 from guiapp.files.tables.writing import CSV_ENCODING, csv_text, points_csv
 
 __all__ = [
+    "ALL",
     "CSV_ENCODING",
     "ENCODINGS",
     "SUFFIXES",
@@ -50,10 +52,13 @@ __all__ = [
     "RepeatedName",
     "Skipped",
     "Table",
+    "all_columns",
+    "check_shape",
     "csv_text",
     "labelled",
     "matching",
     "numeric_pair",
+    "offered_columns",
     "points_csv",
     "read_table",
     "read_text",
@@ -61,4 +66,5 @@ __all__ = [
     "skipped_summary",
     "suggest",
     "suggested_pairs",
+    "words_of",
 ]

@@ -2,15 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Final, Literal, NamedTuple
 
 from guiapp.files.problems import FileProblem, Unclear, quoted
 from guiapp.files.tables.cells import LABEL_NAMES, folded, is_text, usual_pair
 from guiapp.files.tables.column import Column
+from guiapp.files.tables.features import all_columns, holds_names, offered_columns, unfit_reason
 from guiapp.files.tables.limits import MAX_CLASSES
 from guiapp.files.tables.table import Table
 from guiapp.session.text.phrases import counted
 
 FEW_CLASSES = 20
+ALL: Final = "all"
+"""This stands for every column that can be a feature."""
 _MARK_NAMES = {".": "point", ",": "comma"}
 
 
@@ -23,6 +28,17 @@ class Choice:
     label: str | int | None = None
     positive: str | None = None
     decimal: str | None = None  # "." or ",": the decimal mark, for numbers such as 1,234
+    columns: tuple[str | int, ...] | Literal["all"] | None = None
+    """The model sees these columns, and x and y are the two that are drawn. Without them, it sees just x and y."""
+
+
+class ChosenColumns(NamedTuple):
+    used: tuple[Column, ...]
+    """The features come from these, in this order."""
+    x: Column | None
+    y: Column | None
+    """These two are drawn. None leaves an axis open."""
+    label: Column
 
 
 def _unclear(question: str, table: Table, columns: Sequence[Column], topic: str) -> Unclear:
@@ -42,16 +58,61 @@ def _is_numeric(table: Table, column: Column) -> bool:
     return column.numeric or not table.row_count
 
 
-def choose_columns(table: Table, choice: Choice) -> tuple[Column, Column, Column]:
-    """Return the x, y and class columns."""
-    if len(table.columns) < 3:
+def choose_columns(table: Table, choice: Choice) -> ChosenColumns:
+    """Return the columns of the features and of the class."""
+    if len(table.columns) < 3 and choice.columns is None:
         raise FileProblem(
             f"The table has {counted(len(table.columns), 'column')}. It needs two of numbers and one of classes."
         )
-    _need_numbers(table)
+    if choice.columns is not None:
+        return _choose_many(table, choice)
     taken = _given(table, choice)
-    if "label" not in taken:
-        candidates = _label_candidates(table, taken, choice.positive)
+    if "x" not in taken and "y" not in taken and _needs_words(table, taken.get("label")):
+        question = "The table has fewer than two columns of numbers. Which columns of words are the features?"
+        raise Unclear(question, topic="columns")
+    _need_numbers(table)
+    taken["label"] = label = _choose_label(table, taken, choice.positive)
+    x, y = choose_features(table, taken)
+    _need_other_than_class(label, (x, y))
+    return ChosenColumns((x, y), x, y, label)
+
+
+def _choose_many(table: Table, choice: Choice) -> ChosenColumns:
+    taken = _given(table, choice)
+    named = [] if choice.columns == ALL else [table.column(name, "columns") for name in choice.columns or ()]
+    label = _choose_label(table, taken | {str(column.position): column for column in named}, choice.positive)
+    x, y = taken.get("x"), taken.get("y")
+    drawn = [column for column in (x, y) if column]
+    used = [*all_columns(table, label), *drawn] if choice.columns == ALL else named
+    _need_other_than_class(label, [*used, *drawn])
+    for column in used:
+        if reason := unfit_reason(column):
+            raise FileProblem(f"{reason} It cannot be a feature.")
+    for column in drawn:
+        if column not in used:
+            raise FileProblem(f"The column {quoted(column.name)} is on an axis, so it must be one of those in use.")
+    return ChosenColumns(tuple(dict.fromkeys(used)), x, y, label)
+
+
+def matched_columns(table: Table, choice: Choice) -> ChosenColumns:
+    """Return a second file's columns. The first file has settled that they can be features."""
+    try:
+        used = tuple(table.column(name) for name in choice.columns or ())
+    except Unclear as doubt:
+        raise FileProblem(f"{doubt.question} The file needs every column that the model sees.") from None
+    taken = _given(table, choice) | {str(column.position): column for column in used}
+    return ChosenColumns(used, None, None, _choose_label(table, taken, None))
+
+
+def _need_other_than_class(label: Column, features: Sequence[Column]) -> None:
+    if label in features:
+        raise FileProblem(f"The column {quoted(label.name)} cannot be both a feature and the class.")
+
+
+def _choose_label(table: Table, taken: dict[str, Column], positive: str | None) -> Column:
+    label = taken.get("label")
+    if label is None:
+        candidates = _label_candidates(table, taken, positive)
         if len(candidates) != 1:
             free = _free(table, taken)
             if not candidates and (empty := [column for column in free if not column.present]):
@@ -62,14 +123,25 @@ def choose_columns(table: Table, choice: Choice) -> tuple[Column, Column, Column
                     raise FileProblem(f"The table needs two columns of numbers and a class. {_not_numbers(dated[0])}")
             question = "Which column holds the class?" if candidates else "No column looks like a class."
             raise _unclear(question, table, candidates or [column for column in free if column.classes], "label")
-        taken["label"] = candidates[0]
-    label = taken["label"]
+        label = candidates[0]
     if not label.classes:
         raise FileProblem(f"The column {quoted(label.name)} is empty, or has more than {MAX_CLASSES:,} classes.")
-    x, y = choose_features(table, taken)
-    if label in (x, y):
-        raise FileProblem(f"The column {quoted(label.name)} cannot be both a feature and the class.")
-    return x, y, label
+    return label
+
+
+def _needs_words(table: Table, label: Column | None) -> bool:
+    """Tell whether the table has too few numbers for the plane, but enough columns once its words are features.
+
+    Words with digits are more likely to be numbers with units.
+    """
+    found = offered_columns(table, label)
+    numbers = sum(column.numeric for column in found)
+    words = sum(not column.numeric and not _holds_digits(column) for column in found)
+    return numbers < 2 and numbers + words >= (2 if label else 3)
+
+
+def _holds_digits(column: Column) -> bool:
+    return any(map(str.isdigit, "".join(column.present[:5])))
 
 
 def _need_numbers(table: Table) -> None:
@@ -77,7 +149,7 @@ def _need_numbers(table: Table) -> None:
     if sum(_is_numeric(table, column) for column in table.columns) < 2:
         others = [column for column in table.columns if not column.numeric]
         # The likeliest cause comes first: dates, then numbers with units.
-        others.sort(key=lambda each: (not each.holds_dates, not any(map(str.isdigit, "".join(each.present[:5])))))
+        others.sort(key=lambda each: (not each.holds_dates, not _holds_digits(each)))
         raise FileProblem(f"The table needs two columns of numbers. {_not_numbers(others[0])}")
 
 
@@ -129,7 +201,7 @@ def _label_candidates(table: Table, taken: dict[str, Column], positive: str | No
     # Dates and names are the class only if the user says so.
     unasked = [column for column in found if positive is None or column.key_of(positive) not in column.class_by_key]
     dates = [column for column in unasked if column.holds_dates]
-    names = [column for column in unasked if _holds_names(column)]
+    names = [column for column in unasked if holds_names(column)]
     found = [column for column in found if column not in dates]
     if (dates or names) and all(column in names for column in found):
         plain = [each for each in coded if folded(each.name) in LABEL_NAMES]
@@ -157,14 +229,6 @@ def _label_candidates(table: Table, taken: dict[str, Column], positive: str | No
     if all(column.numeric for column in found):
         narrow([column for column in found if is_usual(column)])
     return found
-
-
-def _holds_names(column: Column) -> bool:
-    """Return whether a column holds text that seldom repeats."""
-    different, filled = len(column.classes), sum(count for _, count in column.classes)
-    if column.numeric or usual_pair(set(column.class_by_key)):
-        return False
-    return different > 2 and (4 * different > 3 * filled or (different > FEW_CLASSES and 3 * different > filled))
 
 
 def _holds_few_whole_numbers(column: Column) -> bool:
@@ -238,22 +302,31 @@ def suggest(table: Table, choice: Choice = Choice()) -> Choice:
         except Unclear:
             continue
     if "label" not in taken:
-        candidates = _label_candidates(table, taken, choice.positive)
-        free = [column for column in _free(table, taken) if column.classes and not column.holds_dates]
+        named = [] if choice.columns == ALL else [table.named(str(name)) for name in choice.columns or ()]
+        in_use = taken | {str(column.position): column for column in chain.from_iterable(named)}
+        candidates = _label_candidates(table, in_use, choice.positive)
+        free = [column for column in _free(table, in_use) if column.classes and not column.holds_dates]
         candidates = candidates or free[-1:]
         if candidates:
             # By custom the class comes last, or else first.
-            candidates = [column for column in candidates if not _holds_names(column)] or candidates
+            candidates = [column for column in candidates if not holds_names(column)] or candidates
             taken["label"] = candidates[-1] if candidates[-1] is table.columns[-1] else candidates[0]
-    try:
-        taken["x"], taken["y"] = choose_features(table, taken)
-    except FileProblem:
-        numeric = [column for column in table.columns if column.numeric and column not in taken.values()]
-        numeric.sort(key=lambda column: (column.aside, column.mostly_empty, _holds_few_whole_numbers(column)))
-        taken |= dict(zip([topic for topic in ("x", "y") if topic not in taken], numeric, strict=False))
+    if choice.columns is None and _needs_words(table, taken.get("label")):
+        choice = replace(choice, columns=ALL)
+    if choice.columns is None:
+        taken |= _suggest_axes(table, taken)
     x, y, label = (table.reference(taken[topic]) if topic in taken else None for topic in ("x", "y", "label"))
     positive = _suggest_positive(taken["label"], choice.positive) if "label" in taken else None
     return replace(choice, x=x, y=y, label=label, positive=positive)
+
+
+def _suggest_axes(table: Table, taken: dict[str, Column]) -> dict[str, Column]:
+    try:
+        return dict(zip("xy", choose_features(table, taken), strict=True))
+    except FileProblem:
+        numeric = [column for column in table.columns if column.numeric and column not in taken.values()]
+        numeric.sort(key=lambda column: (column.aside, column.mostly_empty, _holds_few_whole_numbers(column)))
+        return dict(zip([topic for topic in ("x", "y") if topic not in taken], numeric, strict=False))
 
 
 def _suggest_positive(label: Column, positive: str | None) -> str | None:

@@ -23,7 +23,7 @@ def is_exported(head: list[str]) -> bool:
         names = next(csv.reader(head[:10]))
     except csv.Error:
         return False
-    return len(names) > 2 and LABEL_HEADER.fullmatch(names[2]) is not None
+    return any(LABEL_HEADER.fullmatch(name) for name in names[2:])
 
 
 def exported(head: list[str], lines: Iterator[str]) -> Source:

@@ -6,10 +6,11 @@ MAX_ROWS = 1_000_000
 MAX_BYTES = 200_000_000
 MAX_COLUMNS = 5_000
 MAX_CLASSES = 1_000
+MAX_WORDS = 20  # of a column that becomes yes/no features
 MAX_LINES = 4 * MAX_ROWS  # empty lines and comments included
 MAX_LINE_LENGTH = 1_000_000
 MAX_SHEET_CELLS = 20_000_000  # empty cells between the first and the last included
-MAX_KEPT_CELLS = 8_000_000  # of the numeric columns that are kept for switching an axis
+MAX_KEPT_CELLS = 8_000_000  # of the columns that are kept, so that others can be chosen without the file
 HEAD_ROWS = 400  # the rows that decide the layout
 
 

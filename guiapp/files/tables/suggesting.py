@@ -30,8 +30,11 @@ def suggested_pairs(data: Labelled, keep: int | None = None, most: int = 3) -> l
     for held_out in (columns.roles, columns.test):
         if held_out is not None:
             training &= ~held_out
-    names, positions = columns.names, columns.positions
-    pairs = best_pairs(columns.values, columns.y, training, None if keep is None else positions.index(keep))
+    numeric = [index for index, words in enumerate(columns.words) if not words]
+    names, positions = [columns.names[index] for index in numeric], [columns.positions[index] for index in numeric]
+    if len(numeric) <= 2:
+        return []
+    pairs = best_pairs(columns.values[:, numeric], columns.y, training, None if keep is None else positions.index(keep))
     return [ColumnPair((names[x], names[y]), (positions[x], positions[y])) for x, y in pairs[:most]]
 
 
@@ -45,7 +48,7 @@ def settled(
     doubts: dict[str, Unclear] = {}
     choice, data = _answered(table, choice, doubts)
     axes = [topic for topic in ("x", "y") if topic in doubts and not isinstance(doubts[topic], RepeatedName)]
-    if axes:
+    if axes and choice.columns is None:
         kept = None
         if axes == ["x"]:
             kept = data.positions[1]
@@ -65,10 +68,12 @@ def _answered(table: Table, choice: Choice, doubts: dict[str, Unclear]) -> tuple
         try:
             return choice, labelled(table, choice)
         except RepeatedName as doubt:
+            if doubt.topic == "columns":
+                raise
             choice = replace(choice, **{doubt.topic: _first_unused(table, choice, doubt.topic)})  # type: ignore[arg-type]
             doubts[doubt.topic] = doubt
         except Unclear as doubt:
-            if not hasattr(choice, doubt.topic):
+            if not hasattr(choice, doubt.topic) or (doubt.topic == "columns" and choice.columns is not None):
                 raise
             guess = suggest(table, replace(choice, **{doubt.topic: None}))
             guess = replace(guess, decimal="," if table.delimiter == ";" else ".")

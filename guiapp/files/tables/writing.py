@@ -52,7 +52,7 @@ def points_csv(
     pieces = [csv_text(header, [])]
     for start in range(0, len(X), _BATCH):
         checkpoint(start / len(X))
-        across, up = X[start : start + _BATCH].T.tolist()
-        rows = zip(across, up, kinds[start : start + _BATCH].tolist(), strict=True)
-        pieces.append("".join([f"{a!r},{b!r},{endings[kind]}" for a, b, kind in rows]))
+        features = [map(repr, feature) for feature in X[start : start + _BATCH].T.tolist()]
+        ends = [endings[kind] for kind in kinds[start : start + _BATCH].tolist()]
+        pieces.append("".join(map(",".join, zip(*features, ends, strict=True))))
     return "".join(pieces)

@@ -1,5 +1,7 @@
 """This module finds the test rows that equal a training or validation row in every column."""
 
+import zlib
+
 import numpy as np
 
 from guiapp.model.arrays import Bools, Floats
@@ -32,9 +34,18 @@ def _table_values(points: Points, columns: Columns, names: list[str]) -> tuple[B
     in_table = (rows >= 0) & (rows < len(columns.positive))
     values = np.empty((len(points), len(names)))
     for place, name in enumerate(names):
-        values[:, place] = columns.column(columns.names.index(name)).take(rows, mode="clip")
+        values[:, place] = _comparable(columns, columns.names.index(name)).take(rows, mode="clip")
     # Two empty cells are equal, and two NaN would not be.
     return in_table, np.nan_to_num(values, nan=np.inf)
+
+
+def _comparable(columns: Columns, index: int) -> Floats:
+    """Return a column's values. Each word is given a number of its own, since two files may order them differently."""
+    values, (words,) = columns.column(index), columns.words_in([index])
+    if not words:
+        return values
+    numbers = np.array([*(zlib.crc32(word.casefold().encode(errors="replace")) for word in words), np.nan])
+    return numbers.take(np.nan_to_num(values, nan=len(words)).astype(np.intp), mode="clip")
 
 
 def _is_among(rows: Floats, others: Floats) -> Bools:

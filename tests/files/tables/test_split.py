@@ -89,7 +89,7 @@ def test_the_kept_columns_give_the_points_that_the_file_gives():
     rows = [";".join([str(row), *(random.choice(kind) for kind in kinds)]) for row in range(200)]
     found = read_text("\n".join(["id;a;b;c;d;label;split", *rows, "1;2"]))
     kept = labelled(found, Choice("b", "d")).columns
-    assert (kept.names, kept.axes) == (("a", "b", "c", "d"), (1, 3))
+    assert (kept.names, kept.used) == (("a", "b", "c", "d"), (1, 3))
     for pair in permutations(range(4), 2):
         data, points = labelled(found, Choice(*(kept.names[at] for at in pair))), kept.values[:, pair]
         whole = ~np.isnan(points).any(axis=1)

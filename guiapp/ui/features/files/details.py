@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
-from guiapp.files.problems import quoted
+from guiapp.files.problems import listed, quoted
 from guiapp.session.data.dataset import Dataset
 from guiapp.session.regression.state import RegressionState
 from guiapp.session.text.phrases import counted
@@ -20,8 +20,10 @@ class DetailsDialog(QDialog):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Table details")
-        across, up = map(quoted, data.features if isinstance(data, Dataset) else data.names)
+        across, up = map(quoted, data.axis_names if isinstance(data, Dataset) else data.names)
         summary = f"{counted(len(data.points), 'point')}: {across} on the x axis, {up} on the y axis."
+        if isinstance(data, Dataset) and data.has_many_features:
+            summary += f" There are {len(data.features):,} features: {listed(data.features, 20)}."
         if isinstance(data, Dataset):
             summary += f" {quoted(data.classes.positive)} is +, {quoted(data.classes.negative)} is −."
         self.remarks = QPlainTextEdit("\n".join(data.remarks) or "No row was skipped.", readOnly=True)
@@ -31,7 +33,7 @@ class DetailsDialog(QDialog):
         close.setDefault(True)
         buttons = row(STRETCH, close)
         if choose_columns:
-            again = Button("Choose columns…", "Plot other columns of this table.", self.accept, name="choose_columns")
+            again = Button("Choose columns…", "Use other columns of this table.", self.accept, name="choose_columns")
             again.clicked.connect(lambda: choose_columns())
             buttons.insertWidget(0, again)
         title = Line(data.title or "Fruit", "title")

@@ -37,16 +37,24 @@ class TableSource(NamedTuple):
     origin: Origin
     columns: Labelled  # without its rows
     names: tuple[str, ...] = ()
-    """An axis can be switched to the columns with these names."""
+    """The columns with these names can be chosen without the file."""
     positions: tuple[int, ...] = ()
     """These are the places of those columns in the file."""
 
     def switched(self, data: Dataset) -> "TableSource":
-        """Return this source with the columns that are now on the axes."""
-        x, y = (self.positions[axis] for axis in data.used)
-        read = self.columns
-        choice, positions = replace(read.choice, x=x, y=y), (x, y, *read.positions[2:])
-        return self._replace(columns=replace(read, names=data.features, choice=choice, positions=positions))
+        """Return this source with the columns that are now in use."""
+        assert data.columns
+        read, now, used = self.columns, names_of(data), tuple(self.positions[index] for index in data.used)
+        x, y = (used[data.columns.features(data.used)[axis].column] for axis in data.axes)
+        now = replace(
+            now,
+            choice=replace(read.choice, x=x, y=y, columns=None if now.is_plain_pair else used),
+            label_name=read.label_name,
+            classes=read.classes,
+            positions=(*used, *read.positions[-2:]),
+            has_header=read.has_header,
+        )
+        return self._replace(columns=now)
 
 
 def _examples(preview: Preview) -> Labelled:
@@ -73,7 +81,7 @@ class Importer:
         """Find the source of the data on show. Each reading makes its own tuple of names, which edits pass on."""
         data = self._workspace.document.data
         for source in self._sources:
-            if source.columns.names is data.features:
+            if source.columns.names is data.features and source.columns.axes == data.axes:
                 return source
             if data.columns and source.names is data.columns.names:
                 return source.switched(data)
@@ -151,6 +159,8 @@ class Importer:
             document = put(self._workspace.document, "data", credited(data, origin.credit))
             self._workspace.edit(document.but(page="classify"), "Open table")
             count = counted(len(data.points), "point")
+            if data.has_many_features:
+                count = f"{count} with {len(data.features):,} features"
             title, plus = quoted(origin.title), quoted(examples.class_names[0])
             if len(examples.classes) <= 2:
                 news = f"Opened {title}: {count}, with {plus} as +."

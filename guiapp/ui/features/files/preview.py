@@ -8,9 +8,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout
 
 from guiapp.files.importing.opening import has_test_rows, ids_of
-from guiapp.files.importing.previewing import Preview, completed, position_of, with_answer, with_pair
+from guiapp.files.importing.previewing import (
+    Preview,
+    completed,
+    position_of,
+    positions_in_use,
+    with_all_columns,
+    with_answer,
+    with_pair,
+    with_ticks,
+)
 from guiapp.files.problems import Unclear, quoted
-from guiapp.files.tables import ENCODINGS, ColumnPair, Labelled, Pair, skipped_summary
+from guiapp.files.tables import ENCODINGS, ColumnPair, Labelled, Pair, offered_columns, skipped_summary, words_of
 from guiapp.session.data.dataset import ClassNames, frame_around
 from guiapp.session.data.identity import NO_ROWS, RowSet, shared_count, union
 from guiapp.session.fairness.recording import COLUMNS_IN_USE
@@ -25,14 +34,15 @@ from guiapp.ui.plots.plane.cloud import Cloud, class_keys
 from guiapp.ui.shell.window import MainWindow
 from guiapp.ui.theme import theme
 from guiapp.ui.widgets.basic import STRETCH, Button, Label, Line, column, describe, panel, row
+from guiapp.ui.widgets.column_ticks import ColumnTicks, Offer
 
 _QUESTIONS = {
     "sheet": ("Sheet", "The sheet of the workbook that holds the table."),
     "label": ("Class column", "The column that holds each row's class."),
     "positive": ("+ class", "This class is +, and all others are −."),
     "test": ("Test rows", "Seal these rows before you choose columns, so that they can judge the final model fairly."),
-    "x": ("x axis", "The column of numbers on the horizontal axis."),
-    "y": ("y axis", "The column of numbers on the vertical axis."),
+    "x": ("x axis", "The column on the horizontal axis."),
+    "y": ("y axis", "The column on the vertical axis."),
     "decimal": ("Decimal mark", "Whether 1,234 is a little over one or over a thousand."),
     "encoding": ("Encoding", "Try another if letters look wrong."),
     "header": ("First row", "Whether the first row names the columns or is an example."),
@@ -66,6 +76,7 @@ class PreviewDialog(QDialog):
         self.setWindowTitle("Open a second file" if like else "Open a table")
         self.preview, self._classes, self._sealed = start, classes, sealed
         self._workspace, self._seed = window.workspace, seed
+        self._like = like
         self._test_share: float | None = None
         self._choosing_columns = False
         self._used: dict[bytes, RowSet] = {}
@@ -81,6 +92,12 @@ class PreviewDialog(QDialog):
         self.rows, self.plot, self._legend = Rows(), Canvas("Scatter plot of the chosen columns"), Legend()
         self._pairs, self._suggests = BestPairs(), like is None and not sealed
         self._pairs.taken.connect(self._take)
+        self._ticks = ColumnTicks()
+        self._ticks.ticked.connect(self._tick)
+        self._ticks.all_wanted.connect(self._tick_all)
+        self._ticks_panel = panel(self._ticks)
+        self._ticks_panel.setFixedWidth(theme().scaled(200))
+        self._ticks_panel.hide()
         self._test_advice = Label(kind="muted", wrap=True)
         self._caution = Label(kind="strong", wrap=True)
         self._caution.hide()
@@ -96,7 +113,7 @@ class PreviewDialog(QDialog):
                 Line(start.origin.title, "title"),
                 Label(_instruction(classes, like), "muted", wrap=True),
                 self._caution,
-                (row(questions, (panel((self.plot, 1), self._legend), 1), spacing=8), 5),
+                (row(questions, self._ticks_panel, (panel((self.plot, 1), self._legend), 1), spacing=8), 5),
                 self._test_advice,
                 self._pairs,
                 (self.rows, 3),
@@ -105,7 +122,7 @@ class PreviewDialog(QDialog):
                 margin=12,
             )
         )
-        self.resize(min(theme().scaled(880), self.screen().availableSize().width() - 40), 640)
+        self.resize(min(theme().scaled(1000), self.screen().availableSize().width() - 40), 640)
         self.setFocus()  # or the plot would wear the focus ring
         self._request(start)
 
@@ -132,6 +149,14 @@ class PreviewDialog(QDialog):
     def _take(self, pair: ColumnPair) -> None:
         self._request(with_pair(self.preview, pair))
 
+    def _tick(self, positions: tuple[int, ...]) -> None:
+        self._choosing_columns = True
+        self._request(with_ticks(self.preview, positions))
+
+    def _tick_all(self) -> None:
+        self._choosing_columns = False  # No row has a say in taking every column.
+        self._request(with_all_columns(self.preview))
+
     def _record_use(self) -> None:
         """Record the rows that helped to choose the columns. Cancel cannot make the user forget them either."""
         self._workspace.adjust("usage", self._workspace.document.usage.choosing(COLUMNS_IN_USE, self._used_now))
@@ -141,7 +166,7 @@ class PreviewDialog(QDialog):
         self._open.setEnabled(False)
         self._count.setText("Reading…")
         self._runner.forget()
-        self._runner.request(completed, preview, self._classes, self._test_share, self._seed)
+        self._runner.request(completed, preview, self._classes, self._test_share, self._seed, self._like)
 
     def _offer(self, topic: str, options: Iterable[tuple[str, object]], chosen: object) -> None:
         combo = self.answers[topic]
@@ -154,7 +179,8 @@ class PreviewDialog(QDialog):
     def _show(self, preview: Preview) -> None:
         self.preview = preview
         self._show_questions(preview)
-        used = {position_of(preview, topic) for topic in ("x", "y", "label")}
+        self._show_ticks(preview)
+        used = {*positions_in_use(preview), position_of(preview, "label")}
         self.rows.show_table(preview.table, used, preview.result.skipped if preview.result else ())
         self._show_result(preview.result)
         self._show_test_rows(preview)
@@ -164,6 +190,16 @@ class PreviewDialog(QDialog):
         self._open.setEnabled(preview.result is not None)
         if problem := preview.problem:
             self._count.setText(problem.question if isinstance(problem, Unclear) else str(problem))
+
+    def _show_ticks(self, preview: Preview) -> None:
+        table, label, in_use = preview.table, position_of(preview, "label"), positions_in_use(preview)
+        offers = []
+        if table and self._classes and not self._like:
+            offered = set(offered_columns(table, table.columns[label - 1] if label else None))
+            columns = [each for each in table.columns if each in offered or each.position in in_use]
+            offers = [Offer(each.position, each.name, words_of(each)) for each in columns]
+        self._ticks.show_columns(offers, in_use)
+        self._ticks_panel.setVisible(len(offers) > 2 or any(offer.words for offer in offers))
 
     def _show_test_rows(self, preview: Preview) -> None:
         result, advice = preview.result, ""
@@ -184,13 +220,16 @@ class PreviewDialog(QDialog):
     def _show_questions(self, preview: Preview) -> None:
         table, choice, origin = preview.table, preview.choice, preview.origin
         doubt = preview.problem.topic if isinstance(preview.problem, Unclear) else ""
-        columns = table.columns if table else ()
+        # A second file's columns are chosen by hand only if they are two of numbers.
+        columns = table.columns if table and (not self._like or self._like.is_plain_pair) else ()
+        in_use = set(positions_in_use(preview))
         for topic in ("x", "y", "label"):
-            fitting = [
-                each for each in columns if (self._classes and each.classes if topic == "label" else each.numeric)
-            ]
+            if topic == "label":
+                fitting = [each for each in columns if self._classes and each.classes]
+            else:
+                fitting = [each for each in columns if each.numeric or each.position in in_use]
             self._offer(topic, [(each.name, each.position) for each in fitting], position_of(preview, topic))
-        label = position_of(preview, "label")
+        label = position_of(preview, "label") if columns else None
         found = table.column(label).classes if table and label and self._classes else ()
         options = {name: f"{name[:50]} ({count:,})" for name, count in found}
         if choice.positive and found:
@@ -209,7 +248,8 @@ class PreviewDialog(QDialog):
     def _show_result(self, result: Labelled | Pair | None) -> None:
         self.plot.set_message("Test points stay hidden." if self._sealed else "" if result else "Nothing to plot yet.")
         self._legend.set_keys(class_keys(ClassNames(*result.class_names)) if isinstance(result, Labelled) else ())
-        self.plot.set_titles(*(result.names if result else ("", "")))
+        axes = result.axes if isinstance(result, Labelled) else (0, 1)
+        self.plot.set_titles(*((result.names[axes[0]], result.names[axes[1]]) if result else ("", "")))
         if result is None:
             self._notes.clear()
             self.plot.set_marks("points", [])
@@ -217,8 +257,10 @@ class PreviewDialog(QDialog):
         count = counted(len(result.y), "point")
         shown = slice(0) if self._sealed else ~self.preview.test_rows.holds(ids_of(result))
         if isinstance(result, Labelled):
-            X, plus = result.X[shown], np.count_nonzero(result.y)
+            X, plus = result.X.take(axes, axis=1)[shown], np.count_nonzero(result.y)
             self.plot.set_marks("points", [Cloud(X, result.y[shown], np.zeros(len(X), dtype=bool))])
+            if len(result.names) > 2:
+                count = f"{count} with {len(result.names):,} features"
             self._count.setText(f"{count}: {plus:,} are + and {len(result.y) - plus:,} are −.")
         else:
             X = np.column_stack([result.x, result.y])[shown]
@@ -238,9 +280,11 @@ def _classes_key(result: Labelled | Pair) -> bytes:
 
 
 def _instruction(classes: bool, like: Labelled | None) -> str:
+    if like and not like.is_plain_pair:
+        return "The file needs the same columns as the open data."
     if like:
         across, up, plus = map(quoted, (*like.names, like.class_names[0]))
         return f"Choose what matches the open data: {across} on the x axis, {up} on the y axis and {plus} as +."
     if not classes:
         return "Choose two columns of numbers: the input on the x axis, and the target to predict on the y axis."
-    return "Choose two columns of numbers to plot, and the class that counts as +."
+    return "Choose the class that counts as +, the columns that the model sees, and the two to plot."
