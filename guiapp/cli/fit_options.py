@@ -16,6 +16,7 @@ from guiapp.session.data.dataset import SEED, TEST_SHARE, VALIDATION_SHARE
 _EXAMPLES = """examples:
   overfit-lab fit fruit.csv --max-depth 3 --figure plane.png
   overfit-lab fit penguins.csv --x 3 --y 4 --label species --positive Adelie --json
+  overfit-lab fit penguins.csv --columns all --label sex --positive female --prune --test 0.2
   overfit-lab fit train.csv --validation-file validation.csv --prune --report report.html
   overfit-lab fit train.csv --test-file test.csv --choose cross-validation
   overfit-lab fit curve.csv --model regression --test 0.2 --choose cross-validation

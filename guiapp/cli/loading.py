@@ -49,6 +49,8 @@ def check_options(arguments: Namespace) -> None:
         raise ValueError(f"{flag(measuring[0])} is not for --model regression.")
     if "threshold" in arguments and arguments.prune:
         raise ValueError("--prune lets each leaf say its majority, so leave out --threshold.")
+    if arguments.columns is not None and arguments.model == REGRESSION:
+        raise ValueError("--columns is for classifiers. Give a regression its two columns with --x and --y.")
     if arguments.folds:
         typed_folds(arguments.folds)
     given = [name for name in TABLE_OPTIONS if getattr(arguments, name)]

@@ -5,6 +5,7 @@ import signal
 import sys
 import threading
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,8 @@ from threadpoolctl import threadpool_limits
 from guiapp.cli.system import obstacle
 from guiapp.files.importing.opening import dataset_of
 from guiapp.files.tables import Choice, csv_text, labelled, read_text
+from guiapp.files.tables.features import holds_names, left_out_notes, unfit_reason
+from guiapp.model.core.learner import MOST_VALUES
 from guiapp.model.outside.objects import forget_objects, parameter_naming_a_class, savable_learner
 from guiapp.model.processes.child import kill_children
 from guiapp.model.user_terms import UserTerms
@@ -36,6 +39,14 @@ def _label(value: Any) -> Any:
     return None if str(value) in ("nan", "<NA>", "NaT") else value
 
 
+def _cell(value: Any) -> Any:
+    """Return a value of X for the table. True and False are numbers, as they are to scikit-learn."""
+    if type(value) is float:
+        return value
+    value = _label(value)
+    return int(value) if isinstance(value, bool) else value
+
+
 def _sorted_classes(labels: Any) -> list[Any]:
     """Return the distinct labels in scikit-learn's order. The last is +, and it is set against all the others."""
     classes = set(map(_label, labels)) - {None}
@@ -50,25 +61,30 @@ def dataset_from(X: Any, y: Any) -> Dataset:
     labels = labels[:, 0] if labels.shape[1:] == (1,) else labels
     if rows.ndim != 2 or rows.shape[1] < 2 or not len(rows):
         raise ValueError(f"X must have at least one row and two columns, not shape {rows.shape}")
+    if rows.shape[1] > 2 and rows.size > MOST_VALUES:
+        raise ValueError(f"X has {rows.size:,} values, and the limit with more than two features is {MOST_VALUES:,}")
     if labels.shape != (len(rows),):
         raise ValueError(f"X has {len(rows)} rows, so y must have shape ({len(rows)},), not {labels.shape}")
-    numeric = [index for index, column in enumerate(rows.T) if any(map(_is_number, column))]
-    if len(numeric) < 2:
-        raise ValueError("X must have two columns of numbers")
     names = list(getattr(X, "columns", range(rows.shape[1])))
-    header = [names[index] if isinstance(names[index], str) else f"x{index + 1}" for index in numeric]
+    header = [name if isinstance(name, str) else f"x{index + 1}" for index, name in enumerate(names)]
     classes = _sorted_classes(labels)
     positive = str(classes[-1]) if len(classes) > 1 else None
     lines = (
-        [*(value if _is_number(value) else None for value in row), str(label) if isinstance(label, bool) else label]
-        for row, label in zip(rows[:, numeric], map(_label, labels), strict=True)
+        [*map(_cell, row), str(label) if isinstance(label, bool) else label]
+        for row, label in zip(rows, map(_label, labels), strict=True)
     )
     table = read_text(csv_text([*map(str, header), "class of y"], lines), header=True).as_read()
-    choice = Choice(1, 2, len(header) + 1, positive, ".")
-    return dataset_of(labelled(table, choice), "Your data")
+    *given, label = table.columns
+    # Every column of numbers is used, even one that looks like row numbers, since the user's script uses it too.
+    used = [column for column in given if not (unfit_reason(column) or holds_names(column))]
+    if len(used) < 2:
+        raise ValueError("X must have two columns of numbers, or of a few words")
+    choice = Choice(None, None, label.position, positive, ".", tuple(column.position for column in used))
+    examples = labelled(table, choice)
+    return dataset_of(replace(examples, notes=(*examples.notes, *left_out_notes(table, label, used))), "Your data")
 
 
-def _user_terms(X: Any, y: Any, model: Any, features: tuple[str, ...]) -> UserTerms:
+def _user_terms(X: Any, y: Any, model: Any, data: Dataset) -> UserTerms:
     """Return the labels and the container that the model gets in the user's script."""
     labels = _sorted_classes(np.asarray(y, dtype=object).ravel())
     if len(labels) > 2 and (parameter := parameter_naming_a_class(model)):
@@ -77,9 +93,24 @@ def _user_terms(X: Any, y: Any, model: Any, features: tuple[str, ...]) -> UserTe
             f"so {parameter} cannot name them. Give y two classes."
         )
     classes = tuple(labels) if len(labels) == 2 and not isinstance(labels[0], bool) else ()
-    if all(name in list(getattr(X, "columns", ())) for name in features):
-        return UserTerms(classes, type(X), features)
-    return UserTerms(classes)
+    columns = data.columns
+    given = tuple(columns.names[index] for index in data.used) if columns else data.features
+    has_names = all(name in list(getattr(X, "columns", ())) for name in given)
+    frame_type = type(X) if has_names else None
+    if columns and data.yes_no and _encodes_words(model):
+        return UserTerms(classes, frame_type, given, columns.words_in(data.used))
+    return UserTerms(classes, frame_type, data.features if has_names else ())
+
+
+def _encodes_words(model: Any) -> bool:
+    """Tell whether the model has a step that takes the words themselves. Any other gets yes/no features."""
+    if not hasattr(model, "get_params"):
+        return False
+    from sklearn.compose import ColumnTransformer
+    from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, TargetEncoder
+
+    encoders = (ColumnTransformer, OneHotEncoder, OrdinalEncoder, TargetEncoder)
+    return any(isinstance(part, encoders) for part in model.get_params().values())
 
 
 def document_from(X: Any, y: Any, model: Any) -> Document:
@@ -87,7 +118,7 @@ def document_from(X: Any, y: Any, model: Any) -> Document:
     document = put(Document(), "data", dataset_from(X, y)) if has_data else first_scene()
     if model is None:
         return document
-    terms = _user_terms(X, y, model, document.data.features) if has_data else None
+    terms = _user_terms(X, y, model, document.data) if has_data else None
     return put(document, "classify.learner", savable_learner(model, terms))
 
 

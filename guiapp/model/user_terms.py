@@ -20,6 +20,8 @@ class UserTerms(NamedTuple):
     frame_type: Any = None
     """This is a class such as pandas.DataFrame. If there is none, the model gets an array."""
     columns: tuple[str, ...] = ()
+    words: tuple[tuple[str, ...], ...] = ()
+    """If the model takes words, each column has its own here. Its yes/no features are turned back into them."""
 
     @classmethod
     def of_fitted(cls, model: Any) -> Self:
@@ -44,9 +46,23 @@ class UserTerms(NamedTuple):
         return lambda points: self._booleans(predict(self._container(points)))
 
     def _container(self, points: Floats) -> Any:
-        if self.frame_type is None:
-            return points
-        return self.frame_type(dict(zip(self.columns, points.T, strict=True)))
+        if self.frame_type is not None:
+            return self.frame_type(dict(zip(self.columns, self._given_columns(points), strict=True)))
+        return np.array(self._given_columns(points), dtype=object).T if self.words else points
+
+    def _given_columns(self, points: Floats) -> list[Any]:
+        if not self.words:
+            return list(points.T)
+        columns, start = [], 0
+        for words in self.words:
+            if not words:
+                columns.append(points[:, start])
+            elif len(words) == 2:
+                columns.append(np.where(points[:, start] > 0.5, *words))
+            else:
+                columns.append(np.array(words)[points[:, start : start + len(words)].argmax(axis=1)])
+            start += len(words) if len(words) > 2 else 1
+        return columns
 
     def _booleans(self, labels: Any) -> Any:
         if not self.classes:

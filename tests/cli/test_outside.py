@@ -84,8 +84,9 @@ class Frame:
 )
 def test_a_data_frame_lends_its_column_names(labels):
     data = dataset_from(Frame(), labels)
-    assert data.features == ("length", "width") and data.columns
-    assert (data.points.X.tolist(), data.points.y.tolist()) == ([[1, 0.125], [3, 1.234], [4, 2]], [False, True, False])
+    assert data.features == ("length", "width", "height") and "“name” holds names" in data.remarks[0]
+    assert data.points.X.tolist() == [[1, 0.125, 7], [3, 1.234, 9], [4, 2, 5]]
+    assert data.points.y.tolist() == [False, True, False]
 
 
 SCRIPT = """

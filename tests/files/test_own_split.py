@@ -99,7 +99,7 @@ def test_switching_an_axis_gives_what_opening_those_columns_gives(splits):
 
 def test_columns_with_no_row_in_common_are_refused():
     data = dataset_of(read("a,b,c,label\n1.5,2.5,,yes\n3.5,4.5,,no\n5.5,,6.5,no\n7.5,,8.5,yes\n"), "t.csv")
-    with pytest.raises(FileProblem, match="both “b” and “c”"):
+    with pytest.raises(FileProblem, match="each of “b”, “c”"):
         with_columns(data, (1, 2))
 
 

@@ -11,6 +11,7 @@ from guiapp.files.tables.source import Row, Source
 from guiapp.files.tables.writing import LABEL_HEADER
 
 COMMENT_MARKS = ("#", "%", "//")
+_NO_NUMBERS = "The table has no rows of numbers. It needs two columns of plain numbers, without units."
 _UNIT = re.compile(r"[(\[].*[)\]]|[kmcµ]?[gml]|s|%|°[cf]?|lbs?|oz|in|units?|-*")
 _NUMBER_OF = re.compile(r"# +(?:of|de|di|der|von) ", re.IGNORECASE)
 _RULE = re.compile(r"[-=_:+*| ]*")
@@ -53,6 +54,9 @@ def find_layout(head: list[Row], source: Source, header: bool | None = None) -> 
     if any(LABEL_HEADER.fullmatch(cell.strip()) for cell in rows[0][2:]):
         return RowLayout([unguarded(cell) for cell in rows[0]], 1, 3, header=0)
 
+    if not any(_has_numbers(cells, 1) for cells in rows) and source.delimiter != " ":
+        return _layout_of_words(rows, header)
+
     body = _typical_rows(rows)
     width = _commonest([len(cells) for cells in body])
     body = [cells for cells in body if len(cells) == width]
@@ -76,6 +80,25 @@ def find_layout(head: list[Row], source: Source, header: bool | None = None) -> 
     return layout
 
 
+def _layout_of_words(rows: list[list[str]], header: bool | None) -> RowLayout:
+    """Lay out a table with no numbers. Its first whole row is a header unless its words come again below."""
+    width = _commonest([filled_width(cells) for cells in rows])
+    start = next(index for index, cells in enumerate(rows) if filled_width(cells) >= width)
+    first, *later = (cells for cells in rows[start:] if filled_width(cells) >= width)
+    if len(later) < 2 or sum(not any(map(str.isdigit, cell)) for cell in later[0]) < 3:
+        raise FileProblem(_NO_NUMBERS)
+    layout = RowLayout([""] * len(first), start, width, text_first=True)
+    repeats = [any(folded(cells[at]) == folded(first[at]) for cells in later) for at in range(width)]
+    if header is None and any(repeats) and not all(repeats):
+        layout.unclear = start
+    if header or (header is None and not all(repeats)):
+        layout.header, layout.names, layout.start = start, [unguarded(name) for name in first], start + 1
+        if "class" in rows[start + 2] and all(map(_ORANGE_FLAG.fullmatch, rows[start + 2])):
+            _read_orange_flags(layout, rows, start)
+        _read_orange_prefixes(layout)
+    return layout
+
+
 def _commonest(values: list[int]) -> int:
     counts = Counter(values)
     return max(counts, key=lambda value: (counts[value], value))
@@ -88,7 +111,7 @@ def _typical_rows(rows: list[list[str]]) -> list[list[str]]:
             found = [cells for cells in pool if _has_numbers(cells, least)]
             if found:
                 return found[len(found) // 2 if len(found) > 8 else 0 :][-40:]
-    raise FileProblem("The table has no rows of numbers. It needs two columns of plain numbers, without units.")
+    raise FileProblem(_NO_NUMBERS)
 
 
 def _has_numbers(cells: list[str], least: int) -> bool:
@@ -211,6 +234,12 @@ def _read_orange_rows(layout: RowLayout, rows: list[list[str]], candidates: list
             break
     else:
         return False
+    _read_orange_flags(layout, rows, header)
+    return True
+
+
+def _read_orange_flags(layout: RowLayout, rows: list[list[str]], header: int) -> None:
+    """Take the names from this row, pass the row of types, and read the row of flags if there is one."""
     layout.header, layout.names, layout.start = header, rows[header], header + 2
     flags = [cell.strip().lower() for cell in rows[header + 2]] if header + 2 < len(rows) else ["none"]
     if all(_ORANGE_FLAG.fullmatch(flag) for flag in flags):
@@ -219,7 +248,6 @@ def _read_orange_rows(layout: RowLayout, rows: list[list[str]], candidates: list
         layout.label = classes[0] if len(classes) == 1 else None
         layout.ignored = {at for at, flag in enumerate(flags) if {"meta", "m", "ignore", "i"} & set(flag.split())}
     layout.declarations = set(range(header + 1, layout.start))
-    return True
 
 
 def _read_orange_prefixes(layout: RowLayout) -> None:

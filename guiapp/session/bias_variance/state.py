@@ -12,7 +12,7 @@ from guiapp.model.learners.trees import AxisTree
 from guiapp.model.settings import Setting, settings_of
 from guiapp.model.worlds.functions import CurveWorld
 from guiapp.model.worlds.world import WORLDS, World, world
-from guiapp.session.data.dataset import SEED, Dataset
+from guiapp.session.data.dataset import SEED, USELESS, Dataset
 from guiapp.session.data.world_settings import POSITIVES, Labels
 from guiapp.session.paths import State
 from guiapp.session.regression.state import FUNCTION_CHOICES, NOISE, SPACING, CurveSettings
@@ -53,6 +53,7 @@ class ClassifierScene(State, frozen=True):
     noise: Annotated[float, settings_of(Dataset)["noise"]] = 0.15
     learner: AnyLearner = field(default_factory=lambda: AxisTree(max_depth=2))
     positives: Annotated[float | None, POSITIVES] = None
+    useless: Annotated[int, USELESS] = 0
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -65,7 +66,9 @@ class ClassifierScene(State, frozen=True):
 
     @property
     def world(self) -> World:
-        return world(self.world_name, self.noise, positives=self.positives)
+        """Return the world as the learner sees it. One that keeps to the plane never sees a useless feature."""
+        useless = self.useless if self.learner.many_features else 0
+        return world(self.world_name, self.noise, useless, positives=self.positives)
 
 
 class BiasVarianceState(State, frozen=True):

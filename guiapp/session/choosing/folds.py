@@ -13,6 +13,7 @@ from guiapp.model.evaluation.folds import CrossValidationCurve, FoldResults, fol
 from guiapp.model.evaluation.inputs import AnyModel, SizeAxis
 from guiapp.model.evaluation.metrics import Metric
 from guiapp.model.evaluation.results import Results
+from guiapp.model.worlds.world import World
 from guiapp.session.cache import cached
 from guiapp.session.choosing.curves import usual_sizes
 from guiapp.session.choosing.evaluation import data_for
@@ -46,20 +47,21 @@ class Folds(NamedTuple):
     """These sizes are on the curve only because they were set or kept."""
 
 
-def _refuse_too_much_work(learner: AnyModel, m: int, folds: int) -> None:
+def _refuse_too_much_work(learner: AnyModel, m: int, folds: int, features: int) -> None:
     if m < 2:
         raise CannotFit("Cross-validation needs at least two points.")
     if folds > MOST_FOLDS:
         raise CannotFit(f"{folds:,} folds would take too long. The limit is {MOST_FOLDS:,}.")
-    if (seconds := folds * learner.sweep_seconds(m - m // folds)) > MOST_SECONDS:
-        most = int(MOST_SECONDS / learner.sweep_seconds(m))
+    pairs = features / 2  # The learner's estimate is for two features.
+    if (seconds := folds * pairs * learner.sweep_seconds(m - m // folds)) > MOST_SECONDS:
+        most = int(MOST_SECONDS / (pairs * learner.sweep_seconds(m)))
         advice = f"Use at most {most:,} folds, or fewer points." if most > 1 else "Use fewer points."
         raise CannotFit(f"{folds:,} folds of {m:,} points would take roughly {seconds / 60:,.0f} minutes. {advice}")
 
 
 @cached(2)
 def _results_by_size(learner: AnyModel, points: Points, folds: int, seed: int, needs: type[Results]) -> FoldResults:
-    _refuse_too_much_work(learner, len(points), folds)
+    _refuse_too_much_work(learner, len(points), folds, points.X.shape[1])
     data = data_for(learner, points)
     return fold_results_by_size(SizeAxis(learner, values=usual_sizes(learner, data)), data, folds, seed, needs)
 
@@ -108,7 +110,8 @@ class StudyQuestion(NamedTuple):
 
 def study_in_steps(question: StudyQuestion) -> Iterator[tuple[StudyQuestion, ChoosingStudy]]:
     """Yield the study so far a few times a second, and then all of it."""
-    _refuse_too_much_work(question.learner, question.m, question.folds)
+    features = question.world.feature_count if isinstance(question.world, World) else 2
+    _refuse_too_much_work(question.learner, question.m, question.folds, features)
     shown = 0.0
     for study in choosing_study(*question):
         if len(study.sizes) == question.repeats or time.monotonic() - shown > _SECONDS_BETWEEN_UPDATES:

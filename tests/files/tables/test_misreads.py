@@ -166,8 +166,8 @@ def zipped(stream, member):
         (lambda stream: savemat(stream, {"X": POINTS}), "MATLAB"),
         (lambda stream: zipped(stream, "table.csv"), "ZIP archive"),
         (lambda stream: zipped(stream, "word/document.xml"), "Word"),
-        (lambda stream: stream.write(b"sky,wind,play\nsun,weak,yes\nrain,strong,no\n"), "no rows of numbers"),
-        (lambda stream: stream.write(b"price,doors,seats,ok\nlow,2,few,a\nhigh,4,many,b\n"), "two columns of numbers"),
+        (lambda stream: stream.write(b"size,mass,ok\n1 cm,2 g,yes\n3 cm,4 g,no\n"), "no rows of numbers"),
+        (lambda stream: stream.write(b"mass,doors,ok\n1 t,2,a\n2 t,4,b\n"), "two columns of numbers"),
     ],
 )
 def test_what_is_no_table_of_numbers_is_named_at_once(write, kind, saved):

@@ -35,6 +35,11 @@ def sidebar(workspace: Workspace) -> Sidebar:
             Dropdown(workspace, f"{_FRUIT}.world_name"),
             Slider(workspace, f"{_FRUIT}.examples"),
             Slider(workspace, f"{_FRUIT}.noise"),
+            shown_when(
+                Slider(workspace, f"{_FRUIT}.useless"),
+                workspace,
+                lambda document: document.bias_variance.classifier.learner.many_features,
+            ),
             Slider(workspace, f"{_FRUIT}.positives"),
         ),
         Slider(workspace, "bias_variance.repeats"),
