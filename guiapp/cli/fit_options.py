@@ -73,6 +73,10 @@ def add_command(commands: Any) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="a table, or a session whose settings are the defaults")
     parser.add_argument("--json", action="store_true", help="print one JSON object instead of the summary")
 
+    parser.add_argument(
+        "--columns", metavar="NAME,...|all", help="the columns that the model sees (default: those of --x and --y)"
+    )
+
     table = parser.add_argument_group("reading a table (needed only where it leaves a doubt)")
     for name, (metavar, help) in TABLE_OPTIONS.items():
         table.add_argument(flag(name), metavar=metavar, help=help, choices=("yes", "no") if name == "header" else None)

@@ -53,6 +53,8 @@ def check_options(arguments: Namespace) -> None:
         raise ValueError("--columns is for classifiers. Give a regression its two columns with --x and --y.")
     if arguments.folds:
         typed_folds(arguments.folds)
+    if arguments.columns is not None and is_lab(arguments.file):
+        raise ValueError(f"--columns is for reading a table, but {quoted(arguments.file.name)} is a session.")
     given = [name for name in TABLE_OPTIONS if getattr(arguments, name)]
     if given and is_lab(arguments.file) and not (arguments.validation_file or arguments.test_file):
         raise ValueError(f"{flag(given[0])} is for reading a table, but {quoted(arguments.file.name)} is a session.")

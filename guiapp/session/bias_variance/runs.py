@@ -191,10 +191,11 @@ class LatestFits(NamedTuple):
 
 
 def latest_fits(scene: ClassifierScene, count: int, seed: int) -> LatestFits:
-    """Return a classifier's fits to the last few of `count` training sets."""
+    """Return a classifier's fits to the last few of `count` training sets, with any useless features at 0.5."""
     world, first = scene.world, max(0, count - FITS_SHOWN)
     X, y = (array[first:].copy() for array in world.samples(count, scene.examples, seed))
-    return LatestFits(X[-1], y[-1], [shade(scene.learner.learn(*each), world.plane) for each in zip(X, y, strict=True)])
+    fits = [scene.learner.learn(*each).slice(np.full(world.feature_count, 0.5)) for each in zip(X, y, strict=True)]
+    return LatestFits(X[-1, :, :2], y[-1], [shade(fit, world.plane) for fit in fits])
 
 
 def verdict(result: Decomposition, size: Size) -> tuple[str, str]:

@@ -106,7 +106,9 @@ def data_section(workspace: Workspace) -> QWidget:
         column(
             more,
             WorldChooser(workspace),
-            shown_when(AxisChooser(workspace), workspace, lambda d: d.data.columns is not None or d.data.has_many_features),
+            shown_when(
+                AxisChooser(workspace), workspace, lambda d: d.data.columns is not None or d.data.has_many_features
+            ),
             with_world(Slider(workspace, "data.examples")),
             with_world(Slider(workspace, "data.noise")),
             Slider(workspace, "data.validation_share"),
