@@ -123,7 +123,9 @@ def test_a_choice_in_sight_of_the_test_points_counts_without_a_look():
 
 
 def test_other_data_takes_no_blame_and_gives_none():
-    away = edited(on_table(), ("data", with_columns(on_table(table(1)).data, (1, 2))), ("classify.learner.max_depth", 2))
+    away = edited(
+        on_table(), ("data", with_columns(on_table(table(1)).data, (1, 2))), ("classify.learner.max_depth", 2)
+    )
     assert verdict(edited(away, ("data", on_table().data), SEAL)).fair
     assert verdict(edited(tuned(), SEAL)).fair, "a world's test points are fresh"
 

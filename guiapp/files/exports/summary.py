@@ -13,6 +13,7 @@ from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.warnings import baseline_unbeaten_by, warnings_on
 from guiapp.session.data.world_settings import POSITIVES
+from guiapp.session.data.dataset import Dataset
 from guiapp.session.document import Document
 from guiapp.session.text.metrics import metric_text, metric_title, threshold_text
 from guiapp.session.text.phrases import one_line, percent
@@ -28,6 +29,7 @@ def figures(analysis: Analysis) -> dict[str, Any]:
     measures = {role: each._asdict() for role, each in analysis.measures().items()}
     return {
         "features": list(data.features),
+        "axes": list(data.axis_names),
         "positive_class": data.classes.positive,
         "positives": int(data.points.y.sum()),
         "model": learner.key(),
@@ -111,13 +113,21 @@ def data_rows(document: Document) -> Rows:
             source += f", shift “{data.shift}”"
     return [
         ("Data", source),
-        ("Features", f"x = {data.features[0]}, y = {data.features[1]}"),
+        *_feature_rows(data),
         (
             "Classes",
             f"+ is {data.classes.positive} ({positives:,}), − is {data.classes.negative} ({negatives:,})",
         ),
         ("Points", counts_text(data)),
     ]
+
+
+def _feature_rows(data: Dataset) -> Rows:
+    across, up = data.axis_names
+    axes = f"x = {across}, y = {up}"
+    if not data.has_many_features:
+        return [("Features", axes)]
+    return [("Features", f"{len(data.features):,}: {', '.join(data.features)}"), ("Drawn", axes)]
 
 
 def result_rows(analysis: Analysis) -> Rows:

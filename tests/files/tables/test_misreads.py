@@ -166,7 +166,7 @@ def zipped(stream, member):
         (lambda stream: savemat(stream, {"X": POINTS}), "MATLAB"),
         (lambda stream: zipped(stream, "table.csv"), "ZIP archive"),
         (lambda stream: zipped(stream, "word/document.xml"), "Word"),
-        (lambda stream: stream.write(b"size,mass,ok\n1 cm,2 g,yes\n3 cm,4 g,no\n"), "no rows of numbers"),
+        (lambda stream: stream.write(b"size,mass,ok\n1cm,2g,yes\n3cm,4g,no\n5cm,6g,no\n"), "no rows of numbers"),
         (lambda stream: stream.write(b"mass,doors,ok\n1 t,2,a\n2 t,4,b\n"), "two columns of numbers"),
     ],
 )
