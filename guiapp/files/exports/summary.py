@@ -12,8 +12,8 @@ from guiapp.session.choosing.evaluation import error_rates
 from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.warnings import baseline_unbeaten_by, warnings_on
-from guiapp.session.data.world_settings import POSITIVES
 from guiapp.session.data.dataset import Dataset
+from guiapp.session.data.world_settings import POSITIVES
 from guiapp.session.document import Document
 from guiapp.session.text.metrics import metric_text, metric_title, threshold_text
 from guiapp.session.text.phrases import one_line, percent
