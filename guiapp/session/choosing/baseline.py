@@ -25,7 +25,7 @@ class Baseline(NamedTuple):
 
     role: str
     """The points are the "training", "validation", "test" or "cross-validated" ones."""
-    count: int
+    points: int
     positives: int
     metric: Metric
     value: float
@@ -41,7 +41,7 @@ class Baseline(NamedTuple):
 
     @property
     def sign(self) -> str:
-        return "+" if 2 * self.positives > self.count else "−"
+        return "+" if 2 * self.positives > self.points else "−"
 
     def is_as_good_as(self, value: float | None) -> bool:
         return value is not None and bool(self.metric.loss(value) >= self.metric.loss(self.value) - 1e-12)
@@ -49,14 +49,14 @@ class Baseline(NamedTuple):
     def remark(self, subject: str = "this model does") -> str:
         """Say that a model does no better. The subject comes with its verb."""
         remark = _NO_BETTER.format(
-            points=counted(self.count, f"{self.role} point"),
+            points=counted(self.points, f"{self.role} point"),
             subject=subject,
             sign=self.sign,
             metric=self.metric.name,
             value=metric_text(self.metric, self.value),
         )
-        rarer = min(self.positives, self.count - self.positives)
-        if isinstance(self.metric, ErrorRate) and 0 < rarer < _RARE * self.count:
+        rarer = min(self.positives, self.points - self.positives)
+        if isinstance(self.metric, ErrorRate) and 0 < rarer < _RARE * self.points:
             return f"{remark} {_IGNORES_RARE.format(other='−' if self.sign == '+' else '+')}"
         return remark
 
