@@ -7,6 +7,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from guiapp.model import AxisTree, world
+from guiapp.model.core.registry import LEARNERS
 from guiapp.model.worlds.world import SHIFTS, WORLDS, painted_world
 
 
@@ -82,6 +83,17 @@ def test_under_a_shift_validation_error_stays_low_while_the_model_fails(shift):
 def test_the_best_boundary_is_where_the_classes_are_equally_likely(shift):
     w = world("overlap", positives=0.05, shift=shift)
     assert w.probability(np.concatenate(w.boundary())) == pytest.approx(0.5, abs=0.005)
+
+
+@pytest.mark.parametrize("key", LEARNERS)
+def test_every_learners_true_error_in_the_overlap_world_agrees_with_a_large_sample(key):
+    learner = LEARNERS[key]()
+    if learner.size_setting in ("trees", "rounds", "epochs"):
+        learner = learner.with_size(5)
+    for useless in (0, 2) if learner.many_features else (0,):
+        w = world("overlap", useless=useless, positives=0.3, shift="drift" if useless else None)
+        h = learner.fit(*w.sample(60))
+        assert w.true_error(h) == pytest.approx(h.error(*w.test_sample(30_000)), abs=0.011)
 
 
 def test_only_a_new_region_changes_the_sample():

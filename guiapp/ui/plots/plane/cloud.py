@@ -116,6 +116,16 @@ def unsealed(test: Points, among: Points) -> list[Mark]:
     return [Diamonds(test, among.X)] if len(test) else []
 
 
+@dataclass(frozen=True, eq=False)
+class _ShiftedDots:
+    places: Floats
+
+    def paint(self, painter: QPainter, projection: Projection) -> None:
+        # On a small plane, larger dots would bury the test points.
+        size = 3 if projection.area.height() > theme().scaled(300) else 1.5
+        Symbols(self.places, "dot", "true", size).paint(painter, projection)
+
+
 def truth_keys(world: World) -> list[Key]:
     """Return the legend's keys for what `true_boundary` draws."""
     line = TRUTH_KEY._replace(text="best possible boundary") if world.overlaps else TRUTH_KEY
@@ -129,7 +139,7 @@ def true_boundary(world: World) -> CachedPixmap:
 
 @lru_cache(maxsize=2)
 def _boundary(world: World) -> CachedPixmap:
-    dots = [Symbols(world.probes(_SHIFTED_DOTS)[:, :2], "dot", "true", 3)] if world.shift else []
+    dots = [_ShiftedDots(world.probes(_SHIFTED_DOTS)[:, :2])] if world.shift else []
     return CachedPixmap([*dots, Lines(world.boundary(), "true", 1.8, "dotted")])
 
 
