@@ -6,10 +6,10 @@ from guiapp.lessons.definition.lesson import Changes, Code, Lesson
 from guiapp.lessons.definition.markup import joined
 from guiapp.lessons.exercises import coding
 from guiapp.lessons.exercises.answers import CheckResult
-from guiapp.lessons.exercises.exercise import Exercise
+from guiapp.lessons.exercises.exercise import Exercise, Solution
 from guiapp.lessons.exercises.student_seeds import assign_seed, seeds_of
-from guiapp.lessons.exercises.wording import StepTexts, explanation, wording, work_text
-from guiapp.lessons.work.closing import random_draw
+from guiapp.lessons.exercises.wording import StepTexts, WorkedSolution, explanation, wording, worked_solution
+from guiapp.lessons.work.closing import completed, random_draw
 from guiapp.lessons.work.evidence import record
 from guiapp.lessons.work.grading import mark
 from guiapp.lessons.work.hand_in import Evidence, HandIn, LessonWork, StepWork
@@ -27,7 +27,9 @@ def begin(lesson: Lesson, student: str, earlier: LessonWork | None) -> LessonWor
     if work.edition != edition(lesson):
         marks = mark(HandIn(student=student, lessons={lesson.id: work}), {lesson.id: lesson})
         work = with_marks(lesson, work, marks.solved[lesson.id])
-    work = work.but(edition=edition(lesson), outlines=work.outlines | outlines)
+    # A run may have been begun under a rule that asked for more.
+    runs = {step.id: completed(step, work.steps[step.id]) for step in lesson.steps if work.step(step.id).streak}
+    work = work.but(edition=edition(lesson), outlines=work.outlines | outlines, steps=work.steps | runs)
     try:
         for exercise in work.exercises(lesson):
             if not (work.step(exercise.step.id).passed or exercise.step.closing):
@@ -66,7 +68,8 @@ class Opened(NamedTuple):
 def open_step(exercise: Exercise, work: StepWork, new_data: bool = False) -> Opened:
     if new_data:
         answered = [attempt.draw for attempt in work.streak]
-        exercise, work = exercise.fresh(random_draw(), answered)[0], work.but(changes={})
+        previous = Solution(work.streak[-1].changes, work.streak[-1].answer) if work.streak else None
+        exercise, work = exercise.fresh(random_draw(), answered, previous)[0], work.but(changes={})
     try:
         state, changes = exercise.state(work.changes), work.changes
     except ValueError:  # The work is from another edition of the lesson.
@@ -82,7 +85,7 @@ class Checked(NamedTuple):
     verdict: CheckResult
     explanation: tuple[str, str] = ("", "")
     evidence: Evidence | None = None
-    right_answer: str = ""
+    worked: WorkedSolution | None = None
     """This is given after a miss at a closing question, since its data will not come again."""
 
 
@@ -110,6 +113,4 @@ def check_step(exercise: Exercise, document: Document, work: StepWork) -> Checke
     checked = Checked(changes, answer, verdict._replace(hint=hint))
     if not exercise.step.closing:
         return checked
-    solution = exercise.solve()
-    right = joined(work_text(exercise, solution.changes), wording(exercise).answer_text(solution.answer), between="; ")
-    return checked._replace(right_answer=right)
+    return checked._replace(worked=worked_solution(exercise, exercise.solve()))

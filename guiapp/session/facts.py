@@ -11,6 +11,8 @@ from guiapp.session.document import Document
 
 SHARE, COUNT, NUMBER, SHAPE = "share", "count", "number", "shape"
 """A share is shown as a percentage. A shape is no number, and serves only in solutions."""
+WORDS = "words"
+"""A fact of this kind, such as the terms of a sum, can be quoted in a text but not used in a formula."""
 
 
 class Reading:

@@ -59,15 +59,16 @@ def test_neither_undo_nor_a_crash_refunds_or_replays_a_try(new_user):
     student.check()
     student.click("new_data")
     second = student.exercise.draw
-    assert "1 of 4" in student.reads
+    assert "1 of 5" in student.reads
     student.miss()
     student.keys("Ctrl+Z")
     assert not student.sees("check")
 
     student = at_closing(Student(new_user()))  # the other windows were never closed
-    assert student.exercise.draw not in (first, second) and "0 of 4" in student.reads
+    assert student.exercise.draw not in (first, second) and "0 of 5" in student.reads
     student.miss()
     assert "0 of 5" in student.reads and "Make two comparisons" in student.hint
+    assert "WORKING" in student.reads.upper() and "The gap is" in student.reads
     student.click("new_data")
     student.solve()
     assert mark(load_progress("Ada")[0], shipped()).passed["depth"] == [False, False, False, True]

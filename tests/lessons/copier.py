@@ -74,10 +74,10 @@ def _plays(exercise, last):
 
 
 def _passes(step, right, rng):
-    run = misses = 0
+    run = 0
     for _ in range(TRIES):
-        run, misses = (run + 1, misses) if rng.random() < right else (0, misses + 1)
-        if run >= needed(step, misses):
+        run = run + 1 if rng.random() < right else 0
+        if run >= needed(step):
             return True
     return False
 
@@ -85,7 +85,10 @@ def _passes(step, right, rng):
 def pass_rates(lesson, names):
     """For each habit, the share of students whom it takes past the lesson's last step."""
     step, rights = lesson.steps[-1], defaultdict(int)
-    dealt = [Exercise(lesson, step, next(seeds_of(f"student {at}", lesson.id))).fresh(at + 1) for at in range(names)]
+    dealt = []
+    for at in range(names):  # Each is dealt as it would be after a right answer to the one before.
+        exercise = Exercise(lesson, step, next(seeds_of(f"student {at}", lesson.id)))
+        dealt.append(exercise.fresh(at + 1, previous=dealt[-1][1] if dealt else None))
     for at, (exercise, _) in enumerate(dealt):
         states = {}
         for habit, (changes, answer) in _plays(exercise, dealt[at - 1][1]).items():

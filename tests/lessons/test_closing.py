@@ -5,11 +5,13 @@ from collections import Counter
 import pytest
 
 from guiapp.lessons.catalogue.library import shipped
+from guiapp.lessons.exercises.exercise import Exercise
+from guiapp.lessons.lesson_run import begin
 from guiapp.lessons.work.closing import after_try, needed
 from guiapp.lessons.work.grading import mark
 from guiapp.lessons.work.hand_in import StepWork
 from guiapp.lessons.work.merging import merged
-from tests.lessons.solved import attempt, dealt, solved, with_step
+from tests.lessons.solved import attempt, closed, dealt, solved, with_step
 
 
 @pytest.fixture(scope="module")
@@ -24,18 +26,33 @@ def passes(hand_in, **fields):
 def test_only_a_whole_run_of_right_answers_on_different_data_earns_the_mark(honest):
     streak = honest.lessons["depth"].steps["diagnose"].streak
     wrong = streak[0].but(answer=str(int(streak[0].answer) % 3 + 1))
-    assert len(streak) == 4 and passes(honest, passed=False)
-    for forged in ((), streak[1:], streak[:1] * 4, (wrong, *streak[1:])):
+    assert len(streak) == 5 and passes(honest, passed=False)
+    for forged in ((), streak[1:], streak[:1] * 5, (wrong, *streak[1:])):
         assert not passes(honest, streak=forged)
-    assert not passes(honest, misses=2, run_length=5)
+    assert passes(honest, misses=99)
     assert not passes(honest, streak=solved("Bob", "depth").lessons["depth"].steps["diagnose"].streak)
 
 
-def test_a_miss_ends_the_run_and_every_second_one_lengthens_it():
+def test_a_miss_ends_the_run_and_never_lengthens_it():
     exercise = dealt("depth", "Ada").exercises[-1]
     work = after_try(exercise.step, after_try(exercise.step, StepWork(), attempt(exercise, 1)), None)
     assert (work.streak, work.draw, work.misses, work.tries) == ((), 0, 1, 2)
-    assert [needed(exercise.step, misses) for misses in (0, 1, 2, 4, 6, 99)] == [4, 4, 5, 6, 7, 7]
+    assert closed(exercise, work.but(misses=99)).run_length == needed(exercise.step) == 5
+
+
+def test_a_run_that_was_begun_under_a_longer_rule_is_complete_when_the_lesson_opens():
+    honest = solved("Ada", "examples")
+    begun = with_step(honest, "examples", "plan", passed=False, evidence=None, run_length=0, draw=0, misses=6)
+    work = begin(shipped()["examples"], "Ada", begun.lessons["examples"])
+    assert work.steps["plan"].valid_evidence and work.steps["plan"].run_length == 2
+
+
+def test_the_number_that_was_just_right_is_not_right_again():
+    lesson = shipped()["code-pruning"]
+    exercise = Exercise(lesson, lesson.steps[-1], 5)
+    for start in range(1, 20):
+        solution = exercise.fresh(start)[1]
+        assert not exercise.fresh(start, previous=solution)[0].check(*solution).passed
 
 
 def test_each_choice_is_right_equally_often():

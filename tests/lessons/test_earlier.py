@@ -104,7 +104,7 @@ def test_work_from_2_0_0_outlasts_any_rewriting(rewriting, tmp_path):
 
 
 def test_work_from_2_0_0_outlasts_another_rule_and_other_test_points(monkeypatch):
-    monkeypatch.setattr(grading, "needed", lambda step, misses: 12)
+    monkeypatch.setattr(grading, "needed", lambda step: 12)
     monkeypatch.setitem(FACTS["classify"], "test_error", FACTS["classify"]["test_error"]._replace(read=lambda r: 0.99))
     assert shares(load_hand_in(MIXED), shipped()) == SCORES
 

@@ -20,7 +20,7 @@ from guiapp.session.classify.state import Test as Split
 from guiapp.session.classify.stepping import fully_pruned
 from guiapp.session.data.points import PINNED
 from guiapp.session.document import Document, first_scene
-from guiapp.session.facts import SHAPE
+from guiapp.session.facts import SHAPE, WORDS
 from guiapp.session.paths import put
 from tests.lessons.solved import OWN_LESSON
 
@@ -111,6 +111,9 @@ def test_encodings_and_folders(write, tmp_path):
     [
         *((typed, True, "") for typed in ("12.5", " 12,5 % ", "12.5%", "13", "１２.５")),
         ("0.125", True, ""),
+        *((typed, True, "") for typed in ("1/8", "8 / 62", "25/2 %", "about 1/8")),
+        ("1/800", False, "too low"),
+        *((typed, False, "Type a percentage") for typed in ("1/0", "1/", "1/2/4")),
         ("14", False, "too high"),
         ("11", False, "too low"),
         *((typed, False, "Type a percentage") for typed in ("twelve", "nan", "1e999", "9^9^9")),
@@ -120,6 +123,25 @@ def test_numbers_as_people_type_them(write, typed, passed, said):
     done = assign(load_lesson(write('"training_error"', '"12.5%"')), "Ada")
     verdict = done.exercises[0].check(done.solutions[0].changes, typed)
     assert verdict.passed == passed and said in verdict.hint
+
+
+@pytest.mark.parametrize(
+    ("answer", "typed", "passed", "is_try"),
+    [
+        ("1.75", "7/4", True, True),
+        ("-1.75", "−7/4", True, True),
+        ("1.75", "4/7", False, True),
+        ("228\nwithin = 9", "227.5", True, True),
+        ("228\nwithin = 9", "455/2", True, True),
+        ("228\nwithin = 9", "1.250", False, False),
+        ("228", "227.5", False, False),
+        ("228", "456/2", True, True),
+    ],
+)
+def test_fractions_and_rough_counts(write, answer, typed, passed, is_try):
+    done = assign(load_lesson(write('"training_error"', answer)), "Ada")
+    verdict = done.exercises[0].check(done.solutions[0].changes, typed)
+    assert (verdict.passed, verdict.is_try) == (passed, is_try)
 
 
 def edited(document, **changes):
@@ -202,7 +224,7 @@ def test_every_fact_has_a_value_somewhere_and_fails_nowhere():
         facts = Facts(document, document, {})
         for name, fact in FACTS[document.page].items():
             if (value := facts.value(name)) is not None:
-                assert fact.kind == SHAPE or isinstance(value, int | float)
+                assert fact.kind == SHAPE or isinstance(value, str if fact.kind == WORDS else int | float)
                 valued.add((document.page, name))
     assert valued == {(page, name) for page in FACTS for name in FACTS[page]}
 

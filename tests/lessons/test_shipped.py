@@ -5,12 +5,14 @@ One lesson: `pytest tests/lessons/test_shipped.py -k depth`. LESSON_NAMES=200 tr
 
 import os
 import re
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 from guiapp.lessons.catalogue.library import FOLDER, load_lesson, parse, shipped, tracks
 from guiapp.lessons.definition.facts import FACTS
+from guiapp.lessons.exercises.drawing import draw_question
 from guiapp.lessons.exercises.exercise import Exercise
 from guiapp.lessons.exercises.student_seeds import MOST_SEEDS, assign
 from guiapp.lessons.exercises.wording import answer_lines
@@ -26,6 +28,10 @@ def test_the_file_is_sound(name):
     lesson = load_lesson(PATHS[name])
     assert lesson == shipped()[lesson.id] and lesson.track in tracks() and lesson.summary
     assert lesson.steps[-1].closing and lesson.steps[-1].hints
+    assert lesson.steps[-1].working and set(lesson.builds_on) <= set(shipped())
+    assert lesson.builds_on or lesson.id == "errors"
+    if question := lesson.steps[-1].question:
+        assert all(choice.working for choice in question.choices)
     for step in lesson.steps:
         assert step.explain
         assert not step.question or all(each.right is True or each.hint for each in step.question.choices)
@@ -51,6 +57,21 @@ def test_copying_and_guessing_fail_the_closing_question(name):
     best = max(rates, key=rates.get)
     print(f"{name}: the best habit, “{best}”, passes for {rates[best]:.1%} of names")
     assert rates[best] <= 0.1, best
+
+
+@pytest.mark.parametrize("name", REWRITTEN)
+def test_the_working_has_the_numbers_of_its_draw_and_reaches_a_typed_answer(name):
+    drawn = draw_question(load_lesson(PATHS[name]), "a key")
+    working = " ".join(drawn.worked.lines)
+    print(name, drawn.words.text, drawn.worked.answer, *drawn.worked.lines, sep="\n  ")
+    assert re.search(r"\d", working) and not re.search("[{}]|(?<!\\w)–(?!\\w)", working)
+    if drawn.words.question and not drawn.words.choices:
+        assert drawn.solution.answer in working.replace(",", "")
+
+
+def test_no_lessons_build_on_each_other_in_a_circle():
+    order = TopologicalSorter({key: lesson.builds_on for key, lesson in shipped().items()}).static_order()
+    assert set(order) == set(shipped())
 
 
 def test_every_fact_is_documented():

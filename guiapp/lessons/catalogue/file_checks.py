@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from guiapp.files.problems import FileProblem, quoted
 from guiapp.lessons.definition.expressions import Chosen, Formula, condition, formula, names_in
-from guiapp.lessons.definition.facts import QUOTE, START, Facts
+from guiapp.lessons.definition.facts import CALCULATION, QUOTE, START, Facts
 from guiapp.lessons.definition.lesson import CARD, Fault, Lesson, Question, Step
 from guiapp.lessons.definition.scenes import ASK, applied, flattened, is_allowed
 from guiapp.lessons.exercises.answers import answer_formula
@@ -13,13 +13,15 @@ from guiapp.lessons.exercises.exercise import Exercise
 from guiapp.lessons.exercises.student_seeds import exercises, where
 from guiapp.model.core.learner import Learner
 from guiapp.session.document import Document
-from guiapp.session.facts import SHAPE
+from guiapp.session.facts import SHAPE, WORDS
 from guiapp.session.paths import get, setting_at
 
 MOST_SEARCHED = 200
 
 
 def check_lesson(lesson: Lesson, file_name: str) -> None:
+    if lesson.id in lesson.builds_on:
+        raise FileProblem(f"{quoted(file_name)}, field `builds_on`: a lesson cannot build on itself.")
     for index, exercise in enumerate(exercises(lesson, 0)):
         try:
             if exercise.step.id in (step.id for step in lesson.steps[:index]):
@@ -55,7 +57,9 @@ def _check_step(exercise: Exercise) -> None:
                 _need_numbers(facts, formula(number.formula))
     for name, text in texts(step):
         with _field(name):
-            _need_numbers(facts, *QUOTE.findall(text))
+            _need_numbers(facts, *(fact for fact in QUOTE.findall(text) if facts.kind(fact) != WORDS))
+            if name.endswith("working"):
+                _need_numbers(facts, *map(formula, CALCULATION.findall(text)))
     if step.predict and step.predict.answer > len(step.predict.choices):
         raise Fault("predict.answer", f"there are only {len(step.predict.choices)} choices")
     if step.task and not step.code:
@@ -117,8 +121,9 @@ def _check_order_of_numbers(exercise: Exercise) -> None:
 
 def _check_closing(step: Step) -> None:
     if not step.closing:
-        if step.shows or step.in_a_row:
-            raise Fault("shows" if step.shows else "in_a_row", "it needs `closing = true`")
+        for name, value in (("shows", step.shows), ("in_a_row", step.in_a_row), ("working", step.working)):
+            if value:
+                raise Fault(name, "it needs `closing = true`")
     elif step.predict:
         raise Fault("predict", "a closing question has no prediction")
     elif step.question and any(isinstance(choice.right, bool) for choice in step.question.choices):
@@ -129,6 +134,8 @@ def _need_numbers(facts: Facts, *formulas: Formula) -> None:
     for name in (name for each in formulas for name in names_in(each)):
         if facts.kind(name) == SHAPE:
             raise ValueError(f"`{name}` is not a number, so it serves only in a solution")
+        if facts.kind(name) == WORDS:
+            raise ValueError(f"`{name}` is not a number, so it serves only in a text")
 
 
 def _check_controls(step: Step, scene: Document) -> None:
@@ -185,6 +192,7 @@ def texts(step: Step) -> Iterator[tuple[str, str]]:
     """Yield every text that may quote a fact, with its field."""
     yield "text", step.text
     yield from (("hints", hint) for hint in step.hints)
+    yield from (("working", line) for line in step.working)
     if predict := step.predict:
         yield "predict.ask", predict.ask
         yield from (("predict.choices", choice) for choice in predict.choices)
@@ -194,6 +202,7 @@ def texts(step: Step) -> Iterator[tuple[str, str]]:
     if question := step.question:
         yield from (("question.ask", question.ask), ("question.hint", question.hint))
         yield from (("question.choices", text) for choice in question.choices for text in (choice.text, choice.hint))
+        yield from (("question.choices.working", choice.working) for choice in question.choices)
         yield from (("question.slips", slip.hint) for slip in question.slips)
     if explain := step.explain:
         yield from (("explain.ask", explain.ask), ("explain.text", explain.text))

@@ -14,12 +14,14 @@ from guiapp.lessons.definition.scenes import applied, flattened
 from guiapp.model.core.learner import Learner
 from guiapp.session.compare.state import LETTERS
 from guiapp.session.document import PAGES, Document
-from guiapp.session.facts import COUNT, NUMBER, SHAPE, SHARE, Fact, Reading
+from guiapp.session.facts import COUNT, NUMBER, SHAPE, SHARE, WORDS, Fact, Reading
 from guiapp.session.paths import get, setting_at
 from guiapp.session.text.phrases import number, percent
 
 START = "start"
 QUOTE = re.compile(rf"\{{({NAME})\}}")
+CALCULATION = re.compile(r"\{=([^{}]+)\}")
+"""In a closing question's working, {= 2 * leaves} stands for the formula's value."""
 _MODULES = {key: import_module(f"guiapp.session.{key}.facts") for key in PAGES}
 
 FACTS: dict[str, dict[str, Fact]] = {key: module.FACTS for key, module in _MODULES.items()}
@@ -83,7 +85,7 @@ class Facts:
             value = fact.read(reading)
         except (AttributeError, LookupError):
             return None
-        if fact.kind == SHAPE or value is None:
+        if fact.kind in (SHAPE, WORDS) or value is None:
             return value
         if math.isnan(value):
             return None
@@ -120,8 +122,17 @@ class Facts:
         filled = re.sub(r"(?<=\d) %", "\u00a0%", filled.strip())
         return MarkedText.of(filled) if self._marked_up else filled
 
+    def fill_working(self, text: str) -> str:
+        """Return a line of working with the value of each {fact} and each {= formula} in its place."""
+        return self.fill(CALCULATION.sub(lambda found: self._shown_formula(found[1]), text))
 
-def shown(value: float | None, kind: str) -> str:
+    def _shown_formula(self, text: str) -> str:
+        return shown(self.measure(text), self.kind_of_formula(text))
+
+
+def shown(value: float | str | None, kind: str) -> str:
+    if isinstance(value, str):
+        return value
     if value == math.inf:
         return "no limit"
     if kind == SHARE:

@@ -47,6 +47,8 @@ class AnswerChoice(LessonPart, frozen=True, kw_only=True):
     accept: str = ""
     """Under this condition it passes although another is the right one, as in a near tie."""
     hint: str = ""
+    working: str = ""
+    """This ends a closing question's working when this choice is the right one."""
 
 
 class Slip(LessonPart, frozen=True, kw_only=True):
@@ -118,6 +120,8 @@ class Step(LessonPart, frozen=True, kw_only=True):
     in_a_row: Annotated[int, Meta(ge=1, le=10)] | None = None
     shows: tuple[str, ...] = ()
     """A closing question leaves only these parts of the page uncovered."""
+    working: Annotated[tuple[Words, ...], Meta(max_length=20)] = ()
+    """These lines work out a closing question with its numbers. They quote the facts of the solved scene."""
     predict: Prediction | None = None
     task: Task | None = field(default=None, name="try")
     code: Code | None = None
@@ -142,6 +146,8 @@ class Lesson(LessonPart, frozen=True, kw_only=True):
     track: Annotated[str, Meta(max_length=80)] = ""
     summary: Annotated[str, Meta(max_length=300)] = ""
     minutes: Annotated[int, Meta(ge=1, le=600)] = 5
+    builds_on: Annotated[tuple[Id, ...], Meta(max_length=10)] = ()
+    """These are the ids of the lessons to take first."""
     scene: Changes = field(default_factory=dict)
     vary: dict[str, Any] = field(default_factory=dict)
     steps: Annotated[tuple[Step, ...], Meta(min_length=1, max_length=50)] = field(name="step")

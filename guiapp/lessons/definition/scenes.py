@@ -23,7 +23,10 @@ MOST_PLACED = 5000
 NONE = "none"
 """TOML has no null."""
 ASK = "data.ask"
+SCATTER = "data.scatter"
 _LARGEST = 1e100
+_EVEN_STEPS = np.array([0.7548776662466927, 0.5698402909980532])
+"""The fractional parts of these numbers' multiples cover a square evenly. They are Roberts' R2 sequence."""
 _TRAINING = 0.99
 """This split key is above every validation share."""
 VIEW_ONLY = {"page", "classify.shelved", "classify.node", "classify.second_plot", "bounds.trial"}
@@ -83,6 +86,8 @@ def _applied(document: Document, path: str, value: Any) -> Document:
         for place in _places(value):
             data = data.asking(place)
         return put(document, "data", data)
+    if path == SCATTER:
+        return _applied(document, "data.validation", _scattered(value))
     if path == "data.example":
         return put(document, "data", _example(msgspec.convert(value, str), document.data))
     if ".".join(path.split(".")[:2]) in _FILE_ONLY:
@@ -150,6 +155,19 @@ def _places(rows: Any) -> Floats:
     if not (np.abs(X) < _LARGEST).all():
         raise ValueError(f"every number must be smaller than {_LARGEST:g}")
     return X
+
+
+def _scattered(groups: Any) -> list[tuple[float, float, str]]:
+    """Return points that are spread evenly over boxes. A group is [count, left, right, bottom, top, label]."""
+    rows: list[tuple[float, float, str]] = []
+    for count, left, right, bottom, top, label in msgspec.convert(
+        groups, list[tuple[int, float, float, float, float, str]]
+    ):
+        if not 0 <= count <= MOST_PLACED - len(rows):
+            raise ValueError(f"the counts must not be negative, and may add up to {MOST_PLACED:,} at most")
+        shares = (0.5 + np.outer(len(rows) + np.arange(count), _EVEN_STEPS)) % 1
+        rows += [(left + x * (right - left), bottom + y * (top - bottom), label) for x, y in shares.tolist()]
+    return rows
 
 
 def _placed(owner: Any, key: str, rows: Any) -> Points:

@@ -13,10 +13,11 @@ from guiapp.session.text.typed_numbers import number_in, typed_value
 
 _ANY_COUNT = Setting("Answer", "", -1e18, 1e18)
 _ANY_NUMBER = Setting("Number", "", -1e300, 1e300, 0.1)
+_COULD_BE_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}\s*%?")
 _ADVICE = {
-    SHARE: "Type a percentage, such as 12.5.",
+    SHARE: "Type a percentage, such as 12.5, or a fraction, such as 1/8.",
     COUNT: "Type a whole number.",
-    NUMBER: "Type a number, such as 0.25.",
+    NUMBER: "Type a number, such as 0.25 or 1/4.",
 }
 
 
@@ -60,10 +61,11 @@ def judge_number(question: Question, facts: Facts, answer: str) -> CheckResult:
     scale = 100 if kind == SHARE else 1
     wanted = (facts.measure(answer_formula(question)) or 0) * scale
     try:
-        typed = _typed_number(text, kind, wanted)
+        typed = _typed_fraction(text, kind) if "/" in text else _typed_number(text, kind, wanted)
     except ValueError as error:
-        could_be_thousands = re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}\s*%?", text)
-        return CheckResult(False, str(error) if could_be_thousands else _ADVICE[kind], is_try=False)
+        return CheckResult(False, str(error) if _COULD_BE_THOUSANDS.fullmatch(text) else _ADVICE[kind], is_try=False)
+    if kind == COUNT and typed % 1 and not question.within:  # With a tolerance, it asks about how many.
+        return CheckResult(False, _ADVICE[kind], is_try=False)
 
     def matches(given: float, formula: str | float) -> bool:
         value = facts.measure(formula)
@@ -75,8 +77,9 @@ def judge_number(question: Question, facts: Facts, answer: str) -> CheckResult:
 
     if matches(typed, answer_formula(question)):
         return CheckResult(True)
-    if kind == SHARE and 0 < typed < 1 and "%" not in text and matches(100 * typed, answer_formula(question)):
-        return CheckResult(True)  # A share may be typed as a fraction, so 0.25 is 25 %.
+    is_plain_decimal = 0 < typed < 1 and "%" not in text and "/" not in text
+    if kind == SHARE and is_plain_decimal and matches(100 * typed, answer_formula(question)):
+        return CheckResult(True)  # A share may be typed as a decimal, so 0.25 is 25 %.
     for slip in question.slips:
         if matches(typed, slip.answer):
             return CheckResult(False, facts.fill(slip.hint))
@@ -90,4 +93,16 @@ def _typed_number(text: str, kind: str, wanted: float) -> float:
         text = text.replace(",", "")
     if kind == SHARE:
         text = text.removesuffix("%")
-    return typed_value(text, _ANY_COUNT if kind == COUNT else _ANY_NUMBER)
+    is_whole = kind == COUNT and _COULD_BE_THOUSANDS.fullmatch(text)
+    return typed_value(text, _ANY_COUNT if is_whole else _ANY_NUMBER)
+
+
+def _typed_fraction(text: str, kind: str) -> float:
+    """Return the value of a text such as 7/4. As a share, 6/62 is 9.7 per cent, and 25/2 % is 12.5."""
+    above, _, below = text.removesuffix("%").partition("/")
+    numerator, denominator = typed_value(above, _ANY_NUMBER), typed_value(below, _ANY_NUMBER)
+    if denominator == 0:
+        raise ValueError("A fraction cannot have 0 below the line.")
+    if kind == SHARE and not text.endswith("%"):
+        return 100 * numerator / denominator
+    return numerator / denominator

@@ -37,6 +37,8 @@ from guiapp.session.facts import SHARE
 from guiapp.session.paths import setting_at
 
 MOST_DRAWS = 400
+_MOST_REPEATS = 10
+"""A question may have only one answer, so no more than this many draws are passed over for repeating one."""
 _NAMES = {"model": "learner", "tests": "splits", "toggled": "tree by clicking a node", "entries": "panels"}
 
 
@@ -89,11 +91,16 @@ class Exercise:
 
     def with_numbers(self, changes: Changes, document: Document) -> Changes:
         """Return the changes with the step's own number in the place of each "{name}"."""
-        facts, filled = Facts(document, document, {}, self.numbers), flattened(changes)
-        for path, value in filled.items():
+        facts = Facts(document, document, {}, self.numbers)
+
+        def filled(value: Any) -> Any:
+            if isinstance(value, list):
+                return [filled(each) for each in value]
             if isinstance(value, str) and (quote := QUOTE.fullmatch(value)) and quote[1] in self.numbers:
-                filled[path] = facts.value(quote[1])
-        return filled
+                return facts.value(quote[1])
+            return value
+
+        return {path: filled(value) for path, value in flattened(changes).items()}
 
     def _varied(self, table: Changes) -> Changes:
         chosen = {}
@@ -123,17 +130,23 @@ class Exercise:
     def revealed(self, document: Document) -> Document:
         """Return the document as it is shown once the step is solved."""
         usual = {"truth_hidden": False, "regression.truth_hidden": False} if self.lesson.format > 1 else {}
-        return applied(document, usual if self.step.reveal is None else flattened(self.step.reveal))
+        return applied(document, usual if self.step.reveal is None else self.with_numbers(self.step.reveal, self.scene))
 
-    def fresh(self, start: int, answered: Sequence[int] = ()) -> tuple["Exercise", Solution]:
-        """Return the step on the first draw from `start` that works. Each choice is right for as many starts."""
+    def fresh(
+        self, start: int, answered: Sequence[int] = (), previous: Solution | None = None
+    ) -> tuple["Exercise", Solution]:
+        """Return the step on the first draw from `start` that works. Each choice is right for as many starts.
+
+        `previous` was right on the draw before. Unless it is a choice, a draw on which it is right again is passed
+        over, so that repeating one guess does not make a run.
+        """
         choices = self.step.question.choices if self.step.question else ()
         wanted = str(start % len(choices) + 1) if self.step.closing and choices else None
         fault: ValueError = Fault("question.choices", f"choice {wanted} was not right in any of {MOST_DRAWS} draws")
         # The case of a draw that was just answered must not come again. For a choice, that would rule one out.
         used = [replace(self, draw=draw)._case for draw in answered] if not choices else []
         used = used if len(used) < len(self.step.cases) else []
-        solvable = False
+        solvable, repeats = False, 0
         for count in range(MOST_DRAWS):
             checkpoint()
             exercise = replace(self, draw=start * MOST_DRAWS + count)
@@ -144,10 +157,18 @@ class Exercise:
             except ValueError as error:
                 last = error
                 continue
-            if wanted in (None, solution.answer):
+            if previous and not choices and repeats < _MOST_REPEATS and exercise._is_solved_by(previous):
+                repeats += 1
+            elif wanted in (None, solution.answer):
                 return exercise, solution
             solvable = True
         raise fault if solvable else last
+
+    def _is_solved_by(self, solution: Solution) -> bool:
+        try:
+            return self.check(*solution).passed
+        except ValueError:  # It sets something that this draw's scene lacks.
+            return False
 
     def state(self, changes: Changes) -> Document:
         """Return the scene with a student's work. It is a ValueError to change what the step does not allow."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from guiapp.lessons.definition.lesson import Changes
 from guiapp.lessons.definition.markup import joined
 from guiapp.lessons.exercises.coding import CODE
-from guiapp.lessons.exercises.exercise import Exercise
+from guiapp.lessons.exercises.exercise import Exercise, Solution
 from guiapp.lessons.exercises.student_seeds import Assignment
 from guiapp.session.paths import setting_at
 from guiapp.session.text.phrases import number, percent
@@ -29,7 +29,7 @@ class StepTexts(NamedTuple):
     def answer_text(self, answer: str) -> str:
         if self.choices:
             return dict(zip("123456", self.choices, strict=False)).get(answer, "")
-        is_fraction = answer.startswith(("0.", "."))
+        is_fraction = answer.startswith(("0.", ".")) or "/" in answer
         if self.in_percent and answer[-1:].isdigit() and not is_fraction:
             return f"{answer}\u00a0%"
         return answer
@@ -62,6 +62,25 @@ def explanation(exercise: Exercise, changes: Changes) -> tuple[str, str]:
     """Return what the student is asked to explain, and our explanation, for the state that they reached."""
     explain, fill = exercise.step.explain, exercise.facts(changes).fill
     return (fill(explain.ask), fill(explain.text)) if explain else ("", "")
+
+
+class WorkedSolution(NamedTuple):
+    answer: str
+    """This is the right answer in words or, for a task, one way to do it."""
+    lines: list[str]
+
+
+def worked_solution(exercise: Exercise, solution: Solution) -> WorkedSolution:
+    """Return a closing question's answer and its working. A step that has no working gives its explanation."""
+    step, facts = exercise.step, exercise.facts(solution.changes)
+    answer = joined(work_text(exercise, solution.changes), wording(exercise).answer_text(solution.answer), between="; ")
+    working = list(step.working)
+    if step.question and step.question.choices:
+        working.append(step.question.choices[int(solution.answer) - 1].working)
+    lines = [facts.fill_working(line) for line in working if line]
+    if not lines and step.explain:
+        lines = [facts.fill(step.explain.text)]
+    return WorkedSolution(answer, lines)
 
 
 def work_text(exercise: Exercise, changes: Changes) -> str:

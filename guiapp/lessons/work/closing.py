@@ -5,21 +5,23 @@ import secrets
 from guiapp.lessons.definition.lesson import Step
 from guiapp.lessons.work.hand_in import Attempt, StepWork
 
-_LEAST_ODDS = 60
-"""The odds against guessing a whole run of choices are at least this."""
-_MOST_EXTRA = 3
+_LEAST_ODDS = 240
+"""With these odds against guessing a whole run of choices, fewer than one guesser in ten passes in 30 tries."""
 
 
-def needed(step: Step, misses: int) -> int:
-    """Return how many right answers in a row earn the mark. Every second miss adds one, to hinder guessing."""
+def needed(step: Step) -> int:
+    """Return how many right answers in a row earn the mark. Misses never change it."""
     choices = len(step.question.choices) if step.question else 0
-    usual = next(count for count in range(2, 7) if choices**count >= _LEAST_ODDS) if choices > 1 else 2
-    return (step.in_a_row or usual) + min(misses // 2, _MOST_EXTRA)
+    usual = next(count for count in range(2, 9) if choices**count >= _LEAST_ODDS) if choices > 1 else 2
+    return step.in_a_row or usual
 
 
 def standing(step: Step, work: StepWork) -> str:
-    done, count = len(work.streak), needed(step, work.misses)
-    return f"Closing question: {done} of {count} right in a row. Every try has new data."
+    """Return the rule, and how far the student has come."""
+    return (
+        f"Closing question: {len(work.streak)} of {needed(step)} right in a row. Every try has new data. "
+        "A miss starts the count again, but the number that you need stays the same."
+    )
 
 
 def random_draw() -> int:
@@ -32,10 +34,15 @@ def after_try(step: Step, work: StepWork, attempt: Attempt | None) -> StepWork:
     work = work.edited(tries=work.tries + 1, draw=0, changes={}, answer="")
     if attempt is None:
         return work.but(streak=(), misses=work.misses + 1, wrong_tries=work.wrong_tries + 1)
-    work = work.but(streak=(*work.streak, attempt))
-    if len(work.streak) < needed(step, work.misses):
+    return completed(step, work.but(streak=(*work.streak, attempt)))
+
+
+def completed(step: Step, work: StepWork) -> StepWork:
+    """Return the work as solved if its run is long enough, and otherwise as it is."""
+    if work.passed or len(work.streak) < needed(step):
         return work
-    return work.but(
+    attempt = work.streak[-1]
+    return work.edited(
         passed=True,
         run_length=len(work.streak),
         draw=attempt.draw,

@@ -157,7 +157,7 @@ def _closing_passes(exercise: Exercise, done: StepWork, unchecked: Unchecked) ->
     lesson, step = exercise.lesson, exercise.step
     length = len({attempt.draw for attempt in done.streak})
     cause = None
-    if length < needed(step, done.misses):
+    if length < needed(step):
         if not done.valid_evidence:
             return False
         if done.valid_evidence.edition != edition(lesson):

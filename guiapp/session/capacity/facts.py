@@ -1,6 +1,6 @@
 """What lessons may check and quote on the Capacity page."""
 
-from collections import deque
+from collections import Counter, deque
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +12,7 @@ from guiapp.session.capacity.noise import Sample, noise_fit
 from guiapp.session.capacity.shattering import game, has_won, shattering
 from guiapp.session.capacity.state import CapacityState
 from guiapp.session.capacity.trials import strips_run, vc_runs
-from guiapp.session.facts import COUNT, NUMBER, SHAPE, SHARE, Fact, Reading
+from guiapp.session.facts import COUNT, NUMBER, SHAPE, SHARE, WORDS, Fact, Reading
 
 
 class PageReading(Reading):
@@ -59,10 +59,16 @@ def _best_points(reading: PageReading) -> list[list[int]]:
     return [list(place) for place in with_most_labellings(reading.result.space, reading.result.m)]
 
 
+def _labellings_by_positives(reading: PageReading) -> str:
+    positives = Counter(labelling.bit_count() for labelling in reading.result.possible.tolist())
+    return " + ".join(str(positives[count]) for count in range(reading.result.m + 1))
+
+
 FACTS = {
     "points": Fact(COUNT, lambda r: r.result.m),
     "labellings": Fact(COUNT, lambda r: len(r.result.possible)),
     "impossible_labellings": Fact(COUNT, lambda r: len(r.result.impossible)),
+    "labellings_by_positives": Fact(WORDS, _labellings_by_positives),
     "most_labellings": Fact(COUNT, lambda r: r.result.most),
     "sauer_bound": Fact(COUNT, lambda r: counting.sauer(r.result.m, r.result.d)),
     "vc_dimension": Fact(COUNT, lambda r: r.result.d),

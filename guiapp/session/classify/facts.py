@@ -11,7 +11,7 @@ from guiapp.model.learners.box.learner import Box
 from guiapp.model.learners.trees import Tree
 from guiapp.session.choosing.evaluation import error_rates, fitted
 from guiapp.session.choosing.facts import ChoosingReading, choosing_facts
-from guiapp.session.classify import cure_facts
+from guiapp.session.classify import cure_facts, tree_facts
 from guiapp.session.classify.analysis import analyse
 from guiapp.session.classify.by_hand import split_contest
 from guiapp.session.data.points import Examples
@@ -113,4 +113,4 @@ FACTS = HYPOTHESIS | {
         SHAPE, lambda r: [(at, bool(step.pruned)) for at, step in enumerate(r.shown.detail.pruning.steps, 1)]
     ),
 }
-FACTS |= cure_facts.FACTS | choosing_facts(SHARE)
+FACTS |= cure_facts.FACTS | tree_facts.FACTS | choosing_facts(SHARE)

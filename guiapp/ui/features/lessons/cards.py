@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QButtonGroup, QLineEdit, QRadioButton, QScrollArea
 
 from guiapp.lessons.definition.markup import MarkedText, joined
 from guiapp.lessons.lesson_run import Opened
-from guiapp.lessons.work.closing import standing
 from guiapp.lessons.work.hand_in import LONGEST_ANSWER, TYPED_FIELDS, StepWork
 from guiapp.ui.features.lessons.controls import lesson_control
 from guiapp.ui.widgets.basic import STRETCH, Button, Label, Part, boxed, column, row
@@ -170,11 +169,12 @@ class TryCard(LessonCard):
     checked = Signal()
     reset = Signal()
 
-    def __init__(self, workspace: Workspace, opened: Opened, work: StepWork) -> None:
+    def __init__(self, workspace: Workspace, opened: Opened, work: StepWork, note: str, *more_buttons: Button) -> None:
+        """Make the card. The note stands above the step's text."""
         super().__init__()
         words, step = opened.words, opened.exercise.step
         controls = [lesson_control(workspace, path) for path in step.controls]
-        body: list[Part] = [Paragraph(standing(step, work), "muted")] if step.closing else []
+        body: list[Part] = [Paragraph(note, "muted")] if note else []
         body.append(Paragraph(words.text))
         body += section("Try", Paragraph(words.task, "strong")) if words.task else []
         body += [part for control in controls for part in (3, control)]
@@ -196,7 +196,7 @@ class TryCard(LessonCard):
         self.primary = Button("Check", "Check your work. (Ctrl+Enter)", self.checked.emit, kind="primary", name="check")
         again = Button("Reset scene", "Put the scene back as this step began.", self.reset.emit, name="reset_scene")
         buttons = [again] if step.free or not step.closing else []
-        self.lay_out(step.title, [*body, *replaced_section(work)], *buttons, STRETCH, self.primary)
+        self.lay_out(step.title, [*body, *replaced_section(work)], *buttons, *more_buttons, STRETCH, self.primary)
         stops = (each for control in controls for each in (control, *control.findChildren(QWidget)))
         self.first = next((each for each in stops if each.focusPolicy() & Qt.FocusPolicy.TabFocus), None)
         self.first = self.first or (None if words.task else answer)

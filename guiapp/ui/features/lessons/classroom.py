@@ -24,6 +24,8 @@ from guiapp.ui.features.files import Filing
 from guiapp.ui.features.lessons.lesson_run import LessonRun
 from guiapp.ui.features.lessons.outcome_cards import FinishCard, FormerStepsCard
 from guiapp.ui.features.lessons.picker import Picker
+from guiapp.ui.features.lessons.practice_picker import PracticePicker
+from guiapp.ui.features.lessons.practice_run import PracticeRun
 from guiapp.ui.features.lessons.step_overlay import offer_activity_tool
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.shell.window import MainWindow
@@ -62,6 +64,8 @@ class Classroom(QObject):
         self.lessons = known_lessons()
         self.progress: HandIn | None = None
         self.run: LessonRun | None = None
+        self.unmarked: PracticeRun | None = None
+        """This stands in the place of a lesson, and belongs to no student."""
         self._unsaved = False
         self._timer = QTimer(self, singleShot=True, interval=SAVE_DELAY)
         self._timer.timeout.connect(self.save)
@@ -80,8 +84,30 @@ class Classroom(QObject):
         picker.offer(
             "Export my hand-in…", "Save all your work as one file, with a report.", self.export, "export_hand_in"
         )
+        picker.offer_practice(self.choose_practice)
         picker.chosen.connect(self.start)
         picker.open()
+
+    def choose_practice(self, *ticked: str) -> None:
+        practice = self.unmarked if isinstance(self.unmarked, PracticeRun) else None
+        if practice and not ticked:
+            ticked = tuple(lesson.id for lesson in practice.lessons)
+        picker = PracticePicker(self.window, self.lessons.values(), ticked)
+        if practice:
+            picker.forgotten.connect(practice.forget_results)
+        picker.chosen.connect(self.practise)
+        picker.open()
+
+    def practise(self, lessons: list[Lesson]) -> None:
+        self._make_room()
+        self.unmarked = practice = PracticeRun(self.window, lessons)
+        practice.left.connect(self.leave)
+        practice.topics_wanted.connect(self.choose_practice)
+
+    def _make_room(self) -> None:
+        """Leave any lesson, and set the user's own work aside."""
+        self.leave()
+        self._filing.set_aside()
 
     def _sign_in(self, student: str) -> bool:
         """Open a student's progress. Return False if the last student's work is not safe yet."""
@@ -144,19 +170,22 @@ class Classroom(QObject):
         else:
             news = f"You have finished all {len(lessons)} lessons. Well done!"
         work, export = self.run.gather(), lambda: self.export(student)
-        card = FinishCard(lesson, work, news, following, lambda each: self.start(student, each.id), self.choose, export)
-        self.run.finish(card)
+        start, practise = lambda each: self.start(student, each.id), partial(self.practise, [lesson])
+        self.run.finish(FinishCard(lesson, work, news, following, start, self.choose, export, practise))
 
     def _end_run(self) -> None:
         if self.run:
             self.save()
             self.run.close()
             self.run = None
+        if self.unmarked:
+            self.unmarked.close()
+            self.unmarked = None
 
     def leave(self) -> None:
         self._opening.forget()
-        if self.run:
-            if not self.run.reviewing:
+        if self.run or self.unmarked:
+            if self.run and not self.run.reviewing:
                 set_bookmark(None)
             self._end_run()
             self._filing.take_back()
@@ -191,6 +220,8 @@ class Classroom(QObject):
         """Leave the lesson before any question about unsaved work, which would seem to be about the lesson."""
         if not self._may_close():
             return False
+        if self.unmarked:
+            self.leave()
         if self.run and self._filing.save_state.work.modified:
             place = bookmark()
             self.leave()

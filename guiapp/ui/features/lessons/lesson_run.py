@@ -11,7 +11,7 @@ from guiapp.lessons.definition.lesson import Lesson
 from guiapp.lessons.definition.scenes import ASK
 from guiapp.lessons.exercises.coding import learner_with
 from guiapp.lessons.lesson_run import Checked, Opened, check_step, code_of, open_step
-from guiapp.lessons.work.closing import after_try
+from guiapp.lessons.work.closing import after_try, standing
 from guiapp.lessons.work.hand_in import Attempt, LessonWork, StepWork, new_typist
 from guiapp.model.outside.learner_file import allow
 from guiapp.session.document import Document
@@ -170,16 +170,13 @@ class LessonRun(QObject):
             card = CodeCard(opened, work)
             card.typed.connect(self._keep_text)
             card.checked.connect(self._check)
-            self.overlay.show(step.point, step.cover, "Hidden until you have solved this step")
+            self.overlay.show_question(step)
         else:
-            card = TryCard(self.workspace, opened, work)
+            card = TryCard(self.workspace, opened, work, standing(step, work) if step.closing else "")
             card.answered.connect(lambda answer: self._note(answer=answer))
             card.checked.connect(self._check)
             card.reset.connect(self._reset)
-            words = "Hidden until you have answered" if step.closing else "Hidden until you have solved this step"
-            if step.closing and not step.shows:
-                words = "All that you need is on the left. The page appears when you have answered."
-            self.overlay.show(step.point, step.cover, words, only=step.shows if step.closing else None)
+            self.overlay.show_question(step)
         self._put_up(card, index)
         for name in self.overlay.lost:
             field = "point" if name == step.point else "shows"
@@ -190,7 +187,7 @@ class LessonRun(QObject):
         if self._coding:
             remeasure(self.window)  # Some tools have just been hidden.
         self.panel.widen(self._coding)
-        self.panel.show_card(card, index, [self._work.step(each.id).passed for each in self.lesson.steps])
+        self.panel.show_step(card, index, [self._work.step(each.id).passed for each in self.lesson.steps])
 
     def _predict(self, number: int) -> None:
         self._note(prediction=number)
@@ -266,7 +263,8 @@ class LessonRun(QObject):
             self._show()
             self._keep_picture()
         else:
-            card = OutcomeCard(self.workspace, self.opened, self._step, checked)
+            note = standing(exercise.step, self._step)
+            card = OutcomeCard(self.workspace, self.opened, checked, note, "Try on new data")
             card.proceeded.connect(partial(self.go, self._index))
             self.overlay.show()
             self._put_up(card, self._index)

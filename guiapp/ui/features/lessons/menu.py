@@ -25,6 +25,7 @@ class Lessons(QObject):
         self.window, self._filing = window, filing
         command, menu = partial(window.command, "Lessons"), window.menus["Lessons"]
         command("&Choose a lesson…", self.choose, ["Ctrl+L"])
+        command("&Practise…", lambda: self.classroom.choose_practice())
         self._leave = command("&Leave the lesson", lambda: self.classroom.leave())
         command("&Export my hand-in…", lambda: self.classroom.export())
         menu.addSeparator()
@@ -34,7 +35,7 @@ class Lessons(QObject):
         command("&Open a lesson file…", lambda: self.classroom.ask_for_lesson())
         command("&Save scene as lesson step…", lambda: self.instructor.save_scene())
         menu.aboutToShow.connect(lambda: self._leave.setEnabled(window.companion is not None))
-        tip = "Guided lessons. The first is a tour of the window. (Ctrl+L)"
+        tip = "Guided lessons, and practice with no marks. (Ctrl+L)"
         window.header.addWidget(Button("Lessons", tip, self.choose, icon="lessons", name="lessons"))
         self._offer_to_continue()
         if (export := window.findChild(Button, "export")) and (exports := export.menu()):

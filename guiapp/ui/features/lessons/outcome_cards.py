@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QPlainTextEdit
 from guiapp.lessons.definition.lesson import Code, Lesson
 from guiapp.lessons.definition.markup import joined
 from guiapp.lessons.exercises.coding import CODE
+from guiapp.lessons.exercises.drawing import closing_step
+from guiapp.lessons.exercises.wording import StepTexts
 from guiapp.lessons.lesson_run import Checked, Opened, code_of
-from guiapp.lessons.work.closing import standing
 from guiapp.lessons.work.hand_in import LONGEST_WORDS, LessonWork, StepWork
 from guiapp.lessons.work.summaries import StepSummary
 from guiapp.ui.features.lessons.cards import LessonCard, Paragraph, controls_of, replaced_section, section
@@ -18,6 +19,11 @@ from guiapp.ui.theme import theme
 from guiapp.ui.widgets.basic import STRETCH, Button, Part, boxed, column, describe, row
 from guiapp.ui.widgets.code_view import CodeView
 from guiapp.ui.workspace import Workspace
+
+
+def _asked(words: StepTexts) -> list[Part]:
+    """Return what a step said and asked, which stays in sight for revision."""
+    return [Paragraph(words.text), *(Paragraph(text, "strong") for text in (words.task, words.question) if text)]
 
 
 class ExplainCard(LessonCard):
@@ -30,9 +36,7 @@ class ExplainCard(LessonCard):
         words, step, (asked, ours) = opened.words, opened.exercise.step, opened.explanation
         answer = words.answer_text(work.answer)
         outcome = joined("✓ Solved" if work.passed else "✗ Not solved", answer, between=": ")
-        body: list[Part] = [Paragraph(outcome, "strong", "validation" if work.passed else "true")]
-        if not work.passed:
-            body.append(Paragraph(words.task or words.question))
+        body = [*_asked(words), Paragraph(outcome, "strong", "validation" if work.passed else "true")]
         if step.predict and words.prediction_text(work.prediction):
             said = Paragraph(words.prediction_outcome(work.prediction, step.predict.answer))
             body.append(boxed(column(Paragraph(words.predict, "small"), said, spacing=2, margin=6), "inset"))
@@ -106,25 +110,29 @@ class OutcomeCard(LessonCard):
 
     proceeded = Signal()
 
-    def __init__(self, workspace: Workspace, opened: Opened, work: StepWork, checked: Checked) -> None:
+    def __init__(self, workspace: Workspace, opened: Opened, checked: Checked, note: str, go_on: str) -> None:
+        """Make the card. The note comes last, and `go_on` is the text of the button."""
         super().__init__()
         words, step, right = opened.words, opened.exercise.step, checked.verdict.passed
         outcome = joined("✓ Right" if right else "✗ Not right", words.answer_text(checked.answer), between=": ")
-        body: list[Part] = [
-            Paragraph(standing(step, work), "muted"),
-            Paragraph(words.text),
-            Paragraph(words.question or words.task, "strong"),
-            Paragraph(outcome, "strong", "validation" if right else "true"),
-        ]
-        if not right:
-            label = "One way to do it:" if step.task else "The answer was:"
-            body.append(Paragraph(joined(label, checked.right_answer)))
+        verdict = Paragraph(outcome, "strong", "validation" if right else "true")
+        body = _asked(words)
+        if right or checked.verdict.hint:  # A student who asked to be shown gave no answer.
+            body.append(verdict)
+        if checked.verdict.hint:
+            hint = Paragraph(checked.verdict.hint)
+            hint.setObjectName("hint")
+            body.append(boxed(column(hint, margin=7), "notice"))
+        if worked := checked.worked:
+            if not right:
+                body.append(Paragraph(joined("One way to do it:" if step.task else "The answer was:", worked.answer)))
+            body += section("Working", *map(Paragraph, worked.lines)) if worked.lines else []
         body += controls_of(workspace, opened)
-        tip = "Answer the question again, on new data. (Ctrl+Enter)"
-        self.primary = Button("Try on new data", tip, self.proceeded.emit, kind="primary", name="new_data")
+        body += [4, Paragraph(note, "muted")] if note else []
+        tip = "Answer another question, on new data. (Ctrl+Enter)"
+        self.primary = Button(go_on, tip, self.proceeded.emit, kind="primary", name="new_data")
         self.lay_out(step.title, body, STRETCH, self.primary)
-        self.say(checked.verdict.hint)
-        self.scroll_to_end()
+        self.scroll_to_end(verdict if verdict in body else None)
 
 
 class FormerStepsCard(LessonCard):
@@ -151,6 +159,7 @@ class FinishCard(LessonCard):
         start: Callable[[Lesson], object],
         choose: Callable[[], object],
         export: Callable[[], object],
+        practise: Callable[[], object],
     ) -> None:
         super().__init__()
         done, count = work.done(lesson), len(lesson.steps)
@@ -164,6 +173,9 @@ class FinishCard(LessonCard):
         tip = "Save all your work as one file, with a page to revise from."
         self.primary = Button("Export my hand-in…", tip, export, kind="" if following else "primary", name="hand_in")
         body.append(self.primary)
+        if closing_step(lesson):
+            tip = "Answer this lesson's closing question on new data, with worked solutions and no marks."
+            body.append(Button("Practise this lesson", tip, practise, name="practise_lesson"))
         buttons: list[Part] = [Button("All lessons", "Choose a lesson. (Ctrl+L)", choose, name="all_lessons"), STRETCH]
         if following:
             body += section("Next", Paragraph(following.title, "strong"), Paragraph(following.summary))

@@ -5,7 +5,7 @@ from itertools import pairwise
 from string import Template
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
 from guiapp.lessons.definition.lesson import Lesson
 from guiapp.ui.features.lessons.cards import LessonCard
@@ -23,31 +23,25 @@ QLineEdit:focus, QPlainTextEdit:focus { border: 2px solid $text; padding: 2px; }
 """)
 
 
-class LessonPanel(QFrame):
-    left = Signal()
-    step_chosen = Signal(int)
+class CardPanel(QFrame):
+    """This column has a title, a row under it, and one card."""
 
-    def __init__(self, lesson: Lesson, student: str) -> None:
+    left = Signal()
+
+    def __init__(self, title: str, second_row: QLayout) -> None:
         super().__init__()
         self.setObjectName("lesson")
         self.setProperty("kind", "panel")
         self.card: LessonCard | None = None
         self._wide = False
-        buttons = {
-            str(at): Button(str(at), f"Step {at}: {step.title}", name=f"step={at}")
-            for at, step in enumerate(lesson.steps, 1)
-        }
-        self._steps = Segments(buttons, columns=min(len(buttons), 6))
-        self._steps.chosen.connect(lambda number: self.step_chosen.emit(int(number) - 1))
         tip = "Go back to your own work. Your progress is kept."
-        self._leave = Button("Leave", tip, self.left.emit, kind="link", name="leave_lesson")
-        who = Line(student, "small")
-        who.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        head = column(row((Line(lesson.title, "heading"), 1), self._leave), row(self._steps, (who, 1)), spacing=3)
+        leave = Button("Leave", tip, self.left.emit, kind="link", name="leave_lesson")
+        head = column(row((Line(title, "heading"), 1), leave), second_row, spacing=3)
         head.setContentsMargins(8, 4, 8, 0)
         self._column = column(head, STRETCH, spacing=2, margin=2)
         self._column.setStretch(1, 0)
         self.setLayout(self._column)
+        self._head_buttons = self.findChildren(Button)
         shortcut(self, "Check, or go on, in a lesson", ["Ctrl+Return", "Ctrl+Enter"], self._press)
         follow_theme(self._restyle)
 
@@ -78,16 +72,35 @@ class LessonPanel(QFrame):
             self.card.deleteLater()
             self.card = None
 
-    def show_card(self, card: LessonCard, index: int, passed: Sequence[bool]) -> None:
+    def show_card(self, card: LessonCard) -> None:
         self.clear()
         self.card = card
         self._column.addWidget(card, 1)
         card.show()
+        stops = [each for each in card.findChildren(QWidget) if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
+        stops = [each for each in stops if each.window() is self.window()]  # A list that drops down is left out.
+        for first, second in pairwise([*self._head_buttons, *stops]):
+            QWidget.setTabOrder(first, second)
+        card.take_focus()
+
+
+class LessonPanel(CardPanel):
+    step_chosen = Signal(int)
+
+    def __init__(self, lesson: Lesson, student: str) -> None:
+        buttons = {
+            str(at): Button(str(at), f"Step {at}: {step.title}", name=f"step={at}")
+            for at, step in enumerate(lesson.steps, 1)
+        }
+        steps = Segments(buttons, columns=min(len(buttons), 6))
+        who = Line(student, "small")
+        who.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        super().__init__(lesson.title, row(steps, (who, 1)))
+        self._steps = steps
+        steps.chosen.connect(lambda number: self.step_chosen.emit(int(number) - 1))
+
+    def show_step(self, card: LessonCard, index: int, passed: Sequence[bool]) -> None:
         for (number, button), done in zip(self._steps.buttons.items(), passed, strict=True):
             button.set_text(f"{number} ✓" if done else number)
         self._steps.show_value(str(index + 1))
-        stops = [each for each in card.findChildren(QWidget) if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
-        stops = [each for each in stops if each.window() is self.window()]  # A list that drops down is left out.
-        for first, second in pairwise([self._leave, *self._steps.buttons.values(), *stops]):
-            QWidget.setTabOrder(first, second)
-        card.take_focus()
+        self.show_card(card)

@@ -15,6 +15,7 @@ from guiapp.lessons.exercises.student_seeds import student_key
 from guiapp.lessons.work.grading import Marks, editions_of
 from guiapp.lessons.work.hand_in import LONGEST_NAME, LessonWork, load_hand_in
 from guiapp.lessons.work.progress import progress_path
+from guiapp.session.text.phrases import listed
 from guiapp.ui.theme import theme
 from guiapp.ui.widgets.basic import STRETCH, Button, Label, column, describe, row
 
@@ -66,7 +67,7 @@ class Picker(QDialog):
         self.name.setObjectName("student")
         describe(self.name, "Your name or id", "It chooses your data and goes on your hand-in.")
         self.note, self.summary = Label(kind="muted", wrap=True), Label(wrap=True)
-        self.summary.setMinimumHeight(theme().scaled(48))
+        self.summary.setMinimumHeight(theme().scaled(62))
         self.list = QTreeWidget()
         self.list.setObjectName("lesson_list")
         self.list.setAccessibleName("Lessons")
@@ -140,6 +141,16 @@ class Picker(QDialog):
 
         self.buttons.insertWidget(0, Button(text, tip, press, name=name))
 
+    def offer_practice(self, practise: Callable[[str], object]) -> None:
+        """Add a button that closes the list and acts on the chosen lesson's id. It needs no name."""
+
+        def press() -> None:
+            self.accept()
+            practise(self._chosen_id)
+
+        tip = "Answer closing questions on new data, with worked solutions. It needs no name, and gives no marks."
+        self.buttons.insertWidget(0, Button("Practise…", tip, press, name="open_practice"))
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
@@ -161,7 +172,17 @@ class Picker(QDialog):
             parent = self._track_item(track, lessons) if len(tracks) > 1 else self.list.invisibleRootItem()
             for lesson in lessons:
                 cells = [lesson.title, str(lesson.minutes), scores[lesson.id].text() if lesson.id in scores else ""]
-                self._items[lesson.id] = _item(parent, cells, lesson.id, lesson.summary)
+                self._items[lesson.id] = _item(parent, cells, lesson.id, self._about(lesson))
+
+    def _about(self, lesson: Lesson) -> str:
+        """Return a lesson's summary, and the lessons that it builds on. A tick marks those that are finished."""
+        titles = []
+        for key in lesson.builds_on:
+            title = f"“{self._known[key].title}”" if key in self._known else key
+            titles.append(f"{title} ✓" if key in self._scores and self._scores[key].is_full else title)
+        if not titles or self.name.isReadOnly():
+            return lesson.summary
+        return f"{lesson.summary}\nIt builds on {listed(titles)}.".strip()
 
     def _track_item(self, track: Track, lessons: list[Lesson]) -> QTreeWidgetItem:
         left = [each for each in lessons if each.id not in self._scores or not self._scores[each.id].is_full]

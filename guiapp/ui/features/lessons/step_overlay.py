@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QPainter, QPaintEvent, QRegion, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from guiapp.files.formats.panel_titles import panel_id
+from guiapp.lessons.definition.lesson import Step
 from guiapp.lessons.definition.scenes import ASK, VIEW_ONLY, is_allowed
 from guiapp.session.paths import get
 from guiapp.ui.jobs.runner import JobRunner
@@ -165,6 +166,16 @@ class StepOverlay(QObject):
             self._timer.start()
             self._place()
             QTimer.singleShot(0, self, self._place)
+
+    def show_question(self, step: Step) -> None:
+        """Ring and cover what a step declares for the time until it is answered."""
+        if not step.closing:
+            self.show(step.point, step.cover, "Hidden until you have solved this step")
+        elif step.shows:
+            self.show(step.point, step.cover, "Hidden until you have answered", only=step.shows)
+        else:
+            words = "All that you need is on the left. The page appears when you have answered."
+            self.show(step.point, step.cover, words, only=())
 
     def _narrow(self) -> None:
         """Leave on the page only the parts that a closing question shows, or bring all the rest back."""
