@@ -74,7 +74,9 @@ def test_other_test_rows_change_nothing_but_the_test_error(fit, tmp_path, source
         figures = fit("t.csv", *options, *given, "--seed", str(seed), *files)
         # These are verdicts on the test error, so they change with it.
         del figures["test_fair"], figures["test_reasons"]
-        figures.pop("no_better_than_constant", None)
+        figures.get("measures", {}).pop("test", None)
+        if figures.get("no_better_than_constant") == "test":
+            figures["no_better_than_constant"] = None
         figures["notes"] = [note for note in figures["notes"] if not note.startswith("On the 15 test points")]
         found.append((figures.pop("test_error"), figures, [(tmp_path / name).read_bytes() for name in files[1::2]]))
     assert found[0][1]["test_rows"] == 15 and found[0][0] != found[1][0] and found[0][1:] == found[1][1:]

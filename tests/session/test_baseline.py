@@ -47,7 +47,7 @@ def test_the_sentence_names_the_points_that_were_checked():
     good, tie = Measured(y, 0.3), Measured(y, 0.4)
     assert unbeaten_baseline(ERROR, tie, good, good) is None
     assert unbeaten_baseline(ERROR, good, good, tie).role == "test"
-    assert unbeaten_baseline(ERROR, good, tie, good).role == "validation"
+    assert unbeaten_baseline(ERROR, good, tie, tie).role == "validation"
     assert unbeaten_baseline(ERROR, tie, NONE).remark() == (
         "On the 10 training points, this model does no better than always saying −, whose error is 40.0\u00a0%."
     )

@@ -80,11 +80,11 @@ class Measured(NamedTuple):
 def unbeaten_baseline(
     metric: Metric, training: Measured, validation: Measured, test: Measured | None = None
 ) -> Baseline | None:
-    """Return the baseline on the first points where the model does no better: the test or the validation points.
+    """Return the baseline on the first points where the model does no better: the validation or the test points.
 
     Only when there are neither do the training points count. With one class in all, there is nothing to beat.
     """
-    held_out = {role: each for role, each in (("test", test), ("validation", validation)) if each and len(each.y)}
+    held_out = {role: each for role, each in (("validation", validation), ("test", test)) if each and len(each.y)}
     if not len(training.y) or _is_one_class([training.y, *(each.y for each in held_out.values())]):
         return None
     for role, (y, value) in (held_out or {"training": training}).items():
