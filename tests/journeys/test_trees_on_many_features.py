@@ -1,7 +1,13 @@
 """What the window says about trees and forests when there are more than two features."""
 
+import re
+
+import numpy as np
+
+from guiapp.files.exports.hypotheses import graphviz_file
 from guiapp.model import AxisTree
 from guiapp.session.data.dataset import Dataset
+from guiapp.session.data.points import Points
 from guiapp.session.document import Document
 from guiapp.session.paths import put
 
@@ -26,3 +32,22 @@ def test_the_slider_of_features_to_try_stops_at_the_features_that_there_are(user
     assert user.page.result.analysis.hypothesis.random.tries == 3
     user.start_from(put(user.document, "data.useless", 0))
     assert user.find(path).readout.text() == "all" and user.document.classify.learner.features == 3
+
+
+def test_yes_goes_left_when_a_tree_asks_about_a_yes_or_no_feature(user):
+    X = np.array([[1, 1, 1], [2, 1, 1], [3, 1, 1], [1, 1, 0], [2, 1, 0], [3, 1, 0]], dtype=float)
+    points = Points.of(X, np.array([1, 1, 1, 0, 0, 1], dtype=bool), 0)
+    data = Dataset(points=points, features=("age", "mass", "sex is female"), yes_no=(2,), validation_share=0.0)
+    user.start_from(Document(data=data))
+    analysis, drawing = user.page.result.analysis, user.page.diagram.drawing
+    tree, across = analysis.hypothesis, drawing.layout.centres[drawing.index, 0]
+    assert analysis.wording.test(0) == "sex is female"
+    female, young, old = (across[leaf] for leaf in tree.leaf_of(X[[0, 3, 5]]))
+    assert female < young < old
+    assert re.search(r'n0 -> (n\d) \[label=" yes"\].*\1 \[label="say \+', graphviz_file(analysis).decode(), re.DOTALL)
+    user.click("classify.activity=why")
+    assert "Yes: 3+ 0−" in user.text()
+    user.click("classify.activity=grow")
+    user.click("first")
+    user.click("forward")
+    assert "Yes (3 + and 0 −) stops" in user.text()

@@ -65,7 +65,8 @@ def growth_remark(stage: GrowthStage, wording: Wording, criterion: str) -> Remar
             return f"{word} ({mix}) stops: {_STOPPED[Stop(whole.stop_reason(child))]}."
         return f"{word} ({mix}) will be split."
 
-    sides = f"{side('Yes', whole.left[node])} {side('No', whole.right[node])}"
+    yes, no = wording.sides(node)
+    sides = f"{side('Yes', yes)} {side('No', no)}"
     return Remark(
         f"Split {stage.done} of {last}: {wording.test(node)}",
         f"The {gain_name(criterion)} is {stage.step.gain:.3f}. {sides}",
@@ -145,8 +146,10 @@ def gain_sum(split: SplitGain) -> str:
     return f"{abs(split.parent.impurity):.3f} − {parts[0]} − {parts[1]} = {split.gain:.3f}"
 
 
-def split_arithmetic(split: SplitGain) -> list[tuple[str, str]]:
+def split_arithmetic(split: SplitGain, yes_is_right: bool) -> list[tuple[str, str]]:
     """Return rows of (which points, their sum) for the node and its two sides, and then the gain."""
+    if yes_is_right:
+        split = split._replace(left=split.right, right=split.left)
     mixes = {"All": split.parent, "Yes": split.left, "No": split.right}
     rows = [
         (f"{word}: {mix.positives}+ {mix.negatives}−", impurity_sum(mix, split.criterion))

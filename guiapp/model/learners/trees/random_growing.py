@@ -128,7 +128,7 @@ class RandomBuilder:
             right = self.ranks.take((self.m * splits.feature).repeat(lengths) + rows) > highest_left
             child = np.arange(0, codes.size, 2).repeat(lengths) + right
             kept = left_then_right(codes.take(child))
-            by_child = splits.sides, hashed(seeds[:, None] + LEFT_RIGHT), np.bincount(child, minlength=codes.size)
-            mixes, seeds, lengths = (array.take(children) for array in by_child)
+            mixes, seeds = splits.sides.take(children), hashed(seeds[:, None] + LEFT_RIGHT).take(children)
+            lengths = np.bincount(child, minlength=codes.size).take(children)
             waiting.append(Waiting(level + 1, 0, first_id + children, mixes, seeds, lengths, rows[kept], tags[kept]))
         return waiting

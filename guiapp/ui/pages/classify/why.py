@@ -59,7 +59,8 @@ class WhyActivity(Activity):
         assert isinstance(study, SplitStudy)
         tree, node, found = study.tree, study.node, study.explanation
         if found.arithmetic:
-            rows = split_arithmetic(found.arithmetic)
+            would_ask = tree.is_leaf(node) and found.winner and found.winner.feature in data.yes_no
+            rows = split_arithmetic(found.arithmetic, bool(analysis.wording.questions[node] or would_ask))
         else:
             rows = [("", impurity_sum(found.parent, tree.grown.rules.criterion)), *[("", "")] * 3]
         impurity = "entropy" if tree.grown.rules.criterion == "entropy" else "Gini"

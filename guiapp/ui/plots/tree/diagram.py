@@ -134,7 +134,8 @@ class TreeDiagram(QWidget):
             with using_theme(self._look):
                 sizes = sizes_for(scene)
             self._size = np.maximum(room, np.minimum(room * self.zoom, full_size(shown, sizes)))
-            layout = lay_out(shown, float(self._size[0]), float(self._size[1]), sizes, folded, scene.spotlight)
+            width, height = self._size.tolist()
+            layout = lay_out(shown, width, height, sizes, folded, scene.spotlight, scene.wording.questions)
             self._drawing = TreeDrawing(scene, layout, folded)
             self._offset = np.clip(self._offset, 0, self._size - room)
         return self._drawing
