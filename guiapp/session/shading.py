@@ -82,7 +82,7 @@ class Hover(NamedTuple):
 
 def hover(hypothesis: Hypothesis, place: Floats) -> Hover:
     text = ""
-    if score := hypothesis.score:
+    if (score := hypothesis.score) and score.instant:
         value = f"{float(score.at(place[None])[0]):z,.3f}".replace("-", "−")
         text = f"{score.name[:1].upper()}{score.name[1:]}: {value}"
     return Hover(text, hypothesis.deciders(place))

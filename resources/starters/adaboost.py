@@ -17,7 +17,7 @@ def says(stump, points):
 def fit(X, y, rounds=20):
     sign = np.where(y, 1, -1)
     stumps = []
-    for feature in (0, 1):
+    for feature in range(X.shape[1]):
         values = np.unique(X[:, feature])
         stumps += [(feature, threshold, side) for threshold in (values[:-1] + values[1:]) / 2 for side in (1, -1)]
     stumps += [(0, np.inf, 1), (0, np.inf, -1)]  # these give one label everywhere

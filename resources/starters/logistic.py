@@ -3,6 +3,8 @@
 X holds one point in each row, and y is True for + and False for −. Save this file to fit again.
 """
 
+from itertools import combinations_with_replacement
+
 import numpy as np
 
 CHECK_AGAINST = "logistic"
@@ -11,12 +13,15 @@ CHECK_AGAINST = "logistic"
 def fit(X, y, degree=1, ridge=1e-6):
     varies = np.ptp(X, axis=0) > 4e-15 * abs(X).max(axis=0)  # by more than rounding
     middle, reach = (X.max(axis=0) + X.min(axis=0)) / 2, np.ptp(X, axis=0) / 2
+    # A term gives each of the d features an order. The orders add up to at most the degree.
+    d = X.shape[1]
+    terms = [np.bincount(chosen, minlength=d + 1)[:d] for chosen in combinations_with_replacement(range(d + 1), degree)]
 
     def features(points):
         """Chebyshev polynomials span the same curves as plain powers, and keep the sums accurate."""
         scaled = (points - middle) / np.where(varies, reach, np.inf)
-        u, v = (np.polynomial.chebyshev.chebvander(column, degree) for column in scaled.T)
-        return np.column_stack([u[:, i] * v[:, j] for i in range(degree + 1) for j in range(degree + 1 - i)])
+        tables = np.polynomial.chebyshev.chebvander(scaled, degree)  # [point, feature, order]
+        return np.column_stack([tables[:, range(d), orders].prod(axis=1) for orders in terms])
 
     F, sign = features(X), np.where(y, 1, -1)
 

@@ -11,7 +11,7 @@ def fit(X, y, epochs=1000, units=16, learning_rate=1.0):
     varies = np.ptp(X, axis=0) > 4e-15 * abs(X).max(axis=0)  # by more than rounding
     mean, deviation = X.mean(axis=0), np.where(varies, X.std(axis=0), np.inf)
     random = np.random.default_rng(0)
-    W, b = random.normal(size=(2, units)), random.normal(size=units)  # from the features to the hidden layer
+    W, b = random.normal(size=(X.shape[1], units)), random.normal(size=units)  # from the features to the hidden layer
     v, c = random.normal(size=units) / units, 0.0  # from the hidden layer to the output
 
     def forward(points):

@@ -20,7 +20,7 @@ def majority(y, tie=False):
 
 def fit(X, y):
     best, most = None, -1
-    for feature in (0, 1):
+    for feature in range(X.shape[1]):
         for below, above in pairwise(np.unique(X[:, feature])):
             left = X[:, feature] <= below
             gain = entropy(y) - left.mean() * entropy(y[left]) - (~left).mean() * entropy(y[~left])

@@ -10,13 +10,17 @@ import numpy as np
 CHECK_AGAINST = "svm"
 
 
-def fit(X, y, c=1.0, gamma=0.5, kernel: Literal["rbf", "linear"] = "rbf"):
+def fit(X, y, c=1.0, gamma=0.5, kernel: Literal["rbf", "linear", "polynomial"] = "rbf", degree=2, standardise=True):
     varies = np.ptp(X, axis=0) > 4e-15 * abs(X).max(axis=0)  # by more than rounding
     mean, deviation = X.mean(axis=0), np.where(varies, X.std(axis=0), np.inf)
+    if not standardise:
+        mean, deviation = 0, 1
 
     def similarity(A, B):
         A, B = (A - mean) / deviation, (B - mean) / deviation
-        return A @ B.T if kernel == "linear" else np.exp(-gamma * ((A[:, None] - B) ** 2).sum(axis=2))
+        if kernel == "rbf":
+            return np.exp(-gamma * ((A[:, None] - B) ** 2).sum(axis=2))
+        return A @ B.T if kernel == "linear" else (1 + A @ B.T) ** degree
 
     K, sign = similarity(X, X), np.where(y, 1.0, -1.0)
     # A point's weight is its sign times its α, which lies from 0 to c. The weights always add up to 0.

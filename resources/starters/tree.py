@@ -31,7 +31,7 @@ def grow(X, y, max_depth=None, min_leaf=1, max_accuracy=1.0, impurity=entropy, p
     if len(y) == 0 or depth == max_depth or np.mean(y == label) >= max_accuracy:
         return label
     best, most = None, -1
-    for feature in (0, 1):
+    for feature in range(X.shape[1]):
         for below, above in pairwise(np.unique(X[:, feature])):
             left = X[:, feature] <= below
             gain = information_gain(y, left, impurity)

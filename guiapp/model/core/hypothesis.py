@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from guiapp.model.arrays import Bools, Floats, as_examples, as_points
 from guiapp.model.core.contours import rings_above_zero, traced_regions
 from guiapp.model.geometry import Rect
+from guiapp.model.model_scores import ModelScores, model_scores
 from guiapp.model.progress import checkpoint
 from guiapp.model.worlds.black_box import LabelGrid, predicted, read_labels
 from guiapp.model.worlds.world import World
@@ -39,6 +40,17 @@ class Score(NamedTuple):
     """This is True if the score estimates P(+ | x)."""
     shaded: bool = True
     """This is False if the plane does not offer to show the score."""
+    instant: bool = True
+    """This is False if outside code gives the score. That may be slow or fail, so only a job may ask for it."""
+
+
+def outside_score(scores: ModelScores | None) -> Score | None:
+    """Return the score of a user's model, if it has one."""
+    if scores is None:
+        return None
+    if scores.method == "predict_proba":
+        return Score("probability of +", 0.0, 1.0, scores.at, is_probability=True, instant=False)
+    return Score("Decision value", -1.5, 1.5, scores.at, instant=False)
 
 
 class Overlay(NamedTuple):
@@ -233,3 +245,8 @@ class Predictor(BlackBox):
 
     def decide(self, X: Floats) -> Bools:
         return predicted(self.model.predict, as_points(X, self.feature_count))
+
+    @property
+    def score(self) -> Score | None:
+        scores = model_scores(self.model)
+        return outside_score(scores and scores.after(lambda X: as_points(X, self.feature_count)))

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 
 from guiapp.model.arrays import Bools, Floats, as_labels
 from guiapp.model.core.constant import Constant
-from guiapp.model.core.hypothesis import BlackBox, Hypothesis
+from guiapp.model.core.hypothesis import BlackBox, Hypothesis, Score, outside_score
 from guiapp.model.core.learner import Learner, as_learner, unfitted_copy
 from guiapp.model.core.sweep import Size, SizeSweep
+from guiapp.model.model_scores import model_scores
 from guiapp.model.worlds.black_box import predicted
 
 
@@ -115,8 +116,17 @@ class UserFit(BlackBox):
     training: Any
     """The X that it was fitted to."""
 
+    @property
+    def feature_count(self) -> int | None:
+        return self.training.shape[1] if len(self.training.shape) == 2 else None
+
     def decide(self, X: Floats) -> Bools:
         return predicted(self._predict, X)
+
+    @property
+    def score(self) -> Score | None:
+        scores = model_scores(self.fitted, self.classes[-1] if self.classes else True)
+        return outside_score(scores and scores.after(self._features))
 
     def _predict(self, X: UserRows | Floats) -> Any:
         answer = self.fitted.predict(self._features(X))

@@ -2,20 +2,21 @@
 
 import inspect
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Annotated, Any, Self
 
 import msgspec
 
-from guiapp.model.arrays import Bools, Floats, as_examples
+from guiapp.model.arrays import Bools, Floats
 from guiapp.model.core.constant import Constant
 from guiapp.model.core.hypothesis import Hypothesis
 from guiapp.model.core.learner import CannotFit, Card, check_names
+from guiapp.model.core.scaling import STANDARDISE
 from guiapp.model.outside.constraints import IGNORED, parameters_of
 from guiapp.model.outside.learner import OutsideLearner, outside_kind, written_values
 from guiapp.model.outside.process import RemoteFit
 from guiapp.model.outside.recipes import Estimator
-from guiapp.model.settings import Setting
 from guiapp.model.user_terms import UserTerms
 
 SECONDS = 120.0
@@ -23,10 +24,6 @@ SECONDS = 120.0
 
 ClassLabel = bool | int | float | str
 """A session can hold labels of these types."""
-
-STANDARDISE = Setting(
-    "Standardise the features", "Give each feature mean 0 and deviation 1, by the training points.", switch=True
-)
 
 _VARYING_DEFAULTS: dict[str, dict[str, tuple[Any, ...]]] = {
     "BaggingClassifier": {"max_samples": (1.0, None)},
@@ -71,7 +68,7 @@ def why_unusable(key: str) -> str:
 class EstimatorLearner(OutsideLearner, frozen=True, omit_defaults=True):
     """Only the parameters that the user has set are saved, since the defaults vary with scikit-learn's version."""
 
-    standardise: Annotated[bool, STANDARDISE] = True
+    standardise: Annotated[bool, replace(STANDARDISE, rare=False)] = True
     classes: tuple[ClassLabel, ...] = ()
     """These are the user's labels for − and for +. If there are none, the classifier gets False and True."""
 
@@ -135,7 +132,7 @@ class EstimatorLearner(OutsideLearner, frozen=True, omit_defaults=True):
         return super().with_values(theirs).but(standardise=standardise)
 
     def learn(self, X: Floats, y: Bools) -> Hypothesis:
-        X, y = as_examples(X, y)
+        X, y = self.checked(X, y)
         if reason := why_unusable(self.key()):
             raise CannotFit(f"{self.title}: {reason}")
         arguments = {name: value for name, value in self.arguments.items() if name not in IGNORED}

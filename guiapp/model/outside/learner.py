@@ -12,7 +12,6 @@ from typing import Annotated, Any, ClassVar, NamedTuple, Self
 import msgspec
 from numpy.typing import ArrayLike
 
-from guiapp.model.arrays import as_examples
 from guiapp.model.core.learner import SIMPLIFYING, CannotFit, FitStopped, Learner
 from guiapp.model.core.sweep import Size, SizeSweep
 from guiapp.model.progress import part
@@ -116,6 +115,7 @@ def named_values(text: str) -> dict[str, Any]:
 class OutsideLearner(Learner, frozen=True):
     activities = ("fit_outside",)
     can_be_written = False
+    many_features = True
     parameters: ClassVar[tuple[Parameter, ...]] = ()
 
     others: str = ""
@@ -207,7 +207,7 @@ class OutsideLearner(Learner, frozen=True):
         """Fit at each size. Unless `sizes` names them, those that the outside code refuses are left out."""
         if sizes is not None:
             return super().sweep(X, y, sizes)
-        X, y = as_examples(X, y)
+        X, y = self.checked(X, y)
         fits, sizes = {}, self.sizes(len(y))
         for index, size in enumerate(sizes):
             with part(index, len(sizes)):

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 
 import msgspec
 
-from guiapp.model.arrays import Bools, Floats, as_examples
+from guiapp.model.arrays import Bools, Floats
 from guiapp.model.core.constant import Constant
 from guiapp.model.core.hypothesis import Hypothesis
 from guiapp.model.core.learner import Card, FitStopped, check_names
@@ -174,7 +174,7 @@ class FileLearner(OutsideLearner, frozen=True):
         return learner.with_values(kept)
 
     def learn(self, X: Floats, y: Bools) -> Hypothesis:
-        X, y = as_examples(X, y)
+        X, y = self.checked(X, y)
         if not self.allowed:
             if (wanted := not_run.get()) is not None and not _suspended.get():
                 wanted.add(self)

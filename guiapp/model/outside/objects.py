@@ -1,16 +1,15 @@
 """This module makes a learner of a model that a script or a notebook hands to the window."""
 
 import secrets
-from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple, Self
 
 import msgspec
 import numpy as np
 
-from guiapp.model.arrays import Bools, Floats, as_examples
+from guiapp.model.arrays import Bools, Floats
 from guiapp.model.core.constant import Constant
-from guiapp.model.core.hypothesis import BlackBox, Hypothesis
+from guiapp.model.core.hypothesis import BlackBox, Hypothesis, Score, outside_score
 from guiapp.model.core.learner import CannotFit, Card, FitStopped, Learner, as_learner, unfitted_copy
 from guiapp.model.core.registry import LEARNERS
 from guiapp.model.outside.constraints import IGNORED
@@ -25,12 +24,25 @@ from guiapp.model.worlds.black_box import predicted
 class _LocalFit(BlackBox):
     """This is an object's fit within the user's program. Its exceptions become refusals, which the window shows."""
 
-    def __init__(self, fit: Callable[[Floats, Bools], Any], X: Floats, y: Bools, title: str) -> None:
-        self.landmarks, self._title = X, title
-        self._predict = self._call(fit, X.copy(), y.copy())
+    def __init__(self, model: ConfiguredModel | Learner, X: Floats, y: Bools, title: str) -> None:
+        self.landmarks, self._title, self._features = X, title, X.shape[1]
+        if isinstance(model, Learner):
+            hypothesis = self._call(model.learn, X.copy(), y.copy())
+            self._predict, self._score = hypothesis.decide, hypothesis.score
+        else:
+            self._predict, scores = self._call(model.fit, X.copy(), y.copy())
+            self._score = outside_score(scores)
+
+    @property
+    def feature_count(self) -> int:
+        return self._features
 
     def decide(self, X: Floats) -> Bools:
         return self._call(predicted, self._predict, X)
+
+    @property
+    def score(self) -> Score | None:
+        return self._score and self._score._replace(at=partial(self._call, self._score.at), instant=False)
 
     def _call(self, function: Any, *arguments: Any) -> Any:
         try:
@@ -54,6 +66,7 @@ class ObjectLearner(Learner, frozen=True):
     """This learner stands for an object of the running program. A session saves only its name."""
 
     activities = ("fit_outside",)
+    many_features = True
 
     token: str = ""
 
@@ -74,17 +87,17 @@ class ObjectLearner(Learner, frozen=True):
         return self
 
     def learn(self, X: Floats, y: Bools) -> Hypothesis:
-        X, y = as_examples(X, y)
+        X, y = self.checked(X, y)
         if self.token not in _objects:
             raise FitStopped(f"{self.title} was an object in a Python program. Pass it to guiapp.show again.")
         model = _objects[self.token].model
         if isinstance(model, Learner):
-            return _LocalFit(lambda X, y: model.learn(X, y).decide, X, y, self.title)
+            return _LocalFit(model, X, y, self.title)
         if y.all() or not y.any():
             return Constant(bool(y.any()))
         if isinstance(model, Pickled):
             return RemoteFit(model, X, y, SECONDS, self.title)
-        return _LocalFit(model.fit, X, y, self.title)
+        return _LocalFit(model, X, y, self.title)
 
 
 @cache

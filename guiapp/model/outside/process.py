@@ -4,14 +4,17 @@ import itertools
 import weakref
 from collections import deque
 from contextlib import suppress
+from functools import partial
 from threading import Lock, Thread
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
-from guiapp.model.arrays import Bools, Floats
-from guiapp.model.core.hypothesis import BlackBox
+from guiapp.model.arrays import Bools, Floats, as_points
+from guiapp.model.core.hypothesis import BlackBox, Score, outside_score
 from guiapp.model.core.learner import CannotFit, FitStopped
+from guiapp.model.model_scores import ModelScores, ScoreMethod
 from guiapp.model.outside import in_background
 from guiapp.model.outside.recipes import Estimator, Recipe, Script
 from guiapp.model.outside.server import MOST_OUTPUT, Reply, Request, Training, serve, too_slow
@@ -20,7 +23,10 @@ from guiapp.model.progress import checkpoint
 
 MOST_MEMORY = 2 * 1024**3
 _PAIRS_AT_ONCE = 8_000_000
-"""A request has at most this many pairs of a training point and a point to label. Code often makes an array of them."""
+"""A request has at most this many pairs of a training point and a point to label. Code often makes an array of them.
+
+With more than two features, it has fewer in proportion.
+"""
 
 _fit_numbers = itertools.count()
 
@@ -46,12 +52,12 @@ class Client:
         self._turn = Lock()
         self._child: ChildProcess | None = None
 
-    def ask(self, fit: "RemoteFit", points: Floats) -> Reply:
-        """Ask for the labels that a fit gives to these points. The child makes the fit first if it lacks it."""
+    def ask(self, fit: "RemoteFit", points: Floats, wants_scores: bool) -> Reply:
+        """Ask for the labels or the scores of these points. The child makes the fit first if it lacks it."""
         while not self._turn.acquire(timeout=0.01):
             checkpoint()
         try:
-            reply = self._exchange(fit, points)
+            reply = self._exchange(fit, points, wants_scores)
         except TimeoutError:
             reply = Reply(problem=too_slow(fit.seconds), stopped=True)
         except (EOFError, OSError, msgspec.DecodeError):
@@ -62,14 +68,14 @@ class Client:
         self._end_turn(reply)
         return reply
 
-    def _exchange(self, fit: "RemoteFit", points: Floats) -> Reply:
+    def _exchange(self, fit: "RemoteFit", points: Floats, wants_scores: bool) -> Reply:
         if not (self._child and self._child.alive):
             self._held_fits.clear()
             self._child = ChildProcess(serve, MOST_MEMORY)
         unwanted = [self.unwanted_fits.popleft() for _ in range(len(self.unwanted_fits))]
         self._held_fits.difference_update(unwanted)
         training = None if fit.number in self._held_fits else fit.training
-        request = Request(fit.number, training, points, fit.seconds, unwanted)
+        request = Request(fit.number, training, points, fit.seconds, unwanted, wants_scores)
         reply = msgspec.msgpack.decode(self._child.ask(request, fit.seconds), type=Reply)
         if not reply.problem:
             self._held_fits.add(fit.number)
@@ -104,20 +110,37 @@ class RemoteFit(BlackBox):
         weakref.finalize(self, self._client.unwanted_fits.append, self.number)
         self.output = ""
         """This is what the code has printed, with its warnings."""
+        self._score_method: ScoreMethod | None = None
         self.decide(X[:16])  # A fit that fails must fail now.
 
+    @property
+    def feature_count(self) -> int:
+        return self.training.X.shape[1]
+
     def decide(self, X: Floats) -> Bools:
-        labels = np.empty(len(X), dtype=np.bool_)
-        at_once = max(64, _PAIRS_AT_ONCE // len(self.training.y))
+        return self._answers(X, wants_scores=False) != 0
+
+    @property
+    def score(self) -> Score | None:
+        if self._score_method is None:
+            return None
+        return outside_score(ModelScores(self._score_method, partial(self._answers, wants_scores=True)))
+
+    def _answers(self, X: Floats, wants_scores: bool) -> NDArray:
+        """Ask the child for the points' scores, or for their labels as bytes."""
+        X = as_points(X, self.feature_count)
+        answers = np.empty(len(X), dtype=np.float64 if wants_scores else np.uint8)
+        at_once = max(64, 2 * _PAIRS_AT_ONCE // max(self.training.X.size, 2 * len(self.training.y)))
         for start in range(0, len(X), at_once):
             checkpoint()
             points = X[start : start + at_once]
-            reply = self._client.ask(self, points)
+            reply = self._client.ask(self, points, wants_scores)
             self.output = (self.output + reply.output)[: MOST_OUTPUT + len("\n…\n")]
-            if reply.problem or len(reply.labels) != len(points):
+            if reply.problem or len(reply.answers) != len(points) * answers.itemsize:
                 raise self._failure(reply)
-            labels[start : start + at_once] = np.frombuffer(reply.labels, dtype=np.uint8)
-        return labels
+            answers[start : start + at_once] = np.frombuffer(reply.answers, dtype=answers.dtype)
+            self._score_method = reply.score_method
+        return answers
 
     def _failure(self, reply: Reply) -> CodeFailed:
         recipe, problem = self.training.recipe, reply.problem

@@ -1,4 +1,4 @@
-"""A recipe tells a child process how to make a model. Its `fit` returns a function from points to labels."""
+"""A recipe tells a child process how to make a model. Its `fit` returns the model's labels and scores."""
 
 import pickle
 import sys
@@ -8,10 +8,26 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from guiapp.model.arrays import Bools, Floats
+from guiapp.model.model_scores import ModelScores, model_scores
 from guiapp.model.user_terms import Predict, UserTerms
 
 SCRIPT_NAME = "<learner file>"
 """Tracebacks give this as the name of a learner file."""
+
+
+class Fitted(NamedTuple):
+    """These are the functions of a fitted model. Both take an array of points."""
+
+    predict: Predict
+    scores: ModelScores | None
+
+
+def _fit_in_terms(model: Any, terms: UserTerms, X: Floats, y: Bools) -> Fitted:
+    """Fit a model that follows scikit-learn's conventions, with the user's labels and container."""
+    predict = terms.fit(model, X, y)
+    scores = model_scores(model, terms.classes[1] if terms.classes else True)
+    # With no classes to translate, only the container changes.
+    return Fitted(predict, scores and scores._replace(at=terms._replace(classes=()).translated(scores.at)))
 
 
 class Script(NamedTuple):
@@ -20,7 +36,7 @@ class Script(NamedTuple):
     source: str
     arguments: dict[str, Any]
 
-    def fit(self, X: Floats, y: Bools) -> Predict:
+    def fit(self, X: Floats, y: Bools) -> Fitted:
         # Each fit gets a fresh module, so that one fit's global variables cannot change another's.
         module = sys.modules["learner_file"] = ModuleType("learner_file")
         exec(compile(self.source, SCRIPT_NAME, "exec"), vars(module))
@@ -36,7 +52,7 @@ class Script(NamedTuple):
                 f"fit must return a function, but it returned a value of type {type(fitted).__name__}. "
                 "End it with: return predict"
             )
-        return predict
+        return Fitted(predict, model_scores(fitted))
 
 
 class Estimator(NamedTuple):
@@ -47,15 +63,15 @@ class Estimator(NamedTuple):
     standardise: bool
     terms: UserTerms
 
-    def fit(self, X: Floats, y: Bools) -> Predict:
+    def fit(self, X: Floats, y: Bools) -> Fitted:
         from sklearn.preprocessing import StandardScaler
 
         model = resolve_name(self.name)(**self.arguments)
         if not self.standardise:
-            return self.terms.fit(model, X, y)
+            return _fit_in_terms(model, self.terms, X, y)
         scaler = StandardScaler().fit(X)
-        predict = self.terms.fit(model, scaler.transform(X), y)
-        return lambda points: predict(scaler.transform(points))
+        predict, scores = _fit_in_terms(model, self.terms, scaler.transform(X), y)
+        return Fitted(lambda points: predict(scaler.transform(points)), scores and scores.after(scaler.transform))
 
 
 @dataclass(frozen=True)
@@ -66,12 +82,13 @@ class ConfiguredModel:
     terms: UserTerms
     configuration: dict[str, Any]
 
-    def fit(self, X: Floats, y: Bools) -> Predict:
+    def fit(self, X: Floats, y: Bools) -> Fitted:
         from sklearn import clone, config_context
 
         with config_context(**self.configuration):
-            predict = self.terms.fit(clone(self.model), X, y)
-        return config_context(**self.configuration)(predict)
+            predict, scores = _fit_in_terms(clone(self.model), self.terms, X, y)
+        configured = config_context(**self.configuration)
+        return Fitted(configured(predict), scores and scores._replace(at=configured(scores.at)))
 
 
 class Pickled(NamedTuple):
@@ -79,7 +96,7 @@ class Pickled(NamedTuple):
 
     data: bytes
 
-    def fit(self, X: Floats, y: Bools) -> Predict:
+    def fit(self, X: Floats, y: Bools) -> Fitted:
         return pickle.loads(self.data).fit(X, y)
 
 

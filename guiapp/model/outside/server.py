@@ -16,9 +16,9 @@ import msgspec
 import numpy as np
 
 from guiapp.model.arrays import Bools, Floats
-from guiapp.model.outside.recipes import SCRIPT_NAME, Recipe
+from guiapp.model.model_scores import ScoreMethod
+from guiapp.model.outside.recipes import SCRIPT_NAME, Fitted, Recipe
 from guiapp.model.processes.limits import limit_memory
-from guiapp.model.user_terms import Predict
 from guiapp.model.worlds.black_box import predicted
 
 MOST_OUTPUT = 20_000
@@ -34,7 +34,7 @@ class Training(NamedTuple):
 
 
 class Request(NamedTuple):
-    """The parent asks for the labels that one fit gives to some points."""
+    """The parent asks for the labels or the scores that one fit gives to some points."""
 
     fit_number: int
     training: Training | None
@@ -42,10 +42,13 @@ class Request(NamedTuple):
     points: Floats
     seconds: float
     unwanted_fits: list[int]
+    wants_scores: bool
 
 
 class Reply(msgspec.Struct):
-    labels: bytes = b""
+    answers: bytes = b""
+    """These are the bytes of an array of labels or of scores."""
+    score_method: ScoreMethod | None = None
     output: str = ""
     problem: str = ""
     line: int | None = None
@@ -96,7 +99,7 @@ def _encodable(text: str) -> str:
 class _Server:
     def __init__(self, connection: Any, most_memory: int) -> None:
         self._connection, self._over_memory = connection, limit_memory(most_memory)
-        self._fits: dict[int, Predict] = {}
+        self._fits: dict[int, Fitted] = {}
         self._output, self._lock = _LimitedOutput(), threading.Lock()
         self._working: tuple[float, float] | None = None
         """This holds when the request came, and how many seconds it may take."""
@@ -108,12 +111,12 @@ class _Server:
             sys.stdout = sys.stderr = self._output = _LimitedOutput()
             self._working = time.monotonic(), request.seconds
             try:
-                reply = Reply(self._labels(request).tobytes())
+                reply = self._answer(request)
             except BaseException as error:
                 reply = _reply_to_error(error)
             self._send(reply)
 
-    def _labels(self, request: Request) -> Bools:
+    def _answer(self, request: Request) -> Reply:
         for number in request.unwanted_fits:
             self._fits.pop(number, None)
         if request.training:
@@ -123,7 +126,9 @@ class _Server:
             recipe, X, y = request.training
             with warnings.catch_warnings():  # Each fit shows its own warnings, even if an earlier one gave them.
                 self._fits[request.fit_number] = recipe.fit(X.copy(), y.copy())
-        return predicted(self._fits[request.fit_number], request.points)
+        predict, scores = self._fits[request.fit_number]
+        answers = scores.at(request.points) if scores and request.wants_scores else predicted(predict, request.points)
+        return Reply(answers.tobytes(), scores.method if scores else None)
 
     def _send(self, reply: Reply) -> None:
         with self._lock:
