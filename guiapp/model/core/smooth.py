@@ -1,5 +1,6 @@
 """The boundary of a smooth hypothesis lies where a smooth function crosses zero."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from guiapp.model.arrays import Bools, Floats, as_points
+from guiapp.model.core.constant import Constant
 from guiapp.model.core.contours import LINES, rings_above_zero, spaced
 from guiapp.model.core.hypothesis import Axes, Hypothesis, Names, Score, completed
 from guiapp.model.core.printing import Draft, faithful_rules, with_others
@@ -19,6 +21,9 @@ from guiapp.model.progress import checkpoint
 from guiapp.model.worlds.world import World
 
 _BATCH = 1 << 15
+_LEAST_LOG_ODDS = -38.0
+"""Below about this, a probability rounds to 0."""
+_SUM_RULE = "Say + where this sum is above {}:"
 
 
 def signed(value: float) -> str:
@@ -29,6 +34,11 @@ def signed(value: float) -> str:
 def scaled_names(features: int) -> tuple[str, ...]:
     """Return what the rules call the scaled features: u and v for two, and otherwise z1, z2 and so on."""
     return ("u", "v") if features == 2 else tuple(f"z{number}" for number in range(1, features + 1))
+
+
+def _logistic(log_odds: Floats) -> Floats:
+    """Return the probabilities. This form of the logistic function cannot overflow."""
+    return (1 + np.tanh(log_odds / 2)) / 2
 
 
 class SmoothBoundary(Hypothesis):
@@ -67,8 +77,12 @@ class SmoothBoundary(Hypothesis):
 
     @property
     def score(self) -> Score:
-        """By default the value is the log odds of +. This form of the logistic function cannot overflow."""
-        return Score("probability of +", 0.0, 1.0, lambda X: (1 + np.tanh(self.values(X) / 2)) / 2, is_probability=True)
+        """By default the value is the log odds of +. Any other score must be the value itself."""
+        return Score("probability of +", 0.0, 1.0, lambda X: _logistic(self.values(X)), is_probability=True)
+
+    def scores_on(self, across: Floats, up: Floats) -> Floats:
+        values = self._on(across, up)
+        return _logistic(values) if self.score.is_probability else values
 
     def sliced(self, row: Floats, axes: Axes) -> "SmoothBoundary":
         return SmoothSlice(self, row, axes)
@@ -147,6 +161,36 @@ class SmoothHypothesis(SmoothBoundary):
     def rules(self, names: Names, points: ArrayLike | None = None) -> str:
         X = with_others(self.training, points)
         return faithful_rules(lambda more: self._draft(names, more), X, self.decide(X), names)
+
+    def rules_above(self, threshold: float, names: Names, points: ArrayLike | None) -> str:
+        if not math.isfinite(level := self._value_at(threshold)):
+            return Constant(level < 0).rules(names)
+
+        def draft(more: int) -> Draft:
+            (text, value), printed = self._draft(names, more), rounded(level, 5 + more)
+            lines = [self._restated(line, printed, more) for line in text.split("\n")]
+            return Draft("\n".join(lines), lambda X: value(X) - printed)
+
+        X = with_others(self.training, points)
+        return faithful_rules(draft, X, self.score.at(X) > threshold, names)
+
+    def _restated(self, line: str, level: float, more: int) -> str:
+        """Return a line of the rules as it reads when + needs a value above this level, and not above 0."""
+        return _SUM_RULE.format(written(level)) if line == _SUM_RULE.format(0) else line
+
+    def source_above(self, threshold: float) -> str:
+        """Raise the limit that ends the `source`. Its last line must be `return value > limit`."""
+        if not math.isfinite(level := self._value_at(threshold)):
+            return Constant(level < 0, fitted_features=self.feature_count).source()
+        return f"{self.source().rstrip()} + LEVEL\n\n\nLEVEL = {level!r}  # where the score is {threshold!r}\n"
+
+    def _value_at(self, threshold: float) -> float:
+        """Return the value at which the score equals a threshold. It is infinite if that decides every point."""
+        if not self.score.is_probability:
+            return threshold
+        if not 0 <= threshold < 1:
+            return math.copysign(math.inf, threshold)
+        return math.log(threshold / (1 - threshold)) if threshold else _LEAST_LOG_ODDS
 
     def printed_scaling(self, names: Names, digits: int) -> tuple[list[str], Scaling]:
         """Return the lines that define the scaled features, and the scaling that their rounded numbers give."""

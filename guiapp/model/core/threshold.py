@@ -35,6 +35,13 @@ class Written(Protocol):
     def source_above(self, threshold: float) -> str: ...
 
 
+@runtime_checkable
+class Gridded(Protocol):
+    """This hypothesis has a quick way to score every pairing of two features."""
+
+    def scores_on(self, across: Floats, up: Floats) -> Floats: ...
+
+
 def boundary_of(hypothesis: Hypothesis) -> float | None:
     """Return the score above which a hypothesis says +, or None if it has no score."""
     if isinstance(hypothesis, Relabelled) and hypothesis.positive_above is not None:
@@ -45,6 +52,8 @@ def boundary_of(hypothesis: Hypothesis) -> float | None:
 
 def scores_on_grid(hypothesis: Hypothesis, across: Floats, up: Floats) -> Floats:
     """Return the (len(up), len(across)) scores that a hypothesis of two features gives at every pairing."""
+    if isinstance(hypothesis, Gridded):
+        return hypothesis.scores_on(across, up)
     places = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
     return hypothesis.decision_function(places).reshape(len(up), len(across))
 
@@ -154,7 +163,11 @@ class Thresholded(Hypothesis):
 
     def regions(self, view: Rect) -> list[Floats]:
         across, up, scores = self.thresholds.grid(view)
-        return rings_above_zero(across, up, scores - self.threshold)
+        # A score that moves in steps may cross the threshold anywhere between two lines, so the middle is taken.
+        beyond = scores - self.threshold
+        return rings_above_zero(
+            across, up, beyond if isinstance(self.scorer, Gridded) else np.where(beyond > 0, 1.0, -1.0)
+        )
 
     def overlays(self, view: Rect) -> Sequence[Overlay]:
         return self.thresholds.overlays(view)

@@ -1,6 +1,5 @@
 """This module measures the error of a finished model on test examples, with its 95 % interval."""
 
-from dataclasses import replace
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -45,7 +44,7 @@ def _beyond_labels(hypothesis: Hypothesis, X: Floats, metric: Metric) -> bytes:
     """Return what else the figure depends on. Another metric is another look, since the better one may be kept."""
     if isinstance(metric, ErrorRate):
         return b""
-    name = repr(replace(metric, threshold=None)).encode()
+    name = repr(metric.at_usual_threshold).encode()
     if isinstance(metric, ConfusionMetric):
         return name
     _, ranks = np.unique(scores_of(hypothesis, X), return_inverse=True)

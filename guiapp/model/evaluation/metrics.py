@@ -6,7 +6,7 @@ To add a metric, write a subclass here and put it in `METRICS`. A formula of the
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,6 +51,10 @@ class Metric(ABC):
     def interval(self, value: float, count: int) -> Interval | None:
         """Return the 95 % interval of a value on this many fresh examples, if those two numbers fix one."""
         return None
+
+    @property
+    def at_usual_threshold(self) -> Self:
+        return replace(self, threshold=None)
 
     def of(self, results: Results) -> Floats:
         with np.errstate(divide="ignore", invalid="ignore"):

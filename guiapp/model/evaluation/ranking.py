@@ -44,7 +44,8 @@ class Ranking:
         """Gather the points of equal score. Each point has an amount of + and an amount of −."""
         held = (positives + negatives) > 0
         distinct, place = np.unique(scores[held], return_inverse=True)
-        return cls(distinct, *(np.bincount(place, each[held], len(distinct)) for each in (positives, negatives)))
+        totals: list[Any] = [np.bincount(place, each[held], len(distinct)) for each in (positives, negatives)]
+        return cls(distinct, *totals)
 
     @cached_property
     def cells(self) -> Floats:

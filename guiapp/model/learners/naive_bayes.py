@@ -90,6 +90,12 @@ class NormalCurves(SmoothHypothesis):
 
         return Draft("\n".join(lines), log_odds)
 
+    def _restated(self, line: str, level: float, more: int) -> str:
+        if not line.startswith("Say + where its share"):
+            return line
+        factor = written(rounded(float(np.exp(level)), 7 + more))
+        return line.replace("larger than the same", f"larger than {factor} × the same")
+
     def source(self) -> str:
         arguments = arguments_of(self.feature_count)
         return f'''"""Gaussian naive Bayes on standardised features."""

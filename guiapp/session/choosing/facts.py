@@ -49,7 +49,7 @@ def choosing_facts(kind: str) -> dict[str, Fact]:
     facts = {
         "folds": Fact(COUNT, lambda r: r.procedure.fold_count if r.can_choose else None),
         "cross_validation_error": Fact(kind, lambda r: r.folds and r.folds.errors.mean()),
-        "least_cross_validation_error": Fact(kind, of_curve(lambda curve: curve.mean.min())),
+        "least_cross_validation_error": Fact(kind, of_curve(lambda curve: curve.mean[curve.index(curve.best)])),
         "standard_error": Fact(kind, of_curve(lambda curve: curve.standard_error[curve.index(curve.best)])),
         "cross_validation_size": Fact(NUMBER, of_curve(lambda curve: curve.best)),
         "one_error_size": Fact(NUMBER, of_curve(lambda curve: curve.within_one_error)),

@@ -8,6 +8,7 @@ from guiapp.model.arrays import Floats, Ints
 from guiapp.model.core.sweep import Size
 from guiapp.model.evaluation.choosing_study import ChoosingStudy
 from guiapp.model.evaluation.inputs import AnyModel
+from guiapp.model.evaluation.metrics import SQUARED_ERROR
 from guiapp.model.worlds.world import World
 from guiapp.session.choosing.baseline import baseline_of_folds
 from guiapp.session.choosing.folds import Folds, StudyQuestion
@@ -81,9 +82,9 @@ class Way(NamedTuple):
 
 
 def ways_of(question: StudyQuestion, study: ChoosingStudy) -> list[Way]:
-    """Sum up each way. Shares are summed up by their mean, and squared errors, which have outliers, by their median."""
+    """Sum up each way. Squared errors have outliers, so they are summed up by their median and not their mean."""
     metric = question.metric
-    typical = np.mean if metric.is_share else np.median
+    typical = np.median if metric == SQUARED_ERROR else np.mean
     names = "Single split", folds_name(question.folds, question.m).capitalize(), "1 standard error"
     labels = f"Single split, {question.held_out:,} held out", *names[1:]
     ways = []
@@ -121,7 +122,7 @@ def study_remark(question: StudyQuestion, ways: list[Way]) -> tuple[str, str]:
     metric, done = question.metric, len(ways[0].true)
     best = min((way.typical_true for way in ways), key=metric.loss)
     winners = ", ".join(way.name.lower() for way in ways if way.typical_true == best)
-    average = "mean" if metric.is_share else "median"
+    average = "median" if metric == SQUARED_ERROR else "mean"
     shift = " The world is shifted, so the gaps come from the shift too." if _is_shifted(question) else ""
     return (
         f"{best_word(metric).capitalize()} {average} true {metric.name}: {winners}",

@@ -44,8 +44,10 @@ class Analysis:
     """The misclassified points lie at these places on the plane."""
     detail: Stage
     """The current activity adds this."""
-    test: Judgement | None = None
+    test: Judgement | None
     """None while the test set is sealed."""
+    training_mistakes: int
+    """The first this many of the misclassified points are training points."""
 
     @property
     def metric(self) -> Metric:
@@ -115,8 +117,11 @@ def analyse(document: Document) -> Analysis:
     # A fold's fit is no model for the test set to judge.
     judging = is_open(document, "classify") and len(data.training) and not procedure.fold
     test = judged(stage.hypothesis, data.test, data.points, procedure.metric) if judging else None
+    mistakes = int(np.count_nonzero((measured.said != measured.y)[: len(evaluation.training)]))
     scorer = stage.hypothesis
     hypothesis = _at_threshold(scorer, evaluation.metric.threshold)
     if isinstance(stage, TreeStage) and hypothesis is not scorer:  # The diagram's leaves follow the threshold too.
         stage = replace(stage, hypothesis=cast(Tree, hypothesis))
-    return Analysis(document, hypothesis, scorer, evaluation, measured.errors, data.places(measured.wrong), stage, test)
+    return Analysis(
+        document, hypothesis, scorer, evaluation, measured.errors, data.places(measured.wrong), stage, test, mistakes
+    )

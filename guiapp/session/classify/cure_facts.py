@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from guiapp.model.arrays import Bools
+from guiapp.model.evaluation.metrics import ErrorRate
 from guiapp.model.learners.support_vectors import COST, SupportVectors
 from guiapp.session.cache import cached
 from guiapp.session.data.points import Examples
@@ -13,7 +14,7 @@ from guiapp.session.facts import COUNT, NUMBER, SHARE, Fact
 
 
 def _sizes_without_truth(reading: Any) -> Any:
-    return reading.procedure._replace(world=None).size_curve()
+    return reading.procedure._replace(world=None, metric=ErrorRate(reading.procedure.metric.threshold)).size_curve()
 
 
 def _first_perfect_size(reading: Any) -> Any:

@@ -7,6 +7,7 @@ import numpy as np
 from guiapp.model.core.learner import Learner
 from guiapp.model.evaluation.curves import ErrorCurve, Errors
 from guiapp.session.cache import cached
+from guiapp.session.choosing.curves import by_size
 from guiapp.session.choosing.evaluation import Evaluation
 from guiapp.session.choosing.procedure import evaluation_of, metric_of
 from guiapp.session.classify.analysis import Analysis
@@ -19,6 +20,11 @@ CurveQuestion = tuple[Learner, Evaluation]
 
 def curve_question(document: Document) -> CurveQuestion:
     return document.classify.learner, evaluation_of(document)
+
+
+def size_result(learner: Learner, evaluation: Evaluation) -> tuple[ErrorCurve | None, Learner]:
+    """Return the curve by size, with the learner that it belongs to."""
+    return by_size(learner, evaluation), learner
 
 
 @cached(2)

@@ -4,7 +4,8 @@ from typing import Any
 
 from guiapp.model.core.hypothesis import Names
 from guiapp.session.classify.runs import BoostingStage, RunCurves, RunStage
-from guiapp.session.text.phrases import number, percent, shortened
+from guiapp.session.text.metrics import best_word, metric_text
+from guiapp.session.text.phrases import number, shortened
 
 NO_POINTS = "There are no training points", "Paint some, or lower the validation share."
 _NO_BETTER = "No stump does better than a coin on these weights (ε = ½), so boosting stops."
@@ -38,11 +39,14 @@ def epoch_remark(stage: RunStage[Any], curves: RunCurves | None) -> tuple[str, s
     best, errors = curves.errors.best, curves.errors.validation
     if best is None or errors is None:
         return title, "Stopping early needs validation points. Raise the validation share."
-    least = f"Validation error is least at epoch {best:,}, with {percent(errors.min())}."
+    metric = curves.errors.metric
+    at_best = errors[int(best) - 1]
+    least = f"Validation {metric.name} is {best_word(metric)} at epoch {best:,}, with {metric_text(metric, at_best)}."
     if stage.done == best:
         return title, f"{least} Stopping early keeps these weights."
-    if best < stage.done <= len(errors) and errors[stage.done - 1] > errors.min():
-        return title, f"{least} Since then it has risen to {percent(errors[stage.done - 1])}."
+    if best < stage.done <= len(errors) and metric.loss(now := errors[stage.done - 1]) > metric.loss(at_best):
+        change = "fallen" if metric.larger_is_better else "risen"
+        return title, f"{least} Since then it has {change} to {metric_text(metric, now)}."
     if stage.unfinished:
         return title, least
     return title, f"{least} Press play to watch the network train."

@@ -47,7 +47,7 @@ class Answer(NamedTuple):
 
 def activities_for(learner: Learner, many_features: bool = True) -> dict[str, str]:
     """Return the names of a learner's activities, by the values that a session saves."""
-    evaluating = ("choose",) if learner.size_setting else ()
+    evaluating = ("choose", "threshold") if learner.size_setting else ("threshold",)
     exploring = ("features",) if many_features and learner.many_features else ()
     return {ACTIVITIES[name].value: name for name in (*learner.activities, *exploring, *evaluating)}
 

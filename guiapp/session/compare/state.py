@@ -158,6 +158,11 @@ LIT = Setting(
     "The cell of the confusion matrices whose points are lit.",
     choices=(("none", "None"), *((cell, f"{cell.replace('_', ' ').capitalize()}s") for cell in CELLS)),
 )
+CURVES = Setting(
+    "Curves",
+    "Lay the learners' curves over each other, on the points that the matrices count.",
+    choices=(("none", "No curves"), ("roc", "ROC curves"), ("precision_recall", "Precision–recall curves")),
+)
 RESAMPLES = Setting("Resamples", "How many boundaries Resample lays over each other.", 2, 100, log=True)
 
 
@@ -168,6 +173,7 @@ class CompareState(State, frozen=True):
     folds: Annotated[int, FOLDS] = 5
     counted: Annotated[str, COUNTED] = "validation"
     lit: Annotated[str, LIT] = "none"
+    curves: Annotated[str, CURVES] = "none"
     test_open: bool = False
     """The user has opened the test set on this page. Undo does not seal it again."""
     resample: bool = False

@@ -7,7 +7,7 @@ from guiapp.model.core.learner import Learner
 from guiapp.model.evaluation.folds import CrossValidation
 from guiapp.model.evaluation.intervals import Interval
 from guiapp.model.evaluation.judging import Judgement
-from guiapp.model.evaluation.metrics import Metric
+from guiapp.model.evaluation.metrics import ErrorRate, Metric
 from guiapp.session.choosing.baseline import Baseline, Measured, unbeaten_baseline
 from guiapp.session.choosing.procedure import metric_of
 from guiapp.session.compare.outcomes import Outcome
@@ -49,6 +49,17 @@ COLUMNS = {
     ),
 }
 """Each column has a heading and a tooltip."""
+
+
+def headings_for(metric: Metric) -> dict[str, tuple[str, str]]:
+    """Return the heading and the tooltip of each column that names the metric. Only the error has an interval."""
+    roles = ("training", "validation", "test", "true")
+    if isinstance(metric, ErrorRate):
+        return {role: COLUMNS[role] for role in roles}
+    places = {role: f"on the {role} points" for role in roles} | {"true": "over the whole world"}
+    return {role: (role.capitalize(), f"Its {metric.name} {places[role]}.") for role in roles} | {
+        "validation": (f"Validation {metric.name}", f"Its {metric.name} {places['validation']}.")
+    }
 
 
 class Cell(NamedTuple):

@@ -35,6 +35,12 @@ def with_size_choice(document: Document, page: str, folds: int = 0, rule: str = 
     return document.but(size_choices=(*others, new), usage=document.usage.choosing(size_phrase(learner), rows))
 
 
+def with_threshold_choice(document: Document, threshold: float) -> Document:
+    """Set the threshold that the points have picked. That is a choice even if it was already set."""
+    usage = document.usage.choosing("the threshold", document.data.points.rows)
+    return document.but(classify=document.classify.but(threshold=threshold), usage=usage)
+
+
 def size_choices(document: Document, page: str) -> dict[str, SizeChoice]:
     """Return the recorded choices that gave this page's learner its present sizes, by the names of the sizes."""
     learner, found = getattr(document, page).learner, {}

@@ -4,7 +4,7 @@ import math
 
 from guiapp.model.core.hypothesis import Score
 from guiapp.model.evaluation.intervals import Interval
-from guiapp.model.evaluation.metrics import Metric
+from guiapp.model.evaluation.metrics import SQUARED_ERROR, Metric
 from guiapp.model.notation import written
 from guiapp.session.text.phrases import number, percent
 
@@ -12,7 +12,9 @@ from guiapp.session.text.phrases import number, percent
 def metric_text(metric: Metric, value: float | None) -> str:
     if value is None or math.isnan(value):
         return "–"
-    return percent(value) if metric.is_share else number(value)
+    if metric.is_share:
+        return percent(value)
+    return number(value) if metric == SQUARED_ERROR or value >= 100 else f"{value:.3f}"
 
 
 def difference_text(metric: Metric, difference: float) -> str:

@@ -1,6 +1,9 @@
 """The curves that the rankings of one fit give. None of them depends on the threshold, so a drag keeps them all."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +13,10 @@ from guiapp.model.core.hypothesis import Hypothesis, Score
 from guiapp.model.evaluation.metrics import ConfusionMetric
 from guiapp.model.evaluation.ranking import Ranking
 from guiapp.model.evaluation.results import best_ranking
+from guiapp.model.worlds.world import World
 from guiapp.session.cache import cached
 from guiapp.session.choosing.evaluation import Evaluation
-from guiapp.session.threshold.measures import rankings_by_role
+from guiapp.session.threshold.measures import Measures, rankings_by_role
 
 BEST = "best"
 """This stands among the roles for the best possible ranking of a world."""
@@ -55,6 +59,57 @@ def precision_recall_curve(ranking: Ranking) -> Curve:
     return Curve(line, ranking.precision_recall[cuts], cuts)
 
 
+class CurveKind(NamedTuple):
+    """A kind of curve plots one measure against another, over every threshold."""
+
+    title: str
+    across: str
+    up: str
+    measures: tuple[str, str]
+    """These fields of `Measures` run across and up."""
+    curve: Callable[[Ranking], Curve]
+    area_name: str
+    area_of: Callable[[Ranking], float]
+    has_diagonal: bool
+    """Scores that are only guesses lie on its diagonal."""
+
+    def area(self, ranking: Ranking) -> float | None:
+        """Return the area under the curve, or None if a class that it needs is missing."""
+        return None if math.isnan(area := self.area_of(ranking)) else area
+
+    def caption(self, name: str, ranking: Ranking) -> str:
+        return f"{name}: {self.area_name} {self.area_of(ranking):.3f}"
+
+    def place(self, measures: Measures) -> tuple[float, float] | None:
+        """Return where these measures lie on the curve, or None if one of the two is undefined."""
+        across, up = (getattr(measures, name) for name in self.measures)
+        return None if across is None or up is None else (across, up)
+
+
+CURVE_KINDS = {
+    "roc": CurveKind(
+        "ROC curve",
+        "false-alarm rate",
+        "recall",
+        ("false_alarm_rate", "recall"),
+        roc_curve,
+        "AUC",
+        attrgetter("auc"),
+        has_diagonal=True,
+    ),
+    "precision_recall": CurveKind(
+        "Precision–recall curve",
+        "recall",
+        "precision",
+        ("recall", "precision"),
+        precision_recall_curve,
+        "AP",
+        attrgetter("average_precision"),
+        has_diagonal=False,
+    ),
+}
+
+
 def by_threshold(ranking: Ranking, metric: ConfusionMetric, low: float, high: float) -> Floats:
     """Return a line of steps that gives the metric at each threshold from low to high."""
     steps = ranking.scores[(ranking.scores > low) & (ranking.scores < high)]
@@ -92,6 +147,6 @@ def _score_curves(scorer: Hypothesis, evaluation: Evaluation) -> ScoreCurves:
         of_points = [ranking.scores[[0, -1]] for role, ranking in rankings.items() if role != "true"]
         every = np.concatenate([[score.low, score.high], *of_points])
         low, high = float(every[np.isfinite(every)].min()), float(every[np.isfinite(every)].max())
-    if evaluation.world:
+    if isinstance(evaluation.world, World):
         rankings[BEST] = _best_ranking(evaluation.world)
     return ScoreCurves(score, rankings, np.linspace(low, high, _BINS + 1))

@@ -49,7 +49,7 @@ def rankings_by_role(scorer: Hypothesis, evaluation: Evaluation) -> dict[str, Ra
 
 
 def measures_by_role(
-    scorer: Hypothesis, evaluation: Evaluation, miss_cost: float, test: Points | None = None
+    scorer: Hypothesis, evaluation: Evaluation, miss_cost: float = 1.0, test: Points | None = None
 ) -> dict[str, Measures]:
     """Measure a fit at the evaluation's threshold. Give `test` only if that set is open and this look is counted."""
     threshold, rankings = evaluation.metric.threshold, rankings_by_role(scorer, evaluation)

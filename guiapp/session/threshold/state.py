@@ -11,7 +11,7 @@ PLOT = Setting(
     "What the plot under the confusion matrix shows.",
     choices=(
         ("roc", "ROC curve"),
-        ("precision_recall", "Precision and recall"),
+        ("precision_recall", "Precision–recall curve"),
         ("by_threshold", "Error by threshold"),
         ("by_size", "Error by size"),
         ("calibration", "Calibration"),

@@ -40,10 +40,31 @@ class ThresholdSummary:
         return "training" if self.chooser == "training" else self.analysis.document.classify.measures.counted
 
     @property
+    def usual_threshold(self) -> float | None:
+        return boundary_of(self.analysis.scorer)
+
+    @property
     def best_threshold(self) -> float | None:
-        if (usual := boundary_of(self.analysis.scorer)) is None or self.chooser not in self.measures:
+        if (usual := self.usual_threshold) is None or self.chooser not in self.measures:
             return None
         return self.metric.best_threshold(self.curves.rankings[self.chooser], usual)
+
+    @property
+    def best_place(self) -> tuple[float, float] | None:
+        """Return the best threshold, and the metric there."""
+        if (best := self.best_threshold) is None:
+            return None
+        ranking = self.curves.rankings[self.chooser]
+        return best, float(self.metric.by_cut(ranking)[ranking.cut_at(best)])
+
+    def next_threshold(self, threshold: float | None, step: int) -> float | None:
+        """Return the nearest threshold, down (−1) or up (1), that gives a counted point another label."""
+        threshold = self.usual_threshold if threshold is None else threshold
+        if threshold is None:
+            return None
+        ranking = self.curves.rankings[self.counted]
+        cut = int(ranking.cut_at(threshold)) + step
+        return ranking.threshold_at(cut) if 0 <= cut <= len(ranking.scores) else None
 
     def places_in(self, cell: str) -> Floats:
         """Return where the points of one cell of the matrix lie on the plane."""

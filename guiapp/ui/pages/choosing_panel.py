@@ -13,6 +13,7 @@ from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.choosing.state import ChoosingState
 from guiapp.session.choosing.wording import curve_remark, fold_remark, short_size_text, study_remark, ways_of
 from guiapp.session.document import Document
+from guiapp.session.text.metrics import best_word
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.panels import AnyPanel, Panel
 from guiapp.ui.plots.canvas.legend import Legend
@@ -20,14 +21,15 @@ from guiapp.ui.plots.fold_charts import CurveChart, FoldRow, WaysChart
 from guiapp.ui.widgets.basic import Button, Line, Message, boxed, column, row
 from guiapp.ui.widgets.collapsing import is_collapsed
 from guiapp.ui.widgets.controls import Slider
+from guiapp.ui.widgets.metric_controls import metric_list, miss_cost_slider
 from guiapp.ui.widgets.stepper import Stepper
 from guiapp.ui.workspace import Workspace
 
 _SIZE_LABEL = "Model size"
 _TAKEN = "The model is refitted to all but the test points, so the validation share is now 0."
 _RULES = {
-    "best": ("Take the least: {}", "the size with the least mean error"),
-    "within_one_error": ("Take the simplest: {}", "the simplest size within one standard error of the least"),
+    "best": ("Take the {best}: {size}", "the size with the best mean over the folds"),
+    "within_one_error": ("Take the simplest: {size}", "the simplest size within one standard error of the best"),
 }
 
 
@@ -48,7 +50,7 @@ class ChoosingPanel(QWidget):
         self.stepper = Stepper(workspace, f"{path}.fold", "Fold", last_is_none=True)
         self._takers = {
             rule: Button(
-                text.format("…"),
+                text.format(best="least", size="…"),
                 f"Set {what}, and refit to all but the test points.",
                 partial(self._choose, rule),
                 name=f"take={rule}",
@@ -70,6 +72,8 @@ class ChoosingPanel(QWidget):
         self._ways = boxed(column((sizes.under_heading((samples, 1)), 1), (errors.under_heading(), 1), spacing=2))
         self._ways.hide()
         top = row((Slider(workspace, f"{path}.folds"), 1), self._switch, spacing=10)
+        if page == "classify":
+            top = column(row((metric_list(workspace), 1), (miss_cost_slider(workspace), 1), spacing=10), top, spacing=4)
         self.setLayout(column(top, self.message, (self._curves, 1), (self._ways, 1), self._legend, spacing=4))
         self._runner = JobRunner(self, self._show_folds, background=True, doing="Cross-validating")
         self._study_runner = JobRunner(self, self._show_study, background=True, doing="Choosing on many samples")
@@ -131,18 +135,20 @@ class ChoosingPanel(QWidget):
         learner, count, step = folds.question.learner, len(folds.errors), self.state.fold
         stepping = step is not None and step <= count
         done = step or 0 if stepping else count
+        self._fold_plots[0].title = f"Cross-validation {folds.curve.metric.name}"
         self.curve.show_folds(folds)
         self.row.show_folds(folds, done, stepping)
         self._row_title.setText(f"The folds, with {short_size_text(learner, folds.size)}")
         self.message.say(*(fold_remark(folds, done) if stepping else curve_remark(folds)))
         for rule, button in self._takers.items():
-            button.set_text(_RULES[rule][0].format(short_size_text(learner, getattr(folds.curve, rule))))
+            size = short_size_text(learner, getattr(folds.curve, rule))
+            button.set_text(_RULES[rule][0].format(best=best_word(folds.curve.metric), size=size))
         self._show_legend()
 
     def _show_study(self, result: tuple[StudyQuestion, ChoosingStudy]) -> None:
         question, ways = result[0], ways_of(*result)
         self.sizes.show_sizes(question.learner, ways)
-        self.errors.show_errors(ways, question.metric.is_share)
+        self.errors.show_errors(ways, question.metric)
         self.message.say(*study_remark(question, ways))
         self._show_legend()
 
@@ -160,7 +166,8 @@ class ChoosingPanel(QWidget):
         for chart in (self.curve, self.row, self.sizes, self.errors):
             chart.blank(title if chart in (self.curve, self.sizes) else " ")
         for rule, button in self._takers.items():
-            button.set_text(_RULES[rule][0].format("…"))
+            best = best_word(Procedure.of(self.workspace.document, self._page).metric)
+            button.set_text(_RULES[rule][0].format(best=best, size="…"))
         self.message.say(title, reason)
         self._row_title.clear()
         self._show_legend()

@@ -7,27 +7,32 @@ import numpy as np
 
 from guiapp.model.arrays import Floats
 from guiapp.model.evaluation.inputs import AnyModel
+from guiapp.model.evaluation.metrics import SQUARED_ERROR, ErrorRate, Metric
 from guiapp.model.geometry import Rect
 from guiapp.session.choosing.folds import Folds
 from guiapp.session.choosing.wording import Way, mean_so_far, short_size_text
 from guiapp.session.ranges import log_range
-from guiapp.session.text.metrics import metric_text
+from guiapp.session.text.metrics import best_word, metric_text
 from guiapp.ui.plots.canvas.chart import Chart, Series
 from guiapp.ui.plots.canvas.legend import CROSS_KEY, Key
 from guiapp.ui.plots.canvas.marks import Lines, Mark, Rule, Text
 from guiapp.ui.plots.canvas.symbols import Symbols
 
 _BAR_KEY = Key("standard error", "cross", "solid")
-_BEST_KEY = Key("least", "cross", "star")
 _SIMPLEST_KEY = Key("simplest", "cross", "handle")
-_FOLD_KEY = Key("fold's error", "cross", "dot")
-_TRUE_KEY, _REPORTED_KEY = Key("true error", "true", "dot"), Key("reported error", "muted", "o")
+_TRUE_KEY, _REPORTED_KEY = Key("true", "true", "dot"), Key("reported", "muted", "o")
 _MOST_BARS = 40
 
 
 def _upright(x: Floats, low: Floats | float, high: Floats | float) -> Floats:
     """Return (n, 2, 2) upright segments, one at each x."""
     return np.stack([np.column_stack(np.broadcast_arrays(x, end)) for end in (low, high)], axis=1).astype(float)
+
+
+def _axis_title(metric: Metric) -> str:
+    if metric == SQUARED_ERROR:
+        return "mean squared error"
+    return "" if isinstance(metric, ErrorRate) else metric.name
 
 
 class ChoosingChart(Chart):
@@ -62,20 +67,21 @@ def _squared_range(errors: Floats, ceiling: float) -> tuple[float, float]:
 
 class CurveChart(ChoosingChart):
     def show_folds(self, folds: Folds) -> None:
-        curve, share = folds.curve, folds.question.metric.is_share
+        curve, metric = folds.curve, folds.question.metric
+        squared = metric == SQUARED_ERROR
         x, mean, bars = curve.complexity.astype(float), curve.mean, curve.standard_error
         best, simplest = curve.index(curve.best), curve.index(curve.within_one_error)
-        self.up.percent, self.up.log = share, not share
+        self.up.percent, self.up.log = metric.is_share, squared
         self.across.bare, self.up.bare, self.dots = False, False, True
         with np.errstate(invalid="ignore"):
             low, high = np.nan_to_num(mean - bars).clip(0), np.nan_to_num(mean + bars)
-        if share:
+        if not squared:
             heights = max(math.floor(low.min() * 20) / 20, 0) - 0.01, max(math.ceil(high.max() * 20) / 20, 0.05)
         else:
             heights = _squared_range(np.append(mean, low[best]), high[-1 if curve.larger_is_simpler else 0])
         view = Rect(*self.size_axis(folds.question.learner, x), *heights)
         self.show_series([Series(CROSS_KEY, x, mean)], view)
-        self.set_titles(self.x_name, "" if share else "mean squared error")
+        self.set_titles(self.x_name, _axis_title(metric))
         spacing = np.geomspace if self.across.log and self.across.whole else np.linspace
         some = np.union1d(spacing(1, len(x), _MOST_BARS).round().astype(int) - 1, [best])
         some = np.arange(len(x)) if len(x) <= _MOST_BARS else some
@@ -89,7 +95,7 @@ class CurveChart(ChoosingChart):
         if folds.size is None:
             now, beyond = x.max(), f"{short_size_text(folds.question.learner, None)}, off the axis"
         self.set_marks("now", [Rule(now, beyond, width=2)], depth=2)
-        self.keys = [CROSS_KEY, _BAR_KEY, _BEST_KEY, _SIMPLEST_KEY]
+        self.keys = [CROSS_KEY, _BAR_KEY, Key(best_word(metric), "cross", "star"), _SIMPLEST_KEY]
 
 
 class FoldRow(ChoosingChart):
@@ -114,7 +120,7 @@ class FoldRow(ChoosingChart):
             text = f"mean so far {value}" if done < len(errors) else f"mean {value}"
             marks.append(Rule(mean, text, "cross", CROSS_KEY.look))
         self.set_marks("folds", marks)
-        self.keys = [_FOLD_KEY]
+        self.keys = [Key(f"fold's {folds.question.metric.name}", "cross", "dot")]
 
 
 class WaysChart(ChoosingChart):
@@ -136,10 +142,11 @@ class WaysChart(ChoosingChart):
         ends = self.size_axis(learner, np.concatenate([way.sizes for way in ways]))
         self._show_bands(ends, learner.size_name, [way.sizes_text for way in ways], marks)
 
-    def show_errors(self, ways: Sequence[Way], share: bool) -> None:
-        self.across.percent, self.across.log = share, not share
+    def show_errors(self, ways: Sequence[Way], metric: Metric) -> None:
+        squared = metric == SQUARED_ERROR
+        self.across.percent, self.across.log = metric.is_share, squared
         every, marks = np.concatenate([np.append(way.true, way.reported) for way in ways]), list[Mark]()
-        if share:
+        if not squared:
             ends = math.floor(every.min() * 20) / 20 - 0.005, math.floor(every.max() * 20 + 1) / 20 * 1.03
         else:
             low, high = _squared_range(every, float(np.median(every)))
@@ -153,5 +160,8 @@ class WaysChart(ChoosingChart):
                 height = level - at + 0.12 * (np.arange(len(errors)) % 7 / 6 - 0.5)
                 marks.append(Symbols(np.column_stack([errors, height]), key.look, key.colour, 4))
                 marks.append(Lines(_upright(np.array([typical]), level - at - 0.14, level - at + 0.14), "text", 2.5))
-        self._show_bands(ends, "" if share else "mean squared error", [way.errors_text for way in ways], marks)
-        self.keys = [_TRUE_KEY, _REPORTED_KEY, Key("mean" if share else "median", "text")]
+        self._show_bands(ends, _axis_title(metric), [way.errors_text for way in ways], marks)
+        self.keys = [
+            *(key._replace(text=f"{key.text} {metric.name}") for key in (_TRUE_KEY, _REPORTED_KEY)),
+            Key("median" if squared else "mean", "text"),
+        ]

@@ -87,15 +87,15 @@ class JudgingLine(QWidget):
         self.setVisible(len(test) > 0)
         self.button.setVisible(not (opened or fold))
         self._details.setVisible(opened)
-        points = counted(len(test), "point")
+        points, name = counted(len(test), "point"), Procedure.of(document, self._page).metric.name
         if self._judgement and self._is_current():
             self._show_error(self._judgement, points)
         elif opened:
-            self._show("Test error", detail="A fold's fit is not judged." if fold else "")
+            self._show(f"Test {name}", detail="A fold's fit is not judged." if fold else "")
         elif len(test) and was_seen(document, self._page):
-            self._show("Test error, sealed but seen before")
+            self._show(f"Test {name}, sealed but seen before")
         else:
-            self._show(f"Test error, sealed: {points}")
+            self._show(f"Test {name}, sealed: {points}")
 
     def show_judgement(self, judgement: Judgement | None, test: Points | None = None) -> None:
         """Show a test error. It was measured on `test`, which may be a moment behind the document."""

@@ -91,10 +91,17 @@ class NeighbourVote(Hypothesis):
     def rules(self, names: Names, points: ArrayLike | None = None) -> str:
         X = with_others(self.index.X, points)
         return faithful_rules(
-            partial(draft_vote, self.index, self.k, self.standardised, names), X, self.decide(X), names
+            partial(draft_vote, self.index, self.k, self.standardised, names, None), X, self.decide(X), names
         )
 
+    def rules_above(self, threshold: float, names: Names, points: ArrayLike | None) -> str:
+        X, draft = with_others(self.index.X, points), partial(draft_vote, self.index, self.k, self.standardised)
+        return faithful_rules(partial(draft, names, threshold), X, self._share(X) > threshold, names)
+
     def source(self) -> str:
+        return self.source_above(0.5)
+
+    def source_above(self, threshold: float) -> str:
         examples = zip(self.index.X.tolist(), self.index.y.tolist(), strict=True)
         rows = "\n".join(f"    {(*point, label)!r}," for point, label in examples)
         arguments = arguments_of(self.feature_count)
@@ -121,7 +128,7 @@ def predict({arguments}):
     nearer = [label for distance, label in ranked if distance - last < -blur]
     tied = [label for distance, label in ranked if abs(distance - last) <= blur]
     # The examples tied for the last place share the remaining votes.
-    return 2 * (sum(nearer) * len(tied) + (K - len(nearer)) * sum(tied)) > K * len(tied)
+    return (sum(nearer) * len(tied) + (K - len(nearer)) * sum(tied)) / (K * len(tied)) > {threshold!r}
 '''
 
 

@@ -52,10 +52,13 @@ _VIEWS = {
     "penalty": "penalty:PenaltyActivity",
     "fit_boosting": "boosting:BoostingActivity",
     "fit_network": "network:NetworkActivity",
+    "fit_perceptron": "perceptron:PerceptronActivity",
+    "fit_logistic": "logistic:LogisticActivity",
     "fit_svm": "support_vectors:MarginActivity",
     "fit_outside": "outside:OutsideActivity",
     "features": "features:FeaturesActivity",
     "choose": "choosing:ChoosingActivity",
+    "threshold": "threshold:ThresholdActivity",
 }
 """The view, in this package, of each of the session's activities."""
 

@@ -17,9 +17,10 @@ from guiapp.session.document import Document
 from guiapp.session.fairness.looks import seen_test
 from guiapp.session.fairness.optimism import OPTIMISTIC
 from guiapp.session.many_features.picture import PlanePicture
-from guiapp.session.text.phrases import percent
+from guiapp.session.text.metrics import metric_text, metric_title
 from guiapp.ui.pages.classify.confidence import CONFIDENCE_KEY, confidence_marks
 from guiapp.ui.pages.classify.picture_bar import PictureBar
+from guiapp.ui.pages.classify.threshold_notice import threshold_notice
 from guiapp.ui.pages.classify.true_probability import TRUE_PROBABILITY_KEY, true_probability_mark
 from guiapp.ui.pages.classify.versions import TONE_KEYS
 from guiapp.ui.pages.classify.warning_line import WarningLine
@@ -113,7 +114,14 @@ class PlanePanel(QFrame):
         parts = self.paint_bar, figures, row(36, self.judging, spacing=0), row(36, (self._warnings, 1), spacing=0)
         self.setLayout(
             column(
-                *parts, world_notice(workspace), self._above_plane, (self.plane, 1), self.legend, spacing=2, margin=8
+                *parts,
+                world_notice(workspace),
+                threshold_notice(workspace),
+                self._above_plane,
+                (self.plane, 1),
+                self.legend,
+                spacing=2,
+                margin=8,
             )
         )
 
@@ -151,18 +159,19 @@ class PlanePanel(QFrame):
                 confidence_marks(confidence, shading) if confidence else shading_marks(shading)
             )
         self.confidence.setVisible(picture.drawn is not None and picture.drawn.score is not None)
-        data, detail = analysis.document.data, analysis.detail
+        data, detail, metric = analysis.document.data, analysis.detail, analysis.metric
         learned = len(data.training) and not (isinstance(detail, VersionStage) and detail.space.is_empty)
         for role, error in analysis.errors._asdict().items():
-            self.figures[role].value.setText(percent(error) if learned else "–")
-        caption = OPTIMISTIC if analysis.validation_uses else "Validation error"
+            self.figures[role].value.setText(metric_text(metric, error) if learned else "–")
+        caption = OPTIMISTIC if analysis.validation_uses else f"Validation {metric.name}"
+        self.figures["training"].caption.setText(f"Training {metric.name}")
         fold = Procedure.of(analysis.document).fold
-        self.figures["validation"].caption.setText(f"Error on fold {fold:,}" if fold else caption)
+        self.figures["validation"].caption.setText(f"{metric_title(metric)} on fold {fold:,}" if fold else caption)
         self.judging.show_judgement(analysis.test, data.test)
         # A model that is still being built is not expected to be any good yet.
         is_finished = not (analysis.detail.unfinished or isinstance(detail, VersionStage))
         self._warnings.warn(warnings_on(analysis) if learned and is_finished else ())
-        self.figures["true"].caption.setText("True error" if data.world_name else "True: no world")
+        self.figures["true"].caption.setText(f"True {metric.name}" if data.world_name else "True: no world")
         name, size = analysis.hypothesis.size or ("", 0)
         if name != self.figures["size"].caption.text():
             self.figures["size"].caption.setText(name)
@@ -180,6 +189,7 @@ class PlanePanel(QFrame):
             figure.value.setText(sign)
         if sign == "–":  # no fit is coming, so the last one's words go too
             self.figures["size"].caption.setText("Size")
+            self.figures["training"].caption.setText("Training error")
             self.figures["validation"].caption.setText("Validation error")
             self.figures["true"].caption.setText("True error")
         self._draw()
@@ -219,7 +229,7 @@ class PlanePanel(QFrame):
         elif stage or not on["validation"]:
             shown = data.training
             if analysis and wrong is not None:  # the training mistakes come first
-                wrong = wrong[: round((analysis.errors.training or 0) * len(analysis.document.data.training))]
+                wrong = wrong[: analysis.training_mistakes]
         mistakes = [] if wrong is None else [Mistakes(wrong, shown.X)]
         if mistakes and analysis and analysis.test and analysis.test.wrong is not None and len(test):
             places = analysis.document.data.places(analysis.test.wrong)

@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QBoxLayout, QFrame
 
 from guiapp.model.core.learner import Learner
 from guiapp.model.evaluation.curves import ErrorCurve, Errors
-from guiapp.session.choosing.curves import by_examples, by_size, place_on_curve
-from guiapp.session.choosing.evaluation import Evaluation
+from guiapp.session.choosing.curves import by_examples, place_on_curve
+from guiapp.session.choosing.procedure import metric_of
 from guiapp.session.classify.analysis import Analysis
-from guiapp.session.classify.curves import curve_question, edit_curve
-from guiapp.session.classify.state import is_one_run
+from guiapp.session.classify.curves import curve_question, edit_curve, size_result
+from guiapp.session.classify.state import SECOND_PLOT, is_one_run
 from guiapp.session.document import Document
+from guiapp.session.text.metrics import metric_title
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.classify.error_chart import ErrorChart
 from guiapp.ui.pages.panels import AnyPanel, Panel
@@ -32,8 +33,10 @@ class ErrorPlots(QFrame):
         super().__init__()
         self.setProperty("kind", "panel")
         self._workspace = workspace
+        self._metric = "Error"
         self._trail: dict[int, Errors] = {}
         """The errors after each edit, by its position in the undo history."""
+        self._trail_metric = ""
         self.by_size, self.second = ErrorChart(workspace, "Error by model size"), ErrorChart(workspace, "Second plot")
         self.by_size.allow_picking(workspace, "Model size")
         self.by_size.picked.connect(self._pick_size)
@@ -92,20 +95,33 @@ class ErrorPlots(QFrame):
         self._show_lent(lent)
         self._second_plot.box.setVisible(not lent)
         self._size_plot.box.setVisible(bool(state.learner.size_setting) and len(lent) < 2)
-        self._size_plot.title = f"Error by {state.learner.size_name}"
+        self._show_metric(metric_title(metric_of(document)))
+        self._size_plot.title = f"{self._metric} by {state.learner.size_name}"
         if is_one_run(state.learner):  # its activity plots the run
             self.size_runner.forget()
             if self.by_size.curve is not None:
                 self.by_size.show_curve(None, "", "Fitting…")
         else:
-            self.size_runner.request(_size_result, *curve_question(document))
+            self.size_runner.request(size_result, *curve_question(document))
         if state.second_plot == "examples" and not lent:
             self._example_runner.request(by_examples, *curve_question(document))
         else:
             self._example_runner.forget()
         self._mark_size()
 
+    def _show_metric(self, metric: str) -> None:
+        """Begin each title of the form "Error by …" with this metric's name."""
+        self._metric = metric
+        for plot in self._lent:
+            if isinstance(plot.view, ErrorChart) and not plot.title.startswith(metric):
+                plot.title = f"{metric} by {plot.title.partition(' by ')[2]}"
+        for index, (_, title) in enumerate(SECOND_PLOT.choices):
+            self._chooser.setItemText(index, title.replace("Error", metric))
+
     def present(self, analysis: Analysis, position: int, steps: ErrorCurve | None) -> None:
+        if analysis.metric.name != self._trail_metric:  # One line cannot join the values of two metrics.
+            self._trail_metric = analysis.metric.name
+            self._forget_trail()
         self._trail[position] = analysis.errors
         detail, plot = analysis.detail, self._workspace.document.classify.second_plot
         if plot == "edits":
@@ -115,7 +131,9 @@ class ErrorPlots(QFrame):
             name, _, done = detail.steps or ("pruning step", None, 0)
             self.second.show_curve(steps, name, "Grow or prune a tree to see this plot.", upto=done + 1)
             self.second.mark(done)
-        self._second_plot.title = f"Error by {'training examples' if plot == 'examples' else self.second.x_name}"
+        self._second_plot.title = (
+            f"{self._metric} by {'training examples' if plot == 'examples' else self.second.x_name}"
+        )
         self._mark_size()
 
     def _show_sizes(self, result: tuple[ErrorCurve | None, Learner]) -> None:
@@ -162,7 +180,3 @@ class ErrorPlots(QFrame):
     def _trim_trail(self) -> None:
         position = self._workspace.history.position
         self._trail = {at: errors for at, errors in self._trail.items() if position - 100 < at <= position}
-
-
-def _size_result(learner: Learner, evaluation: Evaluation) -> tuple[ErrorCurve | None, Learner]:
-    return by_size(learner, evaluation), learner

@@ -13,6 +13,7 @@ from guiapp.session.document import Document
 from guiapp.session.fairness.looks import is_open, seen_test
 from guiapp.session.text.phrases import number, shortened
 from guiapp.ui.pages.compare.backlog import Backlog
+from guiapp.ui.pages.compare.curves import CurvesChart
 from guiapp.ui.pages.compare.overlays import Shrinking
 from guiapp.ui.pages.compare.panel import PATIENCE, LearnerPanel
 from guiapp.ui.pages.compare.sidebar import compare_sidebar
@@ -61,7 +62,9 @@ class ComparePage(Page):
         self._tools = Panel(NOTES, boxed(bar, "panel"), "Tools", is_figure=False)
         self._all_planes = Panel("all_planes", self.board, "All panels")
         self.useless = UselessPlot(workspace)
-        plots = row((self.board, 2), (self.useless, 1))
+        self.curves = CurvesChart()
+        curves = shown_when(self.curves.panel.box, workspace, lambda document: document.compare.curves != "none")
+        plots = row((self.board, 2), (self.useless, 1), (curves, 1))
         self.arrange(sidebar, (boxed(column(self._tools.view, (plots, 1), self.table)), 1))
         # Once the page is on show, each new panel or row has the others laid out again.
         self._lay_out(count := len(workspace.document.compare.entries))
@@ -110,7 +113,8 @@ class ComparePage(Page):
         count = len(self.workspace.document.compare.entries)  # A hidden page may have more.
         self._all_planes.parts = [panel.declaration() for panel in self.panels[:count]]
         plots = [self.useless.panel] if is_shown(self.workspace.document) else []
-        return [self._all_planes, self.table.panel, *self._all_planes.parts, *plots, self._tools]
+        curves = [] if self.workspace.document.compare.curves == "none" else [self.curves.panel]
+        return [self._all_planes, self.table.panel, *curves, *self._all_planes.parts, *plots, self._tools]
 
     def exports(self) -> list[Export]:
         from guiapp.ui.pages.classify.exports import POINTS
@@ -222,6 +226,8 @@ class ComparePage(Page):
                 refused.append("variance")
             rows.append(table_row(document, panel.name, panel.outcome, *slow) | dict.fromkeys(refused, NOT_FITTED))
         outcomes = [panel.outcome for panel in self.panels]
+        if document.compare.curves != "none":
+            self.curves.follow(document, outcomes)
         test = document.data.test
         judged = [
             each

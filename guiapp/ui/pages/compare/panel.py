@@ -12,17 +12,16 @@ from guiapp.model.geometry import Rect
 from guiapp.model.progress import checkpoint
 from guiapp.session.compare.outcomes import Outcome, PanelQuestion, counted_role, panel_question, pictured
 from guiapp.session.compare.resampling import Resampled, Resampling
-from guiapp.session.compare.state import CELLS, FEWEST, LETTERS
+from guiapp.session.compare.state import FEWEST, LETTERS
 from guiapp.session.compare.table import is_optimistic
 from guiapp.session.document import Document
 from guiapp.session.shading import Shading
 from guiapp.ui.jobs.runner import JobRunner
-from guiapp.ui.pages.compare.matrix import Matrix
 from guiapp.ui.pages.compare.overlays import Shrinking
 from guiapp.ui.pages.panels import Panel
 from guiapp.ui.plots.canvas.marks import Area, Lines, Mark, Wash
 from guiapp.ui.plots.canvas.pixmap_cache import CachedPixmap
-from guiapp.ui.plots.canvas.symbols import Symbols
+from guiapp.ui.plots.matrix import Matrix, lit_marks
 from guiapp.ui.plots.plane.cloud import overlay_marks, shading_marks
 from guiapp.ui.plots.plane.plane import Plane
 from guiapp.ui.theme import THEMES, theme
@@ -192,11 +191,7 @@ class LearnerPanel(QFrame):
             self.title.set_text(self.name)
         self.matrix.show_counts({cell: len(places) for cell, places in cells.items()}, role)
         self.matrix.show_lit(document.compare.lit)
-        marks: list[Mark] = []
-        if lit in cells:
-            shape, colour = ("*+", "positive") if CELLS[lit][0] else ("*-", "negative")
-            places = document.data.places(cells[lit])
-            marks = [Symbols(places, "halo", "highlight", 19), Symbols(places, shape, colour, 11)]
+        marks = lit_marks(lit, document.data.places(cells[lit])) if lit in cells else []
         self.plane.set_marks("lit", [Shrinking(mark) for mark in marks], depth=8)
 
     def _select(self) -> None:

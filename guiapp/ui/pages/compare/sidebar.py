@@ -10,6 +10,7 @@ from guiapp.ui.widgets.controls import Combo, Dropdown, Slider, Switch, Watch, s
 from guiapp.ui.widgets.data_controls import data_section
 from guiapp.ui.widgets.learner_controls import LearnerSettings
 from guiapp.ui.widgets.learner_list import LearnerList
+from guiapp.ui.widgets.metric_controls import metric_list, miss_cost_slider
 from guiapp.ui.widgets.unused_settings import hide_unused
 from guiapp.ui.workspace import Workspace
 
@@ -87,5 +88,8 @@ def compare_sidebar(workspace: Workspace) -> Sidebar:
         STRETCH,
         shown_when(Slider(workspace, "compare.resamples"), workspace, lambda document: document.compare.resample),
         Slider(workspace, "compare.folds"),
+        metric_list(workspace),
+        miss_cost_slider(workspace),
+        Dropdown(workspace, "compare.curves"),
         boxed(row(Label("Matrices"), (Switch(workspace, "compare.counted"), 1))),
     )

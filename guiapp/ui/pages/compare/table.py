@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout
 
-from guiapp.session.compare.table import COLUMNS, Row, leaders
+from guiapp.model.evaluation.metrics import ERROR
+from guiapp.session.choosing.procedure import metric_of
+from guiapp.session.compare.table import COLUMNS, Row, headings_for, leaders
 from guiapp.session.document import Document
 from guiapp.session.fairness.looks import is_open
 from guiapp.ui.pages.panels import Panel
@@ -35,6 +37,7 @@ class ScoreTable(QFrame):
         self.panel = Panel("comparison", self, "Table of errors")
         self.headings: dict[str, Line] = {}
         self.cells: list[dict[str, Line]] = []
+        self._metric = ERROR.name
         self.note = Line(kind="small")
         self.long_note = Label(kind="small", wrap=True)
         """This takes the note's place while the test set is open, since its verdict and a warning need three lines."""
@@ -54,6 +57,13 @@ class ScoreTable(QFrame):
     def show_rows(self, document: Document, rows: Sequence[Row], note: str) -> None:
         self.arrange(document, len(rows))
         self.headings["cross"].setText(f"{document.compare.folds}-fold cross-validation")
+        metric = metric_of(document, "compare")
+        if metric.name != self._metric:
+            self._metric = metric.name
+            self.panel.title = "Table of errors" if metric == ERROR else f"Table of the {metric.name}"
+            for key, (text, tip) in headings_for(metric).items():
+                self.headings[key].setText(text)
+                describe(self.headings[key], text, tip)
         for key in COLUMNS:
             best = leaders(rows, key)
             for index, row in enumerate(rows):

@@ -3,9 +3,18 @@
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
+from guiapp.model.arrays import Floats
 from guiapp.session.compare.state import CELLS
+from guiapp.ui.plots.canvas.marks import Mark
+from guiapp.ui.plots.canvas.symbols import Symbols
 from guiapp.ui.theme import follow_theme, theme
 from guiapp.ui.widgets.basic import Button, Label
+
+
+def lit_marks(cell: str, places: Floats) -> list[Mark]:
+    """Light the points of one cell of the matrix."""
+    shape, colour = ("*+", "positive") if CELLS[cell][0] else ("*-", "negative")
+    return [Symbols(places, "halo", "highlight", 19), Symbols(places, shape, colour, 11)]
 
 
 class Matrix(QWidget):
@@ -13,7 +22,7 @@ class Matrix(QWidget):
     pointed = Signal(str)
     """It carries the cell under the pointer, or ""."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, hint: str = "Click to light these points in every panel.") -> None:
         super().__init__()
         self.setObjectName(name)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
@@ -30,10 +39,7 @@ class Matrix(QWidget):
             grid.addWidget(Label(f"is {sign}", "small", tone), 1 + place, 0)
         for cell, (label, said) in CELLS.items():
             kind = cell.replace("_", " ").capitalize()
-            tip = (
-                f"{kind}s: labelled {'+' if label else '−'}, and the hypothesis says {'+' if said else '−'}. "
-                "Click to light these points in every panel."
-            )
+            tip = f"{kind}s: labelled {'+' if label else '−'}, and the hypothesis says {'+' if said else '−'}. {hint}"
             button = self.cells[cell] = Button("–", tip, name=f"{name}={cell}")
             button.setCheckable(True)
             button.clicked.connect(lambda _=False, cell=cell: self.pressed.emit(cell))
