@@ -135,6 +135,7 @@ class Monkey:
             self.turn_page: 3,
             self.load: 0.6,
             self.judge: 2,
+            self.add_useless: 1,
             self.cancel: 0.6,
             self.restyle: 0.1,
         }
@@ -260,6 +261,14 @@ class Monkey:
             QTest.mouseClick(button, LEFT)
         if self._settled(3):
             self.diary.check()
+
+    def add_useless(self):
+        """The slider is folded away, and without it there are no slices to move."""
+        self._let_go()
+        count = self.random.choice([0, 1, 3])
+        if self.window.workspace.document.data.world:
+            self.window.workspace.set("data.useless", count, "Useless features")
+        return count
 
     def cancel(self):
         self.window.status.stop_work()

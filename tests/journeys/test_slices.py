@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 
 from guiapp.files.formats.lab import load_lab, save_lab
-from guiapp.model import AxisTree, Box, Forest
+from guiapp.model import AxisTree, Box, Forest, NearestNeighbours, Polynomial
+from guiapp.session.compare.state import Entry
 from guiapp.session.data.dataset import Dataset
 from guiapp.session.document import Document
+from guiapp.session.many_features import useless
 from guiapp.session.many_features.average import Average
 from guiapp.session.paths import put
 from guiapp.ui.features.export.figures import figure_of
@@ -117,6 +119,25 @@ def test_the_features_mode_shows_importance_and_the_cost_of_useless_features(use
     user.window.workspace.set("data.validation_share", 0.0, "Validation share")
     user.click("classify.activity=features")
     assert "too few validation points" in user.find("validation_importance").message
+
+
+def test_on_compare_neighbours_collapse_and_a_forest_does_not(user, monkeypatch):
+    monkeypatch.setattr(useless, "COUNTS", (0, 50))
+    entries = Entry(NearestNeighbours(5)), Entry(Forest(15))
+    user.start_from(put(put(disc(examples=300, noise=0.1), "page", "compare"), "compare.entries", entries))
+    assert "average over 3 other features" in [key.text for key in user.page.legend.keys]
+    user.click("compare.by_useless")
+    neighbours, forest = user.find("useless_plot").series
+    assert neighbours.y[-1] > neighbours.y[0] + 0.2 and forest.y[-1] < forest.y[0] + 0.08
+    assert [each.y[each.x == 3][0] for each in (neighbours, forest)] == pytest.approx(
+        [panel.outcome.errors.true for panel in user.page.panels]
+    )
+
+
+def test_a_curve_ends_where_the_learner_refuses_more_features(monkeypatch):
+    monkeypatch.setattr(useless, "COUNTS", (0, 50))
+    curve = useless.by_useless(Entry(Polynomial(4)), useless.UselessQuestion.of(disc(1, examples=30)))
+    assert curve.complexity.tolist() == [0, 1] and useless.is_cut_short(curve)
 
 
 def test_leakage_goes_when_nothing_is_selected(user):

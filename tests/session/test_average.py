@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from guiapp.model import AxisTree, Forest, world
+from guiapp.model import AxisTree, Forest, NearestNeighbours, world
 from guiapp.model.evaluation.metrics import ERROR
 from guiapp.model.geometry import FRUIT_PLANE
 from guiapp.session.data.points import Examples
@@ -9,7 +9,7 @@ from guiapp.session.many_features.average import shade_plane
 from guiapp.session.many_features.importance import Importances
 
 
-@pytest.mark.parametrize("learner", [AxisTree(), Forest(5)], ids=["tree", "forest"])
+@pytest.mark.parametrize("learner", [AxisTree(), Forest(5), NearestNeighbours(3)], ids=["tree", "forest", "near"])
 def test_each_cell_has_the_share_of_the_training_rows_that_would_be_plus_there(learner):
     X, y = world("disc", 0.2, useless=2).sample(30, 1)
     hypothesis = learner.fit(X, y)

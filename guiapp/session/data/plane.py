@@ -3,9 +3,7 @@
 import numpy as np
 
 from guiapp.model.arrays import Bools, Floats
-from guiapp.model.core.hypothesis import Axes, Hypothesis
 from guiapp.model.streams import Stream
-from guiapp.session.cache import cached
 from guiapp.session.data.dataset import Dataset
 from guiapp.session.data.points import Examples, Points
 
@@ -48,9 +46,3 @@ def median_row(examples: Examples) -> Floats:
     if not len(examples):
         return np.zeros(examples.X.shape[1])
     return np.quantile(examples.X, 0.5, axis=0, method="lower")
-
-
-@cached(8)
-def median_slice(hypothesis: Hypothesis, training: Examples, axes: Axes) -> Hypothesis:
-    """Return what the hypothesis says on the plane, with any other features at their medians."""
-    return hypothesis if training.X.shape[1] == 2 else hypothesis.slice(median_row(training), axes)

@@ -4,6 +4,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from guiapp.model.arrays import Floats
+from guiapp.model.core.learner import CannotFit
 from guiapp.model.core.sweep import SizeSweep
 from guiapp.model.evaluation.curves import ErrorCurve, Errors
 from guiapp.model.evaluation.metrics import Metric
@@ -32,23 +34,36 @@ class UselessQuestion(NamedTuple):
 
 
 def by_useless(entry: Entry, question: UselessQuestion) -> ErrorCurve | None:
-    """Return the errors by the number of useless features, or None without a world or without training points."""
-    data, truth_hidden, metric = question
+    """Return the errors by the number of useless features, or None without a world or without training points.
+
+    The curve ends early if the learner refuses so many features.
+    """
+    data, metric = question.data, question.metric
     if not (data.world and len(data.training)):
         return None
     if entry.learner.many_features:
         data = data.changing("axes", (0, 1))
     # Every count takes its features from the widest sample, so the fits are the same whichever count is set.
     widest = question._replace(data=data.changing("useless", MOST_USELESS))
-    counts, errors = np.union1d(COUNTS, [data.useless]), []
+    counts, errors = np.union1d(COUNTS, [data.useless]), list[Errors]()
     for index, count in enumerate(counts.tolist()):
-        with part(index, len(counts)):
-            errors.append(_errors(entry, widest, count))
+        try:
+            with part(index, len(counts)):
+                errors.append(_errors(entry, widest, count))
+        except CannotFit:
+            if not errors:
+                raise
+            break
     training, validation, true = np.array(errors, dtype=np.float64).T
-    known = not truth_hidden and not np.isnan(true).all()
-    return ErrorCurve(
-        counts, training, validation if len(data.validation) else None, true if known else None, None, metric
-    )
+    return ErrorCurve(counts[: len(errors)], training, _if_known(validation), _if_known(true), None, metric)
+
+
+def _if_known(errors: Floats) -> Floats | None:
+    return None if np.isnan(errors).all() else errors
+
+
+def is_cut_short(curve: ErrorCurve) -> bool:
+    return bool(curve.complexity[-1] < MOST_USELESS)
 
 
 @cached(2 * MOST * len(COUNTS))

@@ -14,14 +14,14 @@ from guiapp.session.compare.state import Entry
 from guiapp.session.data.dataset import USELESS
 from guiapp.session.document import Document
 from guiapp.session.many_features.importance import Importances, importances
-from guiapp.session.many_features.useless import UselessQuestion, by_useless
+from guiapp.session.many_features.useless import UselessQuestion, by_useless, is_cut_short
 from guiapp.session.text.metrics import difference_text
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.classify.activity import Activity
 from guiapp.ui.pages.classify.error_chart import ErrorChart
 from guiapp.ui.pages.panels import AnyPanel, Panel
 from guiapp.ui.plots.canvas.legend import Legend
-from guiapp.ui.plots.canvas.marks import Mark
+from guiapp.ui.plots.canvas.marks import Mark, Text
 from guiapp.ui.plots.feature_bars import MOST_BARS, FeatureBars
 from guiapp.ui.widgets.basic import Message, column, row
 
@@ -91,7 +91,10 @@ class FeaturesActivity(Activity):
 
     def _show_errors(self, curve: ErrorCurve | None) -> None:
         self.errors.show_curve(curve, "useless features", setting=USELESS)
+        self.errors.set_view(self.errors.view._replace(right=USELESS.high * 1.03))
         self.errors.mark(self.workspace.document.data.useless)
+        note = Text((USELESS.high, 0.25), "The learner cannot fit more features.", "muted", (-1, 0))
+        self.errors.set_marks("note", [note] if curve and is_cut_short(curve) else [])
         self._legend.set_keys(self.errors.keys)
 
     def _pick(self, count: float) -> None:

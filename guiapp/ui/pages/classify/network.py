@@ -13,7 +13,8 @@ from guiapp.model.learners.network.trained import TrainedNetwork
 from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.run_remarks import NO_POINTS, epoch_remark
 from guiapp.session.classify.runs import RunStage, network_curves
-from guiapp.session.data.plane import median_slice
+from guiapp.session.data.plane import median_row
+from guiapp.session.many_features.picture import slice_row
 from guiapp.ui.pages.classify.run import CORNER, RunActivity
 from guiapp.ui.pages.panels import Panel
 from guiapp.ui.plots.canvas.chart import Chart
@@ -86,7 +87,8 @@ class NetworkActivity(RunActivity):
         self.show_stage(stage)
         self.units.set_message("" if trained else "Paint some points to see the units.")
         data = analysis.document.data
-        network = cast(TrainedNetwork, median_slice(stage.shown, data.training, data.axes))
+        row = slice_row(analysis.document)
+        network = cast(TrainedNetwork, stage.shown.slice(median_row(data.training) if row is None else row, data.axes))
         caption = _FIRST_LAYER if network.architecture.activation.bounded else _OTHER_FIRST_LAYER
         self.units.set_marks("own", [UnitPictures(network.unit_maps(view, _SIDE), caption)] if trained else [])
         return []

@@ -12,7 +12,7 @@ from guiapp.model.geometry import Rect
 from guiapp.session.compare.state import LETTERS, Entry
 from guiapp.session.data.dataset import USELESS
 from guiapp.session.document import Document
-from guiapp.session.many_features.useless import UselessQuestion, by_useless
+from guiapp.session.many_features.useless import UselessQuestion, by_useless, is_cut_short
 from guiapp.session.text.phrases import shortened
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.panels import Panel
@@ -82,7 +82,8 @@ class UselessPlot(QFrame):
             if (errors := getattr(curve, roles[0])) is not None:
                 key = Key(f"{LETTERS[index]}  {shortened(curves[index][0].title(), 34)}", *_LOOKS[index])
                 series.append(Series(key, curve.complexity.astype(float), errors))
-                letters.append(Text((curve.complexity[-1], errors[-1]), LETTERS[index], key.colour, (1, 0), bold=True))
+                end = f"{LETTERS[index]} cannot fit more" if is_cut_short(curve) else LETTERS[index]
+                letters.append(Text((curve.complexity[-1], errors[-1]), end, key.colour, (1, 0), bold=True))
         metric = next(iter(fitted.values())).metric
         self.chart.up.percent = metric.is_share
         top = max(0.5, math.ceil(10 * max(np.fmax.reduce(each.y, initial=0) for each in series)) / 10)
@@ -91,7 +92,7 @@ class UselessPlot(QFrame):
         missing = [index for index, (_, curve) in enumerate(curves) if isinstance(curve, str)]
         self.chart.keys = [
             *self.chart.keys,
-            *(Key(f"{LETTERS[index]} cannot fit so many", "panel") for index in missing),
+            *(Key(f"{LETTERS[index]} cannot fit", "panel") for index in missing),
         ]
         self.panel.title = f"{roles[0].capitalize()} {metric.name} by useless features"
         self._legend.set_keys(self.chart.keys)
