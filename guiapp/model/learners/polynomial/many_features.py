@@ -9,10 +9,10 @@ from itertools import combinations_with_replacement, product
 import numpy as np
 
 from guiapp.model.arrays import Bools, Floats, Ints
-from guiapp.model.core.hypothesis import Names
+from guiapp.model.core.hypothesis import Axes, Names
 from guiapp.model.core.printing import Draft, arguments_of
 from guiapp.model.core.scaling import Scaling
-from guiapp.model.core.smooth import SmoothHypothesis, scaled_names, signed
+from guiapp.model.core.smooth import SmoothHypothesis, SmoothSlice, scaled_names, signed
 from guiapp.model.learners.polynomial.logistic import TIE, PolynomialLoss, chebyshev, term_count
 from guiapp.model.notation import power, rounded
 from guiapp.model.progress import checkpoint
@@ -90,6 +90,9 @@ class ManyFeaturePolynomial(SmoothHypothesis):
             values[some] = self.coefficients @ design_matrix(np.array([z[some] for z in features]), self.degree)
         return values - TIE
 
+    def sliced(self, row: Floats, axes: Axes) -> "PolynomialSlice":
+        return PolynomialSlice(self, row, axes)
+
     def landmarks(self, feature: int) -> Floats:
         return np.linspace(-1.1, 1.1, 8 * self.degree)
 
@@ -151,3 +154,20 @@ def predict({arguments}):
     tables = [chebyshev(z) for z in scale({arguments})]
     return sum(coefficient * prod(tables[i][n] for i, n in factors) for coefficient, factors in TERMS) > THRESHOLD
 '''
+
+
+@dataclass(frozen=True, eq=False)
+class PolynomialSlice(SmoothSlice):
+    """A slice is a polynomial of two features, with far fewer terms to add up over a grid."""
+
+    whole: ManyFeaturePolynomial
+
+    def value_grid(self, u: Floats, v: Floats) -> Floats:
+        degree, held = self.whole.degree, chebyshev(self.scaled_row, self.whole.degree)
+        held[:, list(self.axes)] = 1.0
+        features, orders = np.divmod(_factor_rows(self.whole.feature_count, degree), degree + 1)
+        across, up = (np.where(features == axis, orders, 0).sum(axis=0) for axis in self.axes)
+        # Entry [j, i] multiplies Tⱼ(v)·Tᵢ(u). The factors that are held fold into it.
+        coefficients = np.zeros((degree + 1, degree + 1))
+        np.add.at(coefficients, (up, across), self.whole.coefficients * held[orders, features].prod(axis=0))
+        return chebyshev(v, degree).T @ coefficients @ chebyshev(u, degree) - TIE
