@@ -5,11 +5,13 @@ import pytest
 
 from guiapp.files.formats.lab import load_lab, save_lab
 from guiapp.model import AxisTree, Box, Forest, NearestNeighbours, Polynomial
+from guiapp.session.classify.facts import PageReading
 from guiapp.session.compare.state import Entry
 from guiapp.session.data.dataset import Dataset
 from guiapp.session.document import Document
 from guiapp.session.many_features import useless
 from guiapp.session.many_features.average import Average
+from guiapp.session.many_features.facts import FEATURE_FACTS
 from guiapp.session.paths import put
 from guiapp.ui.features.export.figures import figure_of
 
@@ -138,6 +140,16 @@ def test_a_curve_ends_where_the_learner_refuses_more_features(monkeypatch):
     monkeypatch.setattr(useless, "COUNTS", (0, 50))
     curve = useless.by_useless(Entry(Polynomial(4)), useless.UselessQuestion.of(disc(1, examples=30)))
     assert curve.complexity.tolist() == [0, 1] and useless.is_cut_short(curve)
+
+
+def test_a_lesson_reads_the_numbers_that_the_window_shows():
+    document = put(disc(), "classify.slice_row", (0.5, 100.0, 0.5, 0.5, 0.5))
+    reading = PageReading(document, document)
+    facts = {name: fact.read(reading) for name, fact in FEATURE_FACTS.items()}
+    tree = reading.shown.hypothesis
+    assert facts["useless_tests"] == tree.rules(document.data.features).count("useless")
+    assert facts["useless_training_importance"] > 0.03 > facts["useless_validation_importance"]
+    assert facts["slice_says_plus"] == tree.predict([[0.5, 100.0, 0.5, 0.5, 0.5]])[0]
 
 
 def test_leakage_goes_when_nothing_is_selected(user):

@@ -47,7 +47,7 @@ def node_text(tree: Tree, node: int, wording: Wording) -> str:
 def useless_tests_text(tree: Tree, useless: range) -> str:
     if not (tests := len(tree.inner_nodes)):
         return "This tree has no tests."
-    return f"Tests of useless features, outlined in red dots: {tree.tests_of(useless).sum():,} of {tests:,}."
+    return f"Tests of useless features, in red boxes: {tree.tests_of(useless).sum():,} of {tests:,}."
 
 
 def growth_remark(stage: GrowthStage, wording: Wording, criterion: str) -> Remark:

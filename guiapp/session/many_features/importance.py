@@ -35,17 +35,18 @@ class Importances(NamedTuple):
         keys = [-each.round(12) for each in (self.training, self.validation) if each is not None]
         if not np.any(keys):
             return None
-        first, second = sorted(np.lexsort(keys)[:2].tolist())
+        ignored = ~np.any(keys, axis=0)  # A feature that the model ignores would give a blank picture.
+        first, second = sorted(np.lexsort([*keys, ignored])[:2].tolist())
         return first, second
 
     def remark(self, names: Names) -> tuple[str, str]:
         if self.training is None and self.validation is None:
             return "There is nothing to measure", "Paint some points of both classes."
         change = "fall" if self.metric.larger_is_better else "rise"
-        method = f"A bar is the {change} in the {self.metric.name} when that feature's values are shuffled."
+        method = f"A feature's importance is the {change} in the {self.metric.name} when its values are shuffled."
         if self.validation is None:
             return "The training points cannot say which features matter", f"{method} Hold out more validation points."
-        body = f"{method} A feature that matters only on the training points is a sign of overfitting."
+        body = f"{method} Importance on the training points alone is a sign of overfitting."
         if self.validation.max() <= 0:
             return "No feature helps on the validation points", body
         name = shortened(names[int(self.validation.argmax())], 30)

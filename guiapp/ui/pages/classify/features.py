@@ -39,6 +39,8 @@ class FeaturesActivity(Activity):
         self._errors_panel = Panel("useless_plot", self.errors, legend=self._legend)
         side_by_side = row(*((panel.under_heading(), 1) for panel in self._bar_panels))
         self.setLayout(column(self.message, (side_by_side, 1), (self._errors_panel.under_heading(), 1), spacing=4))
+        for role, panel in zip(self.bars, self._bar_panels, strict=True):
+            panel.set_heading(f"On {role} points")
         self._runner = JobRunner(self, self._show_bars, background=True, doing="Shuffling each feature")
         self._runner.stopped.connect(partial(self._blank, "Stopped", "Change anything to start again."))
         self._runner.refused.connect(self.refused)

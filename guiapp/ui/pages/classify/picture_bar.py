@@ -162,7 +162,7 @@ class PictureBar(QWidget):
         if set(axes) != set(self.workspace.document.data.axes):
             self.workspace.set("data.axes", axes, "Best axes")
         across, up = (shortened(name, 30) for name in self.workspace.document.data.axis_names)
-        self.workspace.said.emit(f"Shuffling “{across}” or “{up}” does this model the most harm.")
+        self.workspace.said.emit(f"By permutation importance, the best axes are “{across}” and “{up}”.")
 
 
 def _best_axes(document: Document) -> Axes | None:
