@@ -105,14 +105,14 @@ def test_why_shows_the_gain_of_a_feature_that_is_off_the_plane(user):
     user.click("classify.activity=why")
     stage = user.page.result.analysis.detail
     name = user.document.data.features[stage.tree.feature[0]]
-    assert user.find("gains_plot").labels[0] == f"{name}  {stage.explanation.arithmetic.gain:.3f}"
+    assert user.find("gains_plot").labels[0] == f"{name}: {stage.explanation.arithmetic.gain:.3f}"
 
 
 def test_the_features_mode_shows_importance_and_the_cost_of_useless_features(user):
     user.start_from(disc())
     user.click("classify.activity=features")
     for role in ("training", "validation"):
-        assert {label.split()[0] for label in user.find(f"{role}_importance").labels[:2]} == {"colour", "weight"}
+        assert {label.split(":")[0] for label in user.find(f"{role}_importance").labels[:2]} == {"colour", "weight"}
     chart = user.find("useless_plot")
     user.drag(chart, (8, 0.2))
     at = chart.curve.complexity.tolist().index(user.document.data.useless)

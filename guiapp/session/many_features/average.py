@@ -33,7 +33,7 @@ class Average(Shading):
     def text_at(self, place: Floats) -> str:
         cells = len(self.shares)
         across, up = ((place - self.view.low) / self.view.span * cells).clip(0, cells - 1).astype(int)
-        return f"{percent(self.shares[up, across], 0)} of the slices say + here"
+        return f"{percent(float(self.shares[up, across]), 0)} of the slices say + here"
 
 
 def shade_plane(hypothesis: Hypothesis, training: Examples, axes: Axes, view: Rect, draft: bool = False) -> Shading:

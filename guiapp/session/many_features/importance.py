@@ -39,14 +39,20 @@ class Importances(NamedTuple):
         first, second = sorted(np.lexsort([*keys, ignored])[:2].tolist())
         return first, second
 
+    @property
+    def method(self) -> str:
+        change = "fall" if self.metric.larger_is_better else "rise"
+        return f"A feature's importance is the {change} in the {self.metric.name} when its values are shuffled."
+
     def remark(self, names: Names) -> tuple[str, str]:
         if self.training is None and self.validation is None:
             return "There is nothing to measure", "Paint some points of both classes."
-        change = "fall" if self.metric.larger_is_better else "rise"
-        method = f"A feature's importance is the {change} in the {self.metric.name} when its values are shuffled."
         if self.validation is None:
-            return "The training points cannot say which features matter", f"{method} Hold out more validation points."
-        body = f"{method} Importance on the training points alone is a sign of overfitting."
+            return (
+                "The training points cannot say which features matter",
+                f"{self.method} Hold out more validation points.",
+            )
+        body = f"{self.method} Importance on the training points alone is a sign of overfitting."
         if self.validation.max() <= 0:
             return "No feature helps on the validation points", body
         name = shortened(names[int(self.validation.argmax())], 30)

@@ -30,7 +30,7 @@ class FeatureBars(Chart):
         left, right = min(float(scale.min()), 0) - 0.12 * longest, 2.8 * longest
         self.across.bare = False
         self.show_series([], Rect(left, right, -max(len(names), _FEWEST_ROWS), 0))
-        self.labels = [f"{shortened(one_line(name), 20)}  {text}" for name, text in zip(names, texts, strict=True)]
+        self.labels = [f"{shortened(one_line(name), 20)}: {text}" for name, text in zip(names, texts, strict=True)]
         middles = -0.5 - np.arange(len(names))
         corners = np.column_stack([np.zeros(len(names)), middles - 0.36, values, middles + 0.36]).reshape(-1, 2, 2)
         marks: list[Mark] = [Rule(0, colour="faint", width=1), Tiles(corners, self._colour)]

@@ -75,6 +75,8 @@ class FeaturesActivity(Activity):
     def _show_bars(self, result: tuple[Importances, Names]) -> None:
         found, names = result
         self.message.say(*found.remark(names))
+        for panel in self._bar_panels:
+            panel.caption = found.method
         shown = found.largest(MOST_BARS)
         rises = {role: values[shown] for role in self.bars if (values := getattr(found, role)) is not None}
         for role, chart in self.bars.items():
