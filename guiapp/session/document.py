@@ -84,6 +84,8 @@ class Document(State, frozen=True):
         """Return how many features the page offers to the learner at this path."""
         if path.startswith(("classify.", "compare.")):
             return len(self.data.features)
+        if path.startswith("bias_variance.classifier."):
+            return 2 + self.bias_variance.classifier.useless
         return 2
 
     def seen_by(self, learner: Learner) -> Self:

@@ -1,8 +1,10 @@
 """Useless features in the document, and the places of points that have many features."""
 
 import numpy as np
+import pytest
 
 from guiapp.files.formats.records import decode, encode
+from guiapp.lessons.definition.scenes import applied, changes_between, page_paths, seeded
 from guiapp.model import AxisTree, Box, world
 from guiapp.session.bias_variance.runs import decompose, latest_fits
 from guiapp.session.bias_variance.state import BiasVarianceState, ClassifierScene
@@ -57,3 +59,18 @@ def test_useless_features_add_variance():
     plain, noisy = (decompose(BiasVarianceState("classifier", classifier=scene, repeats=20)) for scene in scenes)
     assert noisy.parts(None).variance > plain.parts(None).variance
     assert latest_fits(scenes[1], 3, 0).X.shape == (40, 2)
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [
+        {"data.example": "penguins", "data.columns": "all", "data.axes": [0, 4]},
+        {"data.world_name": "disc", "data.examples": 20, "data.useless": 3, "data.add": [[0.5, 80, "+"]]},
+    ],
+)
+def test_a_scene_with_many_features_is_recorded_and_set_again(scene):
+    target = applied(seeded(0), scene)
+    again = applied(seeded(0), changes_between(seeded(0), target, page_paths("classify"))).data
+    assert again.has_many_features
+    assert (again.features, again.yes_no, again.axes) == (target.data.features, target.data.yes_no, target.data.axes)
+    assert np.array_equal(again.training.X, target.data.training.X)

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from typing import Any, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 import numpy as np
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from guiapp.lessons.definition.lesson import Changes
 from guiapp.model.arrays import Floats
 from guiapp.model.core.learner import Learner
 from guiapp.model.core.registry import learner_kind, saved_learner
 from guiapp.session.data.dataset import Dataset
+from guiapp.session.data.plane import painted_points
 from guiapp.session.data.points import ASKED, PINNED, Examples, Points
 from guiapp.session.document import PAGES, Document
 from guiapp.session.paths import get, put
@@ -20,6 +21,7 @@ from guiapp.session.regression.state import RegressionState
 
 MOST_PLACED = 5000
 """One list of a scene or a hand-in may hold this many points."""
+MOST_FEATURES = 100
 NONE = "none"
 """TOML has no null."""
 ASK = "data.ask"
@@ -34,7 +36,7 @@ VIEW_ONLY |= {"capacity.trial", "capacity.labelling"}
 VIEW_ONLY |= {"compare.selected", "compare.counted", "compare.lit", "regression.residuals"}
 VIEW_ONLY |= {"classify.test_open", "compare.test_open", "regression.test_open"}
 _FILE_ONLY = {"data.test", "data.columns", "data.test_columns", "data.used", "regression.test"}
-_FILE_ONLY |= {"data.yes_no", "data.skipped", "regression.skipped"}
+_FILE_ONLY |= {"data.skipped", "regression.skipped"}
 """A table holds these beyond the points on show. A scene neither sets nor records them."""
 _POINT_KEYS = {f"{owner}.{key}" for owner in ("data", "regression") for key in ("training", "validation", "add")}
 
@@ -90,6 +92,10 @@ def _applied(document: Document, path: str, value: Any) -> Document:
         return _applied(document, "data.validation", _scattered(value))
     if path == "data.example":
         return put(document, "data", _example(msgspec.convert(value, str), document.data))
+    if path == "data.columns":
+        return put(document, "data", _with_columns(document.data, value))
+    if path == "data.features":
+        return put(document, "data", _with_features(document.data, msgspec.convert(value, tuple[str, ...])))
     if ".".join(path.split(".")[:2]) in _FILE_ONLY:
         raise ValueError("a lesson cannot set this")
     record = get(document, owner)
@@ -148,8 +154,34 @@ def _table(key: str) -> Dataset:
     return example_dataset(key)
 
 
-def _places(rows: Any) -> Floats:
-    X = np.array(msgspec.convert(rows, list[tuple[float, float]]), dtype=np.float64).reshape(-1, 2)
+def _with_columns(data: Dataset, names: Any) -> Dataset:
+    """Let the model see the named columns of an example table, or all of them."""
+    from guiapp.files.importing.opening import with_columns
+
+    if not (columns := data.columns):
+        raise ValueError("set `data.example` first")
+    if names == "all":
+        return with_columns(data, columns.mostly_filled)
+    wanted = msgspec.convert(names, list[str])
+    if not set(wanted) <= set(columns.names):
+        raise ValueError(f"choose from {', '.join(columns.names)}")
+    return with_columns(data, tuple(map(columns.names.index, dict.fromkeys(wanted))))
+
+
+def _with_features(data: Dataset, names: tuple[str, ...]) -> Dataset:
+    """Name the features. If their number changes, the points go, and the scene must place new ones."""
+    if len(names) == len(data.features):
+        return data.but(features=names)
+    if data.world or not 2 <= len(names) <= MOST_FEATURES:
+        raise ValueError(f"a world has features of its own, and other data has from 2 to {MOST_FEATURES}")
+    return data.cleared().but(features=names, yes_no=(), axes=(0, 1), columns=None, used=(0, 1))
+
+
+def _places(rows: Any, features: int = 2) -> Floats:
+    rows = msgspec.convert(rows, list[list[float]])
+    if any(len(row) != features for row in rows):
+        raise ValueError(f"each point needs {features} numbers")
+    X = np.array(rows, dtype=np.float64).reshape(-1, features)
     if len(X) > MOST_PLACED:
         raise ValueError(f"there are {len(X):,} points, and the limit in a lesson is {MOST_PLACED:,}")
     if not (np.abs(X) < _LARGEST).all():
@@ -174,8 +206,13 @@ def _placed(owner: Any, key: str, rows: Any) -> Points:
     """Return the points with these rows as the training points, as the validation points, or added."""
     points: Points = owner.points
     if isinstance(owner, Dataset):
-        rows = msgspec.convert(rows, list[tuple[float, float, Literal["+", "-", "−"]]])
-        X, y = _places([row[:2] for row in rows]), np.array([row[2] == "+" for row in rows], dtype=bool)
+        rows = msgspec.convert(rows, list[Annotated[list[Any], Meta(min_length=3)]])
+        signs = msgspec.convert([row[-1] for row in rows], list[Literal["+", "-", "−"]])
+        y, numbers = np.array([sign == "+" for sign in signs], dtype=bool), [row[:-1] for row in rows]
+        if all(len(row) == 2 for row in numbers) and owner.has_many_features:
+            X = painted_points(owner, _places(numbers))
+        else:
+            X = _places(numbers, len(owner.features))
     else:
         X, y = _places(rows), np.zeros(len(rows), dtype=bool)
     if key != "add":
@@ -246,7 +283,7 @@ def changes_between(start: Document, target: Document, paths: Sequence[str]) -> 
     for path in sorted(paths, key=lambda path: not path.startswith("data")):
         if path == ASK:
             points = target.data.points
-            if asked := points.X[points.split_keys == ASKED][start.data.questions :].tolist():
+            if asked := target.data.places(points.X)[points.split_keys == ASKED][start.data.questions :].tolist():
                 wanted.append((ASK, asked))
             continue
         try:

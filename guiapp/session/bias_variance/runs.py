@@ -21,7 +21,9 @@ from guiapp.model.worlds.functions import CurveWorld
 from guiapp.model.worlds.world import World
 from guiapp.session.bias_variance.state import BiasVarianceState, ClassifierScene
 from guiapp.session.cache import cached
-from guiapp.session.shading import Shading, shade
+from guiapp.session.data.points import Examples
+from guiapp.session.many_features.average import shade_plane
+from guiapp.session.shading import Shading
 from guiapp.session.text.phrases import counted
 from guiapp.session.text.sizes import size_text
 
@@ -107,9 +109,10 @@ def _listed(size: Size) -> Size:
     return NO_LIMIT if size is None else size
 
 
-def _sizes(learner: Learner | PolynomialRegression, m: int) -> list[Size]:
+def _sizes(state: BiasVarianceState, m: int) -> list[Size]:
     """Return the sizes worth plotting. Of hundreds, such as every round, more of the small ones are kept."""
-    sizes = list(learner.sizes(m))
+    learner, features = state.learner, state.classifier.world.feature_count
+    sizes = list(learner.sizes_for(m, features) if isinstance(learner, Learner) else learner.sizes(m))
     if len(sizes) <= _MOST_SIZES:
         return sizes
     return [sizes[at] for at in np.unique(np.rint(np.linspace(0, 1, 30) ** 2 * (len(sizes) - 1)).astype(int))]
@@ -118,7 +121,7 @@ def _sizes(learner: Learner | PolynomialRegression, m: int) -> list[Size]:
 def plan_of(state: BiasVarianceState) -> Plan:
     scene = state.regression if state.task == "regression" else state.classifier
     learner, m = state.learner, scene.examples
-    sizes = sorted(set(map(_listed, _sizes(learner, m))))
+    sizes = sorted(set(map(_listed, _sizes(state, m))))
     if state.size is None and NO_LIMIT not in sizes:
         sizes.append(NO_LIMIT)
     between = () if _listed(state.size) in sizes else (state.size,)
@@ -191,11 +194,14 @@ class LatestFits(NamedTuple):
 
 
 def latest_fits(scene: ClassifierScene, count: int, seed: int) -> LatestFits:
-    """Return a classifier's fits to the last few of `count` training sets, with any useless features at 0.5."""
+    """Return a classifier's fits to the last few of `count` training sets, averaged over any useless features."""
     world, first = scene.world, max(0, count - FITS_SHOWN)
     X, y = (array[first:].copy() for array in world.samples(count, scene.examples, seed))
-    fits = [scene.learner.learn(*each).slice(np.full(world.feature_count, 0.5)) for each in zip(X, y, strict=True)]
-    return LatestFits(X[-1, :, :2], y[-1], [shade(fit, world.plane) for fit in fits])
+    sets = [Examples(*each) for each in zip(X, y, strict=True)]
+    shadings = [
+        shade_plane(scene.learner.learn(each.X, each.y), each, (0, 1), world.plane, draft=True) for each in sets
+    ]
+    return LatestFits(X[-1, :, :2], y[-1], shadings)
 
 
 def verdict(result: Decomposition, size: Size) -> tuple[str, str]:

@@ -25,6 +25,7 @@ PAINTED_WORLD = "painted"
 TRUTH_CELLS = 128
 """A painted truth is a grid of this many cells each way."""
 FRUIT_FEATURES = ("colour", "weight")
+_PLANE_ONLY = "Of the {count:,} features, this model sees only the two on the axes."
 _FRUIT_LABELS = {"colour": "colour (green → red)", "weight": "weight (g)"}
 
 VALIDATION_SHARE = Setting(
@@ -384,6 +385,7 @@ class Dataset(SampledPoints, State, frozen=True):
             yes_no=tuple(place for place, axis in enumerate(self.axes) if axis in self.yes_no),
             axes=(0, 1),
             useless=0,
+            remarks=(_PLANE_ONLY.format(count=len(self.features)), *self.remarks),
             world_name=self.world_name if self.axes == (0, 1) else None,
         )
 

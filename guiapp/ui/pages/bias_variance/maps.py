@@ -71,7 +71,12 @@ class Map(QWidget):
 class MapViews(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.last = Map("last_fit", "Last fit", "and its training set", "The fit to the newest training set.")
+        self.last = Map(
+            "last_fit",
+            "Last fit",
+            "and its training set",
+            "The fit to the newest training set, averaged over any useless features.",
+        )
         self.mean = Map(
             "mean_fit",
             "Mean fit",
