@@ -15,7 +15,6 @@ from guiapp.model.core.learner import Learner
 from guiapp.model.core.sweep import Size, simplest_within
 from guiapp.model.evaluation.bias_variance import BiasVariance, ClassifierStudy
 from guiapp.model.evaluation.regression_bias_variance import CurveStudy, study_curves
-from guiapp.model.learners.regression import PolynomialRegression
 from guiapp.model.progress import part
 from guiapp.model.worlds.functions import CurveWorld
 from guiapp.model.worlds.world import World
