@@ -48,6 +48,7 @@ def _with_learner(state: RegressionState, typed: dict[str, object]) -> Regressio
         strength=learner.ridge or learner.lasso or state.strength,
         size_by="degree" if learner.size_by == "degree" else "strength",
         side_by_side=False,
+        activity="fit" if state.activity == "descend" else state.activity,  # The options describe a polynomial.
     )
 
 

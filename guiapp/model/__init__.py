@@ -9,6 +9,8 @@ from guiapp.model.learners import trees
 from guiapp.model.learners.boosting.learner import Boosting
 from guiapp.model.learners.box.learner import Box
 from guiapp.model.learners.linear.line import gradient_descent
+from guiapp.model.learners.linear.logistic import Logistic
+from guiapp.model.learners.linear.perceptron import Perceptron
 from guiapp.model.learners.naive_bayes import NaiveBayes
 from guiapp.model.learners.neighbours.learner import NearestNeighbours
 from guiapp.model.learners.network.learner import Network
@@ -21,7 +23,10 @@ from guiapp.model.theory import bounds, counting
 from guiapp.model.theory.version_space import version_space
 from guiapp.model.worlds.world import world
 
-for _kind in (Box, Polynomial, *trees.KINDS, NearestNeighbours, NaiveBayes, Boosting, SupportVectors, Network):
+for _kind in (
+    *(Box, Polynomial, *trees.KINDS, NearestNeighbours, NaiveBayes),
+    *(Boosting, SupportVectors, Network, Perceptron, Logistic),
+):
     register(_kind)
 
 __all__ = [
@@ -29,10 +34,12 @@ __all__ = [
     "Boosting",
     "Box",
     "Forest",
+    "Logistic",
     "NaiveBayes",
     "NearestNeighbours",
     "Network",
     "ObliqueTree",
+    "Perceptron",
     "Polynomial",
     "PolynomialRegression",
     "Setting",

@@ -5,16 +5,18 @@ X holds one point in each row, and y is True for + and False for −. Save this 
 
 import numpy as np
 
+CHECK_AGAINST = "perceptron"
 
-def fit(X, y, epochs=20):
+
+def fit(X, y, epochs=100, standardise=True):
     varies = np.ptp(X, axis=0) > 4e-15 * abs(X).max(axis=0)  # by more than rounding
-    mean, deviation = X.mean(axis=0), np.where(varies, X.std(axis=0), 1)
+    mean, deviation = (X.mean(axis=0), np.where(varies, X.std(axis=0), np.inf)) if standardise else (0, 1)
 
     def features(points):
-        """Return a constant 1 for the bias, and then the standardised features."""
-        return np.column_stack([np.ones(len(points)), (points - mean) / deviation])
+        """Return the features, and then a constant 1 for the bias."""
+        return np.column_stack([(points - mean) / deviation, np.ones(len(points))])
 
-    weights = np.zeros(3)
+    weights = np.zeros(X.shape[1] + 1)
     for epoch in range(1, epochs + 1):
         mistakes = 0
         for x, sign in zip(features(X), np.where(y, 1, -1), strict=True):

@@ -14,6 +14,7 @@ PARTS = {
     "fitting": "fitting:against_peers",
     "cures": "cures:cures",
     "features": "many_features:many_features",
+    "search": "search:search",
     "outside": "outside:outside_models",
     "capacity": "capacity:dragging",
     "strokes": "window:strokes",

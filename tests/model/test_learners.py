@@ -121,7 +121,8 @@ def test_units_and_offsets_change_no_prediction(learner, scale, offset):
         assert (learner.fit(X * scale + offset, y).predict(HALF_STEPS * scale + offset) == before).all()
 
 
-@each([learner for learner in ALL if learner.key() != "forest"])  # another order draws other bootstrap samples
+# In another order, a forest draws other bootstrap samples and the perceptron meets other mistakes.
+@each([learner for learner in ALL if learner.key() not in ("forest", "perceptron")])
 def test_the_order_of_examples_changes_no_prediction(learner):
     X, y = lattice(9)
     assert (learner.fit(X, y).predict(HALF_STEPS) == learner.fit(X[::-1], y[::-1]).predict(HALF_STEPS)).all()

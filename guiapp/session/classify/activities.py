@@ -75,6 +75,8 @@ ACTIVITIES = {
     "penalty": Activity(*_PENALTY, "fitting:plain_fit"),
     "fit_boosting": Activity(*_FIT, "runs:boosting_stage", one_run=True),
     "fit_network": Activity(*_FIT, "runs:network_stage", one_run=True),
+    "fit_perceptron": Activity(*_FIT, "linear:perceptron_stage", one_run=True),
+    "fit_logistic": Activity(*_FIT, "linear:logistic_stage", one_run=True),
     "fit_svm": Activity(*_FIT, "support_vectors:margin_stage"),
     "fit_outside": Activity(*_FIT, "outside:outside_stage"),
     "features": Activity(*_FEATURES, ""),

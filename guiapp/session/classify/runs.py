@@ -10,6 +10,7 @@ from guiapp.model.core.learner import Learner
 from guiapp.model.evaluation.curves import ErrorCurve
 from guiapp.model.evaluation.metrics import ERROR
 from guiapp.model.learners.boosting.stumps import BoostedStumps
+from guiapp.model.learners.linear.mistake_bound import MistakeBound
 from guiapp.model.learners.network.trained import TrainedNetwork
 from guiapp.model.learners.stepwise import StepSweep, Stepwise
 from guiapp.model.progress import part
@@ -114,6 +115,7 @@ class RunCurves(NamedTuple):
     margins_then: Floats | None = None
     losses: dict[str, Floats] | None = None
     """These are the mean losses by role, at the start and after every step."""
+    mistake_bound: MistakeBound | None = None
 
 
 def curve_of_run(run: Stepwise, evaluation: Evaluation, most_true: int | None = None) -> ErrorCurve:

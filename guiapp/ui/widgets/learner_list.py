@@ -18,6 +18,7 @@ from guiapp.ui.workspace import Workspace
 _GROUPS = {
     "Shapes and trees": ("box", "polynomial", "tree", "oblique"),
     "Many trees": ("forest", "boosting"),
+    "Straight lines": ("perceptron", "logistic"),
     "More learners": ("neighbours", "bayes", "svm", "network"),
 }
 _OUTSIDE = "From outside"
@@ -38,6 +39,8 @@ _REGIONS = {
     "neighbours": "M0 9L4 6L7 9L6 13L9 16H0ZM9 3L13 2L14 6L11 8L8 6Z",
     "bayes": "M2 8A6 4 0 1 0 14 8A6 4 0 1 0 2 8Z",
     "svm": "M2 5A3 3 0 1 0 8 5A3 3 0 1 0 2 5ZM8 11A3 3 0 1 0 14 11A3 3 0 1 0 8 11Z",
+    "perceptron": "M0 14L16 3V16H0Z",
+    "logistic": "M0 14C10 14 6 2 16 2V16H0Z",
     "network": "M0 8C3 0 9 2 7 7S12 14 16 7V16H0Z",
 }
 """These are the + regions of the pictures, as SVG paths."""

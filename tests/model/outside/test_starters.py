@@ -46,7 +46,7 @@ def test_it_agrees_at_a_larger_size(name, settings):
     assert (fit_of(name)(X, y, **settings)(probes) == our_learner(name, settings).fit(X, y).decide(probes)).all()
 
 
-@pytest.mark.parametrize(("name", "place"), [("perceptron", "diagonal"), ("oblique", "diagonal"), ("network", "disc")])
+@pytest.mark.parametrize(("name", "place"), [("oblique", "diagonal"), ("network", "disc")])
 def test_one_with_no_twin_learns_a_clean_world(name, place):
     w = world(place)
     probes = w.probes(1500)

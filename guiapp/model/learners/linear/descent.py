@@ -45,12 +45,12 @@ class Loss(NamedTuple):
 
     def gradient(self, weights: Floats, terms: Floats, targets: Floats) -> Floats:
         """Return the gradient of the mean loss on examples that have these (m, weights) terms."""
-        return self.derivative(terms @ weights, targets) @ terms / len(targets)
+        return self.derivative(terms.dot(weights), targets).dot(terms) / len(targets)
 
 
 def sigmoid(sums: Floats) -> Floats:
     """Return 1 / (1 + e^−sum), in a form that cannot overflow."""
-    return (1 + np.tanh(sums / 2)) / 2
+    return 0.5 + 0.5 * np.tanh(0.5 * sums)
 
 
 SQUARED_LOSS = Loss(lambda sums, t: (sums - t) ** 2, lambda sums, t: 2 * (sums - t))
@@ -96,8 +96,8 @@ class Descent(NamedTuple):
                 checkpoint(row / count)
                 step = self.momentum * step - self.learning_rate * loss.gradient(weights, *next(batches))
                 weights = weights + step
-            if not weights @ weights < FARTHEST**2:
-                path[row:] = path[row - 1]
-                break
             path[row] = weights
+        within = abs(path[1:]).max(axis=1) < FARTHEST
+        if not within.all():
+            path[within.argmin() :] = path[within.argmin()]
         return path
