@@ -5,6 +5,7 @@ import pytest
 
 from guiapp.files.formats.lab import load_lab, save_lab
 from guiapp.model import AxisTree, Box, Forest, NearestNeighbours, Polynomial
+from guiapp.model.geometry import FRUIT_PLANE
 from guiapp.session.classify.facts import PageReading
 from guiapp.session.compare.state import Entry
 from guiapp.session.data.dataset import Dataset
@@ -150,6 +151,22 @@ def test_a_lesson_reads_the_numbers_that_the_window_shows():
     assert facts["useless_tests"] == tree.rules(document.data.features).count("useless")
     assert facts["useless_training_importance"] > 0.03 > facts["useless_validation_importance"]
     assert facts["slice_says_plus"] == tree.predict([[0.5, 100.0, 0.5, 0.5, 0.5]])[0]
+
+
+@pytest.mark.parametrize("metric", ["error", "auc"])
+@pytest.mark.parametrize("y", [[], [1], [1] * 8, [0] * 7 + [1]], ids=["none", "one", "one class", "rare class"])
+def test_next_to_nothing_gives_no_made_up_number(user, y, metric):
+    X = np.column_stack([np.arange(len(y)) % 2, np.arange(len(y)) * 1e150, np.ones(len(y))])
+    data = Dataset.of_table(X, np.array(y, dtype=bool), title="t.csv", features=("<b>a", "b", "c"), frame=FRUIT_PLANE)
+    user.start_from(put(Document(data=data), "classify.choosing.metric", metric))
+    user.click("classify.activity=features")
+    if len(data.training):
+        user.click("picture=slice")
+        user.keys("End", on=user.find("classify.slice_row"))
+        user.click("best_axes")
+    shown = [user.text(), *user.find("training_importance").labels, *user.find("validation_importance").labels]
+    assert "nan" not in " ".join(shown).split() and "longest bar" not in user.text()
+    assert not user.sees("useless_plot")
 
 
 def test_leakage_goes_when_nothing_is_selected(user):
