@@ -10,6 +10,7 @@ from guiapp.session.choosing.folds import study_in_steps
 from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.choosing.wording import ways_of
 from guiapp.session.classify.analysis import analyse
+from guiapp.session.classify.facts import FACTS, PageReading
 from guiapp.session.classify.warnings import warnings_on
 from guiapp.session.data.dataset import Dataset
 from guiapp.session.document import first_scene
@@ -83,6 +84,16 @@ def test_a_fair_test_error_estimates_the_shifted_true_error(shift):
 def test_the_true_probability_is_shaded_with_row_0_at_the_bottom():
     levels = true_probability(world("box", 0.1)).levels
     assert (levels[64, 100], levels[100, 64]) == pytest.approx((0.8, -0.8))
+
+
+def test_lessons_can_read_the_shift_and_the_constant():
+    changes = {"data.world_name": "overlap", "data.positives": 0.05, "data.shift": "share", "truth_hidden": True}
+    document = scene(*changes.items(), ("classify.learner.max_depth", 0))
+    reading = PageReading(document, document)
+    facts = {name: FACTS[name].read(reading) for name in ("true_error", "unshifted_true_error", "beats_constant")}
+    assert facts == pytest.approx({"true_error": 0.9, "unshifted_true_error": 0.05, "beats_constant": 0})
+    assert FACTS["constant_error"].read(reading) == document.data.validation.y.mean()
+    assert FACTS["best_possible_error"].read(reading) == pytest.approx(0.070, abs=0.001)
 
 
 def test_the_study_does_not_blame_a_shift_on_choosing():

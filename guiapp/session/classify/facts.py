@@ -6,14 +6,16 @@ from typing import Any
 from guiapp.model.core.hypothesis import Hypothesis
 from guiapp.model.core.threshold import boundary_of
 from guiapp.model.evaluation.curves import ErrorCurve, Errors
-from guiapp.model.evaluation.metrics import ErrorRate
+from guiapp.model.evaluation.metrics import ERROR, ErrorRate
 from guiapp.model.learners.box.learner import Box
 from guiapp.model.learners.trees import Tree
+from guiapp.session.choosing.baseline import Baseline
 from guiapp.session.choosing.evaluation import error_rates, fitted
 from guiapp.session.choosing.facts import ChoosingReading, choosing_facts
 from guiapp.session.classify import cure_facts, tree_facts
 from guiapp.session.classify.analysis import analyse
 from guiapp.session.classify.by_hand import split_contest
+from guiapp.session.classify.warnings import baseline_unbeaten_by
 from guiapp.session.data.points import Examples
 from guiapp.session.facts import COUNT, NUMBER, POINTS, SHAPE, SHARE, Fact
 from guiapp.session.threshold.facts import MEASURES
@@ -64,6 +66,14 @@ def _slanted(tree: Tree) -> int:
     return int(tree.weights[tree.inner_nodes].all(axis=1).sum())
 
 
+def _unshifted_true_error(reading: PageReading) -> float:
+    return reading.shown.document.data.world.unshifted.true_error(reading.shown.hypothesis)
+
+
+def _constant_error(reading: PageReading) -> float | None:
+    return Baseline.on("validation", reading.validation.y, ERROR).value if len(reading.validation) else None
+
+
 def _stump(reading: PageReading) -> Any:
     return reading.root and fitted(reading.document.classify.learner.but(max_depth=1, alpha=0.0), reading.training)
 
@@ -93,6 +103,10 @@ FACTS = HYPOTHESIS | {
     "best_true_size": Fact(COUNT, lambda r: r.curve.complexity[r.curve.metric.loss(r.curve.true).argmin()]),
     "least_validation_error": Fact(SHARE, lambda r: r.error_curve.validation.min()),
     "least_true_error": Fact(SHARE, lambda r: r.error_curve.true.min()),
+    "best_possible_error": Fact(SHARE, lambda r: r.owner.world.best_error),
+    "unshifted_true_error": Fact(SHARE, _unshifted_true_error),
+    "constant_error": Fact(SHARE, _constant_error),
+    "beats_constant": Fact(COUNT, lambda r: int(baseline_unbeaten_by(r.shown) is None)),
     "best_box_mistakes": Fact(COUNT, lambda r: _mistakes(r.best_box, r.training)),
     "best_box": Fact(SHAPE, lambda r: r.best_box.rect),
     "root_gain": Fact(NUMBER, lambda r: r.root.mine.gain),
