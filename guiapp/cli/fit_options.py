@@ -27,6 +27,7 @@ _EXAMPLES = """examples:
 def _add_setting(group: Any, name: str, setting: Setting, help: str, as_text: bool = False) -> None:
     shape = "|".join(value for value, _ in setting.choices) or ("SHARE" if setting.percent else "N")
     shape = shape if len(shape) < 30 else "VALUE"
+    shape = "yes|no" if setting.switch else shape
     metavar = f"{shape}|none" if setting.none else shape
     # An option that is not given is absent, since None is a value: no limit.
     read = str if as_text else reader(setting)

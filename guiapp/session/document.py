@@ -4,6 +4,7 @@ from functools import cache
 from typing import Annotated, Any, NamedTuple, Self
 
 from msgspec import field
+from msgspec.structs import force_setattr
 
 from guiapp.model.core.learner import Learner
 from guiapp.model.settings import declared
@@ -56,6 +57,16 @@ class Document(State, frozen=True):
     def __post_init__(self) -> None:
         if self.page not in PAGES:
             raise ValueError(f"page must be one of {', '.join(PAGES)}, not {self.page!r}")
+        self._suit_learners_to_data()
+
+    def _suit_learners_to_data(self) -> None:
+        """Set the defaults that follow the number of features, so that controls and reports show what a fit uses."""
+        features = len(self.data.features)
+        if (learner := self.classify.learner.for_features(features)) is not self.classify.learner:
+            force_setattr(self, "classify", self.classify.but(learner=learner))
+        if any(entry.learner.for_features(features) is not entry.learner for entry in self.compare.entries):
+            entries = tuple(entry.but(learner=entry.learner.for_features(features)) for entry in self.compare.entries)
+            force_setattr(self, "compare", self.compare.but(entries=entries))
 
     @property
     def spec(self) -> PageSpec:

@@ -35,7 +35,9 @@ def test_the_lasso_meets_the_conditions_of_a_minimum_at_every_strength(m, unit):
     for seed in range(5):
         x, t = CurveWorld("step", 0.3, even=seed == 0).sample(m, seed)
         t = t * unit
-        curves = PolynomialRegression(15, size_by="lasso").sweep(x, t, strengths_for("lasso", x, t))
+        curves = PolynomialRegression(15, size_by="lasso").sweep(
+            x, t, strengths_for(PolynomialRegression(size_by="lasso"), x, t)
+        )
         for strength, weights, fitted in zip(curves.sizes, curves.weights[:, 1:], curves.at(x), strict=True):
             slopes = 2 * (t - fitted) @ powers(x, 15) / strength
             slack = 1e-6 + 1e-14 * m * (abs(weights).sum() + unit) / strength  # the rounding of the slopes themselves

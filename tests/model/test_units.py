@@ -66,7 +66,7 @@ def test_the_units_of_t_do_not_change_the_fit_that_folds_choose(penalty, unit, a
     learner = PolynomialRegression(9, size_by=penalty)
 
     def chosen_fit(t):
-        values = strengths_for(penalty, x, t) if as_in_the_window else None
+        values = strengths_for(learner, x, t) if as_in_the_window else None
         curve = cross_validation_curve(learner, x, t, values=values)
         assert curve.complexity[0] < curve.best < curve.complexity[-1]
         assert RegressionState().but(strength=curve.best).strength == curve.best
@@ -81,6 +81,16 @@ def test_the_search_reaches_a_flat_curve_on_many_points(penalty):
     slopes = PolynomialRegression(1, size_by=penalty).sweep(x, t).weights[:, 1]
     assert slopes[0] == pytest.approx(0.8, abs=0.01)
     assert abs(slopes[-1]) < 0.03
+
+
+def test_the_search_of_ridge_goes_as_low_as_precise_points_need():
+    rng, learner = np.random.default_rng(0), PolynomialRegression(15, size_by="ridge")
+    x = np.linspace(-1, 1, 80)
+    t = np.cos(11 * np.arccos(x)) + rng.normal(0, 1e-4, 80)
+    for values in (None, strengths_for(learner, x, t)):
+        curve = cross_validation_curve(learner, x, t, values=values)
+        assert curve.complexity[0] < curve.best < 1e-8
+    assert strengths_for(learner, *CurveWorld("sine", 0.3).sample(80))[0] == 1e-8
 
 
 @pytest.mark.parametrize("strength", [0.0, -1e-9, np.inf, np.nan])

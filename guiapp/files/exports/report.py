@@ -87,7 +87,7 @@ def classify_report(analysis: Analysis) -> Report:
         ]
     readable = len(data.training) and analysis.detail.figures.get("leaves", 0) <= MOST_LEAVES
     procedure = procedure_rows(document, "classify", analysis.choices)
-    space, search, score = learner.card
+    space, search, score = learner.card_for(len(data.features))
     return Report(
         data.title or "Classify",
         hypothesis_text(analysis),

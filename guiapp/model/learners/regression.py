@@ -255,7 +255,7 @@ class PolynomialRegression(SizedSettings, frozen=True):
         """Fit at each of these sizes (by default, all that are worth plotting)."""
         x, t = _examples(x, t)
         if sizes is None and self.size_by != "degree":
-            sizes = _strength_range(self.size_by, x, t).stops((1, 3))
+            sizes = strength_range(self, x, t).stops((1, 3))
         return self.sweeps(x, t, sizes)
 
     def sweeps(self, x: Floats, t: Floats, sizes: Sequence[Size] | None = None) -> Curves:
@@ -270,22 +270,47 @@ class PolynomialRegression(SizedSettings, frozen=True):
         return Curves(every.nodes, every.peaks, *chosen, tuple(sizes))
 
 
-def strengths_for(penalty: str, x: Floats, t: Floats) -> list[float]:
+def strengths_for(learner: PolynomialRegression, x: Floats, t: Floats) -> list[float]:
     """Return values of λ from almost no penalty to one that flattens the curve through these points."""
-    return _strength_range(penalty, x, t).stops((1, 2, 5))
+    return strength_range(learner, x, t).stops((1, 2, 5))
 
 
-def _strength_range(penalty: str, x: Floats, t: Floats) -> Setting:
-    """Return the range of λ to search. It is the slider's own range wherever that suits the points."""
-    if penalty == "ridge":
+def strength_range(learner: PolynomialRegression, x: Floats, t: Floats) -> Setting:
+    """Return the range of the λ that is the learner's size. It is the usual range wherever that suits the points."""
+    if learner.size_by == "ridge":
         # Ridge's λ competes with sums of squares of u, which grow with the number of points and ignore the units of t.
-        return replace(STRENGTH, high=max(STRENGTH.high, _decade_above(10 * len(x))))
+        low = _least_ridge(x, t, learner.degree)
+        return replace(STRENGTH, low=low, step=low, high=max(STRENGTH.high, _decade_above(10 * len(x))))
     flattening = 2 * abs(t - t.mean()).sum()  # from here on, the lasso sets every coefficient to 0
     if flattening < 1 / LARGEST or 1 <= flattening <= STRENGTH.high:
         return STRENGTH
     high = _decade_above(flattening)
     low = rounded(high * STRENGTH.low / STRENGTH.high, 1)
     return replace(STRENGTH, low=low, high=high, step=low)
+
+
+def _least_ridge(x: Floats, t: Floats, degree: int) -> float:
+    """Return the λ at which ridge's search starts.
+
+    At a high degree, even the usual least λ changes the fit. If generalised cross-validation prefers a λ near it or
+    below it, the search starts well below that λ, or where λ no longer matters.
+    """
+    if not degree or x.min() == x.max():
+        return STRENGTH.low
+    powers = np.vander((x - x.min()) / np.ptp(x) * 2 - 1, degree + 1)[:, :-1]
+    left, singular, _ = np.linalg.svd(powers - powers.mean(axis=0), full_matrices=False)
+    kept = singular > 1e-12 * singular[0]  # The others come from rounding, where there are few different x.
+    left, squares, centred = left[:, kept], singular[kept] ** 2, t - t.mean()
+    negligible = _decade_above(squares[-1] * 1e-8)
+    if negligible >= STRENGTH.low:
+        return STRENGTH.low
+    strengths = np.array(replace(STRENGTH, low=negligible, step=negligible).stops((1,)))
+    shrunk = strengths[:, None] / (squares + strengths[:, None])  # the share of each component that λ takes away
+    components = centred @ left
+    residuals = ((centred - left @ components) ** 2).sum() + ((shrunk * components) ** 2).sum(axis=1)
+    freedom = len(x) - 1 - len(squares) + shrunk.sum(axis=1)
+    best = strengths[(residuals / freedom**2).argmin()]
+    return max(negligible, rounded(best / 1000, 1)) if best <= 10 * STRENGTH.low else STRENGTH.low
 
 
 def _decade_above(value: float) -> float:

@@ -3,6 +3,7 @@
 from typing import Annotated, Any, Self
 
 from msgspec import field
+from msgspec.structs import force_setattr
 
 from guiapp.model.core.learner import Learner
 from guiapp.model.core.registry import AnyLearner
@@ -58,6 +59,7 @@ class ClassifierScene(State, frozen=True):
     def __post_init__(self) -> None:
         super().__post_init__()
         Labels(self.noise, self.positives).check()
+        force_setattr(self, "learner", self.learner.for_features(2 + self.useless))
 
     def changing(self, field: str, value: Any) -> Self:
         if field in ("noise", "positives", "world_name"):

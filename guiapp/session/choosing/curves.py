@@ -38,7 +38,7 @@ def at_any_size(learner: AnyModel) -> AnyModel:
 def usual_sizes(learner: AnyModel, data: Data) -> Sequence[Size] | None:
     """Return the values of a regression's λ that suit these points. None leaves the sizes to the learner."""
     if isinstance(learner, PolynomialRegression) and learner.size_by != "degree":
-        return strengths_for(learner.size_by, *data)
+        return strengths_for(learner, *data)
     return None
 
 

@@ -87,7 +87,8 @@ def _changed_learner(old: Learner, new: Learner) -> Iterator[str]:
         return
     if old.code != new.code:
         yield "the learner's code"
-    earlier, present = old.settings, new.settings
+    # A default that only follows the number of features is no choice.
+    earlier, present = old.for_features(2).settings, new.for_features(2).settings
     for name in earlier | present:
         if name not in _VIEW_FIELDS and earlier.get(name) != present.get(name):
             yield size_phrase(new) if name == new.size_setting else _phrase(new, name)

@@ -1,7 +1,7 @@
 """What the Regression page shows: the fits, their errors by degree and by λ, and what those mean."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,7 +11,8 @@ from guiapp.model.evaluation.judging import Judgement, judge_curve
 from guiapp.model.evaluation.metrics import SQUARED_ERROR
 from guiapp.model.geometry import Rect
 from guiapp.model.learners.penalties import CoefficientPaths
-from guiapp.model.learners.regression import Curve, Curves, paths_of
+from guiapp.model.learners.regression import STRENGTH, Curve, Curves, paths_of
+from guiapp.model.settings import Setting
 from guiapp.session.choosing.curves import by_size, size_fits
 from guiapp.session.choosing.evaluation import data_for
 from guiapp.session.choosing.procedure import Procedure
@@ -57,6 +58,14 @@ class RegressionAnalysis:
     @property
     def plotted(self) -> ErrorCurve:
         return self.by_strength if self.state.by_strength else self.by_degree
+
+    @property
+    def strength_range(self) -> Setting:
+        """Return the range of λ that suits these points, which is the one that is plotted."""
+        if self.paths is None:
+            return STRENGTH
+        low, high = self.paths.strengths[[0, -1]].tolist()
+        return replace(STRENGTH, low=low, high=high, step=low)
 
     def best_degree(self, role: str) -> int | None:
         return self.by_degree.best_by(role)

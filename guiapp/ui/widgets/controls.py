@@ -200,6 +200,13 @@ class Slider(QWidget):
         else:
             Watch(self, workspace, path, self._show)
 
+    def set_range(self, setting: Setting) -> None:
+        """Take the ends and the stops of another setting, for a number whose useful range follows the data."""
+        if setting != self.setting:
+            self.setting, self.stops = setting, setting.stops()
+            self.track.setMaximum(len(self.stops) - 1)
+            self._show(get(self.workspace.document, self._path))
+
     def _show_count(self, state: tuple[int | None, int]) -> None:
         """Show a number of features, with stops up to the number that there are."""
         count, features = state

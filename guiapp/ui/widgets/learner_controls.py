@@ -123,9 +123,10 @@ class LearnerCard(QWidget):
 
     def _follow(self, state: tuple[Learner, int]) -> None:
         learner, features = state
-        self._card, self._dimension = learner.card, getattr(learner, "vc_dimension", "")
-        if features > 2 and getattr(learner, "many_features", False) and self._dimension != "infinite":
-            self._dimension = ""  # A finite dimension is known only on the plane.
+        if isinstance(learner, Learner) and learner.many_features:
+            self._card, self._dimension = learner.card_for(features), learner.vc_dimension_for(features)
+        else:
+            self._card, self._dimension = learner.card, getattr(learner, "vc_dimension", "")
         self._links.setVisible(isinstance(learner, Learner) and starter_of(learner.key()) is not None)
         if self._workspace.history.in_gesture:  # New words have the whole column laid out again.
             self._repaints.hold(GLANCE)

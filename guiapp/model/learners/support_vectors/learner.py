@@ -109,7 +109,8 @@ class SupportVectors(Learner, frozen=True, tag="svm"):
         return super().but(**changes)
 
     def for_features(self, features: int) -> Self:
-        return self.but(gamma=max(1 / features, GAMMA.low), automatic_gamma=True) if self.automatic_gamma else self
+        gamma = max(1 / features, GAMMA.low)
+        return self.but(gamma=gamma, automatic_gamma=True) if self.automatic_gamma and gamma != self.gamma else self
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -31,7 +31,7 @@ from guiapp.ui.plots.canvas.symbols import Symbols
 from guiapp.ui.plots.coefficient_paths import PathChart
 from guiapp.ui.plots.plane.paint_bar import PaintBar
 from guiapp.ui.widgets.basic import Line, Message, boxed, column, panel, row
-from guiapp.ui.widgets.controls import Switch, shown_when
+from guiapp.ui.widgets.controls import Slider, Switch, shown_when
 from guiapp.ui.widgets.data_controls import points_summary
 from guiapp.ui.widgets.formula import Formula, latex_number
 from guiapp.ui.widgets.judging import JudgingLine
@@ -98,7 +98,8 @@ class RegressionPage(Page):
         self._paths.hide()
         self._errors = boxed(column((errors, 15), (self._residuals, 9), (self._paths, 11), spacing=8))
         planes = panel(self.paint_bar, (self.single, 1), (self._three, 1), self._legend, spacing=4)
-        self.arrange(sidebar(workspace), (planes, 3), (self._errors, 2))
+        self._strength = Slider(workspace, "regression.strength")
+        self.arrange(sidebar(workspace, self._strength), (planes, 3), (self._errors, 2))
 
     def list_panels(self) -> list[AnyPanel]:
         state = self.workspace.document.regression
@@ -195,6 +196,7 @@ class RegressionPage(Page):
         for index, view in enumerate(views):
             view.show_fit(analysis.fits[index] if analysis.fits else None, optimistic)
         if analysis.state.side_by_side:
+            self._fit_strength_range()
             return
         fit = self.single.fit
         self.judging.show_judgement(fit.test if fit else None, analysis.state.test)
@@ -213,8 +215,13 @@ class RegressionPage(Page):
         self.formula.show_latex(r"\varepsilon_t = \frac{1}{m}\sum_i (t_i - h(x_i))^2", *numbers)
         self._fit_ranges()
 
+    def _fit_strength_range(self) -> None:
+        if self.analysis and not self.workspace.history.in_gesture:
+            self._strength.set_range(self.analysis.strength_range)
+
     def _fit_ranges(self) -> None:
         """Fit the axes to the data, but only between gestures, so that the plots hold still during one."""
+        self._fit_strength_range()
         analysis, rescale = self.analysis, not self.workspace.history.in_gesture
         if analysis and analysis.state.is_descending:
             if rescale:

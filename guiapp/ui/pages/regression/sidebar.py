@@ -29,11 +29,11 @@ def _table_button() -> Button:
     return button
 
 
-def _polynomial_controls(workspace: Workspace) -> QWidget:
+def _polynomial_controls(workspace: Workspace, strength: Slider) -> QWidget:
     controls = (
         shown_when(Slider(workspace, "regression.degree"), workspace, lambda d: not d.regression.side_by_side),
         Switch(workspace, "regression.penalty"),
-        shown_when(Slider(workspace, "regression.strength"), workspace, lambda d: d.regression.penalised),
+        shown_when(strength, workspace, lambda d: d.regression.penalised),
         Check(workspace, "regression.side_by_side", "Degrees 1, 3, 5 side by side", "Fit all three to these points."),
     )
     return boxed(column(Label("Learner: polynomial", "heading"), *controls, spacing=4))
@@ -49,7 +49,7 @@ def _descent_controls(workspace: Workspace) -> QWidget:
     return boxed(column(Label("Learner: line by descent", "heading"), *sliders, standardise, spacing=4))
 
 
-def sidebar(workspace: Workspace) -> Sidebar:
+def sidebar(workspace: Workspace, strength: Slider) -> Sidebar:
     def with_world(widget: QWidget) -> QWidget:
         return shown_when(widget, workspace, lambda document: document.regression.world is not None)
 
@@ -76,7 +76,7 @@ def sidebar(workspace: Workspace) -> Sidebar:
         _table_button(),
         more.body,
         6,
-        shown_when(_polynomial_controls(workspace), workspace, lambda d: not d.regression.is_descending),
+        shown_when(_polynomial_controls(workspace, strength), workspace, lambda d: not d.regression.is_descending),
         shown_when(_descent_controls(workspace), workspace, lambda d: d.regression.is_descending),
         Check(workspace, "regression.residuals", "Draw the residuals", "Join each training point to the curve."),
         STRETCH,
