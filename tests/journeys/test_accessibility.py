@@ -179,7 +179,7 @@ def test_an_unexpected_error_keeps_the_work_and_offers_details(user, home, monke
     painted, dialog = user.document, ErrorDialog(user.window, user.window.filing.autosave_now)
     with monkeypatch.context() as patch:
         patch.setattr(sys, "excepthook", dialog.report)
-        patch.setattr("guiapp.ui.pages.classify.page._shade", lambda *_: 1 / 0)
+        patch.setattr("guiapp.ui.pages.classify.page.picture_of", lambda *_: 1 / 0)
         user.keys("+", on=user.page.plane)
     assert dialog.isVisible() and user.document is painted and list(home.rglob("*.lab"))
     user.click(dialog.findChild(QWidget, "copy_details"))
