@@ -90,7 +90,7 @@ def test_confidence_exports_and_no_points(user, learner):
     settle()
     user.move(plane, (0.5, 100))
     assert plane.marks("readout")[0].text == f"{score.name.capitalize()}: {score.at(np.array([[0.5, 100]]))[0]:.3f}"
-    levels = user.page.result.confidence.levels
+    levels = user.page.result.picture.confidence.levels
     assert levels[64, 64] > 0 > levels.min()
     assert len([figure_of(user.page, name) for name in user.page.views()]) == 3
     user.click("clear")
