@@ -1,5 +1,6 @@
 """Opens and checks steps as a student works through a lesson. All of it runs off the interface thread."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from guiapp.lessons.definition.lesson import Changes, Code, Lesson
@@ -15,6 +16,7 @@ from guiapp.lessons.work.grading import mark
 from guiapp.lessons.work.hand_in import Evidence, HandIn, LessonWork, StepWork
 from guiapp.lessons.work.outlines import edition, outline_of
 from guiapp.model.outside.process import CodeFailed
+from guiapp.model.outside.starters import starter_source
 from guiapp.session.document import Document
 
 
@@ -58,6 +60,17 @@ def code_of(code: Code, work: StepWork) -> str:
     return work.code
 
 
+def starter_for_student(starter: str, lessons: Iterable[Lesson], progress: HandIn) -> str:
+    """Return a starter's text without the functions that the student has still to write, in lessons that are begun."""
+    source = starter_source(starter)
+    for lesson in lessons:
+        if work := progress.lessons.get(lesson.id):
+            for step in lesson.steps:
+                if step.code and step.code.starter == starter and not work.step(step.id).passed:
+                    source = coding.with_function_hidden(step.code, source, lesson.title)
+    return source
+
+
 class Opened(NamedTuple):
     exercise: Exercise
     words: StepTexts
@@ -95,8 +108,7 @@ def _run_code(exercise: Exercise, work: StepWork) -> tuple[Changes, CheckResult]
     try:
         changes = coding.run(code, code_of(code, work), exercise.scene)
     except CodeFailed as failure:
-        # Its line number counts the hidden part of the starter too, so the line itself is quoted.
-        problem = str(failure).partition(": ")[2]
+        problem = str(failure).removeprefix(f"{coding.file_name(code)}: ")
         return work.changes, CheckResult(False, f"{problem}\nThe line is: {failure.code}" if failure.code else problem)
     return changes, exercise.check(changes, "")
 

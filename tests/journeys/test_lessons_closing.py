@@ -12,6 +12,7 @@ from guiapp.lessons.work.grading import mark
 from guiapp.lessons.work.hand_in import HandIn, StepWork, load_hand_in, save_hand_in
 from guiapp.lessons.work.progress import load_progress, progress_path, save_progress
 from guiapp.lessons.work.report import report
+from guiapp.ui.features.learners.dialogs import StarterDialog
 from tests.journeys.user import settle
 from tests.lessons.solved import SAMPLES, solved
 from tests.lessons.student import Student
@@ -108,7 +109,10 @@ def test_a_students_code_draws_the_plane_and_a_mistake_is_quoted(student):
     student.start("Ada", "code-pruning")
     student.predict(1)
     head = "def should_prune(subtree_mistakes, leaf_mistakes):\n    return "
-    for line, said in (("leef <= 1", "NameError"), ("leaf_mistakes > subtree_mistakes", "differs from ours")):
+    for line, said in (
+        ("leef <= 1", "Line 2 of your code: NameError"),
+        ("leaf_mistakes > subtree_mistakes", "differs from ours"),
+    ):
         student.find("code").setPlainText(head + line)
         student.click("run")
         assert said in student.hint
@@ -117,6 +121,14 @@ def test_a_students_code_draws_the_plane_and_a_mistake_is_quoted(student):
     student.click("step=2")
     student.click("step=1")
     assert student.find("code").toPlainText().endswith("> subtree_mistakes")
+
+
+def test_read_the_algorithm_hides_what_a_coding_lab_asks_for_after_it_is_left(student):
+    student.start("Ada", "code-gain")
+    student.click("leave_lesson")
+    student.click("learner_starter")
+    code = student.window.findChild(StarterDialog).code.toPlainText()
+    assert code.count("You write this in “Code it: information gain”") == 2 and "def grow" in code
 
 
 def test_looking_through_a_coding_lab_shows_the_code_and_runs_nothing(student, tmp_path):

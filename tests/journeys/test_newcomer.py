@@ -66,14 +66,6 @@ def test_typing_in_the_glossary_searches_it(user):
     assert sheet.browser.verticalScrollBar().value() > 0
 
 
-def test_the_opening_hint_leads_to_the_tour(user):
-    user.click("tour")
-    QTest.keyClicks(user.find("student"), "ada")
-    user.click("start")
-    assert "tour" in user.window.lessons.classroom.run.lesson.summary
-    assert not user.sees("tour")
-
-
 def test_the_world_and_the_size_explain_themselves(user):
     assert "made-up rule" in user.find("data.world_name").toolTip()
     assert "node of a tree that has no test" in user.find("figure=size").toolTip()

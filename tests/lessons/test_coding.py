@@ -1,13 +1,17 @@
 """The coding labs pass right code and fail the usual mistakes. Grading reads the recorded labels and runs nothing."""
 
 import os
+import re
 
 import pytest
 
 from guiapp.lessons.catalogue.library import shipped
 from guiapp.lessons.exercises import coding
+from guiapp.lessons.lesson_run import check_step, starter_for_student
 from guiapp.lessons.work.grading import mark
+from guiapp.lessons.work.hand_in import StepWork
 from guiapp.lessons.work.report import report
+from guiapp.model.outside.starters import starter_source
 from tests.lessons.solved import dealt, solved, with_step
 
 NAMES = [f"student {number}" for number in range(int(os.environ.get("LESSON_NAMES", 1)))]
@@ -36,6 +40,31 @@ def test_only_right_code_passes(key, index, gap, filling, right):
         changes = coding.run(code, code.gap.replace(gap, filling), exercise.scene)
         wrongly_judged += [name] * (exercise.check(changes, "").passed != right)
     assert not wrongly_judged
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("def entropy(y):\n    p = 1\n    return q", "Line 3 of your code: NameError"),
+        ("def entropy(y):\n    return (1", "Line 2 of your code: SyntaxError"),
+        ("def entropy(y):", "Line 1 of your code: IndentationError: .* on line 1\n"),
+        ("def entropy(y):\n    return None", "Check what it returns. TypeError[^\n]*$"),
+    ],
+)
+def test_an_error_names_the_line_within_the_students_function(text, said):
+    exercise = dealt("code-gain", NAMES[0]).exercises[1]
+    assert re.search(said, check_step(exercise, exercise.scene, StepWork(code=text)).verdict.hint)
+
+
+def test_a_starter_hides_only_the_functions_that_are_still_to_be_written():
+    lessons, work = shipped().values(), solved("Ada", "code-gain")
+    whole = starter_source("tree")
+    assert starter_for_student("tree", lessons, work) == whole
+    assert starter_for_student("tree", lessons, work.but(lessons={})) == whole
+    step = next(step for step in shipped()["code-gain"].steps if step.code and step.code.function == "entropy")
+    hidden = starter_for_student("tree", lessons, with_step(work, "code-gain", step.id, passed=False))
+    assert "log2(p)" in whole and "log2(p)" not in hidden and "impurity(side)" in hidden
+    compile(hidden, "tree.py", "exec")
 
 
 def test_grading_checks_the_recorded_labels_and_shows_the_code_but_never_runs_it(tmp_path):

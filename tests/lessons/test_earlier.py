@@ -8,13 +8,15 @@ from msgspec.structs import replace
 
 from guiapp.lessons.catalogue.library import shipped
 from guiapp.lessons.definition.facts import FACTS
+from guiapp.lessons.exercises.exercise import Exercise
 from guiapp.lessons.exercises.student_seeds import assign
 from guiapp.lessons.lesson_run import begin
 from guiapp.lessons.marking.grades import grade
 from guiapp.lessons.marking.saving import feedback_page
-from guiapp.lessons.work import grading
+from guiapp.lessons.work import conversion, grading
 from guiapp.lessons.work.hand_in import HandIn, load_hand_in, save_hand_in
 from guiapp.lessons.work.merging import merged
+from guiapp.lessons.work.outlines import solution_digest
 from guiapp.lessons.work.progress import load_progress, progress_path, save_progress
 from guiapp.lessons.work.report import report
 from tests.lessons.solved import SAMPLES, solved, solved_lesson
@@ -63,6 +65,47 @@ def test_a_step_that_the_lesson_never_had_earns_nothing_and_a_note_counts_the_un
     (tmp_path / "a.handin").write_text(json.dumps(saved), encoding="utf-8")
     grades = grade(tmp_path, shipped(), ["depth"])
     assert totals(grades) == [(2, 3)] and "44 marks (errors, " in grades.notes(grades.students[0])[0]
+
+
+def old_depth(tmp_path, step_id, **fields):
+    saved = json.loads(OLD.read_bytes())
+    saved["lessons"] = {"depth": saved["lessons"]["depth"]}
+    saved["lessons"]["depth"]["steps"][step_id] = saved["lessons"]["depth"]["steps"].get(step_id, {}) | fields
+    (path := tmp_path / "a.handin").write_text(json.dumps(saved), encoding="utf-8")
+    return path
+
+
+def test_a_claim_of_passed_earns_nothing_even_after_it_is_saved_again(tmp_path):
+    path = old_depth(tmp_path, "noise", answer="999")
+    for _ in range(2):
+        grades = grade(tmp_path, shipped(), ["depth"])
+        assert totals(grades) == [(2, 3)] and "does not pass its checks" in " ".join(grades.notes(grades.students[0]))
+        save_hand_in(path, load_hand_in(path))
+
+
+def test_a_claim_of_passed_with_no_work_earns_nothing(tmp_path):
+    assert shares(load_hand_in(old_depth(tmp_path, "noise", answer="", changes={})), shipped()) == {"depth": (2, 3)}
+
+
+def test_an_edited_step_of_1_0_2_earns_nothing_in_a_file_of_2_0_0(tmp_path):
+    saved = json.loads(MIXED.read_bytes())
+    step = saved["lessons"]["errors--1-0-2"]["steps"]["true"]
+    step["answer"] = "99"
+    step["evidence"]["work"] = solution_digest(step["evidence"]["seed"], step["changes"], "99", 0)
+    (path := tmp_path / "a.handin").write_text(json.dumps(saved), encoding="utf-8")
+    assert shares(load_hand_in(path), shipped())["errors"] == (2, 3)
+
+
+def test_honest_work_from_1_0_2_outlasts_a_changed_learner(monkeypatch):
+    monkeypatch.setitem(FACTS["classify"], "true_error", FACTS["classify"]["true_error"]._replace(read=lambda r: 0.99))
+    assert grading.mark(load_hand_in(OLD), shipped()).total == 45
+
+
+def test_the_stored_lessons_give_the_data_and_results_of_1_0_2():
+    for key, work in conversion._reference_work().items():
+        lesson = conversion._first_lessons()[key]
+        for step in lesson.steps:
+            assert conversion._is_repeated(Exercise(lesson, step, work["seed"]), work["steps"][step.id]), (key, step.id)
 
 
 def test_its_text_stands_under_the_old_questions():

@@ -26,7 +26,7 @@ pytestmark = pytest.mark.usefixtures("fixed_lessons")
 OTHER_STREAMS = """
 import sys
 import numpy as np
-np.random.default_rng = lambda seed: np.random.Generator(np.random.PCG64DXSM(seed))
+np.random.PCG64 = np.random.PCG64DXSM
 from guiapp.cli.main import main
 from guiapp.lessons.catalogue import library
 library.FOLDER /= "1.0.2"

@@ -1,7 +1,7 @@
 """In a coding step the student writes one function of a starter. Only the labels that it gives are marked."""
 
 import ast
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from guiapp.lessons.definition.lesson import Changes, Code
 from guiapp.model.arrays import Floats
 from guiapp.model.core.learner import Learner
 from guiapp.model.outside.learner_file import allow, file_kind, outline
+from guiapp.model.outside.own_lines import marked_as_own
 from guiapp.model.outside.starters import checkable, our_decisions, our_learner, starter_source
 from guiapp.session.choosing.evaluation import fitted
 from guiapp.session.document import Document
@@ -19,11 +20,14 @@ LONGEST_CODE = 20_000
 _GRID = 30
 
 
-def _parts(code: Code) -> tuple[str, str, str]:
-    """Return the starter's text before the function, the function, and the text after it."""
+def _parts(code: Code, source: str = "") -> tuple[str, str, str]:
+    """Return the starter's text before the function, the function, and the text after it.
+
+    A source stands in for the starter's own text.
+    """
     if code.starter not in checkable():
         raise ValueError(f"`starter` must be one of {', '.join(checkable())}")
-    source = starter_source(code.starter)
+    source = source or starter_source(code.starter)
     functions = {node.name: node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)}
     if not (node := functions.get(code.function)):
         raise ValueError(f"`function` must be one of {', '.join(functions)}")
@@ -32,14 +36,26 @@ def _parts(code: Code) -> tuple[str, str, str]:
     return "".join(lines[:start]), "".join(lines[start:end]), "".join(lines[end:])
 
 
+def file_name(code: Code) -> str:
+    return f"my_{code.starter}.py"
+
+
 def learner_with(code: Code, text: str, scene: Document) -> Learner:
     """Return the starter with this text in place of its function, and with the scene's settings."""
     before, _, after = _parts(code)
-    learner: Any = file_kind(f"my_{code.starter}.py")().but(source=f"{before}{text}\n{after}")
+    learner: Any = file_kind(file_name(code))().but(source=f"{before}{marked_as_own(text)}\n{after}")
     names = outline(starter_source(code.starter)).keywords
     return learner.with_values(
         {name: value for name, value in scene.classify.learner.settings.items() if name in names}
     )
+
+
+def with_function_hidden(code: Code, source: str, lesson_title: str) -> str:
+    """Return a starter's text with a note in place of the body of the function that a student is to write."""
+    before, function, after = _parts(code, source)
+    note = f"You write this in “{lesson_title}”. Ours appears here once you have solved that step."
+    signature = ast.unparse(cast(ast.FunctionDef, ast.parse(function).body[0]).args)
+    return f"{before}def {code.function}({signature}):\n    raise NotImplementedError({note!r})\n{after}"
 
 
 def _places(scene: Document) -> Floats:

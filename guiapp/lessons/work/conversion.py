@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -14,6 +13,7 @@ from guiapp.lessons.definition.lesson import Lesson
 from guiapp.lessons.exercises.coding import CODE
 from guiapp.lessons.exercises.exercise import Exercise
 from guiapp.lessons.work.outlines import digest, edition, outline_of, solution_digest
+from guiapp.lessons.work.repeating import passes_on_facts, repeats_data, repeats_results
 from guiapp.model.outside.learner_file import nothing_allowed
 
 Saved = dict[str, Any]
@@ -39,6 +39,13 @@ def _releases() -> dict[str, dict[str, Saved]]:
     return {"1.0.2": first, "2.0.0": msgspec.json.decode((_FOLDER / "outlines-2.0.0.json").read_bytes())}
 
 
+@cache
+def _reference_work() -> dict[str, Saved]:
+    """Return one student's solution of each lesson of 1.0.2, with the data and results that it had then."""
+    lessons: dict[str, Saved] = msgspec.json.decode((_FOLDER / "reference-1.0.2.json").read_bytes())["lessons"]
+    return lessons
+
+
 def converted(hand_in: Saved) -> Saved:
     """Return a hand-in of format 1 or 2 in the present format."""
     lessons: dict[str, Saved] = {}
@@ -46,13 +53,13 @@ def converted(hand_in: Saved) -> Saved:
     # Sorting puts a lesson before its edition of 1.0.2, whose steps then join it.
     for key, work in sorted(hand_in["lessons"].items(), key=lambda item: item[0].endswith(_FIRST_RELEASE)):
         lesson_id = key.removesuffix(_FIRST_RELEASE)
-        _solve_unchecked_steps(lesson_id, work)
         for step in work["steps"].values():
             if hand_in["version"] == 1:
                 step["changed"], step["written"] = hand_in["saved"], hand_in["saved"] if step["words"] else None
                 if step["passed"]:
                     _add_evidence(step, work)
             _add_code_and_run_length(step)
+        _check_first_release(lesson_id, work)
         releases.add(_add_outline(lesson_id, work))
         if joined := lessons.get(lesson_id):
             joined["steps"] |= work["steps"]
@@ -65,19 +72,49 @@ def converted(hand_in: Saved) -> Saved:
 
 
 @nothing_allowed()
-def _solve_unchecked_steps(lesson_id: str, work: Saved) -> None:
-    """Mark as solved each step of 1.0.2 that is right although Check was not pressed, since grading gave it a mark."""
+def _check_first_release(lesson_id: str, work: Saved) -> None:
+    """Check work on a lesson of 1.0.2, which grading no longer has. Only a step with evidence then earns a mark."""
     lesson = _first_lessons().get(lesson_id)
     if lesson is None or edition(lesson) != work["edition"]:
         return
     for step in lesson.steps:
-        saved = work["steps"].get(step.id)
-        if not saved or saved["passed"] or not (saved["changes"] if step.task else saved["answer"]):
+        if not (saved := work["steps"].get(step.id)):
             continue
-        with suppress(ValueError):
-            if Exercise(lesson, step, work["seed"], saved["draw"]).check(saved["changes"], saved["answer"]).passed:
+        evidence = saved["evidence"] if saved["passed"] else None
+        exercise = Exercise(lesson, step, evidence["seed"] if evidence else work["seed"], saved["draw"])
+        if _passes(exercise, saved):
+            if not evidence:  # Right work earned its mark even if Check was not pressed.
                 saved["passed"] = True
                 _add_evidence(saved, work)
+        elif evidence and not _may_have_passed_elsewhere(exercise, saved):
+            saved["evidence"] = None
+
+
+def _passes(exercise: Exercise, saved: Saved) -> bool:
+    if not (saved["changes"] if exercise.step.task else saved["answer"]):
+        return False
+    try:
+        return exercise.check(saved["changes"], saved["answer"]).passed
+    except ValueError:
+        return False
+
+
+def _may_have_passed_elsewhere(exercise: Exercise, saved: Saved) -> bool:
+    """Return whether a step may fail here only because this computer has other data or results than the student's."""
+    if saved["evidence"].get("streams"):
+        facts = saved["evidence"]["facts"]
+        return not _is_repeated(exercise, saved) and passes_on_facts(exercise, saved["changes"], saved["answer"], facts)
+    # Version 1.0.2 recorded no data or results, so the reference student's are compared in their place.
+    lesson = exercise.lesson
+    reference = _reference_work()[lesson.id]
+    exercises = (Exercise(lesson, step, reference["seed"]) for step in lesson.steps)
+    return not all(_is_repeated(each, reference["steps"][each.step.id]) for each in exercises)
+
+
+def _is_repeated(exercise: Exercise, saved: Saved) -> bool:
+    evidence = saved["evidence"]
+    same_data = repeats_data(exercise, evidence["streams"], evidence["points"])
+    return same_data and repeats_results(exercise, saved["changes"], evidence["facts"])
 
 
 def _add_evidence(step: Saved, work: Saved) -> None:

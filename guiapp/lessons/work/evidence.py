@@ -1,15 +1,12 @@
 """Records what a solved step was checked on, so that its mark outlasts a change of numpy, a learner or the lesson."""
 
 import math
-from contextlib import suppress
 from enum import Enum
-
-import numpy as np
 
 from guiapp.lessons.exercises.exercise import Exercise
 from guiapp.lessons.work.hand_in import Evidence, StepWork
-from guiapp.lessons.work.outlines import digest, edition
-from guiapp.session.facts import Reading
+from guiapp.lessons.work.outlines import edition
+from guiapp.lessons.work.repeating import passes_on_facts, points_digest, repeats_data, repeats_results, streams_digest
 
 
 class Difference(Enum):
@@ -22,20 +19,6 @@ class Difference(Enum):
     UNRECORDED = "The hand-in does not record its results, and a learner may have changed since."
 
 
-def _streams() -> str:
-    """Return a digest of each kind of draw that scenes and experiments use. numpy may change any of them."""
-    rng = np.random.default_rng([0, 1])
-    draws = [rng.random(50), rng.uniform(-1, 1, 50), rng.standard_normal(50), rng.permutation(50)]
-    return digest([each.astype(np.float32).tolist() for each in draws])
-
-
-def _points(exercise: Exercise) -> str:
-    """Return a digest of the scene's points, without the last digits, in which processors differ."""
-    reading = Reading(exercise.scene, exercise.scene)
-    parts = (reading.training, reading.validation) if exercise.scene.spec.points else ()
-    return digest([np.column_stack([part.X, part.y]).astype(np.float32).tolist() for part in parts])
-
-
 def record(exercise: Exercise, work: StepWork) -> Evidence:
     """Return the evidence for work that has just passed."""
     facts = exercise.facts(work.changes)
@@ -45,8 +28,8 @@ def record(exercise: Exercise, work: StepWork) -> Evidence:
         seed=exercise.seed,
         edition=edition(exercise.lesson),
         work=work.digest(exercise.seed),
-        streams=_streams(),
-        points=_points(exercise),
+        streams=streams_digest(),
+        points=points_digest(exercise),
         facts=finite,
     )
 
@@ -59,19 +42,11 @@ def difference(exercise: Exercise, work: StepWork, compare_results: bool = True)
         return Difference.LESSON
     if not then.streams:
         return Difference.UNRECORDED if compare_results else None
-    if (then.streams, then.points) != (_streams(), _points(exercise)):
+    if not repeats_data(exercise, then.streams, then.points):
         return Difference.DATA
-    if not compare_results:
-        return None
-    with suppress(ValueError):
-        now = exercise.facts(work.changes)
-        if all(_same(value, now.value(name)) for name, value in then.facts.items()):
-            return None
-    return Difference.RESULTS
-
-
-def _same(a: float | None, b: float | None) -> bool:
-    return a is b if a is None or b is None else math.isclose(a, b, rel_tol=1e-4, abs_tol=1e-9)
+    if compare_results and not repeats_results(exercise, work.changes, then.facts):
+        return Difference.RESULTS
+    return None
 
 
 def passes_here(exercise: Exercise, work: StepWork) -> bool:
@@ -90,9 +65,4 @@ def passes_on_record(exercise: Exercise, work: StepWork) -> bool:
     assert work.evidence
     if work.evidence.edition != edition(exercise.lesson) or not work.evidence.streams:
         return True
-    try:
-        facts = exercise.facts(work.changes)
-    except ValueError:  # The work may name a node or a setting that is not in the scene as it is drawn here.
-        facts = exercise.facts({})
-    facts.values.update(work.evidence.facts)
-    return exercise.verdict(facts, work.answer).passed
+    return passes_on_facts(exercise, work.changes, work.answer, work.evidence.facts)

@@ -20,6 +20,7 @@ from guiapp.session.text.phrases import counted
 
 _MOST_NAMED = 12
 """A note names up to this many steps. Beyond that, it names their lessons."""
+_DOES_NOT_PASS = "it is saved as solved, but does not pass its checks"
 
 Unchecked = dict[Difference, list[str]]
 """For each cause, this lists the "lesson/step" whose marks rest on the hand-in's own record."""
@@ -70,7 +71,8 @@ def mark(hand_in: HandIn, lessons: Mapping[str, Lesson]) -> Marks:
             continue
         lesson = lessons[key]
         if _seeds(work) <= set(seeds_of(hand_in.student, key)):
-            solved = _solved_steps(lesson, work, marks.notes, unchecked) | _solved_former_steps(lesson, work, unchecked)
+            solved = _solved_steps(lesson, work, marks.notes, unchecked)
+            solved |= _solved_former_steps(lesson, work, marks.notes, unchecked)
         else:
             solved = set()
             marks.foreign.append(key)
@@ -127,18 +129,20 @@ def _solved_steps(lesson: Lesson, work: LessonWork, notes: list[str], unchecked:
             if passes(exercise, done, unchecked):
                 solved.add(exercise.step.id)
             elif done.passed:
-                raise ValueError("it is saved as solved, but does not pass its checks")
+                raise ValueError(_DOES_NOT_PASS)
         except ValueError as error:
             notes.append(f"Lesson {lesson.id}, step {number} gets no mark: {error}.")
     return solved
 
 
-def _solved_former_steps(lesson: Lesson, work: LessonWork, unchecked: Unchecked) -> set[str]:
+def _solved_former_steps(lesson: Lesson, work: LessonWork, notes: list[str], unchecked: Unchecked) -> set[str]:
     """Return the ids of the steps that were solved and have since left the lesson."""
     present = {step.id for step in lesson.steps}
     solved = set()
     for step_id, step in work.steps.items():
         evidence = step.valid_evidence
+        if step_id not in present and step.passed and not evidence and (asked := work.asked(step_id)):
+            notes.append(f"Lesson {lesson.id}, step “{asked.title}” gets no mark: {_DOES_NOT_PASS}.")
         if step_id in present or not evidence or evidence.edition == edition(lesson):
             continue
         if work.asked(step_id) or evidence.edition not in work.outlines:

@@ -16,6 +16,7 @@ from guiapp.model.core.hypothesis import BlackBox, Score, outside_score
 from guiapp.model.core.learner import CannotFit, FitStopped
 from guiapp.model.model_scores import ModelScores, ScoreMethod
 from guiapp.model.outside import in_background
+from guiapp.model.outside.own_lines import in_own_lines
 from guiapp.model.outside.recipes import Estimator, Recipe, Script
 from guiapp.model.outside.server import MOST_OUTPUT, Reply, Request, Training, serve, too_slow
 from guiapp.model.processes.child import ChildProcess
@@ -146,6 +147,8 @@ class RemoteFit(BlackBox):
         recipe, problem = self.training.recipe, reply.problem
         failure = CodeStopped if reply.stopped else CodeFailed
         if reply.line and isinstance(recipe, Script):
+            if own := in_own_lines(recipe.source, reply.line, problem):
+                return failure(*own, self.output)
             code = "".join(recipe.source.split("\n")[reply.line - 1 : reply.line])
             return failure(f"{self._name}, line {reply.line}: {problem}", code.strip(), self.output)
         if isinstance(recipe, Estimator):

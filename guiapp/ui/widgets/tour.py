@@ -12,6 +12,6 @@ def tour_button() -> Button:
         for command in button.window().findChildren(QAction, TOUR):
             command.trigger()
 
-    tip = "The first lesson shows you around the window, one step at a time."
+    tip = "See the main parts of the window in a minute. Your own work comes back afterwards."
     button = Button("Take the tour →", tip, start, kind="link", name="tour")
     return button

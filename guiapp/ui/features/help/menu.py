@@ -12,8 +12,6 @@ from guiapp.ui.shell.window import MainWindow
 from guiapp.ui.widgets.glossary import terms_in
 from guiapp.ui.widgets.tour import TOUR
 
-_TOUR_LESSON = "errors"
-
 
 def terms_of(widget: QWidget | None) -> list[str]:
     """Return the terms in a widget's text or, if it has none, in that of the control that it is part of."""
@@ -29,20 +27,26 @@ class Help:
     def __init__(self, window: MainWindow) -> None:
         self._window = window
         self.sheet: HelpSheet | None = None
-        window.command("Help", "Take the &tour", self._offer_tour).setObjectName(TOUR)
+        window.command("Help", "Take the &tour", self._take_tour).setObjectName(TOUR)
         window.command("Help", "&Glossary", self._look_up_nearest, ["F1"])
+        window.command("Help", "&Formulas", self._show_formulas)
         window.command("Help", "&Keyboard shortcuts", self._show_shortcuts, ["Ctrl+/"])
         window.command("Help", "&About Overfit Lab", self._show_about)
         # A right click that no control wants rises to the window.
         window.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         window.customContextMenuRequested.connect(self._offer_terms)
 
-    def _offer_tour(self) -> None:
+    def _take_tour(self) -> None:
         if lessons := self._window.findChild(Lessons):
-            lessons.classroom.choose(_TOUR_LESSON)
+            lessons.classroom.take_tour()
 
     def look_up(self, term: str | None) -> None:
         self._open(GlossarySheet(self._window, term)).browser.scrollToAnchor(term or "")
+
+    def _show_formulas(self) -> None:
+        sheet = GlossarySheet(self._window, None)
+        sheet.turn_to("formulas")
+        self._open(sheet)
 
     def _look_up_nearest(self) -> None:
         pointed = self._window.childAt(self._window.mapFromGlobal(QCursor.pos()))

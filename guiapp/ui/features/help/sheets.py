@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QTextBrowser
 
 from guiapp import __version__
 from guiapp.ui.theme import theme
-from guiapp.ui.widgets.basic import column, describe, native_keys
+from guiapp.ui.widgets.basic import Button, Segments, column, describe, native_keys, row
 from guiapp.ui.widgets.glossary import glossary, search
 from guiapp.ui.widgets.stepper import MOVES, Stepper
 
@@ -58,13 +58,34 @@ class GlossarySheet(HelpSheet):
         self.query.setObjectName("glossary_search")
         describe(self.query, "Search the glossary")
         self.query.textChanged.connect(self._search)
-        self._column.insertWidget(0, self.query)
+        self._page = "terms"
+        self._pages = Segments(
+            {
+                "terms": Button("Terms", "Show what each term means.", name="glossary=terms"),
+                "formulas": Button("Formulas", "Show the formulas of the lessons.", name="glossary=formulas"),
+            }
+        )
+        self._pages.show_value(self._page)
+        self._pages.chosen.connect(self.turn_to)
+        self._column.insertLayout(0, row((self.query, 1), self._pages))
         self.setTabOrder(self.query, self.browser)
         self.query.setFocus()
 
+    def turn_to(self, page: str) -> None:
+        """Show the page "terms" or the page "formulas"."""
+        self._page = page
+        self._pages.show_value(page)
+        self._search(self.query.text())
+
     def _search(self, query: str) -> None:
-        found = search(query)
-        self.browser.setHtml(_glossary_page(found) if found else "<p>No entry has these words. Try a shorter one.</p>")
+        if self._page == "formulas":
+            from guiapp.ui.features.help.formulas import formula_page  # Importing it at the top would slow the start.
+
+            page = formula_page(query)
+        else:
+            found = search(query) if query else list(glossary())
+            page = _glossary_page(found) if found else ""
+        self.browser.setHtml(page or "<p>No entry has these words. Try a shorter one.</p>")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from guiapp.model.outside.estimators import classifiers, description, why_unusable
-from guiapp.model.outside.starters import STARTERS, starter_source
+from guiapp.model.outside.starters import STARTERS
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.theme import theme
 from guiapp.ui.widgets.basic import STRETCH, Button, Label, Message, column, describe, row
@@ -93,14 +93,16 @@ def _name(key: str) -> str:
 
 
 class StarterDialog(_Dialog):
-    def __init__(self, parent: QWidget, first: str, copy: Callable[[str], object]) -> None:
+    def __init__(
+        self, parent: QWidget, first: str, source_of: Callable[[str], str], copy: Callable[[str], object]
+    ) -> None:
         super().__init__(parent, "The algorithms, as starters for your own learner", 1080, 580)
         self.list, self.code = QListWidget(), CodeView("The algorithm")
         names = list(STARTERS)
         describe(self.list, "Starters")
         self.list.addItems([starter.title for starter in STARTERS.values()])
         self.list.setFixedWidth(theme().scaled(190))
-        self.list.currentRowChanged.connect(lambda index: self.code.show_code(starter_source(names[index])))
+        self.list.currentRowChanged.connect(lambda index: self.code.show_code(source_of(names[index])))
         self.list.setCurrentRow(names.index(first))
         tip = "Save a copy and open it in your editor. Each time you save it, the plane refits."
         buttons = self.buttons("Edit a copy…", tip, lambda: copy(names[self.list.currentRow()]))

@@ -10,6 +10,8 @@ from PySide6.QtCore import QObject
 from guiapp.files.importing.learner_files import picked_learner
 from guiapp.files.problems import FileProblem
 from guiapp.files.storage.atomic import write_atomically
+from guiapp.lessons.lesson_run import starter_for_student
+from guiapp.lessons.work.progress import last_student, load_progress
 from guiapp.model.core.learner import Learner
 from guiapp.model.outside.learner_file import allow
 from guiapp.model.outside.starters import starter_of, starter_source
@@ -17,12 +19,20 @@ from guiapp.session.learners import learners_in
 from guiapp.ui.features.learners import editor
 from guiapp.ui.features.learners.dialogs import ClassifierDialog, PermissionDialog, StarterDialog
 from guiapp.ui.features.learners.watching import LearnerFileWatcher
+from guiapp.ui.features.lessons.classroom import known_lessons
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.shell.window import MainWindow
 from guiapp.ui.widgets.dialogs import ask_open, ask_save, tell_problem
 from guiapp.ui.widgets.learner_list import choose_learner
 
 _PYTHON = {"Python file": [".py"]}
+
+
+def _starter_text(name: str) -> str:
+    """Return a starter's text. It gives away nothing of a coding lesson that the last student has begun."""
+    if student := last_student():
+        return starter_for_student(name, known_lessons().values(), load_progress(student)[0])
+    return starter_source(name)
 
 
 class OutsideLearners(QObject):
@@ -44,10 +54,10 @@ class OutsideLearners(QObject):
         return starter_of(self._workspace.get(path).key()) or "tree"
 
     def _show_starters(self, path: str) -> None:
-        StarterDialog(self._window, self._starter_at(path), partial(self._copy_starter, path)).open()
+        StarterDialog(self._window, self._starter_at(path), _starter_text, partial(self._copy_starter, path)).open()
 
     def _copy_starter(self, path: str, name: str) -> None:
-        self._write_and_edit(path, f"my_{name}", starter_source(name))
+        self._write_and_edit(path, f"my_{name}", _starter_text(name))
 
     def _write_and_edit(self, path: str, stem: str, source: str) -> None:
         folder = Path(self._window.property("folder") or Path.cwd())

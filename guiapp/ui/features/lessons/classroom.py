@@ -27,6 +27,7 @@ from guiapp.ui.features.lessons.picker import Picker
 from guiapp.ui.features.lessons.practice_picker import PracticePicker
 from guiapp.ui.features.lessons.practice_run import PracticeRun
 from guiapp.ui.features.lessons.step_overlay import offer_activity_tool
+from guiapp.ui.features.lessons.tour import Tour
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.shell.window import MainWindow
 from guiapp.ui.widgets.dialogs import Role, ask_open, ask_role, ask_save, tell_problem
@@ -64,7 +65,7 @@ class Classroom(QObject):
         self.lessons = known_lessons()
         self.progress: HandIn | None = None
         self.run: LessonRun | None = None
-        self.unmarked: PracticeRun | None = None
+        self.unmarked: PracticeRun | Tour | None = None
         """This stands in the place of a lesson, and belongs to no student."""
         self._unsaved = False
         self._timer = QTimer(self, singleShot=True, interval=SAVE_DELAY)
@@ -103,6 +104,11 @@ class Classroom(QObject):
         self.unmarked = practice = PracticeRun(self.window, lessons)
         practice.left.connect(self.leave)
         practice.topics_wanted.connect(self.choose_practice)
+
+    def take_tour(self) -> None:
+        self._make_room()
+        self.unmarked = Tour(self.window)
+        self.unmarked.left.connect(self.leave)
 
     def _make_room(self) -> None:
         """Leave any lesson, and set the user's own work aside."""
@@ -150,6 +156,9 @@ class Classroom(QObject):
             run.changed.connect(self._changed)
             run.spent.connect(self.save)
             set_bookmark(Bookmark(student, lesson.id, lesson.title))
+            if any(step.code for step in lesson.steps):  # The starters hide its functions once it is saved as begun.
+                self._changed()
+                self.save()
         self.entered.emit()
 
     def _finish(self) -> None:

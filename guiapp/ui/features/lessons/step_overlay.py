@@ -19,7 +19,7 @@ from guiapp.ui.shell.enlarging import Enlarging
 from guiapp.ui.shell.status import StatusBar
 from guiapp.ui.shell.window import MainWindow
 from guiapp.ui.theme import theme
-from guiapp.ui.widgets.basic import Label, Line, Message
+from guiapp.ui.widgets.basic import Button, Label, Line, Message
 
 _TOOL_PATHS = (ASK, "classify.box", "classify.tests")
 # What the pages' buttons change, where their names do not say.
@@ -81,7 +81,7 @@ class StepOverlay(QObject):
         self._window = window
         self._locked: dict[QWidget, bool] = {}
         """The disabled controls, each with whether the page wanted it shown when it was hidden here."""
-        self._overlays: list[tuple[QWidget, str]] = []
+        self._overlays: list[tuple[QWidget, Sequence[str]]] = []
         self._point = ""
         self._only: Sequence[str] | None = None
         self._narrowed: tuple[Page, Cover] | None = None
@@ -146,9 +146,9 @@ class StepOverlay(QObject):
             overlay.hide()
             overlay.deleteLater()
         self._point, self._only = point, only
-        self._overlays = [(Cover(self._window, words), name) for name in cover]
+        self._overlays = [(Cover(self._window, words), [name]) for name in cover]
         if only is not None and not only:
-            self._overlays.append((Cover(self._window, words), "page"))
+            self._overlays.append((Cover(self._window, words), ["page"]))
         for status in self._window.findChildren(StatusBar):
             status.summary.setVisible(only is None)
         for enlarging in self._window.findChildren(Enlarging):
@@ -158,7 +158,16 @@ class StepOverlay(QObject):
                 action.setEnabled(only is None)
         self._narrow()
         if point:
-            self._overlays.append((Ring(self._window), point))
+            self._overlays.append((Ring(self._window), [point]))
+        self._follow_parts()
+
+    def show_ring(self, names: Sequence[str]) -> None:
+        """Draw one ring round all these parts of the window, and cover nothing."""
+        self.show()
+        self._overlays = [(Ring(self._window), names)]
+        self._follow_parts()
+
+    def _follow_parts(self) -> None:
         self._timer.stop()
         if self._overlays or self._narrowed:
             for runner in self._window.page.findChildren(JobRunner):  # a result may bring what is to be covered
@@ -219,22 +228,27 @@ class StepOverlay(QObject):
         places = [place for place in (window.companion, window.page) if place]
         found = [widget for place in places for widget in place.findChildren(QWidget, name)]
         found = found or [widget for widget in window.page.findChildren(QWidget) if widget.accessibleName() == name]
+        found = found or [button for button in window.findChildren(Button, name) if window.header.indexOf(button) >= 0]
         return sorted(found, key=lambda widget: isinstance(widget, Line))  # a control goes before its caption
 
     def _place(self) -> None:
         if self._narrowed:
             self._narrowed[0].enlarger.arrange()
-        for overlay, name in self._overlays:
-            area = self._area_of(name)
+        for overlay, names in self._overlays:
+            area = self.area_of(names)
             margin = _MARGIN if isinstance(overlay, Ring) else 0
             overlay.setGeometry(area.adjusted(-margin, -margin, margin, margin))
             if overlay.isVisible() == area.isEmpty():
                 overlay.setVisible(not area.isEmpty())
                 overlay.raise_()
 
-    def _area_of(self, name: str) -> QRect:
-        target = next((widget for widget in self._named(name) if widget.isVisible()), None)
-        return _area(target, self._window) if target else QRect()
+    def area_of(self, names: Sequence[str]) -> QRect:
+        """Return the smallest rectangle of the window that holds these parts."""
+        area = QRect()
+        for name in names:
+            if target := next((widget for widget in self._named(name) if widget.isVisible()), None):
+                area |= _area(target, self._window)
+        return area
 
     def clear(self) -> None:
         self.show()
