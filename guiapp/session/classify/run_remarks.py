@@ -32,8 +32,10 @@ def round_remark(stage: BoostingStage, rounds: int, features: Names) -> tuple[st
 
 def epoch_remark(stage: RunStage[Any], curves: RunCurves | None) -> tuple[str, str]:
     if not stage.done:
-        return "Before the first epoch", "The weights are random. Each epoch moves them one step downhill on the loss."
+        return "Before the first epoch", "The weights are random. Each epoch moves them downhill on the loss."
     title = f"Epoch {stage.done:,} of {stage.run.last:,}"
+    if stage.shown.note:  # The training has diverged.
+        return title, stage.shown.note
     if not curves:
         return title, ""
     best, errors = curves.errors.best, curves.errors.validation
