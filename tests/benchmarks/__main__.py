@@ -18,6 +18,7 @@ PARTS = {
     "outside": "outside:outside_models",
     "capacity": "capacity:dragging",
     "strokes": "window:strokes",
+    "threshold": "threshold:dragging",
     "processes": "processes:processes",
 }
 

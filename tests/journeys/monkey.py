@@ -22,9 +22,11 @@ from guiapp.files.formats.lab import load_lab, save_lab
 from guiapp.model.core.registry import LEARNERS
 from guiapp.session.document import Document, first_scene
 from guiapp.ui.jobs.runner import workers
+from guiapp.ui.pages.classify.measures_table import MeasuresTable
 from guiapp.ui.pages.compare.table import ScoreTable
 from guiapp.ui.plots.canvas.canvas import Canvas
 from guiapp.ui.plots.canvas.chart import Chart
+from guiapp.ui.plots.score_charts import ScoreChart
 from guiapp.ui.plots.tree.diagram import TreeDiagram
 from guiapp.ui.theme import THEMES, apply_theme
 from guiapp.ui.widgets.basic import Figure, Label, Message
@@ -51,6 +53,7 @@ def screen_numbers(page):
     return sorted(
         [f"{figure.caption.text()} {figure.value.text()}" for figure in visible(Figure) if figure.value.isVisible()]
         + [line.text() for table in visible(ScoreTable) for line in table.findChildren(Label) if line.isVisible()]
+        + [line.text() for table in visible(MeasuresTable) for line in table.cells.values() if line.isVisible()]
         + [f"{message.title.text()} {message.body.text()}" for message in visible(Message)]
         + [f"{key.text} {np.round(x, 6).tolist()} {np.round(y, 6).tolist()}" for c in charts for key, x, y in c.series]
     )
@@ -62,7 +65,7 @@ class Diary:
     def __init__(self, window):
         self.window, self._before = window, window.workspace.document
         self.tuned = set()
-        """A learner was changed while these rows were in use."""
+        """A learner, its threshold or the metric was changed while these rows were in use."""
         self.touched = set()
         """Something, whatever it was, changed while these rows were in use."""
         self.errors_seen = defaultdict(set)
@@ -82,6 +85,9 @@ class Diary:
             and before.classify.learner.size != document.classify.learner.size
         ):
             self.tuned |= old & new
+        judging = [(each.threshold, each.choosing.metric) for each in (before.classify, document.classify)]
+        if judging[0] != judging[1]:
+            self.tuned |= old & new
         pages = [(each.classify.but(test_open=False), each.compare, each.regression) for each in (before, document)]
         if pages[0] != pages[1] or (document.data.title and before.data.points != document.data.points):
             self.touched |= old | new
@@ -89,7 +95,7 @@ class Diary:
     def check(self):
         document = self.window.workspace.document
         data, page = document.data, self.window.page
-        if document.page != "classify" or not page.result or document.classify.activity != "fit":
+        if document.page != "classify" or not page.result or document.classify.activity not in ("fit", "threshold"):
             return
         captions = {each.objectName(): each for each in page.findChildren(Figure) if each.isVisible()}
         validation, test = set(data.points.ids[data.held_out].tolist()), set(data.test.ids.tolist())
@@ -135,6 +141,7 @@ class Monkey:
             self.turn_page: 3,
             self.load: 0.6,
             self.judge: 2,
+            self.move_threshold: 1.5,
             self.add_useless: 1,
             self.cancel: 0.6,
             self.restyle: 0.1,
@@ -269,6 +276,14 @@ class Monkey:
         if self.window.workspace.document.data.world:
             self.window.workspace.set("data.useless", count, "Useless features")
         return count
+
+    def move_threshold(self):
+        """Its mode is two steps away, and Fit is only one."""
+        self._let_go()
+        self.window.workspace.adjust("page", "classify")
+        self.window.workspace.set("classify.activity", "threshold", "Activity")
+        self._settled(1)
+        return self._drag(self._pick(ScoreChart), LEFT)
 
     def cancel(self):
         self.window.status.stop_work()

@@ -61,6 +61,9 @@ def seals_then_takes_the_best_of_everything(user):
     user.new_table(columns=30)
     user.open_table(SHARE)
     user.best_depth()
+    user.click("classify.activity=threshold")
+    user.click("take_threshold")
+    user.click("classify.activity=fit")
 
 
 def takes_the_best_pair_then_seals(user):
@@ -109,6 +112,33 @@ def takes_the_winner_of_compare(user):
     winner = min(user.page.panels, key=lambda panel: panel.outcome.test.error).outcome.trial.entry.learner
     user.click("page=classify")
     user.window.workspace.set("classify.learner", winner, "Learner")
+
+
+def takes_the_best_threshold_then_seals(user):
+    user.new_table()
+    user.open_table()
+    user.click("classify.activity=threshold")
+    user.click("take_threshold")
+    user.seal()
+
+
+def tries_metrics_then_seals(user):
+    user.new_table()
+    user.open_table()
+    user.click("classify.activity=choose")
+    for metric in ("auc", "error"):
+        user.choose("classify.choosing.metric", metric)
+    user.seal()
+
+
+def drags_the_threshold_after_opening(user):
+    user.new_table()
+    user.open_table()
+    user.seal()
+    user.click("learner=bayes")
+    user.click("classify.activity=threshold")
+    user.judge()
+    user.drag(user.page.activity.histograms, (0.3, 0), (0.6, 0))
 
 
 def looks_then_starts_again(user):
@@ -161,6 +191,9 @@ def opens_the_best_run_of_fit(user):
         (erases_mistakes_then_seals, "helped to choose the changes to the points"),
         (has_each_row_twice, "repeat a training or validation row"),
         (takes_the_winner_of_compare, "models have been seen"),
+        (takes_the_best_threshold_then_seals, "helped to choose the threshold"),
+        (tries_metrics_then_seals, "helped to choose the metric"),
+        (drags_the_threshold_after_opening, "models have been seen"),
         (looks_then_starts_again, "models have been seen"),
         (looks_then_reopens_an_earlier_save, "models have been seen"),
         (looks_inside_a_deck, "models have been seen"),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from guiapp.model.arrays import Floats
 from guiapp.model.core.threshold import boundary_of
 from guiapp.model.evaluation.metrics import BalancedError, ConfusionMetric
-from guiapp.session.choosing.evaluation import measure
+from guiapp.session.choosing.evaluation import Measurement, measure
 from guiapp.session.classify.analysis import Analysis
 from guiapp.session.compare.state import CELLS
 from guiapp.session.threshold.curves import ScoreCurves, score_curves
@@ -17,6 +17,7 @@ class ThresholdSummary:
     analysis: Analysis
     measures: dict[str, Measures]
     curves: ScoreCurves
+    measured: Measurement
 
     @property
     def metric(self) -> ConfusionMetric:
@@ -69,11 +70,14 @@ class ThresholdSummary:
     def places_in(self, cell: str) -> Floats:
         """Return where the points of one cell of the matrix lie on the plane."""
         analysis, (label, answer) = self.analysis, CELLS[cell]
-        measured, split = measure(analysis.scorer, analysis.evaluation), len(analysis.evaluation.training)
+        measured, split = self.measured, len(analysis.evaluation.training)
         rows = slice(split) if self.counted == "training" else slice(split, None)
         in_cell = (measured.y[rows] == label) & (measured.said[rows] == answer)
         return analysis.document.data.places(measured.X[rows][in_cell])
 
 
 def threshold_summary(analysis: Analysis) -> ThresholdSummary:
-    return ThresholdSummary(analysis, analysis.measures(), score_curves(analysis.scorer, analysis.evaluation))
+    scorer, evaluation = analysis.scorer, analysis.evaluation
+    return ThresholdSummary(
+        analysis, analysis.measures(), score_curves(scorer, evaluation), measure(scorer, evaluation)
+    )
