@@ -145,3 +145,15 @@ def test_choose_and_compare_go_by_the_metric(user):
         f"{a}: AUC {b}" for a, b in zip("ABC", areas, strict=True)
     ]
     assert [row["validation"].text()[:5] for row in user.page.table.cells[:3]] == areas
+
+
+def test_the_window_leads_from_always_minus_to_finding_a_rare_class(user):
+    start(user, AxisTree(2), data__positives=0.04, data__examples=600)
+    user.click("classify.activity=choose")
+    assert "so judge by balanced error" in user.text()
+    user.choose("classify.choosing.metric", "balanced_error")
+    assert "try moving the threshold" in user.text()
+    user.click("classify.activity=threshold")
+    assert user.page.activity.summary.measures["true"].recall < 0.5
+    user.click("take_threshold")
+    assert user.page.activity.summary.measures["true"].recall > 0.5 and "try moving" not in user.text()

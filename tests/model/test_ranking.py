@@ -74,6 +74,8 @@ def test_the_best_threshold_is_as_good_as_any_and_each_cut_has_a_threshold():
         thresholds = np.array([Cost(miss_cost=4).best_threshold(ranking, 0.5), -1, *scores])[:, None]
         costs = np.where(y, 4 * (scores <= thresholds), scores > thresholds).mean(axis=1)
         assert costs[0] == pytest.approx(costs.min())
+    infinite = ranked([-np.inf, 0, np.inf], [0, 1, 1])
+    assert infinite.auc == 1 and [infinite.cut_at(infinite.threshold_at(cut)) for cut in (1, 2)] == [1, 2]
     assert ERROR.best_threshold(ranked([0.1, 0.7], [0, 1]), 0.5) == 0.5
     assert BalancedError().best_threshold(ranked([0.1, 0.7], [1, 1]), 0.5) is None
 

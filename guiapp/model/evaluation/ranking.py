@@ -14,6 +14,7 @@ import numpy as np
 from guiapp.model.arrays import Floats
 
 _CALIBRATION_BINS = 10
+_FAR = 1e12
 
 
 class Calibration(NamedTuple):
@@ -65,8 +66,10 @@ class Ranking:
 
     def threshold_at(self, cut: int) -> float:
         """Return a short number that makes this cut, from near the middle of the gap between two scores."""
-        low = float(self.scores[cut - 1]) if cut else float(self.scores[0]) - 0.02
-        high = float(self.scores[cut]) if cut < len(self.scores) else low + 0.02
+        # A user's own model may give infinite scores, and a threshold must be an ordinary number.
+        around = self.scores[max(cut - 1, 0) : cut + 1].clip(-_FAR, _FAR).tolist()
+        low = around[0] if cut else around[0] - 0.02
+        high = around[-1] if cut < len(self.scores) else low + 0.02
         middle = low / 2 + high / 2
         if cut == len(self.scores) and low == round(low, 2):  # A probability of 1 then needs no threshold above 1.
             return low

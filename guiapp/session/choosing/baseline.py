@@ -18,6 +18,7 @@ _RARE = 0.25
 
 _NO_BETTER = "On the {points}, {subject} no better than always saying {sign}, whose {metric} is {value}."
 _IGNORES_RARE = "That rule finds no {other} at all, so judge by balanced error, which weighs both classes equally."
+TRY_THRESHOLD = "One class is rare, so try moving the threshold too."
 
 
 class Baseline(NamedTuple):
@@ -43,6 +44,15 @@ class Baseline(NamedTuple):
     def sign(self) -> str:
         return "+" if 2 * self.positives > self.points else "−"
 
+    @property
+    def has_rare_class(self) -> bool:
+        return 0 < min(self.positives, self.points - self.positives) < _RARE * self.points
+
+    @property
+    def calls_for_threshold(self) -> bool:
+        """Tell whether the user has left the error for a rare class's sake, but still has the usual threshold."""
+        return self.has_rare_class and not isinstance(self.metric, ErrorRate) and self.metric.threshold is None
+
     def is_as_good_as(self, value: float | None) -> bool:
         return value is not None and bool(self.metric.loss(value) >= self.metric.loss(self.value) - 1e-12)
 
@@ -55,10 +65,9 @@ class Baseline(NamedTuple):
             metric=self.metric.name,
             value=metric_text(self.metric, self.value),
         )
-        rarer = min(self.positives, self.points - self.positives)
-        if isinstance(self.metric, ErrorRate) and 0 < rarer < _RARE * self.points:
+        if isinstance(self.metric, ErrorRate) and self.has_rare_class:
             return f"{remark} {_IGNORES_RARE.format(other='−' if self.sign == '+' else '+')}"
-        return remark
+        return f"{remark} {TRY_THRESHOLD}" if self.calls_for_threshold else remark
 
 
 def _constant_values(metric: Metric, label: bool, positives: Any, negatives: Any) -> Any:

@@ -10,7 +10,7 @@ from guiapp.model.evaluation.choosing_study import ChoosingStudy
 from guiapp.model.evaluation.inputs import AnyModel
 from guiapp.model.evaluation.metrics import SQUARED_ERROR
 from guiapp.model.worlds.world import World
-from guiapp.session.choosing.baseline import baseline_of_folds
+from guiapp.session.choosing.baseline import TRY_THRESHOLD, baseline_of_folds
 from guiapp.session.choosing.folds import Folds, StudyQuestion
 from guiapp.session.data.usage import folds_name
 from guiapp.session.text.metrics import best_word, difference_text, metric_text
@@ -39,6 +39,8 @@ def curve_remark(folds: Folds) -> tuple[str, str]:
         simpler = "Of the sizes tried, no simpler one is that close."
     else:
         simpler = f"Of the sizes tried, the simplest that is so close is {simplest}."
+    if baseline and baseline.calls_for_threshold:
+        return title, f"The ± is one standard error. {simpler} {TRY_THRESHOLD} Threshold is in the list of modes."
     return (
         title,
         f"The ± is one standard error. {simpler} "

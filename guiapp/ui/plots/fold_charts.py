@@ -76,7 +76,7 @@ class CurveChart(ChoosingChart):
         with np.errstate(invalid="ignore"):
             low, high = np.nan_to_num(mean - bars).clip(0), np.nan_to_num(mean + bars)
         if not squared:
-            heights = max(math.floor(low.min() * 20) / 20, 0) - 0.01, max(math.ceil(high.max() * 20) / 20, 0.05)
+            heights = max(math.floor(low.min() * 20) / 20, 0) - 0.005, max(math.ceil(high.max() * 20) / 20, 0.05)
         else:
             heights = _squared_range(np.append(mean, low[best]), high[-1 if curve.larger_is_simpler else 0])
         view = Rect(*self.size_axis(folds.question.learner, x), *heights)
