@@ -109,3 +109,10 @@ def test_a_solved_step_keeps_its_text_and_question_and_the_list_says_what_a_less
     assert student.drawn.exercise.lesson.id == "examples"
     student.window.lessons.classroom.choose("hoeffding")
     assert "“How many examples are enough?” ✓" in student.text(student.find("picker"))
+
+
+def test_the_plane_is_large_when_a_page_with_a_warning_is_uncovered(student):
+    student.window.resize(1280, 680)
+    student.practise("oblique")
+    student.click("show_me")
+    assert student.find("warnings").height() < 60 and student.find("plane").height() > 350

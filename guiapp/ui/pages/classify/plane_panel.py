@@ -46,7 +46,7 @@ from guiapp.ui.plots.plane.cloud import (
 from guiapp.ui.plots.plane.paint_bar import PaintBar
 from guiapp.ui.plots.plane.pictures import picture_keys, slice_marks
 from guiapp.ui.plots.plane.plane import Plane
-from guiapp.ui.widgets.basic import Button, Figure, column, describe, row
+from guiapp.ui.widgets.basic import Button, Figure, boxed, column, describe, row
 from guiapp.ui.widgets.glossary import meaning_of
 from guiapp.ui.widgets.judging import JudgingLine
 from guiapp.ui.workspace import Workspace
@@ -111,7 +111,8 @@ class PlanePanel(QFrame):
         figures = row(36, *zip(self.figures.values(), (10, 13, 10, 9), strict=True))
         self.judging = JudgingLine(workspace, "classify")
         self._warnings = WarningLine(workspace)
-        parts = self.paint_bar, figures, row(36, self.judging, spacing=0), row(36, (self._warnings, 1), spacing=0)
+        warnings = boxed(row(36, (self._warnings, 1), spacing=0))  # It sets its own size limits, so it needs a box.
+        parts = self.paint_bar, figures, row(36, self.judging, spacing=0), warnings
         self.setLayout(
             column(
                 *parts,
