@@ -45,7 +45,7 @@ def test_practice_needs_no_name_works_out_a_miss_and_gives_the_users_work_back(s
     assert all(line in student.reads for line in first.worked.lines) and "too high" in student.hint
     assert student.document.data.points.split(0)[1].y.size > 50
     student.click("new_data")
-    assert student.drawn.words != first.words
+    assert student.drawn.words != first.words and "0 of 1 right" in student.reads
     student.answer(student.drawn.solution.answer)
     student.keys("Return")
     assert "✓ Right" in student.reads and load_topics() == {"pruning": Topic((False, True))}

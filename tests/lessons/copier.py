@@ -8,9 +8,10 @@ import random
 import re
 from collections import defaultdict
 from contextlib import suppress
+from functools import cache
 
 from guiapp.lessons.definition.facts import shown
-from guiapp.lessons.exercises.exercise import Exercise
+from guiapp.lessons.exercises.exercise import MOST_REPEATS, Exercise
 from guiapp.lessons.exercises.student_seeds import seeds_of
 from guiapp.lessons.exercises.wording import wording
 from guiapp.lessons.work.closing import needed
@@ -73,10 +74,10 @@ def _plays(exercise, last):
     }
 
 
-def _passes(step, right, rng):
+def _passes(step, right, right_again, rng):
     run = 0
     for _ in range(TRIES):
-        run = run + 1 if rng.random() < right else 0
+        run = run + 1 if rng.random() < (right_again if run else right) else 0
         if run >= needed(step):
             return True
     return False
@@ -85,6 +86,7 @@ def _passes(step, right, rng):
 def pass_rates(lesson, names):
     """For each habit, the share of students whom it takes past the lesson's last step."""
     step, rights = lesson.steps[-1], defaultdict(int)
+    plays = defaultdict(set)
     dealt = []
     for at in range(names):  # Each is dealt as it would be after a right answer to the one before.
         exercise = Exercise(lesson, step, next(seeds_of(f"student {at}", lesson.id)))
@@ -92,11 +94,20 @@ def pass_rates(lesson, names):
     for at, (exercise, _) in enumerate(dealt):
         states = {}
         for habit, (changes, answer) in _plays(exercise, dealt[at - 1][1]).items():
+            plays[habit].add(repr((changes, answer)))
             with suppress(ValueError):
                 facts = states.get(repr(changes)) or states.setdefault(repr(changes), exercise.facts(changes))
                 rights[habit] += exercise.verdict(facts, answer).passed
-    rng = random.Random(0)
-    rates = {
-        count: sum(_passes(step, count / names, rng) for _ in range(1000)) / 1000 for count in set(rights.values())
+    rng, is_choice = random.Random(0), bool(step.question and step.question.choices)
+
+    @cache
+    def rate(count, is_fixed):
+        right = count / names
+        # A fixed number or setting is right twice running only if every draw that is passed over has it too.
+        right_again = right ** (MOST_REPEATS + 1) if is_fixed and not is_choice else right
+        return sum(_passes(step, right, right_again, rng) for _ in range(1000)) / 1000
+
+    return {
+        f"{habit} (right {count} times in {names})": rate(count, len(plays[habit]) == 1)
+        for habit, count in rights.items()
     }
-    return {f"{habit} (right {count} times in {names})": rates[count] for habit, count in rights.items()}

@@ -37,7 +37,7 @@ from guiapp.session.facts import SHARE
 from guiapp.session.paths import setting_at
 
 MOST_DRAWS = 400
-_MOST_REPEATS = 10
+MOST_REPEATS = 10
 """A question may have only one answer, so no more than this many draws are passed over for repeating one."""
 _NAMES = {"model": "learner", "tests": "splits", "toggled": "tree by clicking a node", "entries": "panels"}
 
@@ -157,7 +157,7 @@ class Exercise:
             except ValueError as error:
                 last = error
                 continue
-            if previous and not choices and repeats < _MOST_REPEATS and exercise._is_solved_by(previous):
+            if previous and not choices and repeats < MOST_REPEATS and exercise._is_solved_by(previous):
                 repeats += 1
             elif wanted in (None, solution.answer):
                 return exercise, solution
