@@ -267,6 +267,7 @@ class Monkey:
         if (button := self.window.page.middle.judging.button).isVisible():
             QTest.mouseClick(button, LEFT)
         if self._settled(3):
+            QApplication.processEvents()  # The look is recorded from a timer, just after it is shown.
             self.diary.check()
 
     def add_useless(self):

@@ -4,7 +4,7 @@ import math
 
 from guiapp.model.core.hypothesis import Score
 from guiapp.model.evaluation.intervals import Interval
-from guiapp.model.evaluation.metrics import SQUARED_ERROR, Metric
+from guiapp.model.evaluation.metrics import SQUARED_ERROR, BalancedError, Metric
 from guiapp.model.notation import written
 from guiapp.session.text.phrases import number, percent
 
@@ -34,6 +34,13 @@ def best_word(metric: Metric) -> str:
 def metric_title(metric: Metric) -> str:
     """Return the metric's name as it begins a title, such as "Balanced error"."""
     return metric.name[:1].upper() + metric.name[1:]
+
+
+def figure_caption(role: str, metric: Metric) -> str:
+    """Return a caption, such as "Training error", that is short enough to stand over a large number."""
+    if isinstance(metric, BalancedError):
+        return f"{role.capitalize()}, balanced"
+    return f"{role.capitalize()} {metric.name}"
 
 
 def threshold_text(score: Score | None, threshold: float) -> str:

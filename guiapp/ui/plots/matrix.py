@@ -27,13 +27,14 @@ class Matrix(QWidget):
         self.setObjectName(name)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.caption = Label(kind="small")
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.cells: dict[str, Button] = {}
         self._letters = 3
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(4)
         grid.setVerticalSpacing(2)
-        grid.addWidget(self.caption, 0, 0, 1, 3, Qt.AlignmentFlag.AlignRight)
+        grid.addWidget(self.caption, 0, 0, 1, 3)
         for place, (sign, tone) in enumerate((("+", "positive"), ("−", "negative")), 1):
             grid.addWidget(Label(f"says {sign}", "small", tone), 1, place, Qt.AlignmentFlag.AlignCenter)
             grid.addWidget(Label(f"is {sign}", "small", tone), 1 + place, 0)

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QMenu
 
+from guiapp.model.evaluation.metrics import ERROR, ErrorRate, Metric
 from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.judging import frame_on_show
@@ -17,7 +18,7 @@ from guiapp.session.document import Document
 from guiapp.session.fairness.looks import seen_test
 from guiapp.session.fairness.optimism import OPTIMISTIC
 from guiapp.session.many_features.picture import PlanePicture
-from guiapp.session.text.metrics import metric_text, metric_title
+from guiapp.session.text.metrics import figure_caption, metric_text, metric_title
 from guiapp.ui.pages.classify.confidence import CONFIDENCE_KEY, confidence_marks
 from guiapp.ui.pages.classify.picture_bar import PictureBar
 from guiapp.ui.pages.classify.threshold_notice import threshold_notice
@@ -52,6 +53,12 @@ from guiapp.ui.widgets.judging import JudgingLine
 from guiapp.ui.workspace import Workspace
 
 _SIZE_TIP = "How large the hypothesis is."
+_TIPS = {
+    "training": ("The share of the training points that are labelled wrongly.", "on the training points"),
+    "validation": ("The same share of the ringed, held-out points.", "on the ringed, held-out points"),
+    "true": ("The chance of a mistake on a new example from the world.", "over the whole world"),
+}
+"""Each figure has a tip for the error, and words that say where any other metric is measured."""
 _LAYERS = {
     "regions": "Regions",
     "wrong": "Misclassified points",
@@ -95,14 +102,8 @@ class PlanePanel(QFrame):
         layers = Button("Layers ▾", "Choose what the plane shows.", kind="link", name="layers")
         layers.setMenu(menu)
         self.paint_bar.options.addWidget(layers)
-        self.figures = {
-            "training": Figure(
-                "Training error", "The share of the training points that are labelled wrongly.", "training"
-            ),
-            "validation": Figure("Validation error", "The same share of the ringed, held-out points.", "validation"),
-            "true": Figure("True error", "The chance of a mistake on a new example from the world.", "true"),
-            "size": Figure("Size", _SIZE_TIP),
-        }
+        self.figures = {role: Figure(f"{role.capitalize()} error", tips[0], role) for role, tips in _TIPS.items()}
+        self.figures["size"], self._metric_name = Figure("Size", _SIZE_TIP), ERROR.name
         for name, figure in self.figures.items():
             figure.setObjectName(f"figure={name}")
         tip = "Show the true error and the true boundary."
@@ -164,15 +165,16 @@ class PlanePanel(QFrame):
         learned = len(data.training) and not (isinstance(detail, VersionStage) and detail.space.is_empty)
         for role, error in analysis.errors._asdict().items():
             self.figures[role].value.setText(metric_text(metric, error) if learned else "–")
-        caption = OPTIMISTIC if analysis.validation_uses else f"Validation {metric.name}"
-        self.figures["training"].caption.setText(f"Training {metric.name}")
+        caption = OPTIMISTIC if analysis.validation_uses else figure_caption("validation", metric)
+        self._describe_figures(metric)
+        self.figures["training"].caption.setText(figure_caption("training", metric))
         fold = Procedure.of(analysis.document).fold
         self.figures["validation"].caption.setText(f"{metric_title(metric)} on fold {fold:,}" if fold else caption)
         self.judging.show_judgement(analysis.test, data.test)
         # A model that is still being built is not expected to be any good yet.
         is_finished = not (analysis.detail.unfinished or isinstance(detail, VersionStage))
         self._warnings.warn(warnings_on(analysis) if learned and is_finished else ())
-        self.figures["true"].caption.setText(f"True {metric.name}" if data.world_name else "True: no world")
+        self.figures["true"].caption.setText(figure_caption("true", metric) if data.world_name else "True: no world")
         name, size = analysis.hypothesis.size or ("", 0)
         if name != self.figures["size"].caption.text():
             self.figures["size"].caption.setText(name)
@@ -180,6 +182,14 @@ class PlanePanel(QFrame):
         shown_size = f"{size:,}" if learned else "–"
         self.figures["size"].value.setText(shown_size if name else "")
         self._draw()
+
+    def _describe_figures(self, metric: Metric) -> None:
+        if metric.name == self._metric_name:
+            return
+        self._metric_name = metric.name
+        for role, (error_tip, place) in _TIPS.items():
+            tip = error_tip if isinstance(metric, ErrorRate) else f"The {metric.name} {place}."
+            describe(self.figures[role], f"{role.capitalize()} {metric.name}", tip)
 
     def blank(self, sign: str = "–") -> None:
         """Show no fit at all, rather than one that is out of date."""

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QSizePolicy
 
 from guiapp.model.core.learner import Learner
 from guiapp.model.evaluation.curves import ErrorCurve
@@ -111,7 +112,10 @@ class ThresholdActivity(Activity):
         metric = row((metric_list(workspace), 1), (miss_cost_slider(workspace), 1), spacing=10)
         controls = row((self._slider, 1), self._taker, reset_button(workspace), spacing=6)
         parts = (self._scores_plot.under_heading(counted), 3), matrix, (plot_box, 4)
-        self.setLayout(column(boxed(column(metric, controls, spacing=4)), *parts, spacing=4))
+        top = boxed(column(metric, controls, spacing=4))
+        for widget in (top, self.table):  # When the matrix is enlarged, their rows stay together.
+            widget.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.setLayout(column(top, *parts, spacing=4))
 
     def own_panels(self) -> list[AnyPanel]:
         plot = self._sizes_plot if self.state.measures.plot == "by_size" else self._curves_plot
