@@ -109,7 +109,7 @@ def takes_the_winner_of_compare(user):
     user.click("page=compare")
     user.click("open_test")
     assert "The test errors are fair" in user.text()
-    winner = min(user.page.panels, key=lambda panel: panel.outcome.test.error).outcome.trial.entry.learner
+    winner = min(user.page.panels, key=lambda panel: panel.outcome.test.error).outcome.question.entry.learner
     user.click("page=classify")
     user.window.workspace.set("classify.learner", winner, "Learner")
 

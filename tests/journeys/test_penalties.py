@@ -50,8 +50,9 @@ def test_the_classifier_has_a_penalty_activity(new_user):
     user.click("classify.activity=penalty")
     activity = user.page.activity
     assert list(user.page.views()) == ["plane", "penalty_plot", "paths_plot"] and len(activity.paths.series) == 90
+    assert not user.page.result.analysis.validation_uses
     user.drag(activity.paths, (1e-6, 0), (1000, 0))
-    assert user.document.classify.learner.ridge == 1000 and not user.page.result.analysis.validation_uses
+    assert user.document.classify.learner.ridge == 1000
     user.slide("classify.learner.ridge", activity.errors.curve.best)
     assert user.page.result.analysis.errors.true < wild - 0.05
     user.click("classify.activity=fit")
