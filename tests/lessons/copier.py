@@ -1,6 +1,6 @@
 """A student who understands nothing: they copy visible numbers, go to stars and slider ends, and try each choice.
 
-Each habit is tried on one closing question for each of many names. Then a thousand students with that habit take
+Each habit is tried on one closing question for each of many names. Then `STUDENTS` students with that habit take
 `TRIES` questions each from those, under the real rule for how many must be right in a row.
 """
 
@@ -8,7 +8,6 @@ import random
 import re
 from collections import defaultdict
 from contextlib import suppress
-from functools import cache
 
 from guiapp.lessons.definition.facts import shown
 from guiapp.lessons.exercises.exercise import MOST_REPEATS, Exercise
@@ -18,6 +17,7 @@ from guiapp.lessons.work.closing import needed
 from guiapp.session.paths import get, setting_at
 
 TRIES = 30
+STUDENTS = 4000
 _ERRORS = ["training_error", "validation_error", "true_error"]
 _STARRED = ["best_size", "least_validation_error", "best_strength"]
 # What can be read off a part of the page. Any part that is not listed is taken to print every error and star.
@@ -74,40 +74,42 @@ def _plays(exercise, last):
     }
 
 
-def _passes(step, right, right_again, rng):
-    run = 0
+def _passes(step, draws, is_fixed, rng):
+    """Return whether one student passes. Each draw is its case, and whether the habit is right on it."""
+    is_choice = bool(step.question and step.question.choices)
+    run = []
     for _ in range(TRIES):
-        run = run + 1 if rng.random() < (right_again if run else right) else 0
-        if run >= needed(step):
+        # As in `Exercise.fresh`, a run does not meet a case twice, and the last right number or setting is passed over.
+        unmet = draws if is_choice or not run else [draw for draw in draws if draw[0] not in run] or draws
+        case, right = rng.choice(unmet)
+        if run and is_fixed and not is_choice:
+            right = right and all(rng.choice(unmet)[1] for _ in range(MOST_REPEATS))
+        run = [*run, case] if right else []
+        if len(run) >= needed(step):
             return True
     return False
 
 
 def pass_rates(lesson, names):
     """For each habit, the share of students whom it takes past the lesson's last step."""
-    step, rights = lesson.steps[-1], defaultdict(int)
-    plays = defaultdict(set)
-    dealt = []
+    step, dealt = lesson.steps[-1], []
     for at in range(names):  # Each is dealt as it would be after a right answer to the one before.
         exercise = Exercise(lesson, step, next(seeds_of(f"student {at}", lesson.id)))
         dealt.append(exercise.fresh(at + 1, previous=dealt[-1][1] if dealt else None))
+    rights, plays = defaultdict(lambda: [False] * names), defaultdict(set)
     for at, (exercise, _) in enumerate(dealt):
         states = {}
         for habit, (changes, answer) in _plays(exercise, dealt[at - 1][1]).items():
             plays[habit].add(repr((changes, answer)))
             with suppress(ValueError):
                 facts = states.get(repr(changes)) or states.setdefault(repr(changes), exercise.facts(changes))
-                rights[habit] += exercise.verdict(facts, answer).passed
-    rng, is_choice = random.Random(0), bool(step.question and step.question.choices)
+                rights[habit][at] = exercise.verdict(facts, answer).passed
+    cases, rng = [repr(exercise._case) for exercise, _ in dealt], random.Random(0)
 
-    @cache
-    def rate(count, is_fixed):
-        right = count / names
-        # A fixed number or setting is right twice running only if every draw that is passed over has it too.
-        right_again = right ** (MOST_REPEATS + 1) if is_fixed and not is_choice else right
-        return sum(_passes(step, right, right_again, rng) for _ in range(1000)) / 1000
+    def rate(habit):
+        if not any(rights[habit]):
+            return 0
+        draws = list(zip(cases, rights[habit], strict=True))
+        return sum(_passes(step, draws, len(plays[habit]) == 1, rng) for _ in range(STUDENTS)) / STUDENTS
 
-    return {
-        f"{habit} (right {count} times in {names})": rate(count, len(plays[habit]) == 1)
-        for habit, count in rights.items()
-    }
+    return {f"{habit} (right {sum(right)} times in {names})": rate(habit) for habit, right in rights.items()}
