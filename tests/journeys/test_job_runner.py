@@ -80,7 +80,8 @@ def test_closed_work_is_let_go(user):
     user.slide("data.examples", 2000)
     for page in ("compare", "classify"):
         user.click(f"page={page}")
-    kept = [weakref.ref(each) for each in (user.document.data.points, user.page.result.analysis.hypothesis)]
+    workspace = user.window.workspace  # The user object would hold on to the document that it is asked for.
+    kept = [weakref.ref(each) for each in (workspace.document.data.points, user.page.result.analysis.hypothesis)]
     user.start_from(Document())
     for page in ("compare", "classify"):
         user.click(f"page={page}")
