@@ -84,7 +84,7 @@ class Frame:
 )
 def test_a_data_frame_lends_its_column_names(labels):
     data = dataset_from(Frame(), labels)
-    assert data.features == ("length", "width", "height") and "“name” holds names" in data.remarks[0]
+    assert data.features == ("length", "width", "height") and "“name” holds names" in " ".join(data.remarks)
     assert data.points.X.tolist() == [[1, 0.125, 7], [3, 1.234, 9], [4, 2, 5]]
     assert data.points.y.tolist() == [False, True, False]
 

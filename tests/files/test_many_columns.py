@@ -1,18 +1,24 @@
-"""Any columns of a table as features, from the reader to `fit`."""
+"""Any columns of a table as features, from the reader to `fit` and `guiapp.show`."""
 
 import json
 import runpy
 
 import numpy as np
 import pytest
+from sklearn.compose import make_column_transformer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
+from sklearn.svm import SVC
 
 from guiapp.cli.main import main
+from guiapp.cli.show import document_from
 from guiapp.files.exports.numbers import points_file
 from guiapp.files.formats.records import decode, encode
 from guiapp.files.importing.opening import dataset_of, names_of, with_columns, with_test, with_validation
 from guiapp.files.problems import FileProblem, Unclear
 from guiapp.files.tables import ALL, Choice, labelled, matching, read_text, suggest
-from guiapp.model import AxisTree, Box
+from guiapp.model import AxisTree, Box, world
 from guiapp.session.classify.analysis import analyse
 from guiapp.session.data.dataset import Dataset
 from guiapp.session.document import Document
@@ -145,3 +151,22 @@ def test_fit_and_its_python_agree_with_the_tree_of_every_feature(tmp_path, capsy
     predict = runpy.run_path(str(python))["predict"]
     assert [predict(*row) for row in data.points.X.tolist()] == tree.predict(data.points.X).tolist()
     assert "town is Bath" in rules.read_text() and "Bath ≤" not in rules.read_text()
+
+
+def assert_predicts_as_in_the_script(model, X, y):
+    document = put(document_from(X, y, model), "data.validation_share", 0.0)
+    said = analyse(document).hypothesis.predict(document.data.points.X)
+    assert said.tolist() == (model.fit(X, y).predict(X) == 1).tolist()
+
+
+def test_show_gives_a_model_every_column():
+    X, y = world("disc", 0.2, useless=5).sample(80)
+    X[:, 0] = np.arange(80)  # It looks like row numbers, but the script uses it.
+    assert_predicts_as_in_the_script(SVC(gamma=0.01), X, y.astype(int))
+
+
+def test_show_gives_words_to_a_model_that_encodes_them():
+    rows = [line.split(",") for line in survey().splitlines()[1:]]
+    X = np.array([[float(a), town, float(c)] for a, _, town, c, _ in rows], dtype=object)
+    encoder = make_column_transformer((OneHotEncoder(), [1]), remainder="passthrough")
+    assert_predicts_as_in_the_script(make_pipeline(encoder, LogisticRegression()), X, [int(row[4]) for row in rows])
