@@ -52,7 +52,7 @@ def _with_learner(state: RegressionState, typed: dict[str, object]) -> Regressio
     )
 
 
-def _pair(path: Path, arguments: Namespace, names: tuple[str, str] | None = None) -> Pair:
+def _pair(path: Path, arguments: Namespace, names: tuple[str, ...] | None = None) -> Pair:
     """Read x and t. A second file's columns have the first's `names`, or else are those that the options give."""
     try:
         table = read_as_asked(path, arguments)

@@ -96,10 +96,10 @@ def first_look(origin: Origin, first: Labelled | None = None) -> Preview:
     return Preview(origin, table, result.choice, result)
 
 
-def first_look_at_pair(origin: Origin, names: tuple[str, str]) -> Preview:
+def first_look_at_pair(origin: Origin, names: Sequence[str]) -> Preview:
     """Read a second file's columns with these names. If it has none, the user must choose."""
     try:
-        return Preview(origin, result=numeric_pair(origin.read(), *names))
+        return Preview(origin, result=numeric_pair(origin.read(), names[0], names[1]))
     except Unclear:
         return Preview(origin)
 

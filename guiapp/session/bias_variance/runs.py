@@ -200,7 +200,7 @@ def latest_fits(scene: ClassifierScene, count: int, seed: int) -> LatestFits:
     shadings = [
         shade_plane(scene.learner.learn(each.X, each.y), each, (0, 1), world.plane, draft=True) for each in sets
     ]
-    return LatestFits(X[-1, :, :2], y[-1], shadings)
+    return LatestFits(sets[-1].X[:, :2], sets[-1].y, shadings)
 
 
 def verdict(result: Decomposition, size: Size) -> tuple[str, str]:

@@ -34,7 +34,8 @@ class ColumnTicks(QWidget):
         self._offers: Sequence[Offer] = ()
         self._chosen: set[int] = set()
         self._boxes: dict[int, QCheckBox] = {}
-        self._scroll = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFrameShape(QFrame.Shape.NoFrame)
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         everything = Button("All", "Tick every column.", self.all_wanted.emit, kind="link", name="all_columns")
