@@ -96,8 +96,8 @@ def _descent_analysis(state: RegressionState) -> RegressionAnalysis:
     run = descent_run(state)
     line = run.valley.lines(run.path[run.step_of(state.descent)])
     lines = Curves(np.zeros(1), np.ones(1), line[None], np.zeros(1), (1,))
-    sides = (data_for(state.learner, each) for each in (state.training, state.validation))
-    errors = results_by_role(lines, *sides, state.known_world, SQUARED_ERROR.needs).errors(SQUARED_ERROR)
+    training, validation = (data_for(state.learner, each) for each in (state.training, state.validation))
+    errors = results_by_role(lines, training, validation, state.known_world, SQUARED_ERROR.needs).errors(SQUARED_ERROR)
     return RegressionAnalysis(state, (_fit(state, 1, Curve(lines.nodes, lines.peaks, line), errors),), descent=run)
 
 

@@ -102,7 +102,7 @@ class TrainedPerceptron(WeightedSum):
         return bool(self.mistaken_rows) and not len(self.mistaken_rows[-1])
 
     @cached_property
-    def score(self) -> Score:  # type: ignore[override]
+    def score(self) -> Score:
         reach = float(abs(self.values(self.training)).max(initial=0)) or 1.0
         return Score("w·x + b", -reach, reach, self.values)
 
