@@ -103,7 +103,7 @@ def test_a_skipped_row_is_reported_with_its_line(shell):
         ("nothing.csv", "neither a file nor a command"),
         ("fit nothing.csv", "does not exist"),
         ("fit fruit.csv --model jungle", "jungle"),
-        ("fit fruit.csv --degree 3", "--degree is for --model polynomial, not tree"),
+        ("fit fruit.csv --degree 3", "--degree is for --model polynomial or svm, not tree"),
         ("fit fruit.csv --model box --prune", "--prune is for trees"),
         ("fit fruit.csv --model polynomial --degree 99", "--degree must be a whole number from 1 to 12"),
         ("fit fruit.csv --max-depth deep", "--max-depth must be a whole number"),

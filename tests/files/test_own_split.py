@@ -58,6 +58,9 @@ def test_no_edit_brings_a_test_row_among_the_points(splits):
         assert len(data.test) == count and data.test.X.min() >= 1000
 
 
+RESULTS_OF_TEST_ROWS = ["(?i)test.error.*", r'"test": \{[^}]*\}', "On the 20 test points.*"]
+
+
 @pytest.mark.parametrize("splits", SPLITS)
 @pytest.mark.parametrize("options", [[], ["--validation", "0.5", "--seed", "3"], ["--json"]])
 def test_other_test_rows_change_nothing_else_that_fit_prints(splits, options, tmp_path, capsys):
@@ -66,7 +69,10 @@ def test_other_test_rows_change_nothing_else_that_fit_prints(splits, options, tm
         (tmp_path / "t.csv").write_text(text(splits, seed), encoding="utf-8")
         columns = ["--x", "a", "--y", "b", "--label", "label", "--positive", "yes"]
         assert not main(["fit", str(tmp_path / "t.csv"), *columns, "--prune", *options])
-        printed.append(re.sub("(?i)test.error.*", "", "".join(capsys.readouterr())))
+        output = "".join(capsys.readouterr())
+        for result_of_test_rows in RESULTS_OF_TEST_ROWS:
+            output = re.sub(result_of_test_rows, "", output)
+        printed.append(output)
     assert printed[0] == printed[1] and "20 test rows are set aside" in printed[0]
 
 
