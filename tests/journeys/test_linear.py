@@ -11,7 +11,7 @@ from guiapp.session.paths import put
 from guiapp.session.text.phrases import number
 from guiapp.ui.features.export import animation
 from guiapp.ui.features.export.offscreen import run_now
-from tests.journeys.test_decks import frames_of
+from tests.journeys.test_decks import frames_of, lecturer  # noqa: F401
 
 
 def diagonal(learner, **data):
@@ -74,3 +74,19 @@ def test_the_run_is_a_gif_and_takes_many_features(new_user, learner):
     run = user.window.exporting.exporter.animations()[0]
     assert len(run.values) == user.page.activity.stepper.track.maximum() + 1 and ", …)" in user.text()
     assert len(frames_of(run_now(animation.animation_script(run._replace(values=run.values[:2])))())) == 2
+
+
+@pytest.mark.parametrize(
+    ("document", "path"),
+    [
+        (diagonal(Perceptron(3)), "classify.run_step"),
+        (diagonal(Logistic(epochs=3)), "classify.run_step"),
+        (put(Document(page="regression"), "regression.activity", "descend"), "regression.descent.step"),
+    ],
+    ids=["perceptron", "logistic", "line"],
+)
+def test_a_clicker_steps_through_the_run_in_a_deck(lecturer, document, path):  # noqa: F811
+    lecturer.start_from(put(document, path, 0))
+    lecturer.press("Ctrl+D", "F5", "PgDown", "PgDown")
+    assert lecturer.window.workspace.get(path) == 2
+    lecturer.press("Esc")

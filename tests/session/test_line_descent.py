@@ -32,6 +32,12 @@ def state_of(x=X, t=T, **settings):
         ({"learning_rate": 0.08, "batch": 1}, Outcome.WANDERS),
         ({"learning_rate": 5.0, "batch": 1}, Outcome.DIVERGES),
         ({"learning_rate": 0.3, "standardise": True}, Outcome.CONVERGES),
+        ({"learning_rate": 0.2, "standardise": True, "momentum": 0.8}, Outcome.OVERSHOOTS),
+        *(
+            ({"learning_rate": rate, "standardise": True, "intercept": intercept, "slope": slope}, outcome)
+            for rate, outcome in ((0.9, Outcome.ZIGZAGS), (1.1, Outcome.DIVERGES))
+            for intercept, slope in ((4.0, 0.0), (0.0, 2.2))  # Each is wrong in only one standardised weight.
+        ),
         ({"learning_rate": 0.1, "intercept": 0.7, "slope": 2.2}, Outcome.STAYS),
     ],
 )

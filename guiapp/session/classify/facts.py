@@ -12,7 +12,7 @@ from guiapp.model.learners.trees import Tree
 from guiapp.session.choosing.baseline import Baseline
 from guiapp.session.choosing.evaluation import error_rates, fitted
 from guiapp.session.choosing.facts import ChoosingReading, choosing_facts
-from guiapp.session.classify import cure_facts, tree_facts
+from guiapp.session.classify import cure_facts, linear_facts, tree_facts
 from guiapp.session.classify.analysis import analyse
 from guiapp.session.classify.by_hand import split_contest
 from guiapp.session.classify.warnings import baseline_unbeaten_by
@@ -128,4 +128,4 @@ FACTS = HYPOTHESIS | {
         SHAPE, lambda r: [(at, bool(step.pruned)) for at, step in enumerate(r.shown.detail.pruning.steps, 1)]
     ),
 }
-FACTS |= cure_facts.FACTS | tree_facts.FACTS | FEATURE_FACTS | choosing_facts(SHARE)
+FACTS |= cure_facts.FACTS | linear_facts.FACTS | tree_facts.FACTS | FEATURE_FACTS | choosing_facts(SHARE)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from guiapp.model.arrays import Floats
+from guiapp.model.arrays import Bools, Floats
 from guiapp.model.geometry import Rect
 from guiapp.model.learners.linear.descent import Descent
 from guiapp.model.learners.linear.line import Valley
@@ -58,7 +58,12 @@ class DescentRun:
 
     @cached_property
     def _offsets(self) -> Floats:
-        return self.valley.offsets(self.path)
+        offsets, (gentle, steep) = self.valley.offsets(self.path), self.valley.curvatures()[0]
+        if gentle < steep * (1 - 1e-9):
+            return offsets
+        # A round valley has no direction of its own, so "across" is the line from the start through the bottom.
+        turn = np.arctan2(*offsets[0])
+        return offsets @ np.array([[np.cos(turn), np.sin(turn)], [-np.sin(turn), np.cos(turn)]])
 
     @cached_property
     def _rounding(self) -> float:
@@ -84,11 +89,15 @@ class DescentRun:
         return step if step <= self.last else None
 
     @cached_property
-    def crossings(self) -> int:
-        """Count the steps that cross the valley's floor from far enough away to matter."""
+    def _crosses(self) -> Bools:
+        """Mark the steps that cross the valley's floor from far enough away to matter."""
         across = self._offsets[:, 1]
         clear = abs(across[:-1]) > max(NEAR * abs(across[0]), self._rounding)
-        return int(np.count_nonzero((np.sign(across[:-1]) * np.sign(across[1:]) < 0) & clear))
+        return (np.sign(across[:-1]) * np.sign(across[1:]) < 0) & clear
+
+    @property
+    def crossings(self) -> int:
+        return int(np.count_nonzero(self._crosses))
 
     @cached_property
     def rises(self) -> int:
@@ -98,8 +107,10 @@ class DescentRun:
     def _diverges(self) -> bool:
         if self.uses_mini_batches:  # No formula covers their noise, so only what was seen counts.
             return bool(self.losses[-1] > 1000 * max(self.losses[0], np.mean(self.valley.t**2), self._rounding**2))
-        leaves_floor = abs(self._offsets[:, 1]).max() > self._rounding
-        return bool(self.descent.learning_rate > self.rate_limit * (1 + 1e-9) and leaves_floor)
+        # It diverges along each direction whose own limit the rate passes, unless it never moves that way.
+        gentle, steep = self.valley.curvatures()[0]
+        unstable = self.descent.learning_rate * np.array([gentle / steep, 1]) > self.rate_limit * (1 + 1e-9)
+        return bool((unstable & (abs(self._offsets).max(axis=0) > self._rounding)).any())
 
     def _is_slow(self) -> bool:
         half = self.last // 2
@@ -113,7 +124,8 @@ class DescentRun:
             return Outcome.WANDERS
         if self.starts_at_bottom:
             return Outcome.STAYS
-        if self.crossings >= 3 and not self.uses_mini_batches:
+        turns_straight_back = (self._crosses[1:] & self._crosses[:-1]).any()
+        if self.crossings >= 3 and turns_straight_back and not self.uses_mini_batches:
             return Outcome.ZIGZAGS
         if self.rises and self.descent.momentum and not self.uses_mini_batches:
             return Outcome.OVERSHOOTS

@@ -20,6 +20,11 @@ class PageReading(ChoosingReading):
     def penalised(self) -> regression_fit.Fit | None:
         return self.regression.fits[0] if self.document.regression.penalised else None
 
+    def line_coefficient(self, power: int) -> float | None:
+        """Return the intercept or the slope of the curve on show, or None if that is not a line."""
+        fits = self.regression.fits
+        return float(fits[0].curve.coefficients()[power]) if fits and fits[0].curve.degree == 1 else None
+
     @cached_property
     def test(self) -> Judgement | None:
         """Return the test error, because a sealed test set is sealed only for the student."""
@@ -41,8 +46,8 @@ FACTS = POINTS | {
     "largest_coefficient": Fact(NUMBER, lambda r: abs(r.penalised.curve.weights[1:]).max(initial=0)),
 }
 FACTS |= {
-    "intercept": Fact(NUMBER, lambda r: r.regression.fits[0].curve.coefficients()[0]),
-    "slope": Fact(NUMBER, lambda r: r.regression.fits[0].curve.coefficients()[1]),
+    "intercept": Fact(NUMBER, lambda r: r.line_coefficient(0)),
+    "slope": Fact(NUMBER, lambda r: r.line_coefficient(1)),
     "rate_limit": Fact(NUMBER, lambda r: r.regression.descent.rate_limit),
     "arrival_step": Fact(COUNT, lambda r: r.regression.descent.arrival),
     "crossings": Fact(COUNT, lambda r: r.regression.descent.crossings),

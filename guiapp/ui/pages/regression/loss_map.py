@@ -78,7 +78,7 @@ class LossMap(Canvas):
         rings = contours(run.valley, self.view)
         marks: list[Mark] = [Area([ring], "accent", 0.03) for _, ring in rings]
         marks += [Lines([ring], "faint", 1, closed=True) for _, ring in rings]
-        for loss, ring in rings[1::2]:
+        for loss, ring in rings[::2]:
             corner = ring[np.hypot(*(ring - self.view.high).T).argmin()]
             if self.view.contains(corner[None])[0]:
                 marks.append(Text(corner, number(loss, 2), "muted"))
