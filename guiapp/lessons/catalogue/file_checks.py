@@ -9,6 +9,7 @@ from guiapp.lessons.definition.facts import CALCULATION, QUOTE, START, Facts
 from guiapp.lessons.definition.lesson import CARD, Fault, Lesson, Question, Step
 from guiapp.lessons.definition.scenes import ASK, applied, flattened, is_allowed
 from guiapp.lessons.exercises.answers import answer_formula
+from guiapp.lessons.exercises.drawing import paper_step
 from guiapp.lessons.exercises.exercise import Exercise
 from guiapp.lessons.exercises.student_seeds import exercises, where
 from guiapp.model.core.learner import Learner
@@ -29,6 +30,18 @@ def check_lesson(lesson: Lesson, file_name: str) -> None:
             _check_step(exercise)
         except Fault as fault:
             raise FileProblem(f"{quoted(file_name)}, {where(lesson, index)}, {fault}.".replace("?.", "?")) from None
+    if lesson.paper:
+        try:
+            _check_paper(lesson)
+        except Fault as fault:
+            raise FileProblem(f"{quoted(file_name)}, table `paper`, {fault}.".replace("?.", "?")) from None
+
+
+def _check_paper(lesson: Lesson) -> None:
+    step = paper_step(lesson)
+    if step is None:
+        raise Fault("question", "it is needed, since the lesson has no closing question that works without the window")
+    _check_step(Exercise(lesson, step, 0))
 
 
 @contextmanager

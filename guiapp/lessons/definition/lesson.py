@@ -93,6 +93,11 @@ class Number(LessonPart, frozen=True, kw_only=True):
     kind: Literal["count", "share", "number"] | None = field(default=None, name="as")
 
 
+Numbers = Annotated[dict[str, tuple[float, ...] | FormulaText | Number], Meta(max_length=40)]
+Cases = Annotated[tuple[Changes, ...], Meta(max_length=50)]
+Working = Annotated[tuple[Words, ...], Meta(max_length=20)]
+
+
 class Step(LessonPart, frozen=True, kw_only=True):
     id: Id
     title: Title
@@ -107,10 +112,8 @@ class Step(LessonPart, frozen=True, kw_only=True):
     """These parts of the window stay hidden until the step is solved."""
     what_if: dict[str, Changes] = field(default_factory=dict)
     claims: tuple[str, ...] = ()
-    numbers: Annotated[dict[str, tuple[float, ...] | FormulaText | Number], Meta(max_length=40)] = field(
-        default_factory=dict
-    )
-    cases: Annotated[tuple[Changes, ...], Meta(max_length=50)] = ()
+    numbers: Numbers = field(default_factory=dict)
+    cases: Cases = ()
     """The seed picks one, which is set after the scene."""
     hints: tuple[Words, ...] = ()
     """Each helps more than the one before."""
@@ -120,7 +123,7 @@ class Step(LessonPart, frozen=True, kw_only=True):
     in_a_row: Annotated[int, Meta(ge=1, le=10)] | None = None
     shows: tuple[str, ...] = ()
     """A closing question leaves only these parts of the page uncovered."""
-    working: Annotated[tuple[Words, ...], Meta(max_length=20)] = ()
+    working: Working = ()
     """These lines work out a closing question with its numbers. They quote the facts of the solved scene."""
     predict: Prediction | None = None
     task: Task | None = field(default=None, name="try")
@@ -138,6 +141,21 @@ CARD = "card"
 """Among a step's controls, this shows the learner's three parts."""
 
 
+class PaperForm(LessonPart, frozen=True, kw_only=True):
+    """Each field that is given replaces that of the closing step on an exam paper. With a question, it stands alone."""
+
+    text: Words
+    scene: Changes | None = None
+    vary: dict[str, Any] | None = None
+    cases: Cases | None = None
+    numbers: Numbers | None = None
+    what_if: dict[str, Changes] | None = None
+    claims: tuple[str, ...] | None = None
+    shows: tuple[str, ...] | None = None
+    working: Working | None = None
+    question: Question | None = None
+
+
 class Lesson(LessonPart, frozen=True, kw_only=True):
     id: Id
     title: Title
@@ -151,6 +169,7 @@ class Lesson(LessonPart, frozen=True, kw_only=True):
     scene: Changes = field(default_factory=dict)
     vary: dict[str, Any] = field(default_factory=dict)
     steps: Annotated[tuple[Step, ...], Meta(min_length=1, max_length=50)] = field(name="step")
+    paper: PaperForm | None = None
 
 
 class Track(LessonPart, frozen=True, kw_only=True):

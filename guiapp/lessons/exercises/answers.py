@@ -53,6 +53,13 @@ def answer_kind(question: Question, facts: Facts) -> str:
     return facts.kind_of_formula(answer_formula(question))
 
 
+def tolerance(question: Question, kind: str, value: float) -> float:
+    """Return how far from this value an answer may be. For a share, that is in percentage points."""
+    if question.within is not None:
+        return question.within
+    return {SHARE: 0.55, COUNT: 0, NUMBER: 0.03 * abs(value)}[kind]
+
+
 def judge_number(question: Question, facts: Facts, answer: str) -> CheckResult:
     """Judge a typed number. A share is typed and compared in per cent."""
     kind, text = answer_kind(question, facts), number_in(answer)
@@ -71,9 +78,7 @@ def judge_number(question: Question, facts: Facts, answer: str) -> CheckResult:
         value = facts.measure(formula)
         if value is None or not math.isfinite(value):
             return False
-        usual = {SHARE: 0.55, COUNT: 0, NUMBER: 0.03 * abs(value)}[kind]
-        within = usual if question.within is None else question.within
-        return abs(given - value * scale) <= within + 1e-9
+        return abs(given - value * scale) <= tolerance(question, kind, value) + 1e-9
 
     if matches(typed, answer_formula(question)):
         return CheckResult(True)
