@@ -134,7 +134,8 @@ class Bilinear:
 
 
 def _place_in(rising: Floats, values: Floats) -> Floats:
-    """Return each value's fractional index. Taken in order, each search starts beside its answer."""
+    """Return where each value falls in a rising array: 2.5 is halfway between its items 2 and 3."""
+    # np.interp is much quicker on sorted values, because each search starts where the last one ended.
     order, places = values.argsort(), np.empty(len(values))
     places[order] = np.interp(values[order], rising, np.arange(float(len(rising))))
     return places

@@ -37,11 +37,12 @@ class MarginGrid:
         self._refine(1.0)
 
     def rings(self) -> list[Floats]:
-        """Return the rings around where + wins at the first k."""
-        fine = copy(self)._refine(0.7)._refine(None)
-        # Where votes are shared out the margin is flat, and only a finer grid can place the boundary.
-        if np.count_nonzero(abs(fine.margins) == self._index.scaling.blur) > 0.002 * fine.margins.size:
-            fine._refine(None)
+        """Return the outlines of the regions where + wins at the first k, traced on a finer copy of this grid."""
+        fine = copy(self)._refine(caution=0.7)._refine(caution=None)
+        # Where neighbours are tied the margin is flat, and only a still finer grid can place the boundary.
+        tied = abs(fine.margins) == self._index.scaling.blur
+        if tied.mean() > 0.002:
+            fine._refine(caution=None)
         return rings_above_zero(fine._across, fine._up, fine.margins[0])
 
     def disagreements(self, world: World) -> Floats:

@@ -160,20 +160,22 @@ class NeighbourIndex:
         return margins > 0
 
     def revise(self, table: NDArray, doubtful: Bools, columns: Ints, Z: Floats, ks: Ints) -> None:
-        """Make some estimates exact, in a (ks, any) table of margins or of who wins. The ks ascend.
+        """Replace the doubtful estimates in a table with exact values.
 
-        The points Z belong to `columns`, and `doubtful` is (ks, points). Each point is looked up once, as deeply as the
-        largest k that doubts it needs.
+        The table has a row for each k, in rising order. It holds margins, or whether + wins. The points Z belong to
+        its `columns`, and `doubtful` is (ks, points). Each point is looked up once, for the largest k that doubts it.
         """
-        depth = (doubtful * np.arange(1, len(ks) + 1, dtype=np.int16)[:, None]).max(axis=0)
-        for count in range(1, len(ks) + 1):
-            at = np.flatnonzero(depth == count)
-            if len(at):
-                exact, places = self.margins(Z.take(at, axis=0), ks[:count]), columns.take(at)
-                found = exact > 0 if table.dtype == np.bool_ else exact
-                table[:count, places] = np.where(
-                    doubtful[:count].take(at, axis=1), found, table[:count].take(places, axis=1)
-                )
+        row_numbers = np.arange(1, len(ks) + 1, dtype=np.int16)[:, None]
+        rows_needed = np.where(doubtful, row_numbers, 0).max(axis=0)
+        for rows in range(1, len(ks) + 1):
+            points = np.flatnonzero(rows_needed == rows)
+            if not len(points):
+                continue
+            margins = self.margins(Z.take(points, axis=0), ks[:rows])
+            exact = margins > 0 if table.dtype == np.bool_ else margins
+            places = columns.take(points)
+            estimates = table[:rows].take(places, axis=1)
+            table[:rows, places] = np.where(doubtful[:rows].take(points, axis=1), exact, estimates)
 
     def shares(self, Z: Floats, k: int) -> Floats:
         """Return the share of the k votes that are + at each point."""

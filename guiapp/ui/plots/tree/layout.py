@@ -57,6 +57,25 @@ def full_size(tree: Tree, sizes: Sizes) -> Floats:
     return np.array([np.bincount(tree.level[nodes], widths).max() * 1.15, (tree.depth + 1) * sizes.row[-1] * 1.15])
 
 
+@dataclass(frozen=True, eq=False)
+class _Nodes:
+    """This describes the nodes to place, in the order of drawing."""
+
+    row: Ints
+    widths: Floats
+    """These are the (details, nodes) widths that they need."""
+    examples: Ints
+    boxed: Bools
+    """These nodes show a test, or need as much room as one."""
+    emphasised: Bools
+
+    def sum_by_row(self, values: Floats | Bools) -> Floats:
+        return np.bincount(self.row, values).astype(np.float64)
+
+    def any_by_row(self, flags: Bools) -> Bools:
+        return self.sum_by_row(flags) > 0
+
+
 def lay_out(
     tree: Tree, width: float, height: float, sizes: Sizes, wide: Ints, first: int | None, swapped: Bools | None = None
 ) -> TreeLayout:
@@ -64,30 +83,26 @@ def lay_out(
 
     The children of the `swapped` nodes change places, so that yes goes left there too.
     """
-    nodes, (start, end) = tree.nodes, tree.grown.span
+    order, (start, end) = tree.nodes, tree.grown.span
     if swapped is not None and swapped.any():
         start, end = _swapped_span(tree, swapped)
-        nodes = nodes[np.lexsort([start[nodes], tree.level[nodes]])]
-    level = tree.level[nodes]
-    boxed = tree.split[nodes] | (len(wide) > 0 and np.isin(nodes, wide))
-    # (4, n): each node's width at each detail
-    needs = np.where(boxed, np.array(sizes.inner, dtype=np.float64)[:, None], np.array(sizes.leaf)[:, None])
-    weight = np.where(nodes == first, np.inf, tree.counts[nodes].sum(axis=1))
-    spotlit = nodes == first
+        order = order[np.lexsort([start[order], tree.level[order]])]
+
+    boxed = tree.split[order] | (len(wide) > 0 and np.isin(order, wide))
+    widths = np.where(boxed, np.array(sizes.inner, dtype=np.float64)[:, None], np.array(sizes.leaf)[:, None])
+    emphasised = order == first
     emphasis = float(np.clip(min(0.5 * width / sizes.inner[-1], 0.4 * height / sizes.row[-1]), 1, EMPHASIS))
-    needs[:, spotlit] = np.minimum(needs[-1, spotlit] * emphasis, 0.8 * width)
-    tall = min(sizes.row[-1] * emphasis, 0.6 * height)
-    details, heights = _choose_details(level, needs, weight, boxed, width, height, sizes, tall)
-    details[spotlit] = Detail.COUNTS
-    room = needs[details, np.arange(len(nodes))]
-    kept = np.bincount(level, np.where(spotlit, room, 0))
-    rest = np.bincount(level, np.where(spotlit, 0, room))
-    room[~spotlit] *= np.minimum(1, (width - kept) / np.maximum(rest, 1))[level[~spotlit]]  # only dots are squeezed
-    across = _spread(
-        _ideal_places(tree, start, end)[nodes], room, level, width, sizes.inner[-1] * 1.3 * tree.leaf_count
-    )
-    centres = np.column_stack([across, (heights.cumsum() - heights / 2)[level]])
-    return TreeLayout(nodes, centres, details, room, heights[level], emphasis)
+    widths[:, emphasised] = np.minimum(widths[-1, emphasised] * emphasis, 0.8 * width)
+    nodes = _Nodes(tree.level[order], widths, tree.counts[order].sum(axis=1), boxed, emphasised)
+
+    emphasised_height = min(sizes.row[-1] * emphasis, 0.6 * height)
+    details, heights = _choose_details(nodes, width, height, sizes, emphasised_height)
+    room = _squeezed(nodes, widths[details, np.arange(len(order))], width)
+    widest = sizes.inner[-1] * 1.3 * tree.leaf_count
+    across = _spread(_ideal_places(tree, start, end)[order], room, nodes.row, width, widest)
+    row_middles = heights.cumsum() - heights / 2
+    centres = np.column_stack([across, row_middles[nodes.row]])
+    return TreeLayout(order, centres, details, room, heights[nodes.row], emphasis)
 
 
 def _swapped_span(tree: Tree, swapped: Bools) -> tuple[Ints, Ints]:
@@ -106,46 +121,74 @@ def _ideal_places(tree: Tree, start: Ints, end: Ints) -> Floats:
 
 
 def _choose_details(
-    level: Ints,
-    needs: Floats,
-    weight: Floats,
-    boxed: np.ndarray,
-    width: float,
-    height: float,
-    sizes: Sizes,
-    tall: float,
+    nodes: _Nodes, width: float, height: float, sizes: Sizes, emphasised_height: float
 ) -> tuple[Ints, Floats]:
-    """Return the detail of each node, and the height of each row. That of the first node is at least `tall`."""
-    rows = int(level[-1]) + 1
-    # Within a row, in order of importance, label nodes while there is room across.
-    order = np.lexsort((-weight, ~boxed & np.isfinite(weight), level))
-    extra = (needs[Detail.TEST] - needs[Detail.DOT])[order]
-    spent = extra.cumsum() - (extra.cumsum() - extra)[level.searchsorted(level)]
-    fits = np.empty(len(level), dtype=bool)
-    fits[order] = spent <= (width - np.bincount(level, needs[Detail.DOT]))[level]
-    # Below the top, a row is labelled only if all its tests fit, and those of the rows above: a few labels among many
-    # dots would hide the tree's shape.
-    complete = np.logical_and.accumulate(np.bincount(level, boxed & ~fits) == 0) | (np.arange(rows) < 2)
-    spotlit = np.bincount(level, np.isinf(weight)) > 0
-    fits &= complete[level] | np.isinf(weight)
-    possible = np.bincount(level, fits) > 0, complete & (np.bincount(level, needs[Detail.COUNTS]) <= width)
-    # From the top, give rows more height while there is room down. The row of the first node goes before all.
-    turn = np.argsort(~spotlit, kind="stable")
-    free_height = height - tall if spotlit.any() else height
-    heights = np.where(spotlit, tall, min(sizes.row[Detail.DOT], free_height / rows * 0.6))
-    row_details = np.zeros(rows, dtype=np.intp)
-    for detail, able in zip((Detail.TEST, Detail.COUNTS), possible, strict=True):
-        able &= (row_details > Detail.DOT) == (detail > Detail.TEST)
-        cost = np.where(able, np.maximum(sizes.row[detail] - heights, 0), 0)[turn].cumsum()
-        able[turn] &= cost <= height - heights.sum()
-        heights[able], row_details[able] = np.maximum(heights[able], sizes.row[detail]), detail
-    has_room_beside = np.bincount(level, needs[Detail.BESIDE]) <= 0.9 * width
+    """Return the detail of each node, and the height of each row."""
+    labelled = _labels_that_fit(nodes, width)
+    # Below the top two rows, a row is labelled only if all its tests fit, and those of the rows above.
+    # A few labels among many dots would hide the tree's shape.
+    complete = np.logical_and.accumulate(~nodes.any_by_row(nodes.boxed & ~labelled))
+    complete[:2] = True
+    labelled &= complete[nodes.row] | nodes.emphasised
+
+    wide_enough = {
+        Detail.TEST: nodes.any_by_row(labelled),
+        Detail.COUNTS: complete & (nodes.sum_by_row(nodes.widths[Detail.COUNTS]) <= width),
+    }
+    emphasised_rows = nodes.any_by_row(nodes.emphasised)
+    row_details, heights = _share_height(wide_enough, emphasised_rows, height, sizes, emphasised_height)
+    has_room_beside = nodes.sum_by_row(nodes.widths[Detail.BESIDE]) <= 0.9 * width
     row_details[(row_details == Detail.TEST) & complete & has_room_beside] = Detail.BESIDE
-    plain = (row_details == Detail.DOT) & ~spotlit
-    if plain.any():
-        heights[plain] += min((height - heights.sum()) / plain.sum(), sizes.row[Detail.TEST] - heights[plain][0])
+
+    details = row_details[nodes.row]
+    details[~labelled & (details == Detail.TEST)] = Detail.DOT
+    details[nodes.emphasised] = Detail.COUNTS
+    return details, heights
+
+
+def _labels_that_fit(nodes: _Nodes, width: float) -> Bools:
+    """Label the nodes of each row while there is room: the emphasised one, then tests, then leaves, largest first."""
+    order = np.lexsort((-nodes.examples, ~nodes.boxed, ~nodes.emphasised, nodes.row))
+    extra = (nodes.widths[Detail.TEST] - nodes.widths[Detail.DOT])[order]
+    running_total = extra.cumsum()
+    row_starts = nodes.row.searchsorted(nodes.row)
+    spent_in_row = running_total - (running_total - extra)[row_starts]
+    spare = width - nodes.sum_by_row(nodes.widths[Detail.DOT])
+    fits = np.empty(len(order), dtype=bool)
+    fits[order] = spent_in_row <= spare[nodes.row]
+    return fits
+
+
+def _share_height(
+    wide_enough: dict[Detail, Bools], emphasised: Bools, height: float, sizes: Sizes, emphasised_height: float
+) -> tuple[Ints, Floats]:
+    """Return each row's detail and height. Rows start as dots, and gain detail from the top while there is room."""
+    rows = len(emphasised)
+    free_height = height - emphasised_height if emphasised.any() else height
+    heights = np.where(emphasised, emphasised_height, min(sizes.row[Detail.DOT], free_height / rows * 0.6))
+    details = np.full(rows, Detail.DOT, dtype=np.intp)
+    turn = np.argsort(~emphasised, kind="stable")  # The emphasised row goes before the top one.
+    for lower, higher in ((Detail.DOT, Detail.TEST), (Detail.TEST, Detail.COUNTS)):
+        raised = wide_enough[higher] & (details == lower)
+        cost = np.where(raised, np.maximum(sizes.row[higher] - heights, 0), 0)
+        raised[turn] &= cost[turn].cumsum() <= height - heights.sum()
+        heights[raised] = np.maximum(heights[raised], sizes.row[higher])
+        details[raised] = higher
+
+    # What is left goes first to the rows of dots, and then to all rows alike.
+    dots = (details == Detail.DOT) & ~emphasised
+    if dots.any():
+        heights[dots] += min((height - heights.sum()) / dots.sum(), sizes.row[Detail.TEST] - heights[dots][0])
     heights += min((height - heights.sum()) / rows, sizes.row[-1])
-    return np.where(fits | (row_details[level] > Detail.TEST), row_details[level], Detail.DOT), heights
+    return details, heights
+
+
+def _squeezed(nodes: _Nodes, room: Floats, width: float) -> Floats:
+    """Narrow the nodes of each row that is too wide, except the emphasised one. Only a row of dots can be too wide."""
+    kept = nodes.sum_by_row(np.where(nodes.emphasised, room, 0))
+    others = nodes.sum_by_row(np.where(nodes.emphasised, 0, room))
+    factor = np.minimum(1, (width - kept) / np.maximum(others, 1))
+    return np.where(nodes.emphasised, room, room * factor[nodes.row])
 
 
 def _spread(ideal: Floats, room: Floats, level: Ints, width: float, widest: float) -> Floats:
