@@ -3,7 +3,7 @@
 from pkgutil import resolve_name
 from typing import Any
 
-__version__ = "2.0.0"
+__version__ = "3.0.0"
 
 
 def show(X: Any = None, y: Any = None, model: Any = None) -> None:
