@@ -1,4 +1,4 @@
-"""The instructor's commands are lessons, answers, check-lesson and grade."""
+"""The instructor's commands are lessons, answers, check-lesson, grade and paper."""
 
 import argparse
 import json
@@ -36,6 +36,12 @@ def add_commands(subparsers: Any) -> None:
     grade.add_argument("--answers", type=Path, metavar="OUT.html", help="write all the answers, question by question")
     grade.add_argument("--feedback", type=Path, metavar="FOLDER", help="write a feedback page for each student")
 
+    paper = command("paper", "make an exam paper and its key from the lessons that were set", _paper)
+    paper.add_argument("out", type=Path, metavar="OUT.pdf", help="the paper; its key goes in OUT-key.pdf")
+    paper.add_argument("--assigned", required=True, metavar="ID,ID,...", help="each lesson gives one question")
+    paper.add_argument("--versions", type=int, default=1, metavar="N", help="each has its own data (default: 1)")
+    paper.add_argument("--seed", type=int, metavar="N", help="to make a paper again (default: a new secret seed)")
+
     answers = command("answers", "print one student's answers", _answers)
     answers.add_argument("student", metavar="NAME", help="the name or id, as the student types it")
     answers.add_argument("ids", nargs="*", metavar="LESSON", help="ids of lessons (default: all)")
@@ -58,6 +64,12 @@ def _list(arguments: argparse.Namespace) -> int:
     for lesson in lessons:
         print(f"{lesson.id:{width}}  {lesson.minutes:2} min  {printable(lesson.title)}")
     return 0
+
+
+def _paper(arguments: argparse.Namespace) -> int:
+    from guiapp.cli.paper import run
+
+    return run(arguments)
 
 
 def _grade(arguments: argparse.Namespace) -> int:

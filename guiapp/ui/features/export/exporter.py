@@ -16,7 +16,7 @@ from guiapp.ui.features.export.animation import Animation, animation_script, ani
 from guiapp.ui.features.export.curves import curves_of, has_curves
 from guiapp.ui.features.export.figures import figure_of
 from guiapp.ui.features.export.formats import FORMATS, image_of
-from guiapp.ui.features.export.offscreen import Script, ScriptRunner
+from guiapp.ui.features.export.offscreen import Result, Script, ScriptRunner
 from guiapp.ui.features.export.pruning import pruning_job
 from guiapp.ui.features.export.reports import report_job
 from guiapp.ui.features.export.slides import deck_script
@@ -76,7 +76,7 @@ class Exporter(QObject):
             QApplication.clipboard().setImage(image)
             self.workspace.said.emit(f"Copied {quoted(title)}.")
 
-        self._when_ready(panel_id, lambda: self._start(partial(image_of, figure_of(page, panel_id)), copied))
+        self._when_ready(panel_id, lambda: self.start(partial(image_of, figure_of(page, panel_id)), copied))
 
     def curves(self, panel_id: str) -> None:
         def save(path: Path) -> None:
@@ -98,13 +98,13 @@ class Exporter(QObject):
 
     def animation(self, animation: Animation) -> None:
         if path := self._ask(f"animation of {animation.title}", {"GIF animation": [".gif"]}):
-            self._record(path, animation_script(animation))
+            self.record(animation_script(animation), partial(self._save, path))
 
     def deck(self, deck: Deck, name: str) -> None:
         if path := ask_save(self.window, "Export the deck", {"PDF document": [".pdf"]}, f"{name}.pdf"):
-            self._record(path, deck_script(deck, name))
+            self.record(deck_script(deck, name), partial(self._save, path))
 
-    def _record(self, path: Path, script: Script[Job]) -> None:
+    def record(self, script: Script[Result], save: Callable[[Result], object]) -> None:
         """Work through the frames on a page of their own, which leaves the window as it is, and then save them."""
         dialog = QProgressDialog("Drawing the figures…", "Cancel", 0, 101, self.window, minimumDuration=600)
         dialog.setWindowTitle("Exporting")
@@ -119,7 +119,7 @@ class Exporter(QObject):
         runner = ScriptRunner(self, lambda problem: end(partial(self._tell, problem)))
         runner.advanced.connect(lambda done: dialog.setValue(round(100 * done)))
         dialog.canceled.connect(partial(end, self._cancelled))
-        runner.run(script, lambda job: end(partial(self._save, path, job)))
+        runner.run(script, lambda job: end(partial(save, job)))
 
     def _ask(self, what: str, kinds: Kinds) -> Path | None:
         document = self.workspace.document
@@ -134,9 +134,9 @@ class Exporter(QObject):
             self._save(path, job)
 
     def _save(self, path: Path, job: Job) -> None:
-        self._start(partial(_write, path, job), lambda _: self.workspace.said.emit(f"Exported {quoted(path.name)}."))
+        self.start(partial(_write, path, job), lambda _: self.workspace.said.emit(f"Exported {quoted(path.name)}."))
 
-    def _start(self, job: Callable[[], object], done: Callable[..., None]) -> None:
+    def start(self, job: Callable[[], object], done: Callable[..., None]) -> None:
         """Run an export on a runner of its own, so that a second does not supersede the first."""
         for old in self.findChildren(JobRunner):
             if not old.busy:

@@ -162,6 +162,11 @@ def _grid(parts: Sequence[AnyPanel]) -> Drawing:
     return Grid(cells, 2 if len(cells) in (2, 4) else 3)
 
 
+def body_of(panel: AnyPanel) -> Drawing:
+    """Return a panel as a drawing, with no title or legend."""
+    return _grid(panel.parts) if panel.parts else _body(panel.view)
+
+
 def _numbers_on_show(figures: Sequence[Figure]) -> list[tuple[str, str]]:
     shown = [figure for figure in figures if figure.value.isVisible()]
     return [(each.caption.text(), each.value.text()) for each in shown if each.value.text() not in ("", "–")]
@@ -198,7 +203,7 @@ def figure_of(page: Page, panel_id: str) -> Captioned:
     """Return one of the page's exportable panels as a drawing, with its title, captions and legend."""
     panel = page.exportable()[panel_id]
     view, title = panel.view, panel.figure_title or panel.title
-    body = _grid(panel.parts) if panel.parts else _body(view)
+    body = body_of(panel)
     keys = tuple(getattr(panel.parts[0].view if panel.parts else view, "keys", ()))
     if analysis := page.analysis_in(view):
         return _of_hypothesis(Captioned(body, titled(title), keys), analysis, view)

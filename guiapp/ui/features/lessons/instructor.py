@@ -1,4 +1,4 @@
-"""The instructor's commands grade hand-ins, and save a scene as a step."""
+"""The instructor's commands grade hand-ins, make exam papers, and save a scene as a step."""
 
 from functools import partial
 from pathlib import Path
@@ -10,11 +10,15 @@ from shiboken6 import isValid
 from guiapp.files.problems import quoted
 from guiapp.lessons.catalogue.authoring import save_step
 from guiapp.lessons.catalogue.library import SUFFIX
+from guiapp.lessons.definition.lesson import Lesson
 from guiapp.lessons.marking.grades import ClassQuestion, Grades, Student
 from guiapp.lessons.marking.submissions import ARCHIVE
+from guiapp.lessons.papers import draw_paper
 from guiapp.ui.features.lessons.classroom import LESSON_FILES, Classroom
+from guiapp.ui.features.lessons.paper_dialog import PaperDialog
 from guiapp.ui.features.marking.grader import Grader
 from guiapp.ui.features.marking.window import MarksWindow
+from guiapp.ui.features.papers.exporting import export_paper
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.shell.window import MainWindow
 from guiapp.ui.widgets.dialogs import Role, ask_open, ask_role, ask_save, tell_problem
@@ -74,6 +78,15 @@ class Instructor(QObject):
         if looking and self._marks and isValid(self._marks) and self._window.isVisible():
             self._marks.show()
             self._marks.activateWindow()
+
+    def make_paper(self) -> None:
+        dialog = PaperDialog(self._window, self._classroom.lessons.values())
+        dialog.chosen.connect(self._save_paper)
+        dialog.open()
+
+    def _save_paper(self, lessons: list[Lesson], versions: int, seed: int) -> None:
+        if path := ask_save(self._window, "Save the paper", {"PDF document": [".pdf"]}, "exam.pdf"):
+            export_paper(self._window, path, partial(draw_paper, lessons, versions, seed))
 
     def save_scene(self) -> None:
         answers = {"New lesson…": Role.AcceptRole, "Add to a lesson…": Role.ActionRole, "Cancel": Role.RejectRole}

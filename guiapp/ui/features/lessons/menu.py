@@ -32,6 +32,7 @@ class Lessons(QObject):
         command("Open a &hand-in…", lambda: self.classroom.ask_for_hand_in())
         command("&Grade a folder of hand-ins…", lambda: self.instructor.grade_folder())
         command("Grade a &ZIP from Canvas or Moodle…", lambda: self.instructor.grade_archive())
+        command("Make an e&xam paper…", lambda: self.instructor.make_paper())
         command("&Open a lesson file…", lambda: self.classroom.ask_for_lesson())
         command("&Save scene as lesson step…", lambda: self.instructor.save_scene())
         menu.aboutToShow.connect(lambda: self._leave.setEnabled(window.companion is not None))

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterable
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from guiapp.files.problems import FileProblem
-from guiapp.lessons.catalogue.library import track_of
 from guiapp.lessons.definition.lesson import Lesson
 from guiapp.lessons.exercises.drawing import closing_step
 from guiapp.lessons.practice import Topic, load_topics, save_topics, weak_lessons
+from guiapp.ui.features.lessons.lesson_ticks import LessonTicks
 from guiapp.ui.theme import theme
 from guiapp.ui.widgets.basic import STRETCH, Button, Label, column, row
 from guiapp.ui.widgets.dialogs import tell_problem
@@ -31,16 +31,8 @@ class PracticePicker(QDialog):
         self.setObjectName("practice_picker")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._lessons = [lesson for lesson in lessons if closing_step(lesson)]
-        self.list = QTreeWidget()
-        self.list.setObjectName("topic_list")
-        self.list.setAccessibleName("Lessons to practise")
-        self.list.setHeaderLabels(["Lesson", "Latest answers", ""])
-        self.list.setStyleSheet("QTreeView::item { padding: 2px 4px; }")
-        header = self.list.header()
-        header.setStretchLastSection(False)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.items = self._list_lessons()
+        self.list = LessonTicks(self._lessons, "Lessons to practise", ["Lesson", "Latest answers", ""])
+        self.items = self.list.rows
         self._start = Button("Practise", "Start on the ticked lessons.", self._choose, kind="primary", name="practise")
         self._start.setDefault(True)
         self._weak = Button("Weak topics", "Tick only your weak topics.", self._tick_weak, name="tick_weak")
@@ -58,22 +50,6 @@ class PracticePicker(QDialog):
         self.list.itemChanged.connect(self._allow_start)
         self.list.setFocus()
 
-    def _list_lessons(self) -> dict[str, QTreeWidgetItem]:
-        """Fill the list, with each lesson under its track, and return the lessons' items by id."""
-        tracks: dict[str, QTreeWidgetItem] = {}
-        items = {}
-        for lesson in self._lessons:
-            title = track_of(lesson).title
-            if title not in tracks:
-                tracks[title] = track = QTreeWidgetItem(self.list, [title])
-                track.setFlags(track.flags() | Qt.ItemFlag.ItemIsAutoTristate)
-                track.setExpanded(True)
-                font = track.font(0)
-                font.setBold(True)
-                track.setFont(0, font)
-            items[lesson.id] = QTreeWidgetItem(tracks[title], [lesson.title])
-        return items
-
     def _show_answers(self) -> None:
         self._topics = load_topics()
         for key, item in self.items.items():
@@ -84,20 +60,14 @@ class PracticePicker(QDialog):
         self._forget.setEnabled(bool(self._topics))
 
     def _tick(self, lesson_ids: Collection[str]) -> None:
-        for key, item in self.items.items():
-            item.setCheckState(0, Qt.CheckState.Checked if key in lesson_ids else Qt.CheckState.Unchecked)
-        if ticked := self._ticked():
-            self.list.setCurrentItem(self.items[ticked[0].id])
+        self.list.tick(lesson_ids)
         self._allow_start()
 
     def _tick_weak(self) -> None:
         self._tick([lesson.id for lesson in weak_lessons(self._lessons, self._topics)])
 
-    def _ticked(self) -> list[Lesson]:
-        return [each for each in self._lessons if self.items[each.id].checkState(0) == Qt.CheckState.Checked]
-
     def _allow_start(self) -> None:
-        self._start.setEnabled(bool(self._ticked()))
+        self._start.setEnabled(bool(self.list.ticked()))
 
     def _forget_answers(self) -> None:
         try:
@@ -109,4 +79,4 @@ class PracticePicker(QDialog):
 
     def _choose(self) -> None:
         self.accept()
-        self.chosen.emit(self._ticked())
+        self.chosen.emit(self.list.ticked())
