@@ -8,6 +8,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # The tests run side by side, so threads of BLAS would only wait for each other. The program also uses just one.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 threadpool_limits(1, "blas")
+os.environ["OVERFIT_LAB_CORES"] = "1"  # A test that needs more cores asks for them.
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")

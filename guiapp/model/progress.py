@@ -19,6 +19,10 @@ def checkpoint(done: float | None = None) -> None:
         watcher(done)
 
 
+def current_watcher() -> Watcher:
+    return _watcher.get() or (lambda done: None)
+
+
 @contextmanager
 def watched(watcher: Watcher) -> Iterator[None]:
     """Call the watcher at each checkpoint of the enclosed work."""
@@ -30,9 +34,9 @@ def watched(watcher: Watcher) -> Iterator[None]:
 
 
 @contextmanager
-def part(index: int, count: int) -> Iterator[None]:
-    """Report the enclosed work as part `index` of `count` equal parts."""
-    outer = _watcher.get() or (lambda done: None)
+def part(index: int, count: int, length: int = 1) -> Iterator[None]:
+    """Report the enclosed work as `length` of `count` equal parts, from part `index` on."""
+    outer = current_watcher()
     outer(index / count)
-    with watched(lambda done: outer((index + (done or 0.0)) / count)):
+    with watched(lambda done: outer((index + length * (done or 0.0)) / count)):
         yield

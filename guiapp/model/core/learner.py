@@ -14,6 +14,7 @@ from guiapp.model.arrays import Bools, Floats, as_examples, as_points, as_sample
 from guiapp.model.core.constant import Constant
 from guiapp.model.core.hypothesis import Hypothesis, Predictor
 from guiapp.model.core.sweep import Size, SizeSweep, Tally
+from guiapp.model.processes.parallel import Sharing, in_parallel
 from guiapp.model.progress import part
 from guiapp.model.settings import Setting, Settings, settings_of
 
@@ -103,6 +104,11 @@ class SizedSettings(Settings, frozen=True):
         """Estimate how long a laptop takes to sweep m examples. It is a formula, so every machine refuses alike."""
         return 4e-6 * m
 
+    @property
+    def sharing(self) -> Sharing:
+        """Return how its fits can use other cores. A class that the user has written stays in their own process."""
+        return Sharing.IN_CHILD if type(self).__module__.startswith("guiapp.model.learners.") else Sharing.NONE
+
 
 class Learner(SizedSettings, frozen=True, tag_field="model"):
     """A learner is a frozen record of settings. A subclass needs to write only `learn`.
@@ -117,6 +123,10 @@ class Learner(SizedSettings, frozen=True, tag_field="model"):
     """This is False if its hypotheses never have rules or source, so that nobody waits for a fit to learn that."""
     many_features: ClassVar[bool] = False
     """This is True if it takes any number of features, and False if it takes only the plane's two."""
+    fits_sizes_apart: ClassVar[bool] = False
+    """This is True if each size needs a fit of its own, so that a sweep saves no work."""
+    one_size_is_quicker: ClassVar[bool] = False
+    """This is True if a sweep saves some work, but is still many times slower than one size."""
 
     @classmethod
     def key(cls) -> str:
@@ -223,24 +233,29 @@ class Learner(SizedSettings, frozen=True, tag_field="model"):
         """Fit at each of these sizes (by default, all that are worth plotting)."""
         X, y = self.checked(X, y)
         sizes = self.sizes_for(*X.shape) if sizes is None else sizes
-        hypotheses = []
-        for index, size in enumerate(sizes):
-            with part(index, len(sizes)):
-                hypotheses.append(self.with_size(size).learn(X, y))
-        return SizeSweep(sizes, hypotheses)
+        hypotheses = in_parallel(lambda size: self.with_size(size).learn(X, y), sizes, self.sharing)
+        return SizeSweep(sizes, list(hypotheses))
 
     def sweeps(self, samples: Floats, labels: Bools, sizes: Sequence[Size]) -> list[SizeSweep]:
         """Make one sweep for each of a few (sets, m, d) samples."""
         return [self.sweep(X, y, sizes) for X, y in zip(*self.checked_samples(samples, labels), strict=True)]
+
+    def check_study(self, examples: int, features: int, sizes: Sequence[Size] | None) -> None:
+        """Raise CannotFit if training sets with so many examples in all would take too long."""
+
+    def sets_at_once(self, m: int, features: int) -> int:
+        """Return how many training sets are best tallied together."""
+        return max(1, _POINTS_AT_ONCE // max(m, 100))
 
     def tally(self, samples: Floats, labels: Bools, probes: Floats, sizes: Sequence[Size] | None = None) -> Tally:
         """Fit to each of the (repeats, m, d) samples at each size (by default, only the current one)."""
         samples, labels = self.checked_samples(samples, labels)
         probes = as_points(probes, samples.shape[2])
         repeats, m = labels.shape
+        self.check_study(labels.size, samples.shape[2], sizes)
         sizes = [self.size] if sizes is None else sizes
         votes, mistakes = np.zeros((len(sizes), len(probes))), np.zeros(len(sizes))
-        at_once = max(1, _POINTS_AT_ONCE // max(m, 100))
+        at_once = self.sets_at_once(m, samples.shape[2])
         starts = range(0, repeats, at_once)
         for index, start in enumerate(starts):
             with part(index, len(starts)):

@@ -7,16 +7,18 @@ Where the classes overlap, f is the best possible rule, and its chance of a mist
 Then η is the mean of η(x), and bias² and variance are means in which each point has the weight 1 − 2η(x).
 """
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
-from typing import Any, Self
+from functools import cached_property, lru_cache, partial
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from guiapp.model.arrays import Bools, Floats, as_whole
 from guiapp.model.core.learner import Learner, as_learner
-from guiapp.model.core.sweep import Size
+from guiapp.model.core.sweep import Size, Tally
+from guiapp.model.processes.parallel import in_parallel
 from guiapp.model.worlds.world import World
 
 GRID = 48
@@ -89,20 +91,14 @@ class ClassifierStudy:
     def add(self, count: int = 1) -> Self:
         """Return this study with the next `count` training sets fitted too."""
         as_whole(count, "repeats", 1)
-        total = self.repeats + count
-        if total * self.m > MOST_EXAMPLES:
-            raise ValueError(f"{total:,} training sets of {self.m:,} are more than {MOST_EXAMPLES:,} examples in all")
-        if total * self.m * self.world.feature_count > 2 * MOST_EXAMPLES:
-            raise ValueError(
-                f"{total:,} training sets of {self.m:,} examples with {self.world.feature_count} features are "
-                f"more than {2 * MOST_EXAMPLES:,} values in all"
-            )
-        X, y = self.world.samples(total, self.m, self.seed)
-        points, _ = _places(self.world.noiseless)
-        tally = self.learner.tally(X[self.repeats :], y[self.repeats :], points, self.sizes)
+        self.learner.check_study((self.repeats + count) * self.m, self.world.feature_count, self.sizes)
+        return deque(growing([self], self.repeats + count), maxlen=1)[0]
+
+    def _with(self, tally: Tally, count: int) -> Self:
+        """Return this study with the tally of its next `count` training sets."""
         return replace(
             self,
-            repeats=total,
+            repeats=self.repeats + count,
             _votes=self._votes + np.rint(tally.votes * count),
             _mistakes=self._mistakes + np.rint(tally.training_error * count * self.m),
         )
@@ -131,6 +127,49 @@ class ClassifierStudy:
             vote_map,
             (vote_map - truth_map) ** 2,
             vote_map * (1 - vote_map),
+        )
+
+
+Study = TypeVar("Study", bound=ClassifierStudy)
+
+
+class _Batch(NamedTuple):
+    X: Floats
+    y: Bools
+    sizes: Sequence[Size] | None
+
+
+def growing(studies: Sequence[Study], total: int) -> Iterator[Study]:
+    """Add training sets to each study in turn until it has `total`, and yield it after each batch of them.
+
+    The studies differ only in their sizes, and in how many sets they already have.
+    """
+    learner, world, m = studies[0].learner, studies[0].world, studies[0].m
+    _refuse_too_many(total, m, world.feature_count)
+    X, y = world.samples(total, m, studies[0].seed)
+    at_once = learner.sets_at_once(m, world.feature_count)
+    batches, owners = [], []
+    for index, study in enumerate(studies):
+        for start in range(study.repeats, total, at_once):
+            batches.append(_Batch(X[start : start + at_once], y[start : start + at_once], study.sizes))
+            owners.append(index)
+    latest, tally_of = list(studies), partial(_tally, learner, _places(world.noiseless)[0])
+    for index, batch, tally in zip(owners, batches, in_parallel(tally_of, batches, learner.sharing), strict=True):
+        latest[index] = latest[index]._with(tally, len(batch.y))
+        yield latest[index]
+
+
+def _tally(learner: Learner, probes: Floats, batch: _Batch) -> Tally:
+    return learner.tally(batch.X, batch.y, probes, batch.sizes)
+
+
+def _refuse_too_many(total: int, m: int, features: int) -> None:
+    if total * m > MOST_EXAMPLES:
+        raise ValueError(f"{total:,} training sets of {m:,} are more than {MOST_EXAMPLES:,} examples in all")
+    if total * m * features > 2 * MOST_EXAMPLES:
+        raise ValueError(
+            f"{total:,} training sets of {m:,} examples with {features} features are "
+            f"more than {2 * MOST_EXAMPLES:,} values in all"
         )
 
 

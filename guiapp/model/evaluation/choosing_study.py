@@ -11,7 +11,7 @@ from guiapp.model.evaluation.curves import AnyWorld
 from guiapp.model.evaluation.folds import fold_results_by_size
 from guiapp.model.evaluation.inputs import AnyModel, Data, SizeAxis
 from guiapp.model.evaluation.metrics import Metric, as_metric
-from guiapp.model.progress import part
+from guiapp.model.processes.parallel import in_parallel
 from guiapp.model.streams import Stream
 from guiapp.model.worlds.functions import CurveWorld
 
@@ -41,12 +41,17 @@ def choosing_study(
     metric: str | Metric = "error",
 ) -> Iterator[ChoosingStudy]:
     """Yield the study so far, after each sample of m examples. The single split validates on `held_out` of them."""
-    axis, metric = SizeAxis(learner, None, sizes), as_metric(metric, isinstance(world, CurveWorld))
-    rng, rows = Stream.CHOOSING_STUDY.generator(seed), []
-    for index in range(repeats):
-        with part(index, repeats):
-            sample = world.sample(m, int(rng.integers(2**62)))
-            rows.append(_try_each_way(axis, world, sample, rng.permutation(m) < held_out, folds, index, metric))
+    axis, chosen_by = SizeAxis(learner, None, sizes), as_metric(metric, isinstance(world, CurveWorld))
+    rng = Stream.CHOOSING_STUDY.generator(seed)
+    draws = [(index, int(rng.integers(2**62)), rng.permutation(m) < held_out) for index in range(repeats)]
+
+    def try_on_sample(draw: tuple[int, int, Bools]) -> list[Sequence[float]]:
+        index, sample_seed, held = draw
+        return _try_each_way(axis, world, world.sample(m, sample_seed), held, folds, index, chosen_by)
+
+    rows = []
+    for row in in_parallel(try_on_sample, draws, learner.sharing):
+        rows.append(row)
         yield ChoosingStudy(*np.array(rows).transpose(1, 0, 2))
 
 

@@ -1,6 +1,7 @@
 """A metric on the training examples, on the validation examples and in the world: for one fit, or along a curve."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from guiapp.model.core.sweep import Size, size_array
 from guiapp.model.evaluation.inputs import Data, checked_inputs, fit_once, size_axis
 from guiapp.model.evaluation.metrics import ERROR, Metric
 from guiapp.model.evaluation.results import Results
+from guiapp.model.processes.parallel import in_parallel
 from guiapp.model.progress import part
 from guiapp.model.streams import Stream
 from guiapp.model.worlds.functions import CurveWorld
@@ -163,21 +165,24 @@ def learning_results(
     # Each example keeps its draws as others are added, so the curve holds still under the brush.
     orders = Stream.LEARNING_CURVE.generator(seed).random((len(y), _ORDERS)).T.argsort(axis=1)
 
-    def results(rows: Ints) -> RoleResults:
+    def results(rows: Ints) -> RoleResults | None:
         subset = X[rows], y[rows]
-        return results_by_role(fit_once(learner, *subset), subset, validation, world, needs)
+        try:
+            return results_by_role(fit_once(learner, *subset), subset, validation, world, needs)
+        except ValueError as refusal:
+            if len(rows) == len(y) or isinstance(refusal, FitStopped):
+                raise
+            return None
 
-    by_count = {}
-    for index, count in enumerate(counts):
-        with part(index, len(counts)):
-            # With all the examples, every order gives the same subset.
-            subsets = orders[:, :count] if count < len(y) else orders[:1]
-            try:
-                by_count[count] = [results(np.sort(rows)) for rows in subsets]
-            except ValueError as refusal:
-                if count == len(y) or isinstance(refusal, FitStopped):
-                    raise
-    return LearningResults(by_count)
+    # With all the examples, every order gives the same subset.
+    subsets = [np.sort(order[:count]) for count in counts for order in (orders if count < len(y) else orders[:1])]
+    by_count, refused = defaultdict(list), set()
+    for rows, found in zip(subsets, in_parallel(results, subsets, learner.sharing), strict=True):
+        if found is None:
+            refused.add(len(rows))
+        else:
+            by_count[len(rows)].append(found)
+    return LearningResults({count: found for count, found in by_count.items() if count not in refused})
 
 
 def learning_curve(

@@ -16,6 +16,7 @@ from guiapp.model.evaluation.metrics import ERROR, Metric
 from guiapp.model.evaluation.results import Results, Scores
 from guiapp.model.evaluation.tree_folds import tree_fold_results
 from guiapp.model.learners.trees import TreeLearner
+from guiapp.model.processes.parallel import Sharing, in_parallel
 from guiapp.model.progress import part
 from guiapp.model.streams import Stream
 
@@ -128,40 +129,48 @@ def _checked_fold_numbers(y: NDArray[Any], folds: int, seed: int) -> Ints:
     return fold_numbers(y, folds, seed)
 
 
+def _on_fold(
+    fit: Callable[[Any, Any], Any], examples: Data, numbers: Ints, needs: type[Results], fold: int
+) -> tuple[Sequence[Size], Results]:
+    """Fit to all but one fold. Return the sizes of the fits, and their results on that fold."""
+    X, y = examples
+    held = numbers == fold
+    fits = fit(X[~held], y[~held])
+    return fits.sizes, needs.on_examples(fits, X[held], y[held])
+
+
+def _rounding(y: NDArray[Any]) -> float:
+    return 0.0 if y.dtype == bool else float(_ROUNDING * np.ptp(y)) ** 2
+
+
 def hold_out_each_fold(
-    fit: Callable[[Any, Any], Any], examples: Data, folds: int, seed: int, needs: type[Results]
+    fit: Callable[[Any, Any], Any], examples: Data, folds: int, seed: int, needs: type[Results], sharing: Sharing
 ) -> FoldResults:
     """Fit to all but one fold, and run the fits on that fold, for each fold in turn. `fit` returns a row of fits."""
-    X, y = examples
-    numbers = _checked_fold_numbers(y, folds, seed)
-    count, results = int(numbers.max()) + 1, []
-    for fold in range(count):
-        with part(fold, count):
-            held = numbers == fold
-            fits = fit(X[~held], y[~held])
-            results.append(needs.on_examples(fits, X[held], y[held]))
-    rounding = 0.0 if y.dtype == bool else float(_ROUNDING * np.ptp(y)) ** 2
-    return FoldResults(fits.sizes, results, rounding=rounding)
+    numbers = _checked_fold_numbers(examples[1], folds, seed)
+    found = in_parallel(partial(_on_fold, fit, examples, numbers, needs), range(numbers.max() + 1), sharing)
+    sizes, results = zip(*found, strict=True)
+    return FoldResults(sizes[0], results, rounding=_rounding(examples[1]))
 
 
 def fold_results_by_size(axis: SizeAxis, examples: Data, folds: int, seed: int, needs: type[Results]) -> FoldResults:
     """Cross-validate every size on the axis, with the same folds for all."""
+    numbers = _checked_fold_numbers(examples[1], folds, seed)
     if isinstance(axis.learner, TreeLearner) and axis.setting is None:
-        numbers = _checked_fold_numbers(examples[1], folds, seed)
         # By default, the sizes are the depths, or the α, of the tree on all the examples.
         axis = axis._replace(values=axis.values or axis.fit(*examples).sizes)
         if needs is not Scores:
             results = tree_fold_results(axis.learner, *examples, numbers, axis.values, needs)  # type: ignore[arg-type]
             return FoldResults(axis.values or (), [results], axis.larger_is_simpler)
 
-    def fit(X: Any, y: Any) -> Any:
-        # The first fit settles the sizes. It has the fewest examples, so every other fit has enough for them.
-        nonlocal axis
-        fits = axis.fit(X, y)
-        axis = axis._replace(values=fits.sizes)
-        return fits
-
-    return hold_out_each_fold(fit, examples, folds, seed, needs)._replace(larger_is_simpler=axis.larger_is_simpler)
+    # The first fit settles the sizes. It has the fewest examples, so every other fit has enough for them.
+    count = int(numbers.max()) + 1
+    with part(0, count):
+        sizes, first = _on_fold(axis.fit, examples, numbers, needs, 0)
+    on_fold = partial(_on_fold, axis._replace(values=sizes).fit, examples, numbers, needs)
+    with part(1, count, count - 1):
+        others = [results for _, results in in_parallel(on_fold, range(1, count), axis.learner.sharing)]
+    return FoldResults(sizes, [first, *others], axis.larger_is_simpler, _rounding(examples[1]))
 
 
 def cross_validation(
@@ -176,7 +185,8 @@ def cross_validation(
 ) -> CrossValidation:
     """Return the metric on each of k folds, which hold each class in proportion."""
     learner, examples, _, metric = checked_inputs(learner, X, y, None, None, metric, miss_cost)
-    return hold_out_each_fold(partial(fit_once, learner), examples, folds, seed, metric.needs).of_one_fit(metric)
+    results = hold_out_each_fold(partial(fit_once, learner), examples, folds, seed, metric.needs, learner.sharing)
+    return results.of_one_fit(metric)
 
 
 def cross_validation_curve(

@@ -12,7 +12,7 @@ from guiapp.model.core.sweep import Size, SizeSweep
 from guiapp.model.evaluation.metrics import Metric, as_metric
 from guiapp.model.evaluation.user_models import is_positive, user_model, user_rows
 from guiapp.model.learners.regression import Curves, PolynomialRegression, as_pairs
-from guiapp.model.progress import part
+from guiapp.model.processes.parallel import in_parallel
 
 AnyModel = Learner | PolynomialRegression
 """A classifier and a regression sweep their sizes in the same way."""
@@ -67,12 +67,10 @@ class SizeAxis(NamedTuple):
         """Fit the learner at each value."""
         if self.setting is None:
             return self.learner.sweep(X, y, self.values)
-        assert isinstance(self.learner, Learner) and self.values
-        hypotheses = []
-        for index, value in enumerate(self.values):
-            with part(index, len(self.values)):
-                hypotheses.append(self.learner.with_values({self.setting: value}).learn(X, y))
-        return SizeSweep(self.values, hypotheses)
+        learner, setting, values = self
+        assert isinstance(learner, Learner) and setting and values
+        fits = in_parallel(lambda value: learner.with_values({setting: value}).learn(X, y), values, learner.sharing)
+        return SizeSweep(values, list(fits))
 
 
 NAME_A_SETTING = 'name a setting and at least one value, such as setting="C", values=[0.1, 1, 10]'

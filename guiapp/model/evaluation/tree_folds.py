@@ -15,7 +15,7 @@ from guiapp.model.learners.trees import TreeLearner
 from guiapp.model.learners.trees.growing import grow
 from guiapp.model.learners.trees.nodes import Nodes
 from guiapp.model.learners.trees.stages import change_by_split
-from guiapp.model.progress import part
+from guiapp.model.processes.parallel import in_parallel
 
 _VALUES_IN_A_BATCH = 100_000
 
@@ -27,16 +27,21 @@ def tree_fold_results(
     counts = np.bincount(numbers)
     misses, false_alarms = np.empty((2, len(counts), len(sizes)))
     batches, rules = _batches(counts, X.size), learner.rules_for(sizes)
-    for index, folds in enumerate(batches):
-        with part(index, len(batches)):
-            held = numbers == folds[:, None]
-            others = (~held).nonzero()[1].reshape(len(folds), -1)
-            nodes = grow(X.take(others, axis=0), y.take(others), rules)
-            tree, rows = held.nonzero()
-            negatives, positives = nodes.count(X.take(rows, axis=0), y.take(rows), tree).T
-            stage, at = learner.stages(nodes, sizes)
-            misses[folds] = _sum_over_leaves(nodes, np.where(nodes.label, 0, positives), stage, at)
-            false_alarms[folds] = _sum_over_leaves(nodes, np.where(nodes.label, negatives, 0), stage, at)
+
+    def mistakes_in(folds: Ints) -> tuple[Floats, Floats]:
+        held = numbers == folds[:, None]
+        others = (~held).nonzero()[1].reshape(len(folds), -1)
+        nodes = grow(X.take(others, axis=0), y.take(others), rules)
+        tree, rows = held.nonzero()
+        negatives, positives = nodes.count(X.take(rows, axis=0), y.take(rows), tree).T
+        stage, at = learner.stages(nodes, sizes)
+        return (
+            _sum_over_leaves(nodes, np.where(nodes.label, 0, positives), stage, at),
+            _sum_over_leaves(nodes, np.where(nodes.label, negatives, 0), stage, at),
+        )
+
+    for folds, mistakes in zip(batches, in_parallel(mistakes_in, batches, learner.sharing), strict=True):
+        misses[folds], false_alarms[folds] = mistakes
     if needs is MeanErrors:
         return MeanErrors((misses + false_alarms) / counts[:, None])
     in_fold = np.bincount(numbers, y)[:, None]

@@ -12,9 +12,10 @@ from typing import Annotated, Any, ClassVar, NamedTuple, Self
 import msgspec
 from numpy.typing import ArrayLike
 
+from guiapp.model.core.hypothesis import Hypothesis
 from guiapp.model.core.learner import SIMPLIFYING, CannotFit, FitStopped, Learner
 from guiapp.model.core.sweep import Size, SizeSweep
-from guiapp.model.progress import part
+from guiapp.model.processes.parallel import Sharing, in_parallel
 from guiapp.model.settings import Setting
 
 _MOST_SIZES = 21
@@ -116,6 +117,8 @@ class OutsideLearner(Learner, frozen=True):
     activities = ("fit_outside",)
     can_be_written = False
     many_features = True
+    fits_sizes_apart = True
+    sharing = Sharing.IN_THREAD
     parameters: ClassVar[tuple[Parameter, ...]] = ()
 
     others: str = ""
@@ -208,14 +211,20 @@ class OutsideLearner(Learner, frozen=True):
         if sizes is not None:
             return super().sweep(X, y, sizes)
         X, y = self.checked(X, y)
-        fits, sizes = {}, self.sizes(len(y))
-        for index, size in enumerate(sizes):
-            with part(index, len(sizes)):
-                try:
-                    fits[size] = self.with_size(size).learn(X, y)
-                except CannotFit as refusal:
-                    if isinstance(refusal, FitStopped) or (size == sizes[-1] and not fits):
-                        raise
+        sizes = self.sizes(len(y))
+
+        def fit_or_refusal(size: Size) -> Hypothesis | CannotFit:
+            try:
+                return self.with_size(size).learn(X, y)
+            except FitStopped:
+                raise
+            except CannotFit as refusal:
+                return refusal
+
+        found = dict(zip(sizes, in_parallel(fit_or_refusal, sizes, self.sharing), strict=True))
+        fits = {size: fit for size, fit in found.items() if not isinstance(fit, CannotFit)}
+        if not fits and isinstance(last := found[sizes[-1]], CannotFit):
+            raise last
         return SizeSweep(list(fits), list(fits.values()))
 
 

@@ -16,6 +16,7 @@ from guiapp.model.outside.constraints import IGNORED
 from guiapp.model.outside.estimators import SECONDS, ClassLabel, classifiers, estimator_kind, why_unusable
 from guiapp.model.outside.process import RemoteFit
 from guiapp.model.outside.recipes import ConfiguredModel, Pickled
+from guiapp.model.processes.parallel import Sharing
 from guiapp.model.progress import Cancelled
 from guiapp.model.user_terms import UserTerms
 from guiapp.model.worlds.black_box import predicted
@@ -82,6 +83,11 @@ class ObjectLearner(Learner, frozen=True):
     def python(self) -> str:
         """Return the object as a notebook prints it."""
         return _objects[self.token].text if self.token in _objects else ""
+
+    @property
+    def sharing(self) -> Sharing:
+        is_remote = self.token in _objects and isinstance(_objects[self.token].model, Pickled)
+        return Sharing.IN_THREAD if is_remote else Sharing.NONE
 
     def with_defaults(self) -> Self:
         return self

@@ -5,7 +5,7 @@ import weakref
 from collections import deque
 from contextlib import suppress
 from functools import partial
-from threading import Lock, Thread
+from threading import Lock, Thread, current_thread
 
 import msgspec
 import numpy as np
@@ -20,6 +20,7 @@ from guiapp.model.outside.own_lines import in_own_lines
 from guiapp.model.outside.recipes import Estimator, Recipe, Script
 from guiapp.model.outside.server import MOST_OUTPUT, Reply, Request, Training, serve, too_slow
 from guiapp.model.processes.child import ChildProcess
+from guiapp.model.processes.parallel import POOL_THREAD
 from guiapp.model.progress import checkpoint
 
 MOST_MEMORY = 2 * 1024**3
@@ -97,7 +98,13 @@ class Client:
 
 
 CLIENTS = {"foreground": Client(), "background": Client()}
-"""There are two, so that the plots never make the plane wait."""
+"""There are two, so that the plots never make the plane wait. Each thread of the pool of cores adds its own."""
+
+
+def current_client() -> Client:
+    if (thread := current_thread().name).startswith(POOL_THREAD):
+        return CLIENTS.setdefault(thread, Client())
+    return CLIENTS["background" if in_background.get() else "foreground"]
 
 
 class RemoteFit(BlackBox):
@@ -107,7 +114,7 @@ class RemoteFit(BlackBox):
         self.number, self.seconds, self._name = next(_fit_numbers), seconds, name
         self.landmarks = X.copy()
         self.training = Training(recipe, self.landmarks, y.copy())
-        self._client = CLIENTS["background" if in_background.get() else "foreground"]
+        self._client = current_client()
         weakref.finalize(self, self._client.unwanted_fits.append, self.number)
         self.output = ""
         """This is what the code has printed, with its warnings."""

@@ -8,9 +8,9 @@ _allowed = ContextVar("processes_allowed", default=False)
 
 
 @contextmanager
-def allowing_processes() -> Iterator[None]:
+def allowing_processes(allowed: bool = True) -> Iterator[None]:
     """Let the enclosed work use child processes. The window and the commands do, but plain Python calls do not."""
-    token = _allowed.set(True)
+    token = _allowed.set(allowed)
     try:
         yield
     finally:

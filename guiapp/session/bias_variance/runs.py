@@ -1,8 +1,7 @@
 """What the Bias and variance page shows. One run covers every model size, so choosing a size costs nothing."""
 
-import math
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
@@ -13,9 +12,8 @@ import numpy as np
 from guiapp.model.arrays import Bools, Floats
 from guiapp.model.core.learner import Learner
 from guiapp.model.core.sweep import Size, simplest_within
-from guiapp.model.evaluation.bias_variance import BiasVariance, ClassifierStudy
+from guiapp.model.evaluation.bias_variance import BiasVariance, ClassifierStudy, growing
 from guiapp.model.evaluation.regression_bias_variance import CurveStudy, study_curves
-from guiapp.model.progress import part
 from guiapp.model.worlds.functions import CurveWorld
 from guiapp.model.worlds.world import World
 from guiapp.session.bias_variance.state import BiasVarianceState, ClassifierScene
@@ -31,7 +29,9 @@ FITS_SHOWN = 7
 NO_LIMIT = 10**9
 """This stands for a size of None, because no model reaches it."""
 _MOST_SIZES = 60
-_BATCH_SECONDS = 0.15
+_SECONDS_BETWEEN_RESULTS = 0.15
+
+Sizes = tuple[Size, ...]
 
 
 class Plan(NamedTuple):
@@ -42,13 +42,17 @@ class Plan(NamedTuple):
     seed: int
     learner: Any
     """A PolynomialRegression in a CurveWorld, and a Learner in any other."""
-    sizes: tuple[Size, ...]
-    between: tuple[Size, ...] = ()
+    sizes: Sizes
+    between: Sizes = ()
     """The chosen size, if it is not one of those. It is fitted apart, so that moving it leaves the rest alone."""
 
     @property
     def classifies(self) -> bool:
         return not isinstance(self.world, CurveWorld)
+
+    @property
+    def all_sizes(self) -> Sizes:
+        return tuple(sorted(self.sizes + self.between))
 
 
 class Parts(NamedTuple):
@@ -65,7 +69,7 @@ class Parts(NamedTuple):
 class Decomposition:
     plan: Plan
     study: CurveStudy | BiasVariance
-    sizes: tuple[Size, ...]
+    sizes: Sizes
     scale: float
     """1 − 2η for a classifier, and 1 for regression."""
     unstable: Bools
@@ -73,6 +77,10 @@ class Decomposition:
     def covers(self, state: BiasVarianceState) -> bool:
         """Return whether this is of the same kind of learner and size, so that it can stay until the next arrives."""
         return self.plan.learner.has_sizes_of(state.learner) and (state.size is not None or NO_LIMIT in self.sizes)
+
+    @property
+    def has_every_size(self) -> bool:
+        return self.sizes == self.plan.all_sizes
 
     def has(self, size: Size) -> bool:
         return _listed(size) in self.sizes
@@ -127,49 +135,67 @@ def plan_of(state: BiasVarianceState) -> Plan:
     return Plan(scene.world, m, state.seed, learner.with_size(sizes[0]), tuple(sizes), between)
 
 
-@cached(6)
-def _recent_studies(
-    learner: Learner, world: World, m: int, seed: int, sizes: tuple[Size, ...]
-) -> deque[ClassifierStudy]:
-    """Return the studies so far, so that one more training set can be added without fitting the others again."""
-    return deque(maxlen=8)
+@cached(3)
+def _recent_studies(learner: Learner, world: World, m: int, seed: int) -> dict[Sizes, deque[ClassifierStudy]]:
+    """Return the studies so far by their sizes, so that one more training set needs no fits to the others."""
+    return defaultdict(lambda: deque(maxlen=8))
 
 
-def run(plan: Plan, count: int) -> Iterator[Decomposition]:
-    """Yield ever better results, ending with that of `count` training sets."""
-    sizes = tuple(sorted(plan.sizes + plan.between))
+def first_size(state: BiasVarianceState) -> Size:
+    """Return the size to finish before the others, or None if they all cost about as much as one."""
+    learner = state.learner
+    hurries = isinstance(learner, Learner) and (learner.fits_sizes_apart or learner.one_size_is_quicker)
+    return _listed(state.size) if hurries else None
+
+
+def run(plan: Plan, count: int, first: Size = None) -> Iterator[Decomposition]:
+    """Yield ever better results, ending with that of `count` training sets at every size."""
     if isinstance(plan.world, CurveWorld):
-        for curves in study_curves(plan.world, plan.m, count, plan.seed, plan.learner, sizes):
-            yield Decomposition(plan, curves, sizes, 1.0, curves.unstable)
+        for curves in study_curves(plan.world, plan.m, count, plan.seed, plan.learner, plan.all_sizes):
+            yield Decomposition(plan, curves, plan.all_sizes, 1.0, curves.unstable)
     elif count:
-        for by_size in _classifier_results(plan, plan.world, count):
-            yield Decomposition(plan, by_size, sizes, 1 - 2 * by_size.noise, np.zeros(len(sizes), bool))
+        for found in _classifier_results(plan, plan.world, count, first):
+            yield Decomposition(plan, found, found.sizes, 1 - 2 * found.noise, np.zeros(len(found.sizes), bool))
 
 
-def _classifier_results(plan: Plan, world: World, count: int) -> Iterator[BiasVariance]:
-    """Add training sets in batches, starting from the furthest studies that are remembered."""
-    groups = [(plan.learner, world, plan.m, plan.seed, sizes) for sizes in (plan.sizes, plan.between) if sizes]
-    recents = [_recent_studies(*group) for group in groups]
-    studies = []
-    for group, recent in zip(groups, recents, strict=True):
-        usable = [old for old in tuple(recent) if old.repeats <= count]
-        studies.append(max(usable, key=lambda old: old.repeats, default=ClassifierStudy(*group)))
-    batch, done = 4, min(study.repeats for study in studies)
+def _size_groups(plan: Plan, first: Size) -> list[Sizes]:
+    """Return the groups of sizes that are fitted together, in the order that they are wanted."""
+    if plan.learner.fits_sizes_apart:
+        return [(size,) for size in sorted(plan.all_sizes, key=lambda size: size != first)]
+    if plan.between:
+        return [plan.between, plan.sizes]
+    return [plan.sizes] if first is None else [(first,), plan.sizes]
+
+
+def _classifier_results(plan: Plan, world: World, count: int, first: Size) -> Iterator[BiasVariance]:
+    """Finish one group of sizes after another, starting from the furthest studies that are remembered."""
+    recents, studies = _recent_studies(plan.learner, world, plan.m, plan.seed), {}
+    for sizes in _size_groups(plan, first):
+        usable = [old for old in tuple(recents[sizes]) if old.repeats <= count]
+        empty = ClassifierStudy(plan.learner, world, plan.m, plan.seed, sizes)
+        studies[sizes] = max(usable, key=lambda old: old.repeats, default=empty)
+    if plan.all_sizes in studies and studies[plan.all_sizes].repeats == count:
+        studies = {plan.all_sizes: studies[plan.all_sizes]}
+    wanted = next(iter(studies))
     # A quick run shows only its end, so that a dragged slider does not flicker.
-    due = time.monotonic() + _BATCH_SECONDS
-    while done < count:
-        more, started = min(batch, count - done), time.monotonic()
-        with part(done // more, math.ceil(count / more)):
-            done += more
-            for at, study in enumerate(studies):
-                if study.repeats < done:
-                    studies[at] = study.add(done - study.repeats)
-                    recents[at].append(studies[at])
-        # Batches change only how often the picture fills in, never the result.
-        batch = max(1, int(more * min(8, _BATCH_SECONDS / max(time.monotonic() - started, 1e-3))))
-        if done < count and time.monotonic() > due and all(study.repeats == done for study in studies):
-            yield reduce(BiasVariance.joined, (study.by_size for study in studies))
-    yield reduce(BiasVariance.joined, (study.by_size for study in studies))
+    due = time.monotonic() + _SECONDS_BETWEEN_RESULTS
+    for study in growing(list(studies.values()), count):
+        sizes = tuple(study.sizes or ())
+        studies[sizes] = study
+        recents[sizes].append(study)
+        is_awaited = sizes == wanted and study.repeats == count and first is not None
+        if (is_awaited or time.monotonic() > due) and any(each.repeats < count for each in studies.values()):
+            yield _furthest(studies, wanted)
+            due = time.monotonic() + _SECONDS_BETWEEN_RESULTS
+    yield _furthest(studies, wanted)
+
+
+def _furthest(studies: dict[Sizes, ClassifierStudy], wanted: Sizes) -> BiasVariance:
+    """Join the results of the studies that have as many training sets as that of the wanted sizes."""
+    level = {sizes: study for sizes, study in studies.items() if study.repeats == studies[wanted].repeats}
+    if any(set(wanted) < set(sizes) for sizes in level):
+        del level[wanted]
+    return reduce(BiasVariance.joined, (study.by_size for study in level.values()))
 
 
 def decompose(state: BiasVarianceState) -> Decomposition | None:
@@ -227,7 +253,7 @@ def verdict(result: Decomposition, size: Size) -> tuple[str, str]:
     unpenalised = not (result.plan.classifies or learner.ridge or learner.lasso)
     if unpenalised and size >= result.plan.m:
         body += f" With only {result.plan.m} points, every degree from {result.plan.m - 1} up gives the same fit."
-    if len(result.sizes) > 1 and result.scale:
+    if len(result.sizes) > 1 and result.scale and result.has_every_size:
         if (best := result.best_size) == NO_LIMIT:
             body += f" The total is least with no limit on {learner.size_name}."
         else:

@@ -1,11 +1,14 @@
 """Leakage: features that are selected before the folds, and inside them, on pure noise."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from guiapp.model.arrays import Bools, Floats, Ints
+from guiapp.model.processes.parallel import Sharing, in_parallel
 from guiapp.model.settings import settings_of
 from guiapp.model.theory.experiments.leakage import TRUE_ERROR, FoldErrors, NoiseTables, ranked_features
 from guiapp.session.cache import cached
@@ -46,17 +49,28 @@ def tables_of(state: CapacityState) -> NoiseTables:
     return NoiseTables(state.leakage_m, state.noise_features, state.seed)
 
 
-@cached(2 * SAMPLES)
-def _errors(tables: NoiseTables, index: int, sizes: tuple[int, ...]) -> Floats:
-    return np.array([tables.fold_errors(index, np.array(sizes))])
+@cached(2)
+def _errors_so_far(tables: NoiseTables, sizes: tuple[int, ...]) -> dict[int, Floats]:
+    """Return the errors of the samples that are done, by their number."""
+    return {}
+
+
+def _errors_by_sample(tables: NoiseTables, sizes: Ints) -> Iterator[Floats]:
+    known = _errors_so_far(tables, tuple(sizes.tolist()))
+    missing = [index for index in range(SAMPLES) if index not in known]
+    found = in_parallel(partial(tables.fold_errors, kept=sizes), missing, Sharing.IN_CHILD)
+    with closing(found):
+        for index in range(SAMPLES):
+            if index in missing:
+                known[index] = np.array([next(found)])
+            yield known[index]
 
 
 def leakage_runs(tables: NoiseTables, kept: int) -> Iterator[LeakageRun]:
     """Yield the results so far, until all the samples are done. No more features are kept than there are."""
     stops = settings_of(CapacityState)["kept_features"].stops()
     sizes = np.unique(np.minimum(np.array([*stops, kept]), tables.features))
-    samples = (_errors(tables, index, tuple(sizes.tolist())) for index in range(SAMPLES))
-    for errors in so_far(samples, SAMPLES):
+    for errors in so_far(_errors_by_sample(tables, sizes), SAMPLES):
         yield LeakageRun(tables, sizes, min(kept, tables.features), errors)
 
 

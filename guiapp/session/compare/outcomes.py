@@ -166,4 +166,4 @@ def _fold_results(question: PanelFolds, needs: type[Results]) -> FoldResults:
         training, validation = Points.of(X, y, seed, stratified=stratified).split(share)
         return SizeSweep.of_one(train(entry, training, validation, metric).hypothesis)
 
-    return hold_out_each_fold(fit, (points.X, points.y), folds, seed, needs)
+    return hold_out_each_fold(fit, (points.X, points.y), folds, seed, needs, entry.learner.sharing)

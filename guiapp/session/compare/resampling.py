@@ -1,16 +1,18 @@
 """Resample on the Compare page: one learner's boundaries on many samples, and how much they vary."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from guiapp.model.arrays import Floats
+from guiapp.model.arrays import Bools, Floats
 from guiapp.model.core.hypothesis import Axes, Hypothesis
 from guiapp.model.evaluation.metrics import Metric
 from guiapp.model.geometry import Rect
-from guiapp.model.progress import part
+from guiapp.model.processes.parallel import in_parallel
+from guiapp.model.progress import checkpoint
 from guiapp.model.streams import Stream
 from guiapp.model.worlds.world import World
 from guiapp.session.choosing.procedure import metric_of
@@ -99,13 +101,22 @@ def resampling(document: Document, index: int) -> Resampling | None:
 def resample(question: Resampling, view: Rect) -> Resampled:
     entry, source, repeats, seed, metric, axes, row = question
     rng, probes = Stream.RESAMPLES.generator(seed), source.probes
+
+    def boundary_and_labels(generator: np.random.Generator) -> tuple[list[Floats] | Floats, Bools]:
+        training, validation = source.draw(deepcopy(generator))
+        hypothesis = train(entry, training, validation, metric).hypothesis
+        return boundary(hypothesis.slice(row, axes) if row else hypothesis, view), metric.decide(hypothesis, probes)
+
+    # Each resample keeps a copy of the generator from before its draw, since all the samples may not fit in memory.
+    generators = []
+    for _ in range(repeats):
+        checkpoint()
+        generators.append(deepcopy(rng))
+        tuple(source.draw(rng))
     boundaries, votes = [], np.zeros(len(probes))
-    for index in range(repeats):
-        with part(index, repeats):
-            training, validation = source.draw(rng)
-            hypothesis = train(entry, training, validation, metric).hypothesis
-            boundaries.append(boundary(hypothesis.slice(row, axes) if row else hypothesis, view))
-            votes += metric.decide(hypothesis, probes)
+    for lines, labels in in_parallel(boundary_and_labels, generators, entry.learner.sharing):
+        boundaries.append(lines)
+        votes += labels
     return Resampled(boundaries, float(np.mean(votes * (repeats - votes))) / repeats**2)
 
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Generator
+from contextlib import suppress
 from threading import Lock
 from typing import Any
 
@@ -44,6 +45,13 @@ class Job:
     def cancel(self) -> None:
         with self._lock:
             self._cancelled = True
+        self.close()
+
+    def close(self) -> None:
+        """End a generator that will not be advanced again, since other cores may still be working for it."""
+        if self.results is not None:
+            with suppress(ValueError):  # It is running, so it will reach a checkpoint or come back to the runner.
+                self.results.close()
 
     def replace(self) -> None:
         with self._lock:

@@ -186,6 +186,8 @@ class JobRunner(QObject):
             self._patience = PATIENCE
         elif isinstance(error, Cancelled) and not (job.cancelled or self.background):
             self._patience = LONG_PATIENCE
+        if self._waiting or job.cancelled:
+            job.close()
         if self._waiting:
             self._start()
         elif job.results is not None and result is not END and not job.cancelled:

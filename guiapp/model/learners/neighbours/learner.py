@@ -164,6 +164,7 @@ class NearestNeighbours(Learner, frozen=True, tag="neighbours"):
     larger_is_simpler = True
     vc_dimension = "infinite"
     many_features = True
+    one_size_is_quicker = True
 
     k: Annotated[
         int,

@@ -81,6 +81,7 @@ class SupportVectors(Learner, frozen=True, tag="svm"):
     title = "Support vectors"
     activities = ("fit_svm",)
     many_features = True
+    fits_sizes_apart = True
 
     kernel: Annotated[str, KERNEL] = "rbf"
     c: Annotated[float, COST] = 1.0

@@ -12,7 +12,7 @@ from guiapp.model.arrays import Bools, Floats, Ints, as_whole
 from guiapp.model.core.hypothesis import Names
 from guiapp.model.core.learner import CannotFit, Card, Learner
 from guiapp.model.core.printing import with_others
-from guiapp.model.core.sweep import SizeSweep, Tally
+from guiapp.model.core.sweep import SizeSweep
 from guiapp.model.learners.trees.growing import grow
 from guiapp.model.learners.trees.learners import MAX_DEPTH, AxisTree
 from guiapp.model.learners.trees.majority import Majority
@@ -200,12 +200,10 @@ class Forest(Learner, frozen=True, tag="forest"):
         counts = range(1, self.trees + 1) if sizes is None else [self.with_size(size).trees for size in sizes]
         return ForestSweep((self if sizes is None else self.with_size(max(counts))).learn(X, y), counts)
 
-    def tally(self, samples: Floats, labels: Bools, probes: Floats, sizes: Sequence[int] | None = None) -> Tally:
-        samples, labels = self.checked_samples(samples, labels)
+    def check_study(self, examples: int, features: int, sizes: Sequence[int] | None) -> None:
         trees = self.trees if sizes is None else max(sizes)
-        if trees * samples.size > MOST_DRAWN_VALUES_IN_A_STUDY:
+        if trees * examples * features > MOST_DRAWN_VALUES_IN_A_STUDY:
             raise CannotFit(
-                f"Forests of {trees:,} trees on {labels.size:,} examples in all would take minutes. "
+                f"Forests of {trees:,} trees on {examples:,} examples in all would take minutes. "
                 "Use fewer trees, examples or training sets."
             )
-        return super().tally(samples, labels, probes, sizes)

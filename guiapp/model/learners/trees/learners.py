@@ -20,7 +20,7 @@ from guiapp.model.learners.trees.weakest_links import cost_complexity, cut_alpha
 from guiapp.model.progress import part
 from guiapp.model.settings import Setting
 
-_VALUES_IN_A_BATCH = 400_000
+_VALUES_IN_A_BATCH = 100_000
 
 MAX_DEPTH = Setting(
     "Maximum depth", "The most tests on the way from the root to a leaf.", 0, 20, open_ended=True, none="no limit"
@@ -120,13 +120,16 @@ class TreeLearner(Learner, frozen=True):
         why = Stop.PRUNED if self._by_alpha or self.alpha else Stop.MAX_DEPTH
         return TreeSweep(tree, sizes, *self.stages(tree.grown, sizes), why)
 
+    def sets_at_once(self, m: int, features: int) -> int:
+        return max(1, _VALUES_IN_A_BATCH // (max(m, 1) * features))
+
     def tally(self, samples: Floats, labels: Bools, probes: Floats, sizes: Sequence[Size] | None = None) -> Tally:
         samples, labels = self.checked_samples(samples, labels)
         probes = as_points(probes, samples.shape[2])
         sizes = [self.size] if sizes is None else sizes
         (repeats, m), rules = labels.shape, self.rules_for(sizes)
         votes, mistakes = np.zeros((len(sizes), len(probes))), np.zeros(len(sizes))
-        at_once = max(1, _VALUES_IN_A_BATCH // (max(m, 1) * samples.shape[2]))
+        at_once = self.sets_at_once(m, samples.shape[2])
         starts = range(0, repeats, at_once)
         for index, start in enumerate(starts):
             with part(index, len(starts)):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from guiapp.model.arrays import Floats
+from guiapp.model.arrays import Bools, Floats
 from guiapp.model.geometry import Rect
 from guiapp.session.bias_variance.runs import NO_LIMIT, Decomposition
 from guiapp.session.ranges import log_range
@@ -14,6 +14,11 @@ from guiapp.ui.plots.canvas.marks import Bars, Mark, Rule, Text
 from guiapp.ui.plots.canvas.symbols import Symbols
 
 _BEST, _UNSTABLE = Key("least total", "true", "star"), Key("unstable", "true", "o")
+
+
+def _on_axis(sizes: Floats, log: bool) -> Bools:
+    """Mark the sizes that have a place on the axis. A log axis has none for 0."""
+    return (sizes != NO_LIMIT) & ((sizes > 0) | (not log))
 
 
 class SizeChart(Chart):
@@ -31,9 +36,10 @@ class SizeChart(Chart):
 
     def show_result(self, result: Decomposition, size: float | None, rescale: bool) -> None:
         learner, curves, every = result.plan.learner, result.curves, np.array(result.sizes, dtype=float)
-        log = bool(learner.size_range and learner.size_range.log) and int((every > 0).sum()) > 1
-        shown = (every != NO_LIMIT) & ((every > 0) | (not log))  # a log axis has no place for 0
-        sizes = every[shown]
+        # The axis spans every size, also while some are still being fitted.
+        planned = np.array(result.plan.all_sizes, dtype=float)
+        log = bool(learner.size_range and learner.size_range.log) and int((planned > 0).sum()) > 1
+        sizes, shown = planned[_on_axis(planned, log)], _on_axis(every, log)
         axes = (type(learner), learner.size_setting, sizes[0], sizes[-1])
         if rescale or axes != self._axes:
             self._axes = axes
@@ -41,7 +47,9 @@ class SizeChart(Chart):
         if len(sizes) == 1:
             self._show_bars({part: float(values[0]) for part, values in curves.items()})
             return
-        self.show_series([Series(PART_KEYS[part], sizes, values[shown]) for part, values in curves.items()])
+        series = [Series(PART_KEYS[part], every[shown], values[shown]) for part, values in curves.items()]
+        self.show_series(series)
+        is_best = (every == result.best_size) & result.has_every_size
         totals = np.column_stack([every, np.minimum(curves["true"], self.view.top)])
         if size is None:
             present = Rule(sizes[-1], "no limit →", width=0.1)
@@ -52,7 +60,7 @@ class SizeChart(Chart):
         marks: list[Mark] = [
             present,
             Symbols(totals[shown & result.unstable], _UNSTABLE.look, _UNSTABLE.colour, 9),
-            Symbols(totals[shown & (every == result.best_size)], _BEST.look, _BEST.colour, 16),
+            Symbols(totals[shown & is_best], _BEST.look, _BEST.colour, 16),
         ]
         self.set_marks("notes", marks, depth=2)
         self.keys = [*self.keys, _BEST, _UNSTABLE] if result.unstable.any() else [*self.keys, _BEST]

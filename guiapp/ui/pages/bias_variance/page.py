@@ -1,7 +1,7 @@
 """The Bias and variance page fits many training sets from one world, and shows the parts of the error."""
 
 from guiapp.model.evaluation.regression_bias_variance import CurveStudy
-from guiapp.session.bias_variance.runs import Decomposition, latest_fits, plan_of, run, verdict
+from guiapp.session.bias_variance.runs import Decomposition, first_size, latest_fits, plan_of, run, verdict
 from guiapp.session.bias_variance.state import BiasVarianceState
 from guiapp.session.document import Document
 from guiapp.session.text.phrases import counted, number, percent
@@ -98,7 +98,7 @@ class BiasVariancePage(Page):
             self._latest.forget()
             self.maps.show_fits(None)
         if state.count:
-            self._run.request(run, plan_of(state), state.count)
+            self._run.request(run, plan_of(state), state.count, first_size(state))
             if self._run.busy:
                 self._refusal = ""
         else:
