@@ -219,6 +219,9 @@ def test_every_fact_has_a_value_somewhere_and_fails_nowhere():
         for page, owner in (("classify", "data"), ("regression", "regression"))
     ]
     changes += [{"page": "compare", "data.test_share": 0.2}]
+    changes += [{"classify.learner.model": "logistic"}, {"classify.activity": "threshold"}]
+    changes += [{"classify.learner.model": "perceptron", "data.world_name": "diagonal", "data.noise": 0}]
+    changes += [{"page": "regression", "regression.activity": "descend"}]
     valued = set()
     for document in (*scenes(), *(applied(first, each) for each in changes)):
         facts = Facts(document, document, {})

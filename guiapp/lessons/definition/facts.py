@@ -137,7 +137,9 @@ def shown(value: float | str | None, kind: str) -> str:
         return "no limit"
     if kind == SHARE:
         return percent(value).replace(".0\u00a0", "\u00a0")
-    return f"{value:,.0f}" if kind == COUNT and value is not None else number(value)
+    if kind == COUNT and value is not None:
+        return f"{value:z,.0f}".replace("-", "−")
+    return number(value)
 
 
 def _path_fact(document: Document, path: str) -> Fact | None:
