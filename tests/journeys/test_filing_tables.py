@@ -216,3 +216,9 @@ def test_the_regression_page_puts_a_column_called_x_across_and_links_to_its_skip
     user.click("accept")
     assert user.document.regression.points.X.tolist() == [[2.5, 1.5], [4.5, 3.5]]
     assert user.find("table_details").text() == "1 row skipped"
+
+
+def test_plain_ascii_needs_no_encoding(user, table):
+    user.open(table(WIDE.replace("é", "e")))
+    assert user.sees("accept") and not user.sees("encoding")
+    user.click("accept")

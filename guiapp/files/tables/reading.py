@@ -94,6 +94,7 @@ def _from_bytes(data: bytes, encoding: str | None, header: bool | None) -> Table
     head[0] = head[0].lstrip("\ufeff")
     table = build_table(_reader(head)(head, chain(head, lines)), header)
     table.encoding, table.encoding_unsure = encoding.lower(), unsure
+    table.is_ascii = table.encoding == _USUAL_ENCODING and data.isascii()
     return _surveyed(table)
 
 

@@ -51,6 +51,7 @@ class Table:
     sheets: tuple[str, ...] = ()
     rival_sheets: tuple[str, ...] = ()  # the sheets that hold tables, when several do and none was asked for
     encoding_unsure: bool = False  # It could not be detected, so it is a guess.
+    is_ascii: bool = False  # The usual encodings all read it alike.
     unclear_line: int | None = None  # of a row that was read as the header, but could be an example
 
     @property

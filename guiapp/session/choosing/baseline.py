@@ -17,7 +17,7 @@ _RARE = 0.25
 """Below this share, a class is rare enough for the error to flatter a rule that ignores it."""
 
 _NO_BETTER = "On the {points}, {subject} no better than always saying {sign}, whose {metric} is {value}."
-_IGNORES_RARE = "That rule finds no {other} at all, so judge by balanced error, which weighs both classes equally."
+_IGNORES_RARE = "That rule never finds a {other}, so judge by balanced error."
 TRY_THRESHOLD = "One class is rare, so try moving the threshold too."
 
 

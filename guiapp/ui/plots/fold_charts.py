@@ -76,7 +76,9 @@ class CurveChart(ChoosingChart):
         with np.errstate(invalid="ignore"):
             low, high = np.nan_to_num(mean - bars).clip(0), np.nan_to_num(mean + bars)
         if not squared:
-            heights = max(math.floor(low.min() * 20) / 20, 0) - 0.005, max(math.ceil(high.max() * 20) / 20, 0.05)
+            bottom, top = math.floor(low.min() * 20) / 20, max(math.ceil(high.max() * 20) / 20, 0.05)
+            # The margin is less than a tick's step, so no tick is negative.
+            heights = bottom - 0.03 * max(top - bottom, 0.05), top
         else:
             heights = _squared_range(np.append(mean, low[best]), high[-1 if curve.larger_is_simpler else 0])
         view = Rect(*self.size_axis(folds.question.learner, x), *heights)

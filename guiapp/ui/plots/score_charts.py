@@ -11,7 +11,6 @@ from guiapp.model.arrays import Floats
 from guiapp.model.evaluation.ranking import Ranking
 from guiapp.model.geometry import Rect
 from guiapp.model.notation import written
-from guiapp.session.text.phrases import counted
 from guiapp.session.threshold.curves import BEST, Curve, CurveKind, ScoreCurves, by_threshold
 from guiapp.session.threshold.summary import ThresholdSummary
 from guiapp.ui.plots.canvas.chart import Chart, Series
@@ -142,7 +141,7 @@ class ScoreHistograms(ScoreChart):
             heights = side * np.maximum(shares / max(plus.max(), minus.max()), 0.06)  # However rare, it stays visible.
             bars = np.column_stack([edges[:-1] + gap, np.zeros(len(shares)), edges[1:] - gap, heights])
             marks.append(Tiles(bars[shares > 0].reshape(-1, 2, 2), colour))
-            words = f"{counted(round(amounts.sum()), 'point')} labelled {sign}"
+            words = f"the {sign} points, {round(amounts.sum()):,} in all"
             marks.append(Text((middle + 8 * gap, side * 1.1), words, colour, side=(1, side)))
         self._keep([], Rect(*curves.ends, -1.1, 1.1), marks)
         centres = (edges[:-1] + edges[1:]) / 2

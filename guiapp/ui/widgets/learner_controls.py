@@ -9,7 +9,7 @@ from guiapp.model.core.learner import Card, Learner
 from guiapp.model.outside.starters import starter_of
 from guiapp.model.settings import settings_of
 from guiapp.session.paths import get
-from guiapp.ui.widgets.basic import STRETCH, Button, Label, More, boxed, column, describe, row
+from guiapp.ui.widgets.basic import STRETCH, Label, More, boxed, column, describe, row
 from guiapp.ui.widgets.controls import Check, Dropdown, Watch, control, form
 from guiapp.ui.widgets.learner_list import request_button, review_button
 from guiapp.ui.widgets.repaints import GLANCE, Repaints
@@ -103,21 +103,12 @@ class LearnerCard(QWidget):
         super().__init__()
         self.setObjectName("card")
         self.parts = [Label(kind="small", wrap=True) for _ in Card._fields]
-        bounds = Button(
-            "Why learning works →",
-            "Open the Bounds page.",
-            lambda: workspace.adjust("page", "bounds"),
-            kind="link",
-            name="to_bounds",
-        )
         self.dimension = Label(kind="small", wrap=True)
         for part in (*self.parts, self.dimension):
             part.setTextFormat(Qt.TextFormat.RichText)
-        read = request_button(workspace, path, "starter", "Read the algorithm", "Show it in plain numpy.", "link")
-        copy = request_button(workspace, path, "copy", "Edit a copy", "Make it a learner of your own.", "link")
-        self._links = boxed(row(read, STRETCH, copy, spacing=0))
-        links = column(self._links, row(bounds, STRETCH), spacing=0)
-        self.setLayout(column(boxed(column(*self.parts, self.dimension, links, spacing=2, margin=6), "inset")))
+        tip = "Show it in plain numpy. From there you can edit a copy."
+        self._link = boxed(row(request_button(workspace, path, "starter", "Read the algorithm", tip, "link"), STRETCH))
+        self.setLayout(column(boxed(column(*self.parts, self.dimension, self._link, spacing=2, margin=6), "inset")))
         self._workspace, self._repaints = workspace, Repaints(self, self._show)
         Watch(self, workspace, lambda each: (get(each, path), each.features_offered(path)), self._follow)
 
@@ -127,7 +118,7 @@ class LearnerCard(QWidget):
             self._card, self._dimension = learner.card_for(features), learner.vc_dimension_for(features)
         else:
             self._card, self._dimension = learner.card, getattr(learner, "vc_dimension", "")
-        self._links.setVisible(isinstance(learner, Learner) and starter_of(learner.key()) is not None)
+        self._link.setVisible(isinstance(learner, Learner) and starter_of(learner.key()) is not None)
         if self._workspace.history.in_gesture:  # New words have the whole column laid out again.
             self._repaints.hold(GLANCE)
         self._repaints.ask()

@@ -243,7 +243,8 @@ class PreviewDialog(QDialog):
         if origin.path and (table.encoding if table else doubt == "encoding" or origin.encoding):
             encoding = origin.encoding or (table.encoding if table else None)
             names = dict.fromkeys(filter(None, (*ENCODINGS, encoding)))
-            self._offer("encoding", [(name, name) for name in names], encoding)
+            has_no_choice = table and table.is_ascii and not origin.encoding
+            self._offer("encoding", [] if has_no_choice else [(name, name) for name in names], encoding)
 
     def _show_result(self, result: Labelled | Pair | None) -> None:
         self.plot.set_message("Test points stay hidden." if self._sealed else "" if result else "Nothing to plot yet.")

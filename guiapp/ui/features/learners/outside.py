@@ -43,18 +43,15 @@ class OutsideLearners(QObject):
         self.commands: dict[str, Callable[[str], object]] = {
             "sklearn": lambda path: ClassifierDialog(window, partial(choose_learner, self._workspace, path)).open(),
             "starter": self._show_starters,
-            "copy": lambda path: self._copy_starter(path, self._starter_at(path)),
             "open": self._open,
             "edit": self._edit,
             "review": lambda path: self.ask_to_run(self._workspace.get(path)),
         }
         """Each command takes the path of a learner in the document."""
 
-    def _starter_at(self, path: str) -> str:
-        return starter_of(self._workspace.get(path).key()) or "tree"
-
     def _show_starters(self, path: str) -> None:
-        StarterDialog(self._window, self._starter_at(path), _starter_text, partial(self._copy_starter, path)).open()
+        first = starter_of(self._workspace.get(path).key()) or "tree"
+        StarterDialog(self._window, first, _starter_text, partial(self._copy_starter, path)).open()
 
     def _copy_starter(self, path: str, name: str) -> None:
         self._write_and_edit(path, f"my_{name}", _starter_text(name))

@@ -84,7 +84,8 @@ class FeaturesActivity(Activity):
                 chart.blank(f"There are too few {role} points.")
                 continue
             chart.across.percent = found.metric.is_share
-            chart.set_titles(f"the top {len(shown)} of {len(names)} features" if len(shown) < len(names) else "", "")
+            cut = f"importance: top {len(shown)} of {len(names)}"
+            chart.set_titles(cut if len(shown) < len(names) else "importance", "")
             texts = [difference_text(found.metric, rise).replace("-", "−") for rise in rises[role].round(12) + 0.0]
             chart.show_bars([names[each] for each in shown], rises[role], texts, np.concatenate([*rises.values()]))
 

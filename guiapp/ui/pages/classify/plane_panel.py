@@ -112,7 +112,7 @@ class PlanePanel(QFrame):
         figures = row(36, *zip(self.figures.values(), (10, 13, 10, 9), strict=True))
         self.judging = JudgingLine(workspace, "classify")
         self._warnings = WarningLine(workspace)
-        warnings = boxed(row(36, (self._warnings, 1), spacing=0))  # It sets its own size limits, so it needs a box.
+        warnings = boxed(column(self._warnings))  # It sets its own size limits, so it needs a box.
         parts = self.paint_bar, figures, row(36, self.judging, spacing=0), warnings
         self.setLayout(
             column(
@@ -172,7 +172,8 @@ class PlanePanel(QFrame):
         self.figures["validation"].caption.setText(f"{metric_title(metric)} on fold {fold:,}" if fold else caption)
         self.judging.show_judgement(analysis.test, data.test)
         # A model that is still being built is not expected to be any good yet.
-        is_finished = not (analysis.detail.unfinished or isinstance(detail, VersionStage))
+        is_by_hand = analysis.document.classify.activity == "build"
+        is_finished = not (detail.unfinished or is_by_hand or isinstance(detail, VersionStage))
         self._warnings.warn(warnings_on(analysis) if learned and is_finished else ())
         self.figures["true"].caption.setText(figure_caption("true", metric) if data.world_name else "True: no world")
         name, size = analysis.hypothesis.size or ("", 0)

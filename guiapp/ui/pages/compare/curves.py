@@ -12,6 +12,7 @@ from guiapp.session.compare.table import is_optimistic
 from guiapp.session.document import Document
 from guiapp.session.threshold.curves import CURVE_KINDS, CurveKind
 from guiapp.ui.jobs.runner import JobRunner
+from guiapp.ui.pages.compare.overlays import LINE_LOOKS
 from guiapp.ui.pages.panels import Panel
 from guiapp.ui.plots.canvas.chart import Chart, Series
 from guiapp.ui.plots.canvas.legend import Key, Legend
@@ -19,9 +20,6 @@ from guiapp.ui.plots.canvas.marks import Mark, Text
 from guiapp.ui.plots.canvas.symbols import Symbols
 from guiapp.ui.plots.score_charts import BEST_POSSIBLE_KEY, DIAGONAL, UNIT_SQUARE
 from guiapp.ui.widgets.basic import boxed, column
-
-# Blue, green and red already mean training, validation and true.
-_LOOKS = [(colour, style) for style in ("solid", "dashed") for colour in ("text", "cross", "test")]
 
 
 class CurvesChart(Chart):
@@ -50,7 +48,7 @@ class CurvesChart(Chart):
             return
         series, marks = [], list[Mark]()
         for panel, caption, line, place in curves:
-            key = BEST_POSSIBLE_KEY._replace(text=caption) if panel is None else Key(caption, *_LOOKS[panel])
+            key = BEST_POSSIBLE_KEY._replace(text=caption) if panel is None else Key(caption, *LINE_LOOKS[panel])
             series.append(Series(key, *line.T))
             if panel is not None and place:
                 marks.append(Text(place, LETTERS[panel], key.colour, side=(1, 1), bold=True))

@@ -1,4 +1,4 @@
-"""These marks suit planes that are small and many."""
+"""These marks and line styles suit panels that are small and many."""
 
 from dataclasses import dataclass
 
@@ -7,6 +7,9 @@ from PySide6.QtGui import QPainter
 
 from guiapp.ui.plots.canvas.marks import Mark, Projection
 from guiapp.ui.theme import theme
+
+LINE_LOOKS = tuple((colour, style) for style in ("solid", "dashed") for colour in ("text", "cross", "test"))
+"""Each panel has one colour and line style in every plot. Blue, green and red already have meanings."""
 
 
 @dataclass(frozen=True)

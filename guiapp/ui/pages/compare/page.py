@@ -129,6 +129,7 @@ class ComparePage(Page):
         for panel in self._built:
             panel.plane.set_frame(frame_on_show(document), data.axis_labels, data.has_colour_axis)
         self._following = False
+        self.paint_bar.offer_reset()  # The views are linked, so they moved before all had their new frames.
 
         test = unsealed(seen_test(drawn), data.points)
         keys = class_keys(data.classes)

@@ -210,10 +210,14 @@ class LearnerPanel(QFrame):
             self._show_outcome()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        """Put the matrix where it leaves more plane, or leave it out if it would make the plane tiny."""
         wide, tall = self.width(), self.height() - self.title.height()
         matrix = self.matrix.sizeHint()
         beside, below = min(wide - matrix.width(), tall), min(wide, tall - matrix.height())
         direction = QBoxLayout.Direction
         self._body.setDirection(direction.LeftToRight if beside >= below else direction.TopToBottom)
-        self.plane.up.bare = self.plane.across.bare = max(beside, below) < theme().scaled(215)
+        side, side_alone = max(beside, below), min(wide, tall)
+        has_room = side >= min(side_alone, theme().scaled(140)) and side_alone > matrix.height()
+        self.matrix.setVisible(has_room and wide > matrix.width() + 10)
+        self.plane.up.bare = self.plane.across.bare = (side if has_room else side_alone) < theme().scaled(215)
         self.plane.lay_out()

@@ -15,22 +15,13 @@ from guiapp.session.document import Document
 from guiapp.session.many_features.useless import UselessQuestion, by_useless, is_cut_short
 from guiapp.session.text.phrases import shortened
 from guiapp.ui.jobs.runner import JobRunner
+from guiapp.ui.pages.compare.overlays import LINE_LOOKS
 from guiapp.ui.pages.panels import Panel
 from guiapp.ui.plots.canvas.chart import Chart, Series
 from guiapp.ui.plots.canvas.legend import Key, Legend
 from guiapp.ui.plots.canvas.marks import Rule, Text
 from guiapp.ui.widgets.basic import column
 from guiapp.ui.workspace import Workspace
-
-_LOOKS = (
-    ("text", "solid"),
-    ("cross", "dash-dot"),
-    ("test", "dashed"),
-    ("muted", "dotted"),
-    ("cross", "solid"),
-    ("text", "dashed"),
-)
-"""These are the colour and the line style of each panel's curve."""
 
 Curves = list[tuple[Entry, ErrorCurve | str | None]]
 """Each learner has its curve, or its reason for not fitting."""
@@ -80,7 +71,7 @@ class UselessPlot(QFrame):
         series, letters = [], []
         for index, curve in fitted.items():
             if (errors := getattr(curve, roles[0])) is not None:
-                key = Key(f"{LETTERS[index]}  {shortened(curves[index][0].title(), 34)}", *_LOOKS[index])
+                key = Key(f"{LETTERS[index]}  {shortened(curves[index][0].title(), 34)}", *LINE_LOOKS[index])
                 series.append(Series(key, curve.complexity.astype(float), errors))
                 end = f"{LETTERS[index]} cannot fit more" if is_cut_short(curve) else LETTERS[index]
                 letters.append(Text((curve.complexity[-1], errors[-1]), end, key.colour, (1, 0), bold=True))

@@ -29,6 +29,7 @@ TRUTH_KEY = Key("true boundary", "true", "dotted")
 _SHIFT_KEY = Key("shifted world's points", "true", "dot")
 
 _SHIFTED_DOTS = 400
+_MOST_DARK_BOXES = 200
 
 
 def class_keys(classes: ClassNames) -> list[Key]:
@@ -86,7 +87,9 @@ class Mistakes:
 
     def paint(self, painter: QPainter, projection: Projection) -> None:
         if (size := _symbol_size(self.among, projection)) > LARGEST_SPECK:
-            Symbols(self.places, "square", "text", size + 4).paint(painter, projection)
+            # Hundreds of boxes in full ink would black out the points.
+            is_crowd = np.count_nonzero(projection.view.contains(self.places)) > _MOST_DARK_BOXES
+            Symbols(self.places, "square", "faint" if is_crowd else "text", size + 4).paint(painter, projection)
 
 
 def with_diamonds(among: Floats, test: Floats) -> Floats:

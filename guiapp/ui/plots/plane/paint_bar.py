@@ -83,7 +83,7 @@ class PaintBar(QWidget):
     def attach(self, plane: Plane) -> None:
         self.planes.append(plane)
         plane.set_tool(self._tool)
-        plane.view_changed.connect(self._offer_reset)
+        plane.view_changed.connect(self.offer_reset)
         self.settings.workspace.interrupted.connect(plane.let_go)
 
     def choose(self, name: str) -> None:
@@ -172,7 +172,8 @@ class PaintBar(QWidget):
         for plane in self.planes:
             plane.reset_view()
 
-    def _offer_reset(self) -> None:
+    def offer_reset(self) -> None:
+        """Show Reset view only while a plane is away from its home view."""
         self._reset.setVisible(any(plane.view != plane.frame for plane in self.planes))
 
     def _follow(self) -> None:
