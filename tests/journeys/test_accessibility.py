@@ -17,6 +17,7 @@ from guiapp.ui.shell.error_dialog import ErrorDialog
 from guiapp.ui.shell.preferences import load_preferences
 from guiapp.ui.theme import THEMES, apply_theme, theme
 from guiapp.ui.widgets.basic import Line, in_reading_order
+from guiapp.ui.widgets.collapsing import is_collapsed
 from guiapp.ui.widgets.glossary import terms_in
 from tests.journeys.user import settle
 
@@ -53,6 +54,7 @@ def controls(window):
 def faults(window):
     """Widgets that stick out of their parents, overlap their siblings, or are too small for their text."""
     widgets = [each for each in in_reading_order(window) if not isinstance(each, QSplitterHandle)]
+    widgets = [each for each in widgets if not is_collapsed(each)]
     for widget in widgets:
         name = widget.text() if isinstance(widget, QLabel) else widget.accessibleName() or type(widget).__name__
         scrolls = isinstance(widget.parentWidget().parentWidget(), QScrollArea)
