@@ -147,6 +147,12 @@ class Student(FilingUser):
                 for _, prune in value:
                     self.click("forward")
                     self.click("answer=prune" if prune else "answer=keep")
+            elif path.endswith(".test_open"):
+                self.click("open_test")
+            elif path == "regression.descent.intercept":
+                self.drag(self.find("loss_map"), (value, changes["regression.descent.slope"]))
+            elif path == "regression.descent.slope":
+                continue
             elif path == "bias_variance.drawn":
                 self.click("draw_all")
             elif path in ("classify.prune_step", "classify.examples_seen") or (path, value) == (
