@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from guiapp.lessons.definition.lesson import Changes, Code, Lesson
 from guiapp.lessons.definition.markup import joined
+from guiapp.lessons.definition.scenes import OPENING_TEST
 from guiapp.lessons.exercises import coding
 from guiapp.lessons.exercises.answers import CheckResult
 from guiapp.lessons.exercises.exercise import Exercise, Solution
@@ -76,6 +77,11 @@ class Opened(NamedTuple):
     words: StepTexts
     state: Document
     explanation: tuple[str, str]
+
+
+def has_spent_test_set(work: StepWork) -> bool:
+    """Return whether unfinished work has opened its test set. Its looks are not saved, so it cannot carry on."""
+    return not work.passed and bool(OPENING_TEST & set(work.changes))
 
 
 def open_step(exercise: Exercise, work: StepWork, new_data: bool = False) -> Opened:

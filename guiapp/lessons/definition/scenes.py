@@ -31,10 +31,12 @@ _EVEN_STEPS = np.array([0.7548776662466927, 0.5698402909980532])
 """The fractional parts of these numbers' multiples cover a square evenly. They are Roberts' R2 sequence."""
 _TRAINING = 0.99
 """This split key is above every validation share."""
+OPENING_TEST = {"classify.test_open", "compare.test_open", "regression.test_open"}
+"""A step that lists one of these paths in its `uses` allows one look at the test set."""
 VIEW_ONLY = {"page", "classify.shelved", "classify.node", "classify.second_plot", "bounds.trial"}
 VIEW_ONLY |= {"capacity.trial", "capacity.labelling"}
 VIEW_ONLY |= {"compare.selected", "compare.counted", "compare.lit", "regression.residuals"}
-VIEW_ONLY |= {"classify.test_open", "compare.test_open", "regression.test_open"}
+VIEW_ONLY |= OPENING_TEST
 _FILE_ONLY = {"data.test", "data.columns", "data.test_columns", "data.used", "regression.test"}
 _FILE_ONLY |= {"data.skipped", "regression.skipped"}
 """A table holds these beyond the points on show. A scene neither sets nor records them."""
@@ -285,6 +287,9 @@ def changes_between(start: Document, target: Document, paths: Sequence[str]) -> 
             points = target.data.points
             if asked := target.data.places(points.X)[points.split_keys == ASKED][start.data.questions :].tolist():
                 wanted.append((ASK, asked))
+            continue
+        if path in OPENING_TEST:
+            wanted.append((path, get(target, path)))
             continue
         try:
             wanted += [leaf for leaf in _leaves(get(target, path), path) if leaf[0] not in VIEW_ONLY]

@@ -14,6 +14,7 @@ from guiapp.lessons.definition.lesson import Changes, Fault, Lesson, Number, Que
 from guiapp.lessons.definition.markup import joined
 from guiapp.lessons.definition.numbers import numbers_of, picked
 from guiapp.lessons.definition.scenes import (
+    OPENING_TEST,
     applied,
     changes_between,
     first_difference,
@@ -34,11 +35,16 @@ from guiapp.lessons.exercises.answers import (
 from guiapp.model.progress import checkpoint
 from guiapp.session.document import Document
 from guiapp.session.facts import SHARE
+from guiapp.session.fairness.looks import was_seen_again
 from guiapp.session.paths import setting_at
 
 MOST_DRAWS = 400
 MOST_REPEATS = 10
 """A question may have only one answer, so no more than this many draws are passed over for repeating one."""
+_TEST_SET_SPENT = (
+    "You changed the model after you opened the test set, so the test error is no longer fair. Press Reset scene for"
+    " new points, and choose before you look."
+)
 _NAMES = {"model": "learner", "tests": "splits", "toggled": "tree by clicking a node", "entries": "panels"}
 
 
@@ -194,6 +200,8 @@ class Exercise:
             what = self._title_of(strayed)
             hint = f"You have changed {what}, which this step keeps fixed. Undo that, or press Reset scene."
             return changes, CheckResult(False, hint, is_try=False)
+        if OPENING_TEST & set(self.step.uses) and was_seen_again(document, document.page):
+            return changes, CheckResult(False, _TEST_SET_SPENT)
         verdict, question = self.check(changes, answer), self.step.question
         if verdict.passed or self.step.closing or not question or question.choices or self.step.uses:
             return changes, verdict

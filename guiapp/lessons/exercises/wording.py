@@ -117,6 +117,8 @@ def _listed(name: str, value: Any) -> str:
         return f"{len(value)} {name} points" if value else ""
     if name == "answers":
         return "verdicts: " + ", ".join("prune" if prune else "keep" for _, prune in sorted(value))
+    if name == "test_open":
+        return "open the test set"
     if name == "tests":
         return "splits: " + ", ".join(_split_text(*test) for test in value)
     return f"{_LISTS.get(name, name.replace('_', ' ') + ':')} {_rounded(value)}"

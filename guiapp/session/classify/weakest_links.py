@@ -64,7 +64,8 @@ class LinksStage(TreeStage):
 
     @property
     def validation_use(self) -> str:
-        return "chose α" if 0 < self.done == self.errors.best_step else ""
+        # Any step may have been picked by its validation error, and the caption must not give away the best one.
+        return "chose α" if self.done and self.errors.best_step is not None else ""
 
     @property
     def steps(self) -> Steps:

@@ -32,6 +32,12 @@ def was_seen(document: Document, page: str) -> bool:
     return bool(document.usage.looks_at(document.data_of(page).test.rows))
 
 
+def was_seen_again(document: Document, page: str) -> bool:
+    """Tell whether another model's error has been seen on this page's test rows since the first look."""
+    looks = document.usage.looks_at(document.data_of(page).test.rows)
+    return any(len(each.models) > each.seen_first for each in looks)
+
+
 def after_seeing(document: Document, page: str, judgements: Iterable[Judgement]) -> Document:
     """Record that these test errors were seen together."""
     usage = document.usage.seeing(document.data_of(page).test.rows, (each.model for each in judgements))

@@ -42,6 +42,8 @@ FACTS = POINTS | {
     "least_true_error": Fact(NUMBER, lambda r: r.regression.by_degree.true.min()),
     "best_strength": Fact(NUMBER, lambda r: r.regression.by_strength.best_by("validation")),
     "best_true_strength": Fact(NUMBER, lambda r: r.regression.by_strength.best_by("true")),
+    "best_strength_error": Fact(NUMBER, lambda r: r.regression.by_strength.by_role["validation"].min()),
+    "best_true_strength_error": Fact(NUMBER, lambda r: r.regression.by_strength.by_role["true"].min()),
     "zero_coefficients": Fact(COUNT, lambda r: r.penalised and regression_fit.zero_coefficients(r.penalised)),
     "largest_coefficient": Fact(NUMBER, lambda r: abs(r.penalised.curve.weights[1:]).max(initial=0)),
 }

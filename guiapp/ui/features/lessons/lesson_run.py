@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from guiapp.lessons.definition.lesson import Lesson
 from guiapp.lessons.definition.scenes import ASK
 from guiapp.lessons.exercises.coding import learner_with
-from guiapp.lessons.lesson_run import Checked, Opened, check_step, code_of, open_step
+from guiapp.lessons.lesson_run import Checked, Opened, check_step, code_of, has_spent_test_set, open_step
 from guiapp.lessons.work.closing import after_try, standing
 from guiapp.lessons.work.hand_in import Attempt, LessonWork, StepWork, new_typist
 from guiapp.model.outside.learner_file import allow
@@ -86,7 +86,8 @@ class LessonRun(QObject):
     def go(self, index: int, new_data: bool = False) -> None:
         exercise = self.gather().exercises(self.lesson)[index]
         work = self._work.step(exercise.step.id)
-        new_data = new_data or (exercise.step.closing and not (work.draw or work.passed or self.reviewing))
+        is_undrawn = exercise.step.closing and not (work.draw or work.passed)
+        new_data = new_data or (not self.reviewing and (is_undrawn or has_spent_test_set(work)))
         self._runner.forget()
         self._runner.request(lambda: partial(self._open, open_step(exercise, work, new_data)))
 
@@ -200,7 +201,10 @@ class LessonRun(QObject):
 
     def _reset(self) -> None:
         assert self.opened
-        if self.workspace.document.data.questions <= self.opened.exercise.scene.data.questions:
+        self.gather()
+        if has_spent_test_set(self._step):
+            self.go(self._index)
+        elif self.workspace.document.data.questions <= self.opened.exercise.scene.data.questions:
             self.workspace.edit(self.opened.exercise.scene, "Reset scene")
         elif self.opened.exercise.step.closing:
             self.workspace.said.emit("A question that has been answered cannot be taken back.")
