@@ -1,7 +1,10 @@
 """The .deck file: the scenes of a lecture as versioned JSON. docs/presenting.md describes it."""
 
+import math
+import re
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from msgspec import Meta, Struct, field, structs
 
@@ -17,7 +20,23 @@ from guiapp.session.document import Document
 from guiapp.session.paths import put, setting_at
 
 SUFFIX = ".deck"
-MOST_SCENES, LONGEST_TITLE, LONGEST_CAPTION = 200, 80, 300
+MOST_SCENES, LONGEST_TITLE, LONGEST_CAPTION = 200, 80, 600
+MOST_VALUES = 1000
+SHORT_RUN, HANDFUL = 12, 6
+"""A run of more steps than the first of these is given in as many stops as the second."""
+
+Stop = TypeVar("Stop")
+
+
+def usual_stops(steps: Sequence[Stop]) -> tuple[Stop, ...]:
+    """Return every step of a short run, or a handful of a long one, which ends with its last step.
+
+    The gaps between the stops grow, because most runs change fastest at the start.
+    """
+    if len(steps) <= SHORT_RUN:
+        return tuple(steps)
+    places = {math.ceil(len(steps) * stop**2 / HANDFUL**2) - 1 for stop in range(1, HANDFUL + 1)}
+    return tuple(steps[place] for place in sorted(places))
 
 
 def _upgrade(saved: dict[str, Any], version: int, name: str) -> None:
@@ -60,11 +79,14 @@ class Layout(DeckRecord, frozen=True, kw_only=True):
 class Scene(DeckRecord, frozen=True, kw_only=True):
     title: Annotated[str, Meta(max_length=LONGEST_TITLE)] = ""
     caption: Annotated[str, Meta(max_length=LONGEST_CAPTION)] = ""
+    """It may have the marks of a lesson's text."""
+    text_only: bool = False
+    """The title and the caption fill the screen, and the document is not shown."""
     document: Document
     layout: Layout = field(default_factory=Layout)
     vary: str = ""
-    """The path of a setting that Page Down takes through `values`. With none, it works the page's stepper."""
-    values: Annotated[tuple[Any, ...], Meta(max_length=1000)] = ()
+    """The path of a setting that Page Down takes through `values`. With none, it takes the stepper's usual stops."""
+    values: Annotated[tuple[Any, ...], Meta(max_length=MOST_VALUES)] = ()
     still: bool = False
     """Page Down goes straight on to the next scene."""
     thumbnail: bytes = b""
@@ -104,11 +126,11 @@ def save_deck(path: Path, deck: Deck) -> None:
 
 def load_deck(path: Path) -> Deck:
     saved = _ENVELOPE.load(path, _Deck, MOST_BYTES)
-    return tuple(map(_with_ids, saved.scenes)) if saved.version == 1 else saved.scenes
+    return tuple(map(_converted, saved.scenes)) if saved.version == 1 else saved.scenes
 
 
-def _with_ids(scene: Scene) -> Scene:
-    """Convert a scene of format 1, which named its panels and layers by their titles."""
+def _converted(scene: Scene) -> Scene:
+    """Convert a scene of format 1, whose panels and layers went by their titles, and whose caption had no marks."""
     old, document = scene.layout, scene.document
     layout = structs.replace(
         old,
@@ -117,4 +139,4 @@ def _with_ids(scene: Scene) -> Scene:
         trees={panel_id(title, document): zoom for title, zoom in old.trees.items()},
         layers_off=tuple(LAYER_IDS[title] for title in old.layers_off if title in LAYER_IDS),
     )
-    return structs.replace(scene, layout=layout)
+    return structs.replace(scene, layout=layout, caption=re.sub(r"[*$`]", r"\\\g<0>", scene.caption))

@@ -14,14 +14,17 @@ from guiapp.lessons.definition.scenes import NONE, applied, flattened, seeded
 class WrittenScene(DeckRecord, frozen=True, kw_only=True):
     title: str
     caption: str
+    text_only: bool = False
     set: Changes = field(default_factory=dict)
     """These are applied after the deck's own."""
     layout: Layout = field(default_factory=Layout)
     vary: str = ""
-    values: tuple[int | float | str, ...] = ()
+    values: tuple[bool | int | float | str, ...] = ()
     still: bool = False
     claims: tuple[str, ...] = ()
     """These conditions state what the caption says of the scene's last step. The tests check them."""
+    what_if: dict[str, Changes] = field(default_factory=dict)
+    """A claim may name these variants of the scene, as a lesson's may."""
 
 
 class WrittenDeck(DeckRecord, frozen=True, kw_only=True):
@@ -35,7 +38,8 @@ class WrittenDeck(DeckRecord, frozen=True, kw_only=True):
         return tuple(
             Scene(
                 title=each.title,
-                caption=each.caption,
+                caption=each.caption.strip(),
+                text_only=each.text_only,
                 document=applied(start, flattened(each.set)),
                 layout=each.layout,
                 vary=each.vary,

@@ -3,17 +3,41 @@
 import numpy as np
 from PySide6.QtWidgets import QComboBox
 
-from guiapp.files.formats.deck import Layout, TreeZoom
+from guiapp.files.formats.deck import Layout, TreeZoom, usual_stops
+from guiapp.session.document import Document
+from guiapp.session.paths import get, setting_at
 from guiapp.ui.pages.page import Page
 from guiapp.ui.plots.plane.zooming import ZoomingCanvas
 from guiapp.ui.plots.tree.diagram import TreeDiagram
 from guiapp.ui.widgets.basic import Message
-from guiapp.ui.widgets.controls import Slider
+from guiapp.ui.widgets.controls import Slider, value_text
 from guiapp.ui.widgets.stepper import Stepper
 
 
 def stepper_of(page: Page) -> Stepper | None:
     return next((each for each in page.findChildren(Stepper) if each.isVisible()), None)
+
+
+def stops_of(stepper: Stepper, document: Document) -> tuple[int, ...]:
+    """Return the step that a scene's document is at, and then the usual stops of the rest of the run."""
+    start, last = get(document, stepper.objectName()), stepper.track.maximum()
+    first = last if start is None else min(start, last)
+    return first, *usual_stops(range(first + 1, last + 1))
+
+
+def varied_text(page: Page, path: str) -> str:
+    """Return the label and the value of a setting, or "" if the page's document has no such setting."""
+    if (stepper := stepper_of(page)) and stepper.objectName() == path:
+        return f"{stepper.track.accessibleName()}: {stepper.step:,}"
+    try:
+        setting, value = setting_at(page.workspace.document, path), get(page.workspace.document, path)
+    except LookupError:
+        return ""
+    if isinstance(value, bool):
+        return f"{setting.label}: {'yes' if value else 'no'}"
+    if setting.choices:
+        return f"{setting.label}: {dict(setting.choices)[value]}"
+    return f"{setting.label}: {value_text(setting, value)}"
 
 
 def sliders_of(page: Page) -> list[Slider]:

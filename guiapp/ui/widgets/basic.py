@@ -149,6 +149,13 @@ class Label(QLabel):
         self.setText(text.upper() if kind == "heading" else text)
 
 
+class MouseHint(Label):
+    """This label says what the mouse can do. It is put away while a deck is presented."""
+
+    def __init__(self, text: str, wrap: bool = False) -> None:
+        super().__init__(text, "small", wrap=wrap)
+
+
 class Line(Label):
     """This line takes the room that it is given, and ends in … if that is too little. Changing it moves nothing."""
 

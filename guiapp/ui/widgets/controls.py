@@ -226,7 +226,7 @@ class Slider(QWidget):
         self.track.moved.emit(self.track.value())
         self.workspace.commit()
 
-    def values_ahead(self, most: int = 12) -> tuple[float | None, ...]:
+    def values_ahead(self, most: int) -> tuple[float | None, ...]:
         """Return a few of the stops beyond the present one, up to the last."""
         ahead = self.stops[self.track.value() + 1 :]
         stride = len(ahead) // (most + 1) + 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 
 from msgspec import structs
 from PySide6.QtCore import QEvent, QObject
@@ -13,15 +13,23 @@ from guiapp.files.problems import quoted
 from guiapp.session.document import Document
 from guiapp.ui.features.decks.deck_file import DeckFile
 from guiapp.ui.features.decks.presenter import Presenter
+from guiapp.ui.features.decks.scene_dialog import SceneDialog
 from guiapp.ui.features.decks.stage import ScenePlayer
-from guiapp.ui.features.decks.strip import SceneDialog, Thumbnails, thumbnail_of
+from guiapp.ui.features.decks.strip import Thumbnails, thumbnail_of
 from guiapp.ui.features.export import Exporting
+from guiapp.ui.features.export.formats import image_of
 from guiapp.ui.features.export.offscreen import Script, ScriptRunner, hidden_page, laid_out
+from guiapp.ui.features.export.slides import text_slide
 from guiapp.ui.features.files import Filing
 from guiapp.ui.pages.layouts import layout_of
 from guiapp.ui.shell.window import MainWindow
 from guiapp.ui.widgets.basic import Button, Line, boxed, column, row
 from guiapp.ui.widgets.dialogs import Role, ask_role, tell_problem
+
+
+@lru_cache(maxsize=MOST_SCENES)
+def _text_thumbnail(title: str, caption: str) -> bytes:
+    return thumbnail_of(image_of(text_slide(title, caption), scale=1))
 
 
 class Editor(QObject):
@@ -60,7 +68,7 @@ class Editor(QObject):
         acts: dict[str, tuple[str, str, Callable[[], object]]] = {
             "add": ("Add", "Add what the window shows as a new scene. (Ctrl+D)", self.add),
             "update": ("Update", "Replace the chosen scene with what the window shows.", self._update),
-            "rename": ("Title…", "Give the chosen scene a title and a caption.", self._rename),
+            "rename": ("Title…", "Give the chosen scene a title, a caption and its stops.", self._rename),
             "delete": ("Delete", "Delete the chosen scene.", self._delete),
             "present": ("Present", "Give the deck on the full screen. (F5)", lambda: self.present(0)),
             "earlier": ("Earlier", "Move the chosen scene earlier.", lambda: self._move(self.index, self.index - 1)),
@@ -84,14 +92,18 @@ class Editor(QObject):
 
     def _list(self) -> None:
         self.index = min(self.index, len(self.deck) - 1)
-        scenes = [(each.title, each.thumbnail or self._thumbnails.get(id(each.document), b"")) for each in self.deck]
-        self.thumbnails.show_scenes(scenes, self.index)
+        self.thumbnails.show_scenes([(scene.title, self._thumbnail(scene)) for scene in self.deck], self.index)
         self._name.setText(f"{self.file.name} (not saved)" if self.file.modified else self.file.name)
         for name in ("update", "rename", "delete", "earlier", "later"):
             self._buttons[name].setEnabled(self.index >= 0)
         self._buttons["undo"].setEnabled(bool(self.file.earlier))
         self._buttons["present"].setEnabled(bool(self.deck))
         self.strip.setVisible(not self.presenter and bool(self.deck or self.file.earlier))
+
+    def _thumbnail(self, scene: Scene) -> bytes:
+        if scene.text_only:
+            return _text_thumbnail(scene.title, scene.caption)
+        return scene.thumbnail or self._thumbnails.get(id(scene.document), b"")
 
     def _opened(self) -> None:
         self._shown, self._thumbnails, self.index = None, {}, -1
@@ -107,10 +119,10 @@ class Editor(QObject):
 
     def _draw_thumbnails(self) -> Script[None]:
         for scene in self.deck:
-            if not scene.thumbnail and id(scene.document) not in self._thumbnails:
+            if not self._thumbnail(scene):
                 with hidden_page(scene.document) as page:
                     yield from laid_out(page, scene.layout)
-                    self._thumbnails[id(scene.document)] = thumbnail_of(page)
+                    self._thumbnails[id(scene.document)] = thumbnail_of(page.grab().toImage())
                 self._list()
 
     def _place_of(self, scene: Scene) -> int:
@@ -133,12 +145,13 @@ class Editor(QObject):
         page, document = self.window.page, self.window.workspace.document
         chosen = page.enlarger.chosen
         title = (page.enlarger.all()[chosen[0]].title if chosen else document.spec.title)[:LONGEST_TITLE]
-        scene = Scene(title=title, document=document, layout=layout_of(page), thumbnail=thumbnail_of(page))
+        thumbnail = thumbnail_of(page.grab().toImage())
+        scene = Scene(title=title, document=document, layout=layout_of(page), thumbnail=thumbnail)
         if self.stage.showing:
             self._shown, self._unkept = document, ()
         if old is None:
             return scene
-        scene = structs.replace(scene, title=old.title, caption=old.caption, still=old.still)
+        scene = structs.replace(scene, title=old.title, caption=old.caption, text_only=old.text_only, still=old.still)
         with suppress(ValueError):
             return Scene(**structs.asdict(scene) | {"vary": old.vary, "values": old.values})  # type: ignore[arg-type]
         return scene

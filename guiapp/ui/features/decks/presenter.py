@@ -8,17 +8,33 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from guiapp.files.formats.deck import Deck, Scene
-from guiapp.session.paths import get, put, setting_at
+from guiapp.session.decks.data_changes import data_change
+from guiapp.session.document import Document
+from guiapp.session.paths import get, put
 from guiapp.ui.features.decks.stage import ScenePlayer
+from guiapp.ui.features.export.slides import caption_of
+from guiapp.ui.features.lessons.cards import Paragraph
 from guiapp.ui.pages.classify.activity_bar import ActivityBar
-from guiapp.ui.pages.layouts import message_of, stepper_of
+from guiapp.ui.pages.layouts import message_of, stepper_of, stops_of, varied_text
 from guiapp.ui.pages.page import Page
 from guiapp.ui.plots.plane.paint_bar import PaintBar
 from guiapp.ui.shell.window import MainWindow
-from guiapp.ui.theme import theme
-from guiapp.ui.widgets.basic import Button, Label, Line, Message, Readout, Segments, boxed, column, row
+from guiapp.ui.theme import follow_theme, theme
+from guiapp.ui.widgets.basic import (
+    STRETCH,
+    Button,
+    Label,
+    Line,
+    Message,
+    MouseHint,
+    Readout,
+    Segments,
+    boxed,
+    column,
+    row,
+)
 from guiapp.ui.widgets.collapsing import is_collapsed
-from guiapp.ui.widgets.controls import Slider, Switch, Watch, value_text
+from guiapp.ui.widgets.controls import Slider, Switch, Watch
 from guiapp.ui.widgets.stepper import Stepper
 
 Key = Qt.Key
@@ -38,6 +54,10 @@ class Presenter(QObject):
         self._bars: dict[PaintBar, str] = {}
         """The tool that each paint bar had in hand before."""
         self._over = False
+        self._seen: Document | None = None
+        """The document that the audience saw last before this scene."""
+        self._entered: Document | None = None
+        """The document with which the scene came on show. A scene of text alone has none."""
         queued = self._queued
         self._keys: dict[int, Callable[[], object]] = {
             Key.Key_PageDown: queued(self._forward),
@@ -69,7 +89,11 @@ class Presenter(QObject):
         return partial(self._stage.when_ready, lambda: self._over or act())
 
     def _build(self) -> None:
-        self.title, self.caption = Line(kind="figure"), Label(kind="caption", wrap=True)
+        self.title, self.caption = Line(kind="figure"), Paragraph(kind="caption")
+        self.text, self.notice = Paragraph(), Label(kind="strong", wrap=True)
+        self._text_box = boxed(row(STRETCH, (self.text, 8), STRETCH, margin=12))
+        self._notice_box = boxed(row(8, (self.notice, 1), margin=3), "notice")
+        follow_theme(self._restyle)
         self.value, self.narration, self.place = Label(kind="caption", tone="training"), Line(kind="caption"), Readout()
         self.narration.setProperty("tone", "training")
         self._tools = Button(
@@ -93,20 +117,37 @@ class Presenter(QObject):
         self._top = boxed(row(8, (self.title, 1), self.value, 16, self._tools, *buttons, self.place, margin=6), "bar")
         self._bottom = boxed(row(8, (column(self.narration, self.caption, spacing=2), 1), 8, margin=8))
         self._window.around.insertWidget(0, self._top)
+        self._window.around.insertWidget(1, self._notice_box)
+        self._window.around.addWidget(self._text_box, 1000)
         self._window.around.addWidget(self._bottom)
+
+    def _restyle(self) -> None:
+        self.text.setStyleSheet(f"font-size: {max(self._window.height() // 22, theme().type_size)}px;")
 
     @property
     def scene(self) -> Scene:
         return self._deck[self.index]
 
     def _show(self, index: int, steps: int = 0) -> None:
+        if index != self.index and self._entered:
+            self._seen = self._window.workspace.document
         self.index, self._steps = index, steps
-        self.title.setText(self.scene.title)
-        self.caption.setText(self.scene.caption)
-        self.caption.setVisible(bool(self.scene.caption))
+        scene, caption = self.scene, caption_of(self.scene.caption)
+        self._entered = None if scene.text_only else scene.after(steps)
+        self.title.setText(scene.title)
+        self.caption.setText(caption)
+        self.caption.setVisible(bool(caption))
+        self.text.setText(caption)
+        self._text_box.setVisible(scene.text_only)
+        self._bottom.setVisible(not scene.text_only)
+        self._tools.setVisible(not scene.text_only)
+        self.notice.setText(data_change(self._seen, self._entered) if self._seen and self._entered else "")
+        self._notice_box.setVisible(bool(self.notice.text()))
         self.place.setText(f"{index + 1} / {len(self._deck)}")
-        self._stage.show(self.scene, steps)
+        self._window.page.show()  # A scene of text has hidden it.
+        self._stage.show(scene, steps)
         self._prepare_page()
+        self._restyle()
         self._window.setFocus()
         self._narrate()
 
@@ -115,6 +156,7 @@ class Presenter(QObject):
         if self._over:
             return
         page, self._tools_shown = self._window.page, False
+        page.setVisible(not self.scene.text_only)
         for bar in page.findChildren(PaintBar):
             if bar not in self._bars:
                 self._bars[bar] = bar.tools.value or "brush"
@@ -128,6 +170,8 @@ class Presenter(QObject):
     def _is_spare(self, widget: QWidget) -> bool:
         """Return whether a control or an explanation gives its room to large type and to the scene's caption."""
         enlarged = self._window.page.enlarger.enlarged
+        if isinstance(widget, MouseHint):
+            return True
         if isinstance(widget, PaintBar | Switch | ActivityBar):
             return not self._tools_shown and (enlarged or isinstance(widget, PaintBar))
         if not (self.scene.caption and enlarged):
@@ -163,13 +207,7 @@ class Presenter(QObject):
         said = message.title.text() if message and is_collapsed(message) else ""
         self.narration.setText(said)
         self.narration.setVisible(bool(said))
-        try:
-            setting = setting_at(page.workspace.document, scene.vary)
-            value = get(page.workspace.document, scene.vary)
-            text = dict(setting.choices)[value] if setting.choices else value_text(setting, value)
-            self.value.setText(f"{setting.label}: {text}")
-        except LookupError:  # nothing is varied, or another learner has been chosen
-            self.value.clear()
+        self.value.setText(varied_text(page, scene.vary))
 
     def _forward(self) -> None:
         if not self._step(1):
@@ -182,6 +220,8 @@ class Presenter(QObject):
     def _step(self, by: int) -> bool:
         """Take a step within the scene, or return False at either end of it."""
         scene, workspace = self.scene, self._window.workspace
+        if scene.text_only:
+            return False
         if scene.values:
             if not 0 <= self._steps + by <= len(scene.values):
                 return False
@@ -191,16 +231,20 @@ class Presenter(QObject):
                 workspace.edit(put(workspace.document, scene.vary, value), "Step")
             except (LookupError, ValueError):
                 self._show(self.index, self._steps)
+            if self._entered and data_change(self._entered, workspace.document):
+                self._notice_box.hide()  # The step has made it untrue, and the value that is varied is on show.
             return True
         stepper = None if scene.still else stepper_of(self._window.page)
         if not stepper:
             return False
-        start = get(scene.document, stepper.objectName())
-        first = stepper.track.maximum() if start is None else min(start, stepper.track.maximum())
-        if not (stepper.step < stepper.track.maximum() if by > 0 else stepper.step > first):
-            return False
-        stepper.buttons["forward" if by > 0 else "back"].click()
-        return True
+        stops = stops_of(stepper, scene.document)
+        if by > 0:
+            ahead = [stop for stop in stops if stop > stepper.step]
+        else:
+            ahead = [stop for stop in reversed(stops) if stop < stepper.step]
+        if ahead:
+            stepper.jump(ahead[0])
+        return bool(ahead)
 
     def _turn(self, by: int) -> None:
         if 0 <= self.index + by < len(self._deck):
@@ -234,7 +278,8 @@ class Presenter(QObject):
             return
         self._over, window = True, self._window
         self._timer.stop()
-        for bar in (self._top, self._bottom):
+        window.page.show()
+        for bar in (self._top, self._notice_box, self._text_box, self._bottom):
             bar.hide()
             bar.deleteLater()
         for page in window.pages.values():

@@ -1,28 +1,24 @@
-"""The strip of thumbnails under the page, and the dialog for a scene's words."""
+"""The strip of thumbnails under the page."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from msgspec import structs
 from PySide6.QtCore import QBuffer, QSize, Qt, Signal
-from PySide6.QtGui import QIcon, QKeyEvent, QMouseEvent, QPixmap
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtGui import QIcon, QImage, QKeyEvent, QMouseEvent, QPixmap
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-from guiapp.files.formats.deck import LONGEST_CAPTION, LONGEST_TITLE, Scene
 from guiapp.session.text.phrases import one_line
-from guiapp.ui.pages.layouts import sliders_of
-from guiapp.ui.pages.page import Page
 from guiapp.ui.theme import follow_theme, theme
 from guiapp.ui.widgets.basic import describe
-from guiapp.ui.widgets.controls import Combo, claims_moving_key
+from guiapp.ui.widgets.controls import claims_moving_key
 
 _THUMBNAIL = QSize(112, 54)
 
 
-def thumbnail_of(page: Page) -> bytes:
+def thumbnail_of(picture: QImage) -> bytes:
     buffer = QBuffer()
     mode = Qt.AspectRatioMode.IgnoreAspectRatio, Qt.TransformationMode.SmoothTransformation
-    page.grab().scaled(_THUMBNAIL * 2, *mode).save(buffer, "PNG")
+    picture.scaled(_THUMBNAIL * 2, *mode).save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())
 
 
@@ -99,40 +95,3 @@ class Thumbnails(QListWidget):
         super().keyPressEvent(event)
         if self.currentRow() != before:
             self.picked.emit(self.currentRow())
-
-
-class SceneDialog(QDialog):
-    """The dialog edits the words and the steps of the scene that the page shows."""
-
-    def __init__(self, parent: QWidget, scene: Scene, page: Page) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Title and caption")
-        self._scene = scene
-        self.title = QLineEdit(scene.title, maxLength=LONGEST_TITLE)
-        self.title.setObjectName("scene_title")
-        self.caption = QLineEdit(scene.caption, maxLength=LONGEST_CAPTION)
-        self._runs: list[tuple[str, dict[str, Any]]] = [
-            ("Takes the activity's steps, if it has any", {}),
-            ("Goes straight to the next scene", {"still": True}),
-        ]
-        if scene.values:
-            self._runs.append(("Takes the steps that it takes now", {"vary": scene.vary, "values": scene.values}))
-        for slider in sliders_of(page) if page.workspace.document.is_same_work(scene.document) else []:
-            if values := slider.values_ahead():
-                self._runs.append((f"Raises “{slider.setting.label}”", {"vary": slider.objectName(), "values": values}))
-        self.run = Combo("Page Down", "What the clicker does.", list(enumerate(text for text, _ in self._runs)))
-        self.run.setCurrentIndex(2 if scene.values else int(scene.still))
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        form = QFormLayout(self)
-        for text, widget in (("&Title", self.title), ("&Caption", self.caption), ("&Page Down", self.run)):
-            form.addRow(text, widget)
-        form.addRow(buttons)
-        self.title.selectAll()
-        self.setMinimumWidth(theme().scaled(560))
-
-    @property
-    def scene(self) -> Scene:
-        run = {"vary": "", "values": (), "still": False} | self._runs[self.run.currentIndex()][1]
-        return structs.replace(self._scene, title=self.title.text().strip(), caption=self.caption.text().strip(), **run)

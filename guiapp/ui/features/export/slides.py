@@ -1,24 +1,29 @@
-"""Several of a page's figures on one slide, and a deck as a PDF of such slides."""
+"""Several of a page's figures on one slide, and a deck as a PDF with a slide for each stop."""
 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QAbstractTextDocumentLayout, QPainter, QPalette, QTextDocument
 
-from guiapp.files.formats.deck import Deck
+from guiapp.files.formats.deck import Deck, Scene, usual_stops
 from guiapp.files.problems import FileProblem
+from guiapp.lessons.definition.markup import MarkedText
+from guiapp.session.decks.data_changes import data_change
+from guiapp.session.document import Document
+from guiapp.session.paths import put
 from guiapp.ui.features.export.drawings import Captioned, DiagramDrawing, Drawing, Grid, Words, paint_at, titled
 from guiapp.ui.features.export.figures import PLANE, figure_of, headline_numbers, is_blank, recorded
 from guiapp.ui.features.export.formats import MARGIN, pdf_of_pages
 from guiapp.ui.features.export.offscreen import Script, hidden_page, laid_out
 from guiapp.ui.features.export.pruning import SLIDE
-from guiapp.ui.pages.layouts import message_of
+from guiapp.ui.pages.layouts import message_of, stepper_of, stops_of, varied_text
 from guiapp.ui.pages.page import Page
 from guiapp.ui.plots.tree.diagram import TreeDiagram
-from guiapp.ui.theme import using_theme
+from guiapp.ui.theme import theme, using_theme
 from guiapp.ui.widgets.collapsing import is_collapsed
 from guiapp.ui.widgets.formula import Formula
 
@@ -46,14 +51,48 @@ def narration(page: Page) -> str:
     return f"{message.title.text().rstrip('.')}. {message.body.text()}" if message else ""
 
 
+class Caption(NamedTuple):
+    """A caption is written like Words, but with its formulas, its emphasis and its line breaks."""
+
+    text: str
+    scale: float
+
+    def _document(self, width: float) -> QTextDocument:
+        document = QTextDocument(documentMargin=0, defaultFont=theme().font(self.scale))
+        document.setHtml(caption_of(self.text).html)
+        document.setTextWidth(width)
+        return document
+
+    def extent(self, width: float) -> QRectF:
+        return QRectF(0, 0, width, self._document(width).size().height())
+
+    def write(self, painter: QPainter, x: float, y: float, width: float) -> None:
+        document, context = self._document(width), QAbstractTextDocumentLayout.PaintContext()
+        context.palette.setColor(QPalette.ColorRole.Text, theme().colour("text"))  # type: ignore[attr-defined]
+        painter.save()
+        painter.translate(x, y)
+        document.documentLayout().draw(painter, context)
+        painter.restore()
+
+
+def caption_of(source: str) -> MarkedText:
+    """Return a scene's caption with its marks rendered. Its spaces stay as they were typed."""
+    caption = MarkedText.of(source)
+    caption.html = f'<span style="white-space: pre-wrap">{caption.html}</span>'
+    return caption
+
+
 @dataclass(frozen=True, eq=False)
 class Slide:
     """One page of a deck. The figures are scaled to fill the room between the title and the words below."""
 
     title: str
     figures: Sequence[Drawing]
-    below: Sequence[Words]
+    below: Sequence[Words | Caption]
     formulas: Sequence[Drawing] = ()
+    above: Sequence[Words] = ()
+    middle: Caption | None = None
+    """A scene of text alone has this in place of figures."""
     size = SLIDE - QSize(2 * MARGIN, 2 * MARGIN)
 
     def paint(self, painter: QPainter) -> None:
@@ -64,6 +103,13 @@ class Slide:
             bottom -= words.extent(width).height() + 6
             words.write(painter, 10, bottom + 6, width)
         top = title.extent(width).height() + 10
+        for words in self.above:
+            words.write(painter, 10, top - 4, width)
+            top += words.extent(width).height() + 4
+        if text := self.middle:
+            while (room := bottom - top - text.extent(0.8 * width).height()) < 0 and text.scale > 0.5:
+                text = text._replace(scale=0.9 * text.scale)
+            text.write(painter, 10 + 0.1 * width, top + max(room, 0) / 2, 0.8 * width)
         for formula in self.formulas:
             paint_at(painter, formula, 10, top)
             top += formula.size.height()
@@ -88,17 +134,59 @@ def _formulas(page: Page) -> Sequence[Drawing]:
     return [recorded(each) for each in page.findChildren(Formula) if each.isVisible() and not is_collapsed(each)][:2]
 
 
+def text_slide(title: str, caption: str) -> Slide:
+    return Slide(title, [], [], middle=Caption(caption, 2.2))
+
+
+def _printed_stops(scene: Scene, page: Page) -> tuple[str, list[Document]]:
+    """Return the path that Page Down changes, and the document at each stop that gets a page."""
+    if scene.values:
+        return scene.vary, [scene.after(steps) for steps in (0, *usual_stops(range(1, len(scene.values) + 1)))]
+    if scene.still or not (stepper := stepper_of(page)):
+        return "", [scene.document]
+    path, later = stepper.objectName(), stops_of(stepper, scene.document)[1:]
+    unasked = put(scene.document, "classify.ask_first", False)  # Nobody is there to answer.
+    return path if later else "", [scene.document, *(put(unasked, path, step) for step in later)]
+
+
+def _slide(scene: Scene, page: Page, varied: str, notice: str) -> Slide:
+    figures = [figure_on_slide(page, name) for name in ids_on_show(page, scene.layout.panels)]
+    numbers = "" if figures else " · ".join(map(" ".join, headline_numbers(page)))
+    above = [Words(notice, "accent", 1.2, bold=True), Words(varied_text(page, varied), "training", 1.4)]
+    below: list[Words | Caption] = [Words(numbers, scale=1.6), Words(narration(page), "muted", 1.2)]
+    below = [words for words in (*below, Caption(scene.caption, 1.6)) if words.text]
+    return Slide(scene.title, figures, below, _formulas(page), [words for words in above if words.text])
+
+
+def _add_scene(slides: list[Slide], scene: Scene, notice: str) -> Script[None]:
+    with hidden_page(scene.document) as page:
+        for _ in laid_out(page, scene.layout):
+            yield 0.0
+        varied, documents = _printed_stops(scene, page)
+        for index, document in enumerate(documents):
+            page.workspace.show(document)
+            for done in laid_out(page, scene.layout):
+                yield (index + done) / len(documents)
+            slides.append(_slide(scene, page, varied, "" if index else notice))
+
+
+def deck_slides(deck: Deck) -> Script[list[Slide]]:
+    """Draw each stop of each scene."""
+    slides: list[Slide] = []
+    seen: Document | None = None
+    for index, scene in enumerate(deck):
+        if scene.text_only:
+            slides.append(text_slide(scene.title, scene.caption))
+            continue
+        for done in _add_scene(slides, scene, data_change(seen, scene.document) if seen else ""):
+            yield (index + done) / len(deck)
+        seen = scene.after(len(scene.values))
+    return slides
+
+
 def deck_script(deck: Deck, title: str) -> Script[Callable[[], bytes]]:
-    """Draw each scene, and return a job that writes the PDF on any thread."""
+    """Draw the slides, and return a job that writes the PDF on any thread."""
     if not deck:
         raise FileProblem("The deck has no scenes.")
-    slides = []
-    for index, scene in enumerate(deck):
-        with hidden_page(scene.document) as page:
-            for done in laid_out(page, scene.layout):
-                yield (index + done) / len(deck)
-            figures = [figure_on_slide(page, name) for name in ids_on_show(page, scene.layout.panels)]
-            numbers = "" if figures else " · ".join(map(" ".join, headline_numbers(page)))
-            below = [Words(numbers, scale=1.6), Words(narration(page), "muted", 1.2), Words(scene.caption, scale=1.6)]
-            slides.append(Slide(scene.title, figures, [words for words in below if words.text], _formulas(page)))
+    slides = yield from deck_slides(deck)
     return partial(pdf_of_pages, slides.__getitem__, len(slides), title, SLIDE)

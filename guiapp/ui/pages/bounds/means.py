@@ -19,7 +19,7 @@ from guiapp.ui.pages.experiments.view import BOUND_KEY, TRIAL_KEY, Plot, log_cha
 from guiapp.ui.plots.canvas.chart import Series
 from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Rule, Text
-from guiapp.ui.widgets.basic import Label, panel
+from guiapp.ui.widgets.basic import MouseHint, panel
 from guiapp.ui.workspace import Workspace
 
 
@@ -70,7 +70,7 @@ class BestView(BoundsView):
         self.histogram = HistogramView("All the trials", "gap: true error − the best training error")
         self.histogram.allow_choosing()
         self.histogram.chosen.connect(self._choose)
-        self._trials = Plot("trials_plot", self.histogram, Label("Click a bar to see one.", "small"))
+        self._trials = Plot("trials_plot", self.histogram, MouseHint("Click a bar to see one."))
         self._trials.explain(
             [Key("within the ln|H| bound", "faint", "fill"), Key("over it", "true", "fill"), TRIAL_KEY]
         )

@@ -15,7 +15,7 @@ from guiapp.ui.plots.canvas.marks import Lines, Mark, Text, Wash
 from guiapp.ui.plots.canvas.symbols import Symbols
 from guiapp.ui.plots.plane.plane import Plane
 from guiapp.ui.plots.plane.tool import Pointer, Tool
-from guiapp.ui.widgets.basic import Label
+from guiapp.ui.widgets.basic import MouseHint
 from guiapp.ui.workspace import Workspace
 
 REGION_KEY = Key("hypothesis says +", "positive_fill", "fill")
@@ -104,7 +104,7 @@ class BoardPlot(Plot):
         self.result: Shattering | None = None
         self._own = True
         # A lesson locks whatever is named after a path that it keeps fixed, and the points go by this label.
-        self._hint = Label("Drag a point. Click to add one, and right-click to remove one.", "small", wrap=True)
+        self._hint = MouseHint("Drag a point. Click to add one, and right-click to remove one.", wrap=True)
         self._hint.setObjectName(path)
         layout = self.layout()
         assert isinstance(layout, QBoxLayout)

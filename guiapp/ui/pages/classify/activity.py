@@ -27,8 +27,10 @@ _MOST_HALOES = 1500
 
 
 class Activity(QWidget):
-    hint = "Yes goes left. Wheel to zoom; click a node to fold it."
+    hint = "Yes goes left."
     """The words under the diagram while the pointer is on no node."""
+    mouse_hint = "Wheel to zoom; click a node to fold it."
+    """These words follow the hint, except on a projector, whose audience has no mouse."""
     tool: Tool | None = None
     """The tool that is put in the user's hand when the activity starts."""
     tool_hint = ""

@@ -30,7 +30,8 @@ _MOST_MARKED = 1500
 
 
 class ForestActivity(Activity):
-    hint = "The latest tree. Yes goes left. Wheel to zoom."
+    hint = "The latest tree. Yes goes left."
+    mouse_hint = "Wheel to zoom."
     layer_depth = 3
 
     def build(self) -> None:

@@ -104,7 +104,7 @@ class SplitTool(Tool):
 
 
 class HandTreeActivity(Activity):
-    hint = "Yes goes left. Click a node to choose it."
+    mouse_hint = "Click a node to choose it."
     tool_hint = "Press in a leaf to split it. Drag any line."
 
     def build(self) -> None:

@@ -30,6 +30,7 @@ from guiapp.ui.pages.page import Export, Page
 from guiapp.ui.pages.panels import NOTES, AnyPanel, Panel
 from guiapp.ui.plots.tree.diagram import TreeDiagram
 from guiapp.ui.plots.tree.drawing import TreeScene
+from guiapp.ui.theme import theme
 from guiapp.ui.widgets.basic import STRETCH, Button, Label, Line, Sidebar, boxed, column, row
 from guiapp.ui.widgets.data_controls import data_section, points_summary
 from guiapp.ui.widgets.learner_controls import LearnerCard, LearnerSettings
@@ -298,7 +299,11 @@ class ClassifyPage(Page):
 
     def _hint(self) -> str:
         scene = self.result.scene if self.result else None
-        return useless_tests_text(scene.tree, scene.useless) if scene and scene.useless else self.activity.hint
+        if scene and scene.useless:
+            return useless_tests_text(scene.tree, scene.useless)
+        if theme().name == "projector":
+            return self.activity.hint
+        return f"{self.activity.hint} {self.activity.mouse_hint}".strip()
 
     def _read_out(self, place: Floats | None) -> None:
         """Show the score under the pointer. It goes on the plane only while that is shaded by it."""

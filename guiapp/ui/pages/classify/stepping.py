@@ -18,7 +18,7 @@ from guiapp.ui.widgets.stepper import Stepper
 
 
 class GrowActivity(Activity):
-    hint = "Yes goes left. Hover over a leaf to see why it stopped."
+    mouse_hint = "Hover over a leaf to see why it stopped."
 
     def build(self) -> None:
         self.message, self.stepper = Message(), Stepper(self.workspace, "classify.grow_step", "Growth step")
@@ -37,7 +37,7 @@ class GrowActivity(Activity):
 
 
 class PruneActivity(Activity):
-    hint = "Yes goes left. Click a node to prune or restore it."
+    mouse_hint = "Click a node to prune or restore it."
 
     def build(self) -> None:
         workspace = self.workspace

@@ -24,6 +24,7 @@ _RIVAL_KEY = Key("reduced-error", "text", "handle")
 
 class LinksActivity(Activity):
     hint = "Yes goes left. The plane outlines what this step cut."
+    mouse_hint = ""
 
     def build(self) -> None:
         self.message, self.stepper = Message(), Stepper(self.workspace, "classify.link_step", "Pruning step")

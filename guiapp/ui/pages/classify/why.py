@@ -27,7 +27,7 @@ _JAGGED = 500
 
 
 class WhyActivity(Activity):
-    hint = "Yes goes left. Click a node to see why it won."
+    mouse_hint = "Click a node to see why it won."
 
     def build(self) -> None:
         self.title = Line(kind="strong")

@@ -11,7 +11,7 @@ from guiapp.ui.pages.experiments.trial import TrialPlot, choose_trial
 from guiapp.ui.pages.experiments.view import TRIAL_KEY, ExperimentView, Plot, log_chart, stacked
 from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Rule
-from guiapp.ui.widgets.basic import Button, Label
+from guiapp.ui.widgets.basic import Button, MouseHint
 from guiapp.ui.workspace import Workspace
 
 
@@ -29,7 +29,7 @@ class LearningTrialsView(ExperimentView):
         self.histogram = HistogramView("All the trials", across)
         self.histogram.allow_choosing()
         self.histogram.chosen.connect(self._choose)
-        self.histogram_plot = Plot("trials_plot", self.histogram, Label("Click a bar to see one.", "small"))
+        self.histogram_plot = Plot("trials_plot", self.histogram, MouseHint("Click a bar to see one."))
         self.histogram_plot.explain([*keys, TRIAL_KEY])
         self.lay_out((self.histogram_plot, 1))
 

@@ -1,0 +1,1 @@
+"""This package holds what a deck of scenes needs to know about documents."""
