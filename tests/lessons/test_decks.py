@@ -1,17 +1,31 @@
+import json
+import re
+from itertools import pairwise
+
 import pytest
 
-from guiapp.files.formats.deck import load_deck, save_deck
+from guiapp.files.formats.deck import HANDFUL, SHORT_RUN, Scene, load_deck, save_deck, usual_stops
 from guiapp.lessons.catalogue.decks import shipped_decks
 from guiapp.lessons.definition.facts import Facts
+from guiapp.lessons.definition.markup import MarkedText
+from guiapp.lessons.definition.scenes import applied
+from guiapp.session.decks.data_changes import data_change
+from guiapp.session.document import first_scene
 
 DECKS = pytest.mark.parametrize("written", shipped_decks(), ids=lambda deck: deck.title)
+COMPARING = re.compile(
+    r"\b(than|beats?|better|best|worse|worst|more|most|less|least|fewer|too|as well|as many|optimistic|pessimistic"
+    r"|(larg|small|high|low|wid|narrow|simpl|deep|tight|fast|slow|rar)(er|est)|rises?|raises?|falls?|grows?|shrinks?"
+    r"|lowers|peaks?|(over|under)fit\w*|close to|within|seldom)\b",
+    re.IGNORECASE,
+)
 
 
 @DECKS
 def test_captions_are_true(written):
     false = []
     for claimed, scene in zip(written.scene, written.built(), strict=True):
-        facts = Facts(scene.after(len(scene.values)), scene.document, {})
+        facts = Facts(scene.after(len(scene.values)), scene.document, claimed.what_if)
         false += [(scene.title, claim, facts.values) for claim in claimed.claims if not facts.holds(claim)]
     assert not false
 
@@ -27,3 +41,92 @@ def test_a_shipped_deck_can_be_saved_as_ones_own(written, tmp_path):
             scene.values,
             scene.document.classify,
         )
+
+
+@DECKS
+def test_a_caption_that_compares_has_a_claim(written):
+    unchecked = [
+        scene.title
+        for scene in written.scene
+        if COMPARING.search(f"{scene.title} {scene.caption}") and not scene.claims
+    ]
+    assert not unchecked
+
+
+@DECKS
+def test_no_mark_of_a_shipped_caption_is_left_as_typed(written):
+    assert not [scene.title for scene in written.scene if re.search("[*$]", MarkedText.of(scene.caption))]
+
+
+def test_the_forest_and_boosting_are_given_on_the_same_data():
+    forest, boosting = shipped_decks()[2].built()[3:5]
+    assert (forest.document.classify.learner.key(), boosting.document.classify.learner.key()) == ("forest", "boosting")
+    assert forest.document.data == boosting.document.data
+
+
+@DECKS
+def test_the_audience_is_told_just_when_the_points_change(written):
+    scenes = [scene for scene in written.built() if not scene.text_only]
+    for first, second in pairwise(scenes):
+        before, after = first.after(len(first.values)), second.document
+        if before.page == after.page == "classify":
+            assert bool(data_change(before, after)) == (before.data != after.data), second.title
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "said"),
+    [
+        ({}, {"data.noise": 0}, "The data has changed. Label noise: 15\u00a0% → 0\u00a0%."),
+        ({}, {"data.examples": 100}, "Training points: 210 → 70. Validation points: 90 → 30."),
+        ({}, {"data.shuffles": 5}, "or their split"),
+        ({}, {"data.useless": 3}, "Useless features: 0 → 3."),
+        ({}, {"data.shift": "drift"}, "Shift: No shift → colours drift."),
+        ({}, {"data.example": "iris"}, "The data is new. Source: "),
+        ({}, {"page": "regression"}, "The data is new. Source: "),
+        ({"page": "regression"}, {"page": "regression", "regression.noise": 0.1}, "Noise σ: 0.3 → 0.1."),
+        ({"page": "bias_variance"}, {"page": "bias_variance", "bias_variance.regression.examples": 9}, "20 → 9."),
+        ({"page": "bounds"}, {"page": "bounds", "bounds.experiment": "pac"}, "its own examples"),
+        ({"page": "bounds"}, {"page": "bounds", "bounds.survival_m": 7}, "Examples, m: 20 → 7."),
+        ({"page": "capacity"}, {"page": "capacity", "capacity.points": [[1, 1]]}, "Points: 4 → 1."),
+    ],
+)
+def test_a_change_of_data_is_named(before, after, said):
+    assert said in data_change(applied(first_scene(), before), applied(first_scene(), after))
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"classify.learner.model": "forest"},
+        {"page": "compare", "regression.noise": 0.1},
+        {"truth_hidden": True},
+        {"page": "bounds", "bounds.experiment": "calculator"},
+    ],
+)
+def test_the_same_data_or_none_needs_no_notice(changes):
+    assert data_change(first_scene(), applied(first_scene(), changes)) == ""
+
+
+def test_a_long_run_has_a_handful_of_stops_and_ends_at_its_last_step():
+    for count in (*range(60), 500, 10**6):
+        stops = usual_stops(range(1, count + 1))
+        if count <= SHORT_RUN:
+            assert stops == tuple(range(1, count + 1))
+        else:
+            assert len(stops) == HANDFUL and stops[-1] == count and list(stops) == sorted(set(stops))
+
+
+@pytest.mark.parametrize("caption", ["It costs $5 or $6", "2 *x* 3 **y** `z`", r"\* \$a\$ \\", "<b>&amp;", "*" * 300])
+def test_a_caption_of_format_1_reads_as_it_did(caption, tmp_path, request):
+    saved = json.loads((request.config.rootpath / "tests/journeys/titles-2.0.0.deck").read_bytes())
+    saved["scenes"][0]["caption"] = caption
+    (tmp_path / "old.deck").write_text(json.dumps(saved))
+    save_deck(tmp_path / "new.deck", load_deck(tmp_path / "old.deck"))
+    shown = MarkedText.of(load_deck(tmp_path / "new.deck")[0].caption)
+    assert shown == caption and "<" not in shown.html
+
+
+def test_a_scene_of_text_is_saved_as_one(tmp_path):
+    save_deck(tmp_path / "a.deck", (Scene(document=first_scene(), caption="a\n$b$", text_only=True),))
+    (scene,) = load_deck(tmp_path / "a.deck")
+    assert scene.text_only and scene.caption == "a\n$b$"
