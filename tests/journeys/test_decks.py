@@ -274,13 +274,13 @@ def test_a_bad_deck_is_refused(tmp_path, old, new, complaint):
         load_deck(path)
 
 
-def test_a_deck_is_a_pdf_with_a_page_a_scene(lecturer, qtbot, monkeypatch, tmp_path):
-    deck, path = shipped_decks()[1].built()[:3], tmp_path / "talk.pdf"
+def test_a_deck_is_a_pdf_with_a_page_for_each_stop(lecturer, qtbot, monkeypatch, tmp_path):
+    deck, path = shipped_decks()[1].built()[3:5], tmp_path / "talk.pdf"
     monkeypatch.setattr(exporter, "ask_save", lambda *_: path)
     lecturer.editor.file.start(deck)
     lecturer.editor.export()
     qtbot.waitUntil(path.exists, timeout=60_000)
-    assert path.read_bytes().count(b"/Type /Page\n") == 3
+    assert path.read_bytes().count(b"/Type /Page\n") == 5 + 1
 
 
 def frames_of(data):

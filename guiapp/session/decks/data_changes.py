@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from guiapp.model.settings import settings_of
+from guiapp.model.worlds.functions import FUNCTIONS
 from guiapp.session.bias_variance.state import BiasVarianceState
 from guiapp.session.data.dataset import Dataset
+from guiapp.session.data.world_settings import NO_SHIFT
 from guiapp.session.document import Document
 from guiapp.session.regression.state import RegressionState
 from guiapp.session.text.phrases import number, one_line, shortened
@@ -63,7 +65,7 @@ def data_change(before: Document, after: Document) -> str:
         return " ".join(["The data has changed.", *changes])
     if all(map(np.array_equal, old.arrays, new.arrays)):
         return ""
-    return "The data has changed. The points, or their split, are not the same."
+    return "The data has changed. Some points have other places, labels or roles."
 
 
 def _data_of(document: Document) -> _Data | None:
@@ -91,57 +93,52 @@ def _settings(record: Any, *fields: str) -> dict[str, str]:
     return found
 
 
-def _introduced(settings: dict[str, str], *labels: str) -> str:
-    return " ".join(["The data is new.", *(f"{label}: {settings[label]}." for label in labels if label in settings)])
+def _introduced(settings: dict[str, str]) -> str:
+    return " ".join(["The data is new.", *(f"{label}: {value}." for label, value in settings.items())])
 
 
-def _name(text: str) -> str:
-    return shortened(one_line(text), _LONGEST_NAME)
+def _table_name(data: Dataset | RegressionState) -> str:
+    return shortened(one_line(data.title), _LONGEST_NAME) or "points placed by hand"
 
 
-def _points(source: str, data: Dataset | RegressionState, settings: dict[str, str], noise: str) -> _Data:
-    """Describe a page's own points, given the settings of the world or the table that they came from."""
-    counts = {"Training points": data.training, "Validation points": data.validation, "Test points": data.test}
-    settings = settings | {label: f"{len(points):,}" for label, points in counts.items()}
+def _points(data: Dataset | RegressionState, source: str, named: Sequence[str], others: Sequence[str]) -> _Data:
+    """Describe a page's own points. New data is introduced by its source, the `named` fields and its size."""
+    main = {"Source": source} | _settings(data, *named) | {"Training points": f"{len(data.training):,}"}
+    counts = {"Validation points": f"{len(data.validation):,}", "Test points": f"{len(data.test):,}"}
     arrays = data.points.X, data.points.y, data.held_out, data.test.X, data.test.y
-    return _Data(source, _introduced(settings, "Source", noise, "Training points"), settings, arrays)
+    return _Data(f"{type(data).__name__} {source}", _introduced(main), main | counts | _settings(data, *others), arrays)
 
 
 def _classified_points(data: Dataset) -> _Data:
-    if world := data.world:
-        settings = {"Source": world.title} | _settings(data, "noise", "positives", "useless", "shift", "seed")
-        source = "world"
-    else:
-        settings = {"Source": _name(data.title) or "points placed by hand", "Features": f"{len(data.features):,}"}
-        source = "table"
-    found = _points(source, data, settings, settings_of(Dataset)["noise"].label)
+    if not data.world:
+        return _points(data, _table_name(data), (), ())
+    optional = ("positives", "useless", "shift")
+    in_use = [field for field in optional if getattr(data, field) not in (None, 0, NO_SHIFT)]
+    found = _points(data, data.world.title, ("noise", *in_use), (*optional, "seed"))
     return found._replace(arrays=(*found.arrays, np.frombuffer(data.truth, np.uint8)))
 
 
 def _regression_points(data: RegressionState) -> _Data:
-    if data.world:
-        settings = _settings(data, "function", "noise", "spacing", "seed")
-        settings = {"Source": settings.pop(settings_of(RegressionState)["function"].label)} | settings
-    else:
-        settings = {"Source": _name(data.title) or "points placed by hand"}
-    source = "function" if data.world else "table of numbers"
-    return _points(source, data, settings, settings_of(RegressionState)["noise"].label)
+    if not data.world:
+        return _points(data, _table_name(data), (), ())
+    return _points(data, FUNCTIONS[data.function].title, ("noise",), ("spacing", "seed"))
 
 
 def _training_sets(state: BiasVarianceState) -> _Data:
     if state.task == "regression":
-        settings = _settings(state.regression, "function", "noise", "examples", "spacing")
+        main = _settings(state.regression, "function", "noise", "examples")
+        others = _settings(state.regression, "spacing")
     else:
-        settings = _settings(state.classifier, "world_name", "noise", "examples", "positives", "useless")
-    introduction = _introduced(settings, *list(settings)[:3])
-    return _Data(f"training sets of a {state.task}", introduction, settings | _settings(state, "repeats", "seed"))
+        main = _settings(state.classifier, "world_name", "noise", "examples")
+        others = _settings(state.classifier, "positives", "useless")
+    return _Data(f"sets for a {state.task}", _introduced(main), main | others | _settings(state, "repeats", "seed"))
 
 
 def _experiment_data(page: str, state: Any) -> _Data | None:
     if page == "capacity" and state.experiment in _HAND_PLACED:
         points = getattr(state, _HAND_PLACED[state.experiment])
         settings = {"Points": f"{len(points):,}"}
-        return _Data("grid", _introduced(settings, "Points"), settings, [points])
+        return _Data("grid", _introduced(settings), settings, [points])
     if state.experiment not in _EXPERIMENT_DATA[page]:
         return None
     settings = _settings(state, *_EXPERIMENT_DATA[page][state.experiment], "seed")

@@ -17,6 +17,7 @@ from guiapp.ui.features.lessons.cards import Paragraph
 from guiapp.ui.pages.classify.activity_bar import ActivityBar
 from guiapp.ui.pages.layouts import message_of, stepper_of, stops_of, varied_text
 from guiapp.ui.pages.page import Page
+from guiapp.ui.plots.matrix import Matrix
 from guiapp.ui.plots.plane.paint_bar import PaintBar
 from guiapp.ui.shell.window import MainWindow
 from guiapp.ui.theme import follow_theme, theme
@@ -93,7 +94,7 @@ class Presenter(QObject):
         self.text, self.notice = Paragraph(), Label(kind="strong", wrap=True)
         self._text_box = boxed(row(STRETCH, (self.text, 8), STRETCH, margin=12))
         self._notice_box = boxed(row(8, (self.notice, 1), margin=3), "notice")
-        follow_theme(self._restyle)
+        follow_theme(self._size_text)
         self.value, self.narration, self.place = Label(kind="caption", tone="training"), Line(kind="caption"), Readout()
         self.narration.setProperty("tone", "training")
         self._tools = Button(
@@ -121,8 +122,11 @@ class Presenter(QObject):
         self._window.around.addWidget(self._text_box, 1000)
         self._window.around.addWidget(self._bottom)
 
-    def _restyle(self) -> None:
-        self.text.setStyleSheet(f"font-size: {max(self._window.height() // 22, theme().type_size)}px;")
+    def _size_text(self) -> None:
+        """Size a scene of text by the window, since the theme's type suits a page of controls."""
+        size = self._window.height() // 22
+        self.text.setStyleSheet(f"font-size: {size}px;")
+        self.title.setStyleSheet(f"font-size: {round(1.2 * size)}px;" if self.scene.text_only else "")
 
     @property
     def scene(self) -> Scene:
@@ -147,7 +151,7 @@ class Presenter(QObject):
         self._window.page.show()  # A scene of text has hidden it.
         self._stage.show(scene, steps)
         self._prepare_page()
-        self._restyle()
+        self._size_text()
         self._window.setFocus()
         self._narrate()
 
@@ -176,12 +180,14 @@ class Presenter(QObject):
             return not self._tools_shown and (enlarged or isinstance(widget, PaintBar))
         if not (self.scene.caption and enlarged):
             return False
+        if widget.objectName() == "classify.choosing.metric":  # The figures name the metric.
+            return not self._tools_shown
         if isinstance(widget, Stepper):
             return not self._tools_shown and (self.scene.still or self.scene.vary not in ("", widget.objectName()))
         if isinstance(widget, Slider | Button):  # where the scene itself says what Page Down does
             plain = isinstance(widget, Slider) or (widget.text() and widget.property("kind") == "")
-            in_bar = isinstance(widget.parent(), Segments | Stepper)
-            return bool(plain and not (in_bar or self._tools_shown) and (self.scene.still or self.scene.vary))
+            in_group = isinstance(widget.parent(), Segments | Stepper | Matrix)
+            return bool(plain and not (in_group or self._tools_shown) and (self.scene.still or self.scene.vary))
         if isinstance(widget, Message):  # a stepper's narration stays
             return not widget.parent().findChildren(Stepper)  # type: ignore[union-attr]
         if isinstance(widget, Label):

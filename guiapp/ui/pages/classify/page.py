@@ -30,7 +30,7 @@ from guiapp.ui.pages.page import Export, Page
 from guiapp.ui.pages.panels import NOTES, AnyPanel, Panel
 from guiapp.ui.plots.tree.diagram import TreeDiagram
 from guiapp.ui.plots.tree.drawing import TreeScene
-from guiapp.ui.theme import theme
+from guiapp.ui.theme import follow_theme, theme
 from guiapp.ui.widgets.basic import STRETCH, Button, Label, Line, Sidebar, boxed, column, row
 from guiapp.ui.widgets.data_controls import data_section, points_summary
 from guiapp.ui.widgets.learner_controls import LearnerCard, LearnerSettings
@@ -161,6 +161,7 @@ class ClassifyPage(Page):
         workspace.replaced.connect(self.diagram.fit)
         self.middle.paint_bar.tool_chosen.connect(self._show_tool)
         self.middle.slice_tool_changed.connect(self._lend_tool)
+        follow_theme(self._show_hint)
 
     def list_panels(self) -> list[AnyPanel]:
         if self.activity.whole_column:
@@ -297,6 +298,9 @@ class ClassifyPage(Page):
             self._light_path(None)
             bar.suggest(result.scene.tree.feature[self.diagram.lit[:-1]].tolist())
 
+    def _show_hint(self) -> None:
+        self.caption.setText(self._hint())
+
     def _hint(self) -> str:
         scene = self.result.scene if self.result else None
         if scene and scene.useless:
@@ -318,7 +322,7 @@ class ClassifyPage(Page):
     def _light_region(self, node: int | None) -> None:
         if node is None or not (self.result and (scene := self.result.scene)):
             self.plane.set_marks("hover", [])
-            self.caption.setText(self._hint())
+            self._show_hint()
             if self.result and self.result.picture.row is not None:
                 self._light_path(None)
             return
