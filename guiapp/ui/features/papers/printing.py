@@ -86,7 +86,7 @@ def _title(number: int, question: PaperQuestion) -> RichText:
 
 def _question(number: int, question: PaperQuestion, figures: Sequence[Drawing]) -> Block:
     words = question.drawn.words
-    parts = [
+    parts: list[Drawing] = [
         _title(number, question),
         RichText(as_html(words.text)),
         *map(PrintedFigure, figures),
