@@ -11,6 +11,7 @@ from guiapp.lessons.exercises.drawing import paper_step
 from guiapp.ui.features.export.formats import image_of
 from guiapp.ui.features.papers import printing
 from guiapp.ui.features.papers.sheets import PrintedFigure, RichText
+from guiapp.ui.plots.plane.cloud import Mistakes
 from tests.lessons.solved import OWN_LESSON
 from tests.lessons.test_papers import OWN_QUESTION
 
@@ -67,6 +68,13 @@ def test_every_shipped_figure_is_printed_in_grey_with_no_title(shell, printed):
         image = image_of(sheet, 1)
         pixels = np.frombuffer(image.constBits(), np.uint8).reshape(-1, 4)[:, :3]
         assert (pixels.min(axis=1) == pixels.max(axis=1)).all()
+
+
+def test_no_square_tells_whether_the_ringed_point_is_a_mistake(shell, printed):
+    shell("paper exam.pdf --assigned versions --versions 4 --seed 3")
+    marks = [mark for figure in drawings(printed[0], PrintedFigure) for mark in figure.body.body.marks]
+    assert "It is a +" in text(printed[1]) or "It removes every box" in text(printed[1])
+    assert [len(mark.places) for mark in marks if isinstance(mark, Mistakes)] == [0] * 4
 
 
 def test_a_lecturers_text_stays_text(shell, printed):

@@ -1,5 +1,6 @@
 """Copies a question's panels into drawings, without the titles and errors that would give the answer away."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,14 +10,16 @@ from PySide6.QtGui import QColor
 from guiapp.files.formats.panel_titles import panel_id
 from guiapp.files.problems import FileProblem, quoted
 from guiapp.lessons.exercises.exercise import Exercise
-from guiapp.ui.features.export.drawings import Captioned, Drawing
+from guiapp.model.geometry import Rect
+from guiapp.session.data.dataset import Dataset
+from guiapp.ui.features.export.drawings import Captioned, Drawing, PlotDrawing
 from guiapp.ui.features.export.figures import PASSING_LAYERS, body_of, plot_of
 from guiapp.ui.features.export.offscreen import Script, hidden_page, needs_plots, settled
 from guiapp.ui.pages.capacity.board import Board
 from guiapp.ui.pages.page import Page
-from guiapp.ui.plots.canvas.marks import Lines
+from guiapp.ui.plots.canvas.marks import Lines, Mark
 from guiapp.ui.plots.canvas.symbols import Symbols
-from guiapp.ui.plots.plane.cloud import class_keys
+from guiapp.ui.plots.plane.cloud import WRONG_KEY, Mistakes, class_keys
 from guiapp.ui.plots.plane.plane import Plane
 from guiapp.ui.theme import THEMES, Theme, using_theme
 
@@ -58,9 +61,15 @@ def figures_of(exercise: Exercise) -> Script[list[Drawing]]:
 
 
 def _points(page: Page) -> Drawing:
-    plane, document = page.exportable()["plane"].view, page.workspace.document
+    """Return the plane's points alone. With no colour, the + points need discs for a pattern to show among many."""
+    plane = page.exportable()["plane"].view
     plot = _framed(plane, without=set(plane.layers) - {"points"})
-    return Captioned(plot, keys=class_keys(document.data.classes) if document.page == "classify" else ())
+    if page.workspace.document.page != "classify":
+        return plot
+    data = page.workspace.document.data.on_plane
+    discs = Symbols(data.training.X[data.training.y], "*+", "positive", 9)
+    plus, minus = class_keys(data.classes)
+    return Captioned(replace(plot, marks=[*plot.marks, discs]), keys=[plus._replace(look="*+"), minus])
 
 
 def _panel(page: Page, name: str) -> Drawing:
@@ -68,15 +77,33 @@ def _panel(page: Page, name: str) -> Drawing:
     view = panel.view
     if isinstance(view, Board):
         return _unlabelled(view)
-    body = _framed(view, PASSING_LAYERS) if isinstance(view, Plane) else body_of(panel)
-    return Captioned(body, keys=tuple(getattr(view, "keys", ())))
+    keys = tuple(getattr(view, "keys", ()))
+    if not isinstance(view, Plane):
+        return Captioned(body_of(panel), keys=keys)
+    plot = _framed(view, PASSING_LAYERS)
+    keys = tuple(key._replace(text="training mistake") if key == WRONG_KEY else key for key in keys)
+    marks = _without_validation_mistakes(plot.marks, page.workspace.document.data)
+    return Captioned(replace(plot, marks=marks), keys=keys)
 
 
-def _framed(plane: Plane, without: set[str]) -> Drawing:
-    """Return a plane with a frame to measure by, and with no coloured strip or handles for the mouse."""
+def _without_validation_mistakes(marks: Sequence[Mark], data: Dataset) -> list[Mark]:
+    """Return the marks with no square round a ringed point. It would hide the sign, and hint at the answer."""
+    ringed = {tuple(place) for place in data.on_plane.validation.X}
+    kept: list[Mark] = []
+    for mark in marks:
+        if isinstance(mark, Mistakes):
+            in_training = np.array([tuple(place) not in ringed for place in mark.places], dtype=bool)
+            mark = replace(mark, places=mark.places[in_training])
+        kept.append(mark)
+    return kept
+
+
+def _framed(plane: Plane, without: set[str]) -> PlotDrawing:
+    """Return a plane with a frame, and with no coloured strip or handles for the mouse."""
     plane.set_frame(plane.frame, (plane.across.title, plane.up.title), fruit=False)
-    plot = plot_of(plane, _PLANE, without)
-    left, right, bottom, top = plane.view
+    # The frame stands a little way off, or it would hide a − on the edge.
+    (left, bottom), (right, top) = plane.view.low - 0.03 * plane.view.span, plane.view.high + 0.03 * plane.view.span
+    plot = plot_of(plane, _PLANE, without, Rect(left, right, bottom, top))
     frame = Lines([np.array([[left, bottom], [right, bottom], [right, top], [left, top]])], "faint", 2, closed=True)
     marks = [mark for mark in plot.marks if not (isinstance(mark, Symbols) and mark.shape == "handle")]
     return replace(plot, marks=[*marks, frame])
