@@ -41,6 +41,8 @@ def run_now(script: Script[Result]) -> Result:
             checkpoint(next(script))
             time.sleep(0.002)
             QApplication.processEvents()
+            # With no event loop, Qt would keep every page that a long script has finished with.
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     except StopIteration as end:
         return end.value
     finally:
