@@ -142,7 +142,7 @@ def residual_reach(analysis: RegressionAnalysis) -> float:
     return 1.1 * next(lead * decade for lead in (1, 2, 5, 10, 20) if lead * decade >= reach)
 
 
-_OPTIMISTIC = "An error that was used to choose is optimistic."
+_OPTIMISTIC = "An error that was used to choose tends to be optimistic."
 _ABOUT_RIGHT = 1.15
 """A size is about right if its error is at most this many times the least."""
 
