@@ -10,7 +10,7 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from guiapp.model import Logistic, Perceptron, world
+from guiapp.model import Logistic, NaiveBayes, Network, Perceptron, SupportVectors, world
 from tests.benchmarks.bench import Bench, quiet, scene
 from tests.benchmarks.measure import ms, race, row, table, verdict
 
@@ -35,7 +35,13 @@ CONTESTS = [
 ACTIVITIES = [
     ("Perceptron", {"classify__learner": Perceptron()}, None),
     ("Logistic", {"classify__learner": Logistic()}, "classify.learner.learning_rate"),
+    ("Network", {"classify__learner": Network()}, None),
+    ("Network's weights", {"classify__learner": Network(), "classify__activity": "weights"}, None),
     ("Line", {"page": "regression", "regression__activity": "descend"}, "regression.descent.learning_rate"),
+]
+STROKES = [
+    ("Naive Bayes", {"classify__learner": NaiveBayes()}),
+    ("Grid search", {"classify__learner": SupportVectors(), "classify__activity": "grid"}),
 ]
 
 
@@ -69,6 +75,14 @@ def moves(seed):
             bench.load(document)
             track = bench.find(rate).track
             compare(f"{title}: the rate", bench.dragged(track, [QPointF(x, 5) for x in range(7, track.width(), 4)]))
+
+    bench.load(scene(seed, classify__learner=Network()))
+    bench.unfold()
+    track = bench.find("classify.learner.learning_rate").track
+    compare("Network: the rate", bench.dragged(track, [QPointF(x, 5) for x in range(7, track.width(), 12)]))
+    for title, changes in STROKES:
+        bench.load(scene(seed, data__examples=240, **changes))
+        compare(f"{title}: a stroke", bench.stroke(bench.page.plane))
 
 
 def search(seed):

@@ -142,6 +142,7 @@ class Monkey:
             self.load: 0.6,
             self.judge: 2,
             self.move_threshold: 1.5,
+            self.look_inside: 1,
             self.add_useless: 1,
             self.cancel: 0.6,
             self.restyle: 0.1,
@@ -285,6 +286,16 @@ class Monkey:
         self.window.workspace.set("classify.activity", "threshold", "Activity")
         self._settled(1)
         return self._drag(self._pick(ScoreChart), LEFT)
+
+    def look_inside(self):
+        """These modes need a certain learner first."""
+        self._let_go()
+        key, mode = self.random.choice([("network", "weights"), ("svm", "grid"), ("svm", "squares")])
+        workspace = self.window.workspace
+        workspace.adjust("page", "classify")
+        workspace.set("classify.learner", workspace.document.classify.learner_called(key), "Learner")
+        workspace.set("classify.activity", mode, "Activity")
+        return mode
 
     def cancel(self):
         self.window.status.stop_work()

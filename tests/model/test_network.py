@@ -153,3 +153,15 @@ def test_the_wildest_settings_stay_finite(activation):
     assert np.isfinite(h.decision_function([[1e308, -1e308]])).all()
     assert h.diverged == (h.losses[-1] > max(h.losses[0], 2 * np.log(2))) == bool(h.note)
     assert h.diverged or activation != "linear"
+
+
+@pytest.mark.parametrize("activation", ["tanh", "sigmoid"])
+def test_single_precision_changes_no_sign_even_beside_the_boundary(activation):
+    h = Network(epochs=100, activation=activation).fit(*world("disc", 0.1).sample(100))
+    inside, outside = np.zeros((2, 500)), np.random.default_rng(0).normal(size=(2, 500)) * 3
+    for _ in range(30):
+        middle = (inside + outside) / 2
+        says_plus = h.value(*middle) > 0
+        assert ((h._rough_value(*middle) > 0) == says_plus).all()
+        inside, outside = np.where(says_plus, middle, inside), np.where(says_plus, outside, middle)
+    assert np.median(abs(h.value(*middle))) < 1e-6

@@ -37,6 +37,7 @@ from guiapp.session.compare.outcomes import cross_validate, panel_folds
 from guiapp.session.compare.resampling import resample, resampling
 from guiapp.session.compare.state import Entry
 from guiapp.session.document import first_scene
+from guiapp.session.inside.grid_search import Grid, search_grid
 from guiapp.session.many_features.useless import UselessQuestion, by_useless
 from guiapp.session.paths import put
 from guiapp.ui.jobs.job import Job
@@ -119,6 +120,8 @@ def test_the_pages_results_are_the_same_from_a_child(same_from_other_cores):
     same_from_other_cores(lambda: resample(resampling(scene, 0), WORLD.plane).boundaries)
     same_from_other_cores(lambda: cross_validate(panel_folds(scene, 0)).errors)
     same_from_other_cores(lambda: roles(by_useless(entry, UselessQuestion.of(scene))))
+    grid = Grid.of(put(SCENE, "classify.learner", SupportVectors()))
+    same_from_other_cores(lambda: list(search_grid(grid))[-1].values["true"])
     same_from_other_cores(lambda: list(leakage_runs(NoiseTables(20, 30), 5))[-1].errors)
 
 

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from guiapp.model.arrays import Bools, Floats
-from guiapp.model.core.learner import CannotFit
+from guiapp.model.core.learner import CannotFit, Card
 from guiapp.model.core.printing import arguments_of
 from guiapp.model.notation import rounded
 from guiapp.model.settings import Setting
@@ -23,6 +23,11 @@ STANDARDISE = Setting(
     switch=True,
     rare=True,
 )
+
+
+def card_with_units(card: Card, standardise: bool) -> Card:
+    """Return the card of a learner that can standardise. It says so when that is switched off."""
+    return card if standardise else card._replace(search=f"{card.search}, in the features' own units")
 
 
 def varying_features(X: Floats) -> Bools:

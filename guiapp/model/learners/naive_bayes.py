@@ -54,6 +54,14 @@ class NormalCurves(SmoothHypothesis):
             return None
         return self.scaling.restore(feature, self.means[feature]), np.sqrt(self.variances[feature]) * spread
 
+    def log_densities(self, feature: int, values: Floats) -> Floats:
+        """Return the (2, n) log densities of − and + in the user's units. A feature that never varied gives 0."""
+        if not np.isfinite(spread := self.scaling.spread[feature]):
+            return np.zeros((2, len(values)))
+        means, variances = self.means[feature, :, None], self.variances[feature, :, None]
+        squares = (self.scaling.along(feature, values) - means) ** 2
+        return -(squares / variances + np.log(2 * np.pi * variances)) / 2 - np.log(spread)
+
     def landmarks(self, feature: int) -> Floats:
         narrower = self.variances[feature].argmin()
         return self.means[feature, narrower] + np.sqrt(self.variances[feature, narrower]) * np.linspace(-8, 8, 49)
@@ -119,6 +127,7 @@ def predict({arguments}):
 
 class NaiveBayes(Learner, frozen=True, tag="bayes"):
     title = "Naive Bayes"
+    activities = ("fit_bayes",)
     many_features = True
 
     @property

@@ -51,6 +51,9 @@ _PRUNE = "prune", PRUNE, "Reduced-error", "Step through reduced-error pruning."
 _LINKS = "links", PRUNE, "Cost-complexity", "Step through cost-complexity pruning, weakest link first."
 _PENALTY = "penalty", EXPLORE, "Penalty", "See the errors and the coefficients at every strength of the penalty."
 _VERSIONS = "versions", EXPLORE, "Version space", "See all the boxes that agree with the examples."
+_WEIGHTS = "weights", EXPLORE, "Weights", "Watch the network's weights and its loss as it trains."
+_GRID = "grid", EXPLORE, "Grid search", "Map the errors over C and the kernel's own setting, and choose a cell."
+_SQUARES = "squares", EXPLORE, "Squares", "See a disc become a half-plane when both features are squared."
 _FEATURES = "features", EXPLORE, "Features", "See which features matter, and what useless ones cost."
 _CHOOSE = "choose", EVALUATE, "Choose", "Choose the size by cross-validation, and watch the folds."
 _THRESHOLD = (
@@ -78,6 +81,10 @@ ACTIVITIES = {
     "fit_perceptron": Activity(*_FIT, "linear:perceptron_stage", one_run=True),
     "fit_logistic": Activity(*_FIT, "linear:logistic_stage", one_run=True),
     "fit_svm": Activity(*_FIT, "support_vectors:margin_stage"),
+    "fit_bayes": Activity(*_FIT, "fitting:plain_fit"),
+    "weights": Activity(*_WEIGHTS, ""),
+    "grid": Activity(*_GRID, ""),
+    "squares": Activity(*_SQUARES, ""),
     "fit_outside": Activity(*_FIT, "outside:outside_stage"),
     "features": Activity(*_FEATURES, ""),
     "choose": Activity(*_CHOOSE, ""),

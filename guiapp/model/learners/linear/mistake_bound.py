@@ -35,10 +35,10 @@ def mistake_bound(run: TrainedPerceptron) -> MistakeBound:
     radius = float(np.linalg.norm(signed, axis=1).max())
     if margin := _margin_of(signed, _nearest_mixture(signed / radius) @ signed):
         return MistakeBound(True, radius, margin)
-    return MistakeBound(run.settled or _is_separable(run.training, run.labels), radius)
+    return MistakeBound(run.settled or is_separable(run.training, run.labels), radius)
 
 
-def _is_separable(X: Floats, y: Bools) -> bool | None:
+def is_separable(X: Floats, y: Bools) -> bool | None:
     """Tell whether a line separates the points, or return None if rounding leaves it in doubt."""
     # Neither scaling the features nor stretching a point changes the answer, and both help the arithmetic.
     signed = signed_terms(X, y, Scaling.to_bulk(X))
@@ -49,7 +49,7 @@ def _is_separable(X: Floats, y: Bools) -> bool | None:
     if (needed := shares > 1e-9).all():
         return False
     # A few points seem to be inseparable. They must be so on their own scale too, where no far point squashes them.
-    return False if _is_separable(X[needed], y[needed]) is False else None
+    return False if is_separable(X[needed], y[needed]) is False else None
 
 
 def _nearest_mixture(points: Floats) -> Floats:

@@ -10,7 +10,7 @@ from guiapp.model.arrays import Bools, Floats, as_points
 from guiapp.model.core.hypothesis import Names
 from guiapp.model.core.learner import Card
 from guiapp.model.core.printing import Draft, arguments_of
-from guiapp.model.core.scaling import Scaling
+from guiapp.model.core.scaling import Scaling, card_with_units
 from guiapp.model.core.smooth import SmoothHypothesis, scaled_names, signed
 from guiapp.model.geometry import Rect
 from guiapp.model.learners.stepwise import Stepwise, StepwiseLearner
@@ -147,7 +147,8 @@ class LinearLearner(StepwiseLearner, frozen=True):
     size_name = "epoch"
 
     def card_for(self, features: int) -> Card:
-        return self.card if features == 2 else self.card._replace(space=f"Flat boundaries in {features:,} features")
+        card = card_with_units(self.card, self.standardise)  # type: ignore[attr-defined]
+        return card if features == 2 else card._replace(space=f"Flat boundaries in {features:,} features")
 
     @property
     def vc_dimension(self) -> str:

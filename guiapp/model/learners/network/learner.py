@@ -10,7 +10,7 @@ from msgspec.structs import force_setattr
 
 from guiapp.model.arrays import Bools, Floats, as_whole
 from guiapp.model.core.learner import CannotFit, Card
-from guiapp.model.core.scaling import STANDARDISE, Scaling
+from guiapp.model.core.scaling import STANDARDISE, Scaling, card_with_units
 from guiapp.model.learners.network.activations import ACTIVATIONS
 from guiapp.model.learners.network.trained import TrainedNetwork
 from guiapp.model.learners.network.training import Architecture, Schedule, train
@@ -58,7 +58,6 @@ ACTIVATION = Setting(
     "Activation",
     "The function that each hidden unit applies. Linear units can draw only a straight boundary.",
     choices=tuple((key, f"Activation: {each.name}") for key, each in ACTIVATIONS.items()),
-    rare=True,
 )
 BATCH = Setting(
     "Batch size",
@@ -77,7 +76,7 @@ DROPOUT = Setting(
 
 class Network(StepwiseLearner, frozen=True, tag="network"):
     title = "Neural network"
-    activities = ("fit_network",)
+    activities = ("fit_network", "weights")
     size_setting = "epochs"
     size_name = "epoch"
     many_features = True
@@ -118,7 +117,8 @@ class Network(StepwiseLearner, frozen=True, tag="network"):
         if self.batch:
             search = f"Gradient descent (Adam) in batches of {self.batch:,}, from random weights"
         cures = [name for name, used in (("weight decay", self.weight_decay), ("dropout", self.dropout)) if used]
-        return Card(space, search, f"Log loss, with {' and '.join(cures)}" if cures else "Log loss")
+        score = f"Log loss, with {' and '.join(cures)}" if cures else "Log loss"
+        return card_with_units(Card(space, search, score), self.standardise)
 
     @property
     def vc_dimension(self) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from guiapp.model.arrays import Bools, Floats, as_examples
-from guiapp.model.core.contours import spaced
+from guiapp.model.core.contours import rings_above_zero, spaced
 from guiapp.model.core.hypothesis import Axes, Names
 from guiapp.model.core.printing import Draft, arguments_of
 from guiapp.model.core.scaling import Scaling
@@ -20,6 +20,7 @@ from guiapp.model.progress import checkpoint
 from guiapp.model.worlds.world import World
 
 _BATCH = 2048
+_SINGLE_ROUNDING = float(np.finfo(np.float32).eps)
 _BLOCK = 8
 """A block has this many lattice cells a side. A block far from the boundary takes the label of its corners."""
 
@@ -90,8 +91,9 @@ class TrainedNetwork(SmoothHypothesis, Stepwise):
         """Return the (units, points) outputs of each layer, ending with the log odds."""
         outputs = [np.stack(features)]
         for layer in self.layers:
-            sums = layer[:, :-1] @ outputs[-1]
-            sums += layer[:, -1:]
+            weights = layer.astype(outputs[0].dtype, copy=False)
+            sums = weights[:, :-1] @ outputs[-1]
+            sums += weights[:, -1:]
             outputs.append(sums if layer is self.layers[-1] else self.architecture.activation.apply(sums))
         return outputs[1:]
 
@@ -102,6 +104,29 @@ class TrainedNetwork(SmoothHypothesis, Stepwise):
             some = slice(start, start + _BATCH)
             values[some] = self._outputs(*(each[some] for each in features))[-1][0]
         return values
+
+    def _rough_value(self, *features: Floats) -> Floats:
+        """Return values that have the exact signs, but mostly single precision, in which tanh is several times quicker.
+
+        A value that is within its greatest rounding error of 0 is worked out again in full.
+        """
+        if not (self.architecture.activation.bounded and len(features[0])):
+            return self.value(*features)
+        values = self.value(*np.array(features, dtype=np.float32))
+        sizes = np.array([abs(each).max() for each in features])
+        errors = _SINGLE_ROUNDING * sizes
+        for layer in map(abs, self.layers):  # No activation magnifies an error, and its outputs are at most 1.
+            rounding = _SINGLE_ROUNDING * ((len(sizes) + 2) * (layer[:, :-1] @ sizes + layer[:, -1]) + 4)
+            errors, sizes = layer[:, :-1] @ errors + rounding, np.ones(len(layer))
+        unsure = np.flatnonzero(abs(values) <= errors[0])
+        values[unsure] = self.value(*(each[unsure] for each in features))
+        return values
+
+    def regions(self, view: Rect) -> list[Floats]:
+        across, up = self._lines(0, view.left, view.right), self._lines(1, view.bottom, view.top)
+        u, v = self.scaling.along(0, across), self.scaling.along(1, up)
+        values = self._rough_value(np.tile(u, len(v)), v.repeat(len(u)))
+        return rings_above_zero(across, up, values.reshape(len(v), len(u)))
 
     def sliced(self, row: Floats, axes: Axes) -> "TrainedNetwork":
         """Return a network of two features, with no history. The held features become part of the first biases."""
@@ -130,7 +155,7 @@ class TrainedNetwork(SmoothHypothesis, Stepwise):
             each.repeat(_BLOCK, axis=1).repeat(_BLOCK, axis=0)[: len(v), : len(u)] for each in (corners[0] > 0, near)
         )
         rows, columns = near.nonzero()
-        positive[rows, columns] = self.value(u[columns], v[rows]) > 0
+        positive[rows, columns] = self._rough_value(u[columns], v[rows]) > 0
         return world.lattice_disagreement(positive)
 
     def unit_maps(self, view: Rect, side: int) -> list[Floats]:

@@ -10,7 +10,7 @@ from msgspec.structs import force_setattr
 
 from guiapp.model.arrays import Bools, Floats, Ints
 from guiapp.model.core.learner import CannotFit, Card, FitStopped, Learner
-from guiapp.model.core.scaling import STANDARDISE, Scaling
+from guiapp.model.core.scaling import STANDARDISE, Scaling, card_with_units
 from guiapp.model.learners.polynomial.logistic import term_count
 from guiapp.model.learners.support_vectors.boundary import MarginBoundary
 from guiapp.model.learners.support_vectors.kernels import Kernel, LinearKernel, PolynomialKernel, RbfKernel
@@ -52,6 +52,7 @@ SIZE_BY = Setting(
     "Size axis",
     "The setting that counts as the model's size.",
     choices=(("c", "Plot by C"), ("gamma", "Plot by γ")),
+    rare=True,
 )
 
 
@@ -79,7 +80,7 @@ def _solve(scaled: Floats, y: Bools, kernel: Kernel, c: float, most_steps: int) 
 
 class SupportVectors(Learner, frozen=True, tag="svm"):
     title = "Support vectors"
-    activities = ("fit_svm",)
+    activities = ("fit_svm", "grid", "squares")
     many_features = True
     fits_sizes_apart = True
 
@@ -127,7 +128,8 @@ class SupportVectors(Learner, frozen=True, tag="svm"):
             "polynomial": f"Polynomials of degree up to {self.degree}",
             "rbf": "Sums of bell curves around training points",
         }
-        return Card(spaces[self.kernel], "Quadratic programming, for the widest margin", "Hinge loss × C, plus ½‖w‖²")
+        card = Card(spaces[self.kernel], "Quadratic programming, for the widest margin", "Hinge loss × C, plus ½‖w‖²")
+        return card_with_units(card, self.standardise)
 
     @property
     def vc_dimension(self) -> str:
@@ -167,7 +169,11 @@ class SupportVectors(Learner, frozen=True, tag="svm"):
         least = 0.001 if self.size_setting == "gamma" and features > 10 else 0.01
         most = 100 if self.kernel == "linear" else np.inf
         sizes = [size for size in super().sizes(rows) if least <= size <= most]
-        return [size for size in sizes if self.with_size(size)._work(rows, features) <= MOST_WORK / 10] or sizes[:1]
+        return [size for size in sizes if self.with_size(size).is_quick(rows, features)] or sizes[:1]
+
+    def is_quick(self, rows: int, features: int) -> bool:
+        """Tell whether a fit is likely to be quick enough to be one of many."""
+        return self._work(rows, features) <= MOST_WORK / 10
 
     def sweep_seconds(self, m: int) -> float:
         return 7.5e-9 * sum(self.with_size(size)._work(m, 2) for size in self.sizes(m))

@@ -1,19 +1,15 @@
 """Step through logistic regression's descent, epoch by epoch."""
 
-import math
-
-import numpy as np
-
 from guiapp.model.geometry import Rect
 from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.linear import LogisticStage, logistic_curves, probability_lines
 from guiapp.session.classify.linear_remarks import logistic_remark
 from guiapp.session.text.phrases import percent
+from guiapp.ui.pages.classify.loss_chart import LossChart
 from guiapp.ui.pages.classify.run import CORNER, RunActivity
 from guiapp.ui.pages.panels import Panel
-from guiapp.ui.plots.canvas.chart import Chart, Series
-from guiapp.ui.plots.canvas.legend import ERROR_KEYS, Key
-from guiapp.ui.plots.canvas.marks import Lines, Mark, Rule, Text
+from guiapp.ui.plots.canvas.legend import Key
+from guiapp.ui.plots.canvas.marks import Lines, Mark, Text
 from guiapp.ui.widgets.basic import column, row
 
 
@@ -25,11 +21,8 @@ class LogisticActivity(RunActivity):
 
     def build(self) -> None:
         super().build()
-        self.losses = Chart("Log loss by epoch", "epoch", "log loss")
-        self.losses.across.whole = True
-        self.losses.allow_picking(self.workspace, "Epoch")
-        self.losses.picked.connect(lambda epoch: self.stepper.jump(round(epoch), merge=True))
-        self.runner.overdue.connect(lambda: self.losses.show_series([], message="Fitting…"))
+        self.losses = LossChart(self.workspace, self.stepper)
+        self.runner.overdue.connect(lambda: self.losses.blank("Fitting…"))
         self.plots = [Panel("loss_plot", self.losses), self.error_plot]
         self.setLayout(column(self.message, row((self.stepper, 1), CORNER)))
 
@@ -47,15 +40,7 @@ class LogisticActivity(RunActivity):
 
     def explain(self, stage: LogisticStage) -> None:
         self.message.say(*logistic_remark(stage, self.current_curves))
-        if not (self.curves and (losses := self.curves.losses)):
-            self.losses.set_marks("own", [])
-            empty = " " if stage.run.has_both_classes else "Paint points of both classes to see this plot."
-            self.losses.show_series([], message=empty)
-            return
-        top = math.ceil(max(each.max() for each in losses.values()) * 5) / 5
-        if self.workspace.history.in_gesture:  # The axis may grow during a drag, but it never jumps back.
-            top = max(top, self.losses.view.top)
-        epochs = np.arange(len(losses["training"]), dtype=float)
-        series = [Series(ERROR_KEYS[role], epochs, each) for role, each in losses.items()]
-        self.losses.show_series(series, Rect(0, epochs[-1], 0, top))
-        self.losses.set_marks("own", [Rule(stage.done, width=2)], depth=2)
+        if self.curves and self.curves.losses:
+            self.losses.show_losses(self.curves.losses, stage.done)
+        else:
+            self.losses.blank(" " if stage.run.has_both_classes else "Paint points of both classes to see this plot.")

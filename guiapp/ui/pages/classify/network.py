@@ -1,9 +1,7 @@
 """Watch the network train, epoch by epoch, and stop it early."""
 
 from dataclasses import dataclass
-from typing import cast
 
-import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
@@ -13,20 +11,17 @@ from guiapp.model.learners.network.trained import TrainedNetwork
 from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.run_remarks import NO_POINTS, epoch_remark
 from guiapp.session.classify.runs import RunStage, network_curves
-from guiapp.session.data.plane import median_row
-from guiapp.session.many_features.picture import slice_row
+from guiapp.session.inside.network import held_features_text, unit_maps
 from guiapp.ui.pages.classify.run import CORNER, RunActivity
 from guiapp.ui.pages.panels import Panel
 from guiapp.ui.plots.canvas.chart import Chart
-from guiapp.ui.plots.canvas.marks import Mark, Picture, Projection
+from guiapp.ui.plots.canvas.marks import Mark, Projection
+from guiapp.ui.plots.network_diagram import paint_units
 from guiapp.ui.theme import theme
 from guiapp.ui.widgets.basic import Button, column, row
 
-_SIDE = 24
-"""The number of cells along each side of a unit's picture."""
 _FIRST_LAYER = "Layer 1: each unit's output, from −1 (violet) to +1 (orange)"
 _OTHER_FIRST_LAYER = "Layer 1: each unit's output, violet below 0 and orange above"
-_UNIT = Rect(0, 1, 0, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,22 +42,15 @@ class UnitPictures:
         columns = max(range(max(counts), 0, -1), key=lambda columns: (round(pitch(columns)), -(max(counts) % columns)))
         step, top = max(pitch(columns), 3), area.top()
         left = area.center().x() - step * columns / 2
-        inks = np.array([look.colour(role).getRgb() for role in ("negative", "positive")], dtype=np.uint8)
         painter.setFont(look.font(0.92))
         for number, layer in enumerate(self.maps, 1):
             painter.setPen(look.colour("muted"))
             text = self.first_caption if number == 1 else f"Layer {number}"
             painter.drawText(QRectF(area.left(), top, area.width(), caption), Qt.AlignmentFlag.AlignCenter, text)
             top += caption
-            rgba = inks[(layer > 0).astype(np.intp)]
-            rgba[..., 3] = abs(layer) * np.where(layer > 0, 190, 110)  # unlike strengths tell them apart in grey too
-            painter.setPen(look.pen("faint"))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            for unit, picture in enumerate(rgba):
-                down, along = divmod(unit, columns)
-                box = QRectF(left + along * step, top + down * step, step, step).adjusted(1, 1, -1, -1)
-                Picture(picture, _UNIT, smooth=True).paint(painter, Projection(_UNIT, box))
-                painter.drawRect(box)
+            places = (divmod(unit, columns) for unit in range(len(layer)))
+            boxes = [QRectF(left + along * step, top + down * step, step, step) for down, along in places]
+            paint_units(painter, layer, [box.adjusted(1, 1, -1, -1) for box in boxes])
             top += step * -(-len(layer) // columns)
 
 
@@ -86,11 +74,11 @@ class NetworkActivity(RunActivity):
         assert isinstance(stage, RunStage)
         self.show_stage(stage)
         self.units.set_message("" if trained else "Paint some points to see the units.")
-        data = analysis.document.data
-        row = slice_row(analysis.document)
-        network = cast(TrainedNetwork, stage.shown.slice(median_row(data.training) if row is None else row, data.axes))
+        network, document = stage.shown, analysis.document
         caption = _FIRST_LAYER if network.architecture.activation.bounded else _OTHER_FIRST_LAYER
-        self.units.set_marks("own", [UnitPictures(network.unit_maps(view, _SIDE), caption)] if trained else [])
+        self.units.set_marks("own", [UnitPictures(unit_maps(network, document, view), caption)] if trained else [])
+        self.plots[0].caption = held_features_text(document)
+        self.units.setToolTip(self.plots[0].caption)
         return []
 
     def explain(self, stage: RunStage[TrainedNetwork]) -> None:

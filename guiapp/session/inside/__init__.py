@@ -1,0 +1,1 @@
+"""This package works out the views of what is inside a fitted learner."""
