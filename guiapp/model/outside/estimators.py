@@ -2,11 +2,13 @@
 
 import inspect
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import Annotated, Any, Self
 
 import msgspec
+import numpy as np
 
 from guiapp.model.arrays import Bools, Floats
 from guiapp.model.core.constant import Constant
@@ -16,7 +18,7 @@ from guiapp.model.core.scaling import STANDARDISE
 from guiapp.model.outside.constraints import IGNORED, parameters_of
 from guiapp.model.outside.learner import OutsideLearner, outside_kind, written_values
 from guiapp.model.outside.process import RemoteFit
-from guiapp.model.outside.recipes import Estimator
+from guiapp.model.outside.recipes import Estimator, ScikitLearnImports
 from guiapp.model.user_terms import UserTerms
 
 SECONDS = 120.0
@@ -45,6 +47,12 @@ def classifiers() -> dict[str, Any]:
     from sklearn.utils import all_estimators
 
     return {f"{kind.__module__.partition('._')[0]}.{name}": kind for name, kind in all_estimators("classifier")}
+
+
+def prepare_child() -> None:
+    """Start the child process that fits the classifiers, and have it import them. A real fit reports any failure."""
+    with suppress(CannotFit):
+        RemoteFit(ScikitLearnImports(), np.zeros((1, 2)), np.zeros(1, dtype=np.bool_), SECONDS, "scikit-learn")
 
 
 @cache

@@ -7,6 +7,8 @@ from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from guiapp.model.arrays import Bools, Floats
 from guiapp.model.model_scores import ModelScores, model_scores
 from guiapp.model.user_terms import Predict, UserTerms
@@ -100,4 +102,14 @@ class Pickled(NamedTuple):
         return pickle.loads(self.data).fit(X, y)
 
 
-Recipe = Script | Estimator | Pickled
+class ScikitLearnImports(NamedTuple):
+    """This makes no model. It has the child import scikit-learn, so that the first real fit need not wait for that."""
+
+    def fit(self, X: Floats, y: Bools) -> Fitted:
+        from sklearn.utils import all_estimators
+
+        all_estimators("classifier")
+        return Fitted(lambda points: np.zeros(len(points), dtype=np.bool_), None)
+
+
+Recipe = Script | Estimator | Pickled | ScikitLearnImports

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from guiapp.model.outside.estimators import classifiers, description, why_unusable
+from guiapp.model.outside.estimators import classifiers, description, prepare_child, why_unusable
 from guiapp.model.outside.starters import STARTERS
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.theme import theme
@@ -55,6 +55,9 @@ class ClassifierDialog(_Dialog):
         self.main.setEnabled(False)
         self.about.say("Loading scikit-learn…", "")
         JobRunner(self, self._fill, doing="Loading scikit-learn").request(_catalogue)
+        # The child process loads while the user chooses. The window owns this job, since it may outlast the dialog.
+        loading = JobRunner(parent, lambda _: loading.deleteLater(), doing="Loading scikit-learn")
+        loading.request(prepare_child)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) and self.search.hasFocus():
