@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -90,7 +91,11 @@ def hover(hypothesis: Hypothesis, place: Floats) -> Hover:
 
 def _pushed_out(rings: list[Floats], view: Rect, wider: Rect) -> list[Floats]:
     """Return the rings with their corners on the view's edge moved to the wider one's."""
-    return [np.where(ring <= view.low, wider.low, np.where(ring >= view.high, wider.high, ring)) for ring in rings]
+    if not rings:
+        return rings
+    corners = np.concatenate(rings)
+    corners = np.where(corners <= view.low, wider.low, np.where(corners >= view.high, wider.high, corners))
+    return [corners[start:stop] for start, stop in pairwise(accumulate(map(len, rings), initial=0))]
 
 
 def _tiled(cells: list[Floats]) -> tuple[Floats, list[Floats]]:

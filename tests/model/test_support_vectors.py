@@ -81,3 +81,16 @@ def test_the_margin_without_standardising_is_in_the_users_units():
     x = np.array([-3000, -1000, 1000, 3000])
     h = SupportVectors("linear", standardise=False).fit(np.column_stack([x, np.zeros(4)]), x > 0)
     assert h.margin_width == pytest.approx(2000)
+
+
+@pytest.mark.parametrize("gamma", [0.001, 0.05, 0.5, 3.0, 9.0, 100.0])
+@pytest.mark.parametrize("c", [1.0, 100.0])
+def test_many_vectors_give_the_plain_sum_on_a_grid_and_at_points(gamma, c):
+    source = world("disc", 0.3)
+    h = SupportVectors(c=c, gamma=gamma).fit(*source.sample(450))
+    assert len(h.support) > 200
+    u, v = np.linspace(-1.8, 1.8, 90), np.linspace(-1.0, 1.7, 85)
+    plain = [h.value(u, np.full_like(u, each)) for each in v]
+    assert abs(h.value_grid(u, v) - plain).max() < 1e-15 * abs(h.coefficients).sum()
+    points = np.concatenate([source.probes(1000), *h.regions(source.plane)])
+    assert np.array_equal(h.decide(points), h.values(points) > 0)

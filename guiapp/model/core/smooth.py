@@ -95,21 +95,31 @@ class SmoothBoundary(Hypothesis):
         return votes / len(rows)
 
     def regions(self, view: Rect) -> list[Floats]:
-        across, up = self._lines(0, view.left, view.right), self._lines(1, view.bottom, view.top)
-        return rings_above_zero(across, up, self._on(across, up))
+        return rings_above_zero(*self._grid_in(view))
 
     def level_lines(self, view: Rect, levels: Sequence[float]) -> list[Floats]:
         """Return (k, 2) polylines along which the value is one of these levels."""
         from contourpy import contour_generator
 
-        across, up = self._lines(0, view.left, view.right), self._lines(1, view.bottom, view.top)
-        generator = contour_generator(across, up, self._on(across, up), line_type="Separate")
+        generator = contour_generator(*self._grid_in(view), line_type="Separate")
         return [np.asarray(line) for level in levels for line in generator.lines(level)]
 
     def disagreement(self, world: World) -> float:
         if world.useless:
             return world.disagreement(self.decide)
         return world.lattice_disagreement(self._on(*world.lattice) > 0)
+
+    @cached_property
+    def _last_grid(self) -> dict[Rect, tuple[Floats, Floats, Floats]]:
+        return {}
+
+    def _grid_in(self, view: Rect) -> tuple[Floats, Floats, Floats]:
+        """Return the lines of a grid over the view, and the values on it. The regions and the level lines share it."""
+        if (grid := self._last_grid.get(view)) is None:
+            across, up = self._lines(0, view.left, view.right), self._lines(1, view.bottom, view.top)
+            self._last_grid.clear()
+            grid = self._last_grid[view] = across, up, self._on(across, up)
+        return grid
 
     def _on(self, across: Floats, up: Floats) -> Floats:
         return self.value_grid(self.scaling.along(0, across), self.scaling.along(1, up))

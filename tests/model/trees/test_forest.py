@@ -7,6 +7,7 @@ from guiapp.model import AxisTree, bias_variance, world
 from guiapp.model.core.learner import CannotFit, Learner
 from guiapp.model.geometry import FRUIT_PLANE, Rect
 from guiapp.model.learners.trees import Forest, Tree
+from guiapp.model.learners.trees.growing import grow, grow_on_bootstraps
 from guiapp.model.learners.trees.random_draws import bootstrap, tree_seeds
 from tests.model.rings import filled
 
@@ -113,3 +114,16 @@ def test_too_much_work_is_refused():
 def test_a_batch_is_not_a_tree():
     with pytest.raises(ValueError, match="one root"):
         Tree(Forest(3).fit(X, Y).batch)
+
+
+@pytest.mark.parametrize("digits", [0, 9])
+@pytest.mark.parametrize("features", [2, 5])
+def test_merging_the_copies_of_a_row_grows_the_same_trees(digits, features):
+    rng = np.random.default_rng(digits)
+    X, y = (2 * rng.random((90, features))).round(digits), rng.random(90) < 0.5
+    samples, rules = rng.integers(90, size=(30, 90)), AxisTree().rules
+    merged, plain = grow_on_bootstraps(X, y, samples, rules), grow(X[samples], y[samples], rules)
+    for ours, theirs in zip(
+        (merged.left, merged.counts, *merged.tests), (plain.left, plain.counts, *plain.tests), strict=True
+    ):
+        assert np.array_equal(ours, theirs)

@@ -22,6 +22,9 @@ _MANY = 25
 MOST_TREE_FEATURES = 8
 """With more features than this, a k-d tree is slower than measuring every distance."""
 
+_SITES_PER_NEIGHBOUR = 8
+"""With fewer sites than this for each neighbour that is wanted, a k-d tree is also slower."""
+
 
 class ClassIndex(ABC):
     """This indexes the scaled examples of one class."""
@@ -89,6 +92,9 @@ class TreeIndex(ClassIndex):
 
     def _nearest(self, Z: Floats, width: int) -> Iterator[tuple[slice, Floats, Ints | None]]:
         width = min(width, len(self._sites))
+        if self._counts is None and width >= 4 and _SITES_PER_NEIGHBOUR * width >= len(self._sites):
+            yield from ExhaustiveIndex(self._sites)._nearest(self._turned(Z), width)
+            return
         size = max(1, (1 << 15) // (width + 4))
         for start in range(0, len(Z), size):
             checkpoint()

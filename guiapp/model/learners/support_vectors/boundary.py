@@ -6,7 +6,7 @@ from functools import partial, reduce
 
 import numpy as np
 
-from guiapp.model.arrays import Floats, Ints
+from guiapp.model.arrays import Bools, Floats, Ints, as_points
 from guiapp.model.core.hypothesis import Axes, Names, Overlay, Score
 from guiapp.model.core.printing import Draft, arguments_of
 from guiapp.model.core.scaling import Scaling
@@ -20,6 +20,9 @@ TIE = 1e-8
 """A value this small is a tie, and a tie gives −."""
 
 _PAIRS_AT_ONCE = 1 << 18
+_MANY_VECTORS = 200
+_MOST_DEGREE = 80
+_POINTS_TO_INTERPOLATE = range(500, 100_000)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,12 +77,43 @@ class MarginBoundary(SmoothHypothesis):
         if isinstance(self.kernel, LinearKernel):
             return self.value(u, v[:, None])
         if isinstance(self.kernel, RbfKernel):
-            # This kernel is a product of one factor for each feature, so a whole grid is one matrix product.
-            across, up = self.kernel.matrix([u], self.vectors[:, :1]), self.kernel.matrix([v], self.vectors[:, 1:])
-            grid = (up * self.coefficients) @ across.T
-            grid += self.intercept - TIE
-            return grid
+            if degree := self._enough_degree(u, v):
+                (us, across), (vs, up) = _interpolation(u, degree), _interpolation(v, degree)
+                return up @ self._rbf_grid(us, vs) @ across.T
+            return self._rbf_grid(u, v)
         return _interpolated_grid(self, self.kernel.degree, u, v)
+
+    def decide(self, X: Floats) -> Bools:
+        """Return `values > 0`. With many vectors, only the points that an interpolation leaves in doubt are summed."""
+        X = as_points(X, self.feature_count)
+        if self.feature_count == 2 and len(X) in _POINTS_TO_INTERPOLATE:
+            u, v = self.scaling(X).T
+            if degree := self._enough_degree(u, v):
+                (us, across), (vs, up) = _interpolation(u, degree), _interpolation(v, degree)
+                values = (up @ self._rbf_grid(us, vs) * across).sum(axis=1)
+                doubtful = abs(values) < 1e-9 * abs(self.coefficients).sum()
+                values[doubtful] = self.values(X[doubtful])
+                return values > 0
+        return self.values(X) > 0
+
+    def _rbf_grid(self, u: Floats, v: Floats) -> Floats:
+        """Return the values on a grid. The RBF kernel has one factor for each feature, so this is a matrix product."""
+        assert isinstance(self.kernel, RbfKernel)
+        across, up = self.kernel.matrix([u], self.vectors[:, :1]), self.kernel.matrix([v], self.vectors[:, 1:])
+        grid = (up * self.coefficients) @ across.T
+        grid += self.intercept - TIE
+        return grid
+
+    def _enough_degree(self, u: Floats, v: Floats) -> int | None:
+        """Return a degree of polynomial that equals the RBF sum to within rounding, between these values.
+
+        Return None if the plain sum is about as quick. A bell curve's nth Chebyshev coefficient is near
+        exp(−n²/γw²) over a width w.
+        """
+        if not isinstance(self.kernel, RbfKernel) or len(self.vectors) < _MANY_VECTORS:
+            return None
+        degree = 14 + 6 * self.kernel.gamma**0.5 * max(np.ptp(u), np.ptp(v))
+        return int(degree) if degree < min(_MOST_DEGREE, len(u), len(v)) else None
 
     def landmarks(self, feature: int) -> Floats:
         if not isinstance(self.kernel, RbfKernel):
@@ -172,13 +206,15 @@ def _length(vector: Floats) -> float:
 
 def _interpolated_grid(boundary: SmoothBoundary, degree: int, u: Floats, v: Floats) -> Floats:
     """Return the values of a polynomial at every pairing of u and v. Its values at (degree + 1)² places fix them."""
+    (us, across), (vs, up) = _interpolation(u, degree), _interpolation(v, degree)
+    return up @ SmoothBoundary.value_grid(boundary, us, vs) @ across.T
+
+
+def _interpolation(values: Floats, degree: int) -> tuple[Floats, Floats]:
+    """Return Chebyshev's places among some values, and the (values, places) weights that interpolate from them."""
     from numpy.polynomial.chebyshev import chebpts1, chebvander
 
     nodes = chebpts1(degree + 1)
-    to_coefficients = np.linalg.inv(chebvander(nodes, degree))
-    places, weights = [], []
-    for values in (u, v):
-        middle, reach = (values.max() + values.min()) / 2, np.ptp(values) / 2 or 1.0
-        places.append(middle + reach * nodes)
-        weights.append(chebvander((values - middle) / reach, degree) @ to_coefficients)
-    return weights[1] @ SmoothBoundary.value_grid(boundary, *places) @ weights[0].T
+    middle, reach = (values.max() + values.min()) / 2, np.ptp(values) / 2 or 1.0
+    weights = chebvander((values - middle) / reach, degree) @ np.linalg.inv(chebvander(nodes, degree))
+    return middle + reach * nodes, weights

@@ -66,14 +66,15 @@ class RbfKernel:
     def matrix(self, features: Sequence[Floats], vectors: Floats) -> Floats:
         """Return K with a row for each point and a column for each vector."""
         if len(features) == 1:
-            squares = (features[0][:, None] - vectors[:, 0]) ** 2
-        elif len(features) == 2:
-            squares = (features[0][:, None] - vectors[:, 0]) ** 2 + (features[1][:, None] - vectors[:, 1]) ** 2
+            squares = np.subtract.outer(features[0], np.ascontiguousarray(vectors[:, 0]))
+            squares *= squares
         else:
             from scipy.spatial.distance import cdist
 
             squares = cdist(np.column_stack(features), vectors, "sqeuclidean")
-        return np.exp(np.maximum(-self.gamma * squares, -300))  # Products of smaller numbers are subnormal, and slow.
+        squares *= -self.gamma
+        np.maximum(squares, -300, out=squares)  # Products of smaller numbers are subnormal, and slow.
+        return np.exp(squares, out=squares)
 
     def written(self, letters: Sequence[str], vector: Floats) -> str:
         squares = " + ".join(f"({letter} {signed(-value)})²" for letter, value in zip(letters, vector, strict=True))

@@ -13,14 +13,13 @@ from guiapp.model.core.hypothesis import Names
 from guiapp.model.core.learner import CannotFit, Card, Learner
 from guiapp.model.core.printing import with_others
 from guiapp.model.core.sweep import SizeSweep
-from guiapp.model.learners.trees.growing import grow
+from guiapp.model.learners.trees.growing import grow_on_bootstraps
 from guiapp.model.learners.trees.learners import MAX_DEPTH, AxisTree
 from guiapp.model.learners.trees.majority import Majority
 from guiapp.model.learners.trees.nodes import Nodes, Rules
 from guiapp.model.learners.trees.random_draws import RandomFeatures, bootstrap, tree_seeds
 from guiapp.model.learners.trees.random_growing import grow_with_random_features
 from guiapp.model.learners.trees.tree import Tree
-from guiapp.model.learners.trees.votes import leaves_in_parts
 from guiapp.model.notation import written
 from guiapp.model.settings import Setting
 from guiapp.model.worlds.world import World
@@ -31,12 +30,13 @@ MOST_DRAWS = 3_000_000
 MOST_DRAWN_VALUES = 20_000_000
 """This limits trees × training points × features in one forest."""
 MOST_DRAWN_VALUES_IN_A_STUDY = 200_000_000
+_PAIRS_AT_ONCE = 1 << 18
 
 
 def _grow(X: Floats, y: Bools, samples: Ints, rules: Rules, random: RandomFeatures | None) -> Nodes:
     """Grow one tree on each of the (trees, m) samples of rows."""
     if random is None:
-        return grow(X.take(samples, axis=0), y.take(samples), rules)
+        return grow_on_bootstraps(X, y, samples, rules)
     return grow_with_random_features(X, y, samples, rules, random)
 
 
@@ -89,9 +89,13 @@ class ForestVote(Majority):
         np.put_along_axis(left_out, self.samples, False, axis=1)
         # (vote or single, trees)
         mistakes, judged = np.zeros((2, 2, len(left_out)))
-        for some, leaves in leaves_in_parts(self.batch, self.X):
-            says, out, y = self.batch.label.take(leaves), left_out[:, some], self.y[some]
-            votes, positive = out.cumsum(axis=0, dtype=np.int16), (says & out).cumsum(axis=0, dtype=np.int16)
+        at_once = max(1, _PAIRS_AT_ONCE // len(left_out))
+        for start in range(0, len(self.y), at_once):
+            out, y = left_out[:, start : start + at_once], self.y[start : start + at_once]
+            trees, rows = out.nonzero()
+            says = np.zeros(out.shape, dtype=np.bool_)
+            says[out] = self.batch.label.take(self.batch.descend(self.X, self.batch.is_inner, trees, start + rows))
+            votes, positive = out.cumsum(axis=0, dtype=np.int16), says.cumsum(axis=0, dtype=np.int16)
             mistakes += (((2 * positive > votes) != y) & (votes > 0)).sum(axis=1), ((says != y) & out).sum(1).cumsum()
             judged += (votes > 0).sum(axis=1), votes.sum(axis=1)
         return OutOfBag(*(mistakes / np.where(judged, judged, np.nan))[:, : self.count])

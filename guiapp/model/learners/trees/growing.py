@@ -29,6 +29,8 @@ class Frontier(NamedTuple):
     level: int
     ids: Ints
     mixes: Ints
+    lengths: Ints
+    """Each node has this many entries for each feature in `order`."""
     order: Ints
     """This lists each node's points sorted by the first feature, and then again by each of the others."""
 
@@ -51,7 +53,7 @@ class BestSplits(NamedTuple):
 
     splits: Splits
     sizes: Ints
-    """These (nodes, 2) counts are the points on each side."""
+    """These (nodes, 2) counts are the entries on each side."""
     members: Ints
     """This lists each node's points, the left child's first."""
     slanted: Ints
@@ -64,7 +66,14 @@ def grow(samples: Floats, labels: Bools, rules: Rules) -> Nodes:
     return Builder(samples, labels, rules).build()
 
 
+def grow_on_bootstraps(X: Floats, y: Bools, samples: Ints, rules: Rules) -> Nodes:
+    """Grow one tree on each of the (trees, m) samples of rows. The rules allow no slant and no min_leaf."""
+    return BootstrapBuilder(X, y, samples, rules).build()
+
+
 class Builder:
+    merges_copies = False
+
     def __init__(self, samples: Floats, labels: Bools, rules: Rules) -> None:
         self.trees, self.m, self.d = samples.shape
         self.rules = rules
@@ -77,6 +86,7 @@ class Builder:
         self.singles = self.scanner.mix(1, self.y)
         self.goes = np.zeros(len(self.y), dtype=np.uint8)
         self.has_ties = False
+        self.batch = BATCH
         self.node_count = self.trees
         self.splits: list[Splits] = []
         self.slanted: list[tuple[Ints, Tests]] = []
@@ -84,12 +94,12 @@ class Builder:
     def build(self) -> Nodes:
         mixes = self.singles.reshape(self.trees, self.m).sum(axis=1)
         roots = may_split(self.rules, self.scanner, mixes, 0).nonzero()[0]
-        waiting = [Frontier(0, roots, mixes[roots], self.presort(roots))] if len(roots) else []
+        waiting = [Frontier(0, roots, mixes[roots], self.lengths(roots), self.presort(roots))] if len(roots) else []
         settled = 0
         while waiting:
             checkpoint(settled / self.X.size)
             frontier = waiting.pop()
-            if len(frontier.order) > BATCH and len(frontier.ids) > 1:
+            if len(frontier.order) > self.batch and len(frontier.ids) > 1:
                 waiting += self.halves(frontier)
                 continue
             settled += len(frontier.order)
@@ -100,6 +110,9 @@ class Builder:
         for ids, slanted in self.slanted:
             tests.put(ids, slanted)
         return Nodes(left, tests, counts, self.X, self.rules)
+
+    def lengths(self, roots: Ints) -> Ints:
+        return np.full(len(roots), self.m)
 
     def presort(self, roots: Ints) -> Ints:
         # (roots, features, points).
@@ -114,30 +127,36 @@ class Builder:
         return order.ravel()
 
     def halves(self, frontier: Frontier) -> list[Frontier]:
-        level, ids, mixes, order = frontier
-        upto = self.d * self.scanner.points(mixes).cumsum()
+        level, ids, mixes, lengths, order = frontier
+        upto = self.d * lengths.cumsum()
         k = max(1, int(upto.searchsorted(len(order) // 2)))
         return [
-            Frontier(level, ids[:k], mixes[:k], order[: upto[k - 1]]),
-            Frontier(level, ids[k:], mixes[k:], order[upto[k - 1] :]),
+            Frontier(level, ids[:k], mixes[:k], lengths[:k], order[: upto[k - 1]]),
+            Frontier(level, ids[k:], mixes[k:], lengths[k:], order[upto[k - 1] :]),
         ]
 
     def choose(self, frontier: Frontier) -> BestSplits:
-        level, ids, mixes, order = frontier
-        scanner, points = self.scanner, self.scanner.points(mixes)
+        level, ids, mixes, lengths, order = frontier
+        scanner, run_lengths = self.scanner, lengths.repeat(self.d)
         # Each node has one run for each feature.
         features, tied = np.arange(self.d * len(ids)) % self.d, None
         if self.has_ties:
-            values = self.X.take(self.d * order + features.repeat(points.repeat(self.d)))
+            values = self.X.take(self.d * order + features.repeat(run_lengths))
             tied = values[1:] == values[:-1]
-        cuts = scanner.scan(self.singles.take(order), tied, mixes.repeat(self.d))
-        best = cuts.first_best(points, runs=self.d)
+        cuts = scanner.scan(
+            self.singles.take(order), tied, mixes.repeat(self.d), run_lengths if self.merges_copies else None
+        )
+        best = cuts.first_best(scanner.points(mixes), runs=self.d)
         at, sides, feature = cuts.at.take(best), cuts.sides.take(best, axis=0), features.take(cuts.run_of(best))
         splits = Splits(ids, sides, feature, order.take(at), order[1:].take(at, mode="clip"))
 
         # Each node's points along its best feature, so that the left child's come first.
-        sizes = scanner.points(sides)
-        places = (at + sizes[:, 1] + 1 - np.add.accumulate(points)).repeat(points)
+        before = np.add.accumulate(lengths) - lengths
+        starts = self.d * before + feature * lengths
+        sizes = np.empty_like(sides)
+        sizes[:, 0] = at + 1 - starts
+        sizes[:, 1] = lengths - sizes[:, 0]
+        places = (starts - before).repeat(lengths)
         members = order.take(places + np.arange(len(places)))
         slanted, tests = NO_SLANTS
         if self.oblique_search:
@@ -146,17 +165,19 @@ class Builder:
         return BestSplits(splits, scanner.points(sides) if len(slanted) else sizes, members, slanted, tests)
 
     def split(self, frontier: Frontier) -> Frontier | None:
-        level, ids, _, order = frontier
+        level, ids, _, _, order = frontier
         made, sizes, members, slanted, tests = self.choose(frontier)
         if len(slanted):
             self.slanted.append((ids[slanted], tests))
         # (nodes, 2): where each child's points go.
         codes = waiting = may_split(self.rules, self.scanner, made.sides, level + 1) * LEFT_RIGHT
+        lengths = sizes
         # Ties, or the minimum leaf, can leave a node with no split at all.
         if self.has_ties or self.rules.min_leaf > 1:
             found = np.minimum(sizes[:, 0], sizes[:, 1]) >= self.rules.min_leaf
             codes[~found] = 0
             made, waiting = Splits._make(array.compress(found, axis=0) for array in made), codes.compress(found, axis=0)
+            lengths = sizes.compress(found, axis=0)
         self.splits.append(made)
         children = left_then_right(waiting.ravel())
         first_id, self.node_count = self.node_count, self.node_count + waiting.size
@@ -164,7 +185,30 @@ class Builder:
             return None
         self.goes[members] = codes.repeat(sizes.ravel())
         order = order.take(left_then_right(self.goes.take(order)))
-        return Frontier(level + 1, first_id + children, made.sides.take(children), order)
+        return Frontier(level + 1, first_id + children, made.sides.take(children), lengths.take(children), order)
+
+
+class BootstrapBuilder(Builder):
+    """The copies of a row in a sample travel as one entry, and one sort of the rows serves every sample."""
+
+    merges_copies = True
+
+    def __init__(self, X: Floats, y: Bools, samples: Ints, rules: Rules) -> None:
+        super().__init__(np.broadcast_to(X, (len(samples), *X.shape)), np.broadcast_to(y, samples.shape), rules)
+        entries = samples + self.m * np.arange(self.trees)[:, None]
+        self.copies = np.bincount(entries.ravel(), minlength=samples.size)
+        self.singles *= self.copies
+        self.batch = 3 * BATCH  # These trees are deep, so their lower levels are small.
+
+    def lengths(self, roots: Ints) -> Ints:
+        return np.count_nonzero(self.copies.reshape(self.trees, self.m), axis=1)[roots]
+
+    def presort(self, roots: Ints) -> Ints:
+        columns = self.X[: self.m].T
+        rising = np.sort(columns)
+        self.has_ties = bool((rising[:, 1:] == rising[:, :-1]).any())
+        order = (columns.argsort() + self.m * roots[:, None, None]).ravel()
+        return order.compress(self.copies.take(order) > 0)
 
 
 def may_split(rules: Rules, scanner: Scanner, mixes: Ints, level: int) -> Bools:

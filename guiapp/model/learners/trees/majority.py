@@ -1,7 +1,8 @@
 """This module has the hypothesis that follows the majority of some axis-parallel trees."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -57,11 +58,11 @@ class Majority(Hypothesis):
         if world.useless:
             probes = world.probes(_PROBES)
             return world.mistakes(self.votes(probes, counts) > counts[:, None] // 2, probes) / len(probes)
-        xs, ys, grids = self._cells(world.plane, counts)
+        xs, ys, grids = self._own_cells if counts.tolist() == [self.count] else self._cells(world.plane, counts)
         minus, plus = np.array([masses_of_cells(world, xs, ys, grid) for grid in grids]).T
         return (minus + world.positive_share - plus).clip(0, 1)
 
-    def _cells(self, view: Rect, counts: Ints) -> tuple[Floats, Floats, Iterator[Bools]]:
+    def _cells(self, view: Rect, counts: Ints) -> tuple[Floats, Floats, Iterable[Bools]]:
         """Return the lines of the trees' cuts, and for each count the cells between them where + wins."""
         if self.feature_count != 2:
             raise ValueError(f"a forest of {self.feature_count} features has no regions on the plane; take a slice")
@@ -75,6 +76,12 @@ class Majority(Hypothesis):
             probes.append(cuts if len(cuts) <= _MOST_LINES else even[1::2])
         grids = votes_on_grid(batch, self._stage(counts), len(counts), *probes)
         return lines[0], lines[1], (grid > count // 2 for grid, count in zip(grids, counts.tolist(), strict=True))
+
+    @cached_property
+    def _own_cells(self) -> tuple[Floats, Floats, Iterable[Bools]]:
+        """Return the whole vote's cells on a world's plane, which the regions and the true error share."""
+        xs, ys, grids = self._cells(World.plane, np.array([self.count]))
+        return xs, ys, list(grids)
 
     def _stage(self, counts: Ints) -> Ints:
         """Return, for each node, the first of the counts that takes in its tree."""
@@ -100,7 +107,7 @@ class Majority(Hypothesis):
         return float(self.disagreements(world, np.array([self.count]))[0])
 
     def regions(self, view: Rect) -> list[Floats]:
-        xs, ys, (positive,) = self._cells(view, np.array([self.count]))
+        xs, ys, (positive,) = self._own_cells if view == World.plane else self._cells(view, np.array([self.count]))
         return rings_around_cells(xs, ys, positive)
 
     def source(self) -> str:

@@ -82,17 +82,19 @@ class Scanner:
     def cost(self, mix: Ints) -> Floats:
         return self._cost(self.points(mix), self.positives(mix)) if self._table is None else self._table.take(mix)
 
-    def scan(self, singles: Ints, tied: Bools | None, runs: Ints) -> Cuts:
+    def scan(self, singles: Ints, tied: Bools | None, runs: Ints, lengths: Ints | None = None) -> Cuts:
         """Score every cut that could be the best of its run.
 
         `singles` holds the mix of each point, run after run. A run is sorted along some direction and is at least two
         leaves long; `runs` holds their mixes. `tied` (one shorter than `singles`) marks values equal to the next.
+        Give the runs' `lengths` if one entry of `singles` can be several copies of a point. Then min_leaf must be 1.
         """
-        points = self.points(runs)
+        points = self.points(runs) if lengths is None else lengths
+        labels = singles if lengths is None else self.positives(singles) > 0
         last = np.add.accumulate(points) - 1
 
         worth = np.empty(len(singles), dtype=np.bool_)
-        np.not_equal(singles[1:], singles[:-1], out=worth[:-1])
+        np.not_equal(labels[1:], labels[:-1], out=worth[:-1])
         if self.min_leaf > 1:
             worth[last - self.min_leaf] = worth[last - points + self.min_leaf] = True
         return self.score(singles, places_to_cut(worth, tied, last), runs, last)

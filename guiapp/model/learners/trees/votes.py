@@ -5,6 +5,7 @@ equals asking every tree, as it is at every stage, about every point.
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,8 @@ _PAIRS_AT_ONCE = 1 << 17
 _CELLS_PER_DESCENT = 30
 """Summing this many cells of a grid takes as long as sending one point down one tree."""
 _MOST_CELLS = 1 << 23
+_LONG_ROW = 250
+"""From this length on, adding a grid's rows one by one is quicker than numpy's cumulative sum down the columns."""
 
 CORNER_SIGNS = np.array([[1], [-1], [-1], [1]], dtype=np.int32)
 
@@ -51,11 +54,23 @@ def votes_by_grid(batch: Nodes, stage: Ints, stages: int, X: Floats) -> Ints | N
     most = min(_CELLS_PER_DESCENT * batch.trees * len(X) / stages, _MOST_CELLS)
     if not batch.is_axis_parallel or len(xs) * len(ys) >= most:
         return None
-    return np.array([grid[row, column] for grid in votes_on_grid(batch, stage, stages, xs, ys)], dtype=np.intp)
+    # Each row of marks sums to 0, so the running sum along a row may start at the top of the grid. That lets it go from
+    # one point to the next in a single stride.
+    ends, place = np.unique(row * (len(xs) + 1) + column + 1, return_inverse=True)
+    votes = np.empty((stages, len(X)), dtype=np.intp)
+    for index, marks in enumerate(_marks_by_stage(batch, stage, stages, xs, ys)):
+        strides = np.add.reduceat(_summed_down(marks.copy()).ravel(), np.append(0, ends), dtype=marks.dtype)
+        votes[index] = strides.cumsum(dtype=marks.dtype)[place]
+    return votes
 
 
-def votes_on_grid(batch: Nodes, stage: Ints, stages: int, xs: Floats, ys: Floats) -> Iterator[NDArray[np.int32]]:
-    """Yield the (ys, xs) votes of axis-parallel trees at each stage. The xs and ys must rise.
+def votes_on_grid(batch: Nodes, stage: Ints, stages: int, xs: Floats, ys: Floats) -> Iterator[NDArray]:
+    """Yield the (ys, xs) votes of axis-parallel trees at each stage. The xs and ys must rise."""
+    return map(spread, _marks_by_stage(batch, stage, stages, xs, ys))
+
+
+def _marks_by_stage(batch: Nodes, stage: Ints, stages: int, xs: Floats, ys: Floats) -> Iterator[NDArray]:
+    """Yield one (ys + 1, xs + 1) array again and again, as each stage adds its marks.
 
     Within its box, a node changes its parent's vote by −1, 0 or +1. That change is marked at the box's four corners,
     with alternating signs, and sums along both axes then spread it over the box.
@@ -63,13 +78,15 @@ def votes_on_grid(batch: Nodes, stage: Ints, stages: int, xs: Floats, ys: Floats
     change = batch.label.astype(np.int32) - (batch.label[batch.parent] & (batch.parent >= 0))
     ids = change.nonzero()[0]
     corners = box_corners(batch, ids, PLANE, xs, ys)
-    signs = change[ids] * CORNER_SIGNS
-    marks, stage = np.zeros((len(ys) + 1, len(xs) + 1), dtype=np.int32), stage[ids]
+    # The sums may wrap around on the way, but each ends as a count of trees, which fits.
+    kind = np.min_scalar_type(batch.trees)
+    signs = (change[ids] * CORNER_SIGNS).astype(kind)
+    marks, stage = np.zeros((len(ys) + 1, len(xs) + 1), dtype=kind), stage[ids]
     for index in range(stages):
         checkpoint()
         now = (stage == index).nonzero()[0]
         np.add.at(marks.ravel(), corners[:, now].ravel(), signs[:, now].ravel())
-        yield spread(marks)
+        yield marks
 
 
 def box_corners(nodes: Nodes, ids: Ints, axes: Axes, xs: Floats, ys: Floats) -> Ints:
@@ -86,5 +103,13 @@ def box_corners(nodes: Nodes, ids: Ints, axes: Axes, xs: Floats, ys: Floats) -> 
 
 def spread(marks: NDArray) -> NDArray:
     """Spread the marks at the corners of boxes over those boxes."""
-    grid = marks.cumsum(axis=1, dtype=marks.dtype)
-    return grid.cumsum(axis=0, out=grid)[:-1, :-1]
+    return _summed_down(marks.cumsum(axis=1, dtype=marks.dtype))[:-1, :-1]
+
+
+def _summed_down(grid: NDArray) -> NDArray:
+    """Replace each column by its running sum."""
+    if grid.shape[1] < _LONG_ROW:
+        return grid.cumsum(axis=0, dtype=grid.dtype, out=grid)
+    for above, row in pairwise(grid):
+        row += above
+    return grid
