@@ -129,3 +129,12 @@ def test_a_bad_value_says_what_to_type_and_changes_nothing(user):
     assert "Type a number from 0 % to" in user.text() and user.sees("typed_value")
     user.keys("Esc")
     assert user.document == first_scene() and not user.sees("typed_value")
+
+
+def test_enlarging_leaves_the_plots_as_tall_as_they_were(user):
+    user.click("learner=logistic")
+    height = user.page.plots.height()
+    user.page.enlarger.choose(["plane"])
+    settle()
+    user.keys("Esc")
+    assert user.page.plots.height() == height

@@ -31,12 +31,9 @@ SHIFT = Setting(
     rare=True,
 )
 SHIFT_REMARKS = {
-    "region": "The world is shifted: the sample is of the greener half, but the test points and the true error are of"
-    " the redder half. Validation cannot show that.",
-    "drift": "The world is shifted: for the test points and the true error, every fruit looks redder than in the"
-    " sample. Validation cannot show that.",
-    "share": "The world is shifted: for the test points and the true error, one class is 90\u00a0% of the fruit."
-    " Validation cannot show that.",
+    "region": "The world is shifted to the redder half. Only true and test errors show it.",
+    "drift": "The world is shifted to redder fruit. Only true and test errors show it.",
+    "share": "The world is shifted to 90\u00a0% of one class. Only true and test errors show it.",
 }
 
 

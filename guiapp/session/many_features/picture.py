@@ -74,8 +74,8 @@ def picture_of(hypothesis: Hypothesis, document: Document, view: Rect, draft: bo
 def _average_remark(data: Dataset) -> str:
     others = counted(len(data.features) - 2, "other feature")
     return (
-        f"This is the average over {others}, pale where they decide. "
-        "Each point has its own values, so it can be right on the wrong colour."
+        f"The colour is an average over {others}, and is pale where the answer varies. "
+        "So a point can be right on the wrong colour."
     )
 
 

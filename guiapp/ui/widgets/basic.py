@@ -33,6 +33,7 @@ from PySide6.QtWidgets import (
 
 from guiapp.ui.icons import icon
 from guiapp.ui.theme import follow_theme, theme
+from guiapp.ui.widgets.collapsing import is_collapsed
 from guiapp.ui.widgets.glossary import terms_in
 
 STRETCH = None
@@ -186,6 +187,8 @@ class Line(Label):
         while font.pixelSize() > least > 0 and QFontMetricsF(font).horizontalAdvance(self._text) > self.width():
             font.setPixelSize(font.pixelSize() - 1)
         text = QFontMetricsF(font).elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
+        if text != self._text and len(text) < 5:  # A stub such as "TR…" tells nothing.
+            text = ""
         if (tip := "" if text == self._text else f"<qt>{html.escape(self._text)}</qt>") != self.toolTip():
             self.setToolTip(tip)
         with QPainter(self) as painter:
@@ -322,6 +325,8 @@ class Message(QFrame):
         self._make_room()
 
     def _make_room(self) -> None:
+        if is_collapsed(self):  # With no width it would ask for a great height, which a splitter would keep.
+            return
         # A splitter takes no notice of wrapped text, only of minimum heights.
         room = QRect(0, 0, max(self.width() - 16, 150), 10_000)
         needed = self.body.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, self.body.text()).height()

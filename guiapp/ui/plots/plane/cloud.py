@@ -124,8 +124,8 @@ class _ShiftedDots:
     places: Floats
 
     def paint(self, painter: QPainter, projection: Projection) -> None:
-        # On a small plane, larger dots would bury the test points.
-        size = 3 if projection.area.height() > theme().scaled(300) else 1.5
+        # Larger dots would bury the sample and the test points.
+        size = 2 if projection.area.height() > theme().scaled(300) else 1.5
         Symbols(self.places, "dot", "true", size).paint(painter, projection)
 
 
