@@ -1,10 +1,12 @@
 import pytest
 
+from guiapp.model import NearestNeighbours, SupportVectors
 from guiapp.model.core.registry import LEARNERS
 from guiapp.model.evaluation.bias_variance import bias_variance
 from guiapp.model.learners.trees import AxisTree
-from guiapp.session.bias_variance.runs import decompose, verdict
+from guiapp.session.bias_variance.runs import decompose, first_size, plan_of, run, verdict
 from guiapp.session.bias_variance.state import BiasVarianceState, ClassifierScene
+from guiapp.session.cache import Cache
 from guiapp.session.paths import put
 
 
@@ -41,3 +43,15 @@ def test_one_at_a_time_agrees_with_all_at_once_for_every_classifier(learner):
 def test_an_unstable_estimate_says_so():
     state = put(put(BiasVarianceState(), "regression.spacing", "random"), "regression.examples", 10)
     assert "unstable" in verdict(decompose(state), 5)[0]
+
+
+@pytest.mark.parametrize("learner", [NearestNeighbours(5), NearestNeighbours(4), SupportVectors()])
+def test_the_size_on_show_is_finished_first_and_its_figures_never_change(learner):
+    state = BiasVarianceState(task="classifier", classifier=ClassifierScene(examples=30, learner=learner), repeats=10)
+    plan = plan_of(state)
+    with Cache().in_use():
+        results = [each for each in run(plan, 10, first_size(state)) if each.study.repeats == 10]
+        assert [each.has_every_size for each in run(plan, 10, first_size(state))] == [True]
+    assert results[0].sizes == (learner.size,) and results[-1].has_every_size
+    assert {each.parts(learner.size) for each in results} == {decompose(state).parts(learner.size)}
+    assert "least" not in verdict(results[0], learner.size)[1] and "least" in verdict(results[-1], learner.size)[1]

@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 from guiapp.model.core.hypothesis import Hypothesis
 from guiapp.model.core.learner import SIMPLIFYING, CannotFit, FitStopped, Learner
 from guiapp.model.core.sweep import Size, SizeSweep
+from guiapp.model.outside.process import RemoteSweep
 from guiapp.model.processes.parallel import Sharing, in_parallel
 from guiapp.model.settings import Setting
 
@@ -209,7 +210,7 @@ class OutsideLearner(Learner, frozen=True):
     def sweep(self, X: ArrayLike, y: ArrayLike, sizes: Sequence[Size] | None = None) -> SizeSweep:
         """Fit at each size. Unless `sizes` names them, those that the outside code refuses are left out."""
         if sizes is not None:
-            return super().sweep(X, y, sizes)
+            return RemoteSweep(sizes, super().sweep(X, y, sizes).hypotheses)
         X, y = self.checked(X, y)
         sizes = self.sizes(len(y))
 
@@ -225,7 +226,7 @@ class OutsideLearner(Learner, frozen=True):
         fits = {size: fit for size, fit in found.items() if not isinstance(fit, CannotFit)}
         if not fits and isinstance(last := found[sizes[-1]], CannotFit):
             raise last
-        return SizeSweep(list(fits), list(fits.values()))
+        return RemoteSweep(list(fits), list(fits.values()))
 
 
 def written_values(values: Mapping[str, Any]) -> str:

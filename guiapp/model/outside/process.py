@@ -2,26 +2,30 @@
 
 import itertools
 import weakref
-from collections import deque
+from collections import defaultdict, deque
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from threading import Lock, Thread, current_thread
+from typing import Any
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from guiapp.model.arrays import Bools, Floats, as_points
-from guiapp.model.core.hypothesis import BlackBox, Score, outside_score
+from guiapp.model.core.hypothesis import BlackBox, Hypothesis, Score, outside_score
 from guiapp.model.core.learner import CannotFit, FitStopped
+from guiapp.model.core.sweep import SizeSweep, scores_of
 from guiapp.model.model_scores import ModelScores, ScoreMethod
 from guiapp.model.outside import in_background
 from guiapp.model.outside.own_lines import in_own_lines
 from guiapp.model.outside.recipes import Estimator, Recipe, Script
 from guiapp.model.outside.server import MOST_OUTPUT, Reply, Request, Training, serve, too_slow
 from guiapp.model.processes.child import ChildProcess
-from guiapp.model.processes.parallel import POOL_THREAD
+from guiapp.model.processes.parallel import POOL_THREAD, Sharing, in_parallel
 from guiapp.model.progress import checkpoint
+from guiapp.model.worlds.world import World
 
 MOST_MEMORY = 2 * 1024**3
 _PAIRS_AT_ONCE = 8_000_000
@@ -114,8 +118,8 @@ class RemoteFit(BlackBox):
         self.number, self.seconds, self._name = next(_fit_numbers), seconds, name
         self.landmarks = X.copy()
         self.training = Training(recipe, self.landmarks, y.copy())
-        self._client = current_client()
-        weakref.finalize(self, self._client.unwanted_fits.append, self.number)
+        self.client = current_client()
+        weakref.finalize(self, self.client.unwanted_fits.append, self.number)
         self.output = ""
         """This is what the code has printed, with its warnings."""
         self._score_method: ScoreMethod | None = None
@@ -142,7 +146,7 @@ class RemoteFit(BlackBox):
         for start in range(0, len(X), at_once):
             checkpoint()
             points = X[start : start + at_once]
-            reply = self._client.ask(self, points, wants_scores)
+            reply = self.client.ask(self, points, wants_scores)
             self.output = (self.output + reply.output)[: MOST_OUTPUT + len("\n…\n")]
             if reply.problem or len(reply.answers) != len(points) * answers.itemsize:
                 raise self._failure(reply)
@@ -163,3 +167,29 @@ class RemoteFit(BlackBox):
             if recipe.standardise and "Negative values" in problem:
                 problem += " Standardised features are partly negative, so switch standardising off."
         return failure(f"{self._name}: {problem}", output=self.output)
+
+
+class RemoteSweep(SizeSweep):
+    """These fits may live in several child processes, which can answer side by side."""
+
+    def predictions(self, X: Floats) -> Bools:
+        return self._of_each(lambda hypothesis: hypothesis.decide(X))
+
+    def scores(self, X: Floats) -> Floats:
+        return self._of_each(lambda hypothesis: scores_of(hypothesis, X))
+
+    def disagreements(self, world: World) -> Floats:
+        return self._of_each(lambda hypothesis: hypothesis.disagreement(world))
+
+    def _of_each(self, measure: Callable[[Hypothesis], Any]) -> NDArray:
+        by_client = defaultdict(list)
+        for fit in self.hypotheses:
+            by_client[fit.client if isinstance(fit, RemoteFit) else None].append(fit)
+
+        def measure_all(fits: list[Hypothesis]) -> dict[int, Any]:
+            return {id(fit): measure(fit) for fit in fits}
+
+        found: dict[int, Any] = {}
+        for some in in_parallel(measure_all, list(by_client.values()), Sharing.IN_THREAD):
+            found |= some
+        return np.array([found[id(fit)] for fit in self.hypotheses])
