@@ -223,9 +223,7 @@ def latest_fits(scene: ClassifierScene, count: int, seed: int) -> LatestFits:
     world, first = scene.world, max(0, count - FITS_SHOWN)
     X, y = (array[first:].copy() for array in world.samples(count, scene.examples, seed))
     sets = [Examples(*each) for each in zip(X, y, strict=True)]
-    shadings = [
-        shade_plane(scene.learner.learn(each.X, each.y), each, (0, 1), world.plane, draft=True) for each in sets
-    ]
+    shadings = [shade_plane(scene.learner.learn(each.X, each.y), each, (0, 1), world.plane) for each in sets]
     return LatestFits(sets[-1].X[:, :2], sets[-1].y, shadings)
 
 

@@ -119,9 +119,9 @@ def outcomes(document: Document) -> list[Outcome]:
     return [assess(panel_question(document, index)) for index in range(len(document.compare.entries))]
 
 
-def pictured(question: PanelQuestion, view: Rect, axes: Axes = (0, 1), draft: bool = False) -> tuple[Outcome, Shading]:
+def pictured(question: PanelQuestion, view: Rect, axes: Axes = (0, 1)) -> tuple[Outcome, Shading]:
     outcome = assess(question)
-    return outcome, shade_plane(outcome.hypothesis, question.training, axes, view, draft)
+    return outcome, shade_plane(outcome.hypothesis, question.training, axes, view)
 
 
 def counted_role(document: Document) -> str:

@@ -6,8 +6,9 @@ import numpy as np
 
 from guiapp.model.arrays import Floats
 from guiapp.model.core.contours import rings_above_zero, spaced
-from guiapp.model.core.hypothesis import Axes, Hypothesis
+from guiapp.model.core.hypothesis import Axes, BlackBox, Hypothesis
 from guiapp.model.geometry import Rect
+from guiapp.model.learners.neighbours.learner import NeighbourVote
 from guiapp.model.learners.trees import Tree
 from guiapp.session.data.points import Examples
 from guiapp.session.shading import Confidence, Shading, shade
@@ -16,7 +17,7 @@ from guiapp.session.text.phrases import percent
 # Each pair is how many rows are averaged at most, and how many cells the grid has along each side.
 _FOR_A_TREE = 1000, 160
 _USUAL = 32, 60
-_DRAFT = 8, 32
+_ASKED_POINT_BY_POINT = 32, 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,14 +37,11 @@ class Average(Shading):
         return f"{percent(float(self.shares[up, across]), 0)} of the slices say + here"
 
 
-def shade_plane(hypothesis: Hypothesis, training: Examples, axes: Axes, view: Rect, draft: bool = False) -> Shading:
-    """Shade the regions of a hypothesis of two features, or else its average over the features off the plane.
-
-    A `draft` average is coarser, so that it can follow a drag.
-    """
+def shade_plane(hypothesis: Hypothesis, training: Examples, axes: Axes, view: Rect) -> Shading:
+    """Shade the regions of a hypothesis of two features, or else its average over the features off the plane."""
     if training.X.shape[1] == 2:
         return shade(hypothesis, view)
-    most, cells = _FOR_A_TREE if isinstance(hypothesis, Tree) else _DRAFT if draft else _USUAL
+    most, cells = _rows_and_cells(hypothesis)
     # The outermost cells lie beyond the view, so that the outline does not show along its edges.
     margin = view.span / (cells - 2)
     wider = Rect.around(np.array([view.low - margin, view.high + margin]))
@@ -52,6 +50,13 @@ def shade_plane(hypothesis: Hypothesis, training: Examples, axes: Axes, view: Re
     shares = hypothesis.average(rows, axes, across, up) if len(rows) else np.zeros((cells, cells))
     rings = rings_above_zero(across, up, shares - 0.5)
     return Average(wider, rings, None, np.empty((0, 2, 2)), rings, (), shares)
+
+
+def _rows_and_cells(hypothesis: Hypothesis) -> tuple[int, int]:
+    """Return how fine an average to draw. One that has no shortcut gets fewer cells, so that it can follow a drag."""
+    if isinstance(hypothesis, Tree):
+        return _FOR_A_TREE
+    return _ASKED_POINT_BY_POINT if isinstance(hypothesis, NeighbourVote | BlackBox) else _USUAL
 
 
 def evenly_spaced(examples: Examples, most: int) -> Examples:

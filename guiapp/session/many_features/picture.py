@@ -59,11 +59,11 @@ def _sliced(hypothesis: Hypothesis, row: tuple[float, ...], axes: Axes) -> Hypot
     return hypothesis.slice(row, axes)
 
 
-def picture_of(hypothesis: Hypothesis, document: Document, view: Rect, draft: bool = False) -> PlanePicture:
+def picture_of(hypothesis: Hypothesis, document: Document, view: Rect) -> PlanePicture:
     """Picture a hypothesis within a view. The document's data has the features that it was fitted to."""
     data, row = document.data, slice_row(document)
     if data.has_many_features and row is None:
-        average = _shade_plane(hypothesis, data.training, data.axes, view, draft)
+        average = _shade_plane(hypothesis, data.training, data.axes, view)
         return PlanePicture(average, None, None, data.axes, len(data.features), remark=_average_remark(data))
     drawn = hypothesis if row is None else _sliced(hypothesis, document.classify.slice_row, data.axes)
     sureness = _confidence(drawn, view) if document.classify.confidence else None

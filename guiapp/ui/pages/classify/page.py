@@ -87,12 +87,12 @@ def tree_scene(analysis: Analysis) -> TreeScene | None:
     return TreeScene(diagram.tree, analysis.wording, diagram.spotlight, diagram.before, useless)
 
 
-def _compute(document: Document, position: int, view: Rect, draft: bool) -> Result:
+def _compute(document: Document, position: int, view: Rect) -> Result:
     analysis = analyse(document)
     scene = tree_scene(analysis)
     if scene:
         scene.samples()
-    picture = picture_of(analysis.hypothesis, analysis.document, view, draft)
+    picture = picture_of(analysis.hypothesis, analysis.document, view)
     return Result(analysis, position, picture, step_curve(analysis), scene)
 
 
@@ -202,8 +202,7 @@ class ClassifyPage(Page):
         self.plane.repaints.hold(FRAME)
         self.middle.follow(document)
         history = self.workspace.history
-        draft = history.in_gesture and document.data.has_many_features
-        self._runner.request(_compute, self.workspace.document, history.position, self.plane.view, draft)
+        self._runner.request(_compute, self.workspace.document, history.position, self.plane.view)
         self._arrange_for(state)
         self.activity.follow(document)
         if not self.activity.whole_column:

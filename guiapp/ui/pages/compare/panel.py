@@ -36,11 +36,11 @@ _CROWD = 2000
 _TURNS = threading.Semaphore(2)
 
 
-def _picture_in_turn(question: PanelQuestion, view: Rect, axes: Axes, draft: bool) -> tuple[Outcome, Shading]:
+def _picture_in_turn(question: PanelQuestion, view: Rect, axes: Axes) -> tuple[Outcome, Shading]:
     """Fit and shade, two panels at a time. Six would starve the brush, and with one a slow learner would block all."""
     with _TURNS:
         checkpoint()
-        return pictured(question, view, axes, draft)
+        return pictured(question, view, axes)
 
 
 def _over_a_crowd(shading: Shading) -> list[Mark]:
@@ -139,8 +139,7 @@ class LearnerPanel(QFrame):
         self.title.setChecked(state.selected == self.index)
         self.remove.setVisible(len(state.entries) > FEWEST)
         self.refusal = ""
-        draft = self.workspace.history.in_gesture and data.has_many_features
-        self.runner.request(_picture_in_turn, panel_question(document, self.index), self.plane.view, data.axes, draft)
+        self.runner.request(_picture_in_turn, panel_question(document, self.index), self.plane.view, data.axes)
         self._show_outcome()
 
     def clear(self) -> None:
