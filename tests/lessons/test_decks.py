@@ -77,7 +77,7 @@ def test_the_audience_is_told_just_when_the_points_change(written):
     ("before", "after", "said"),
     [
         ({}, {"data.noise": 0}, "The data has changed. Label noise: 15\u00a0% → 0\u00a0%."),
-        ({}, {"data.examples": 100}, "Training points: 210 → 70. Validation points: 90 → 30."),
+        ({}, {"data.examples": 100}, "Examples: 300 → 100. Validation points: 90 → 30."),
         ({}, {"data.shuffles": 5}, "other places, labels or roles"),
         ({}, {"data.useless": 3}, "Useless features: 0 → 3."),
         ({}, {"data.shift": "drift"}, "Shift: No shift → colours drift."),

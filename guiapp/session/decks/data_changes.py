@@ -103,7 +103,7 @@ def _table_name(data: Dataset | RegressionState) -> str:
 
 def _points(data: Dataset | RegressionState, source: str, named: Sequence[str], others: Sequence[str]) -> _Data:
     """Describe a page's own points. New data is introduced by its source, the `named` fields and its size."""
-    main = {"Source": source} | _settings(data, *named) | {"Training points": f"{len(data.training):,}"}
+    main = {"Source": source} | _settings(data, *named) | {"Examples": f"{len(data.points):,}"}
     counts = {"Validation points": f"{len(data.validation):,}", "Test points": f"{len(data.test):,}"}
     arrays = data.points.X, data.points.y, data.held_out, data.test.X, data.test.y
     return _Data(f"{type(data).__name__} {source}", _introduced(main), main | counts | _settings(data, *others), arrays)

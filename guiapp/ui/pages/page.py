@@ -47,9 +47,14 @@ class Page(QWidget):
         for index, (widget, _) in enumerate(columns):
             self.splitter.addWidget(widget)
             self.splitter.setStretchFactor(index, 1)
-        self.splitter.setSizes([1000 * share for _, share in columns])
+        self._usual_sizes = [1000 * share for _, share in columns]
+        self.splitter.setSizes(self._usual_sizes)
         self.setLayout(row(sidebar, (self.splitter, 1), spacing=8))
         self.enlarger = Enlarger(self, sidebar, self.splitter, self.list_panels)
+
+    def divide_as_usual(self) -> None:
+        """Give each part of the whole page the share of the room that it has at first."""
+        self.splitter.setSizes(self._usual_sizes)
 
     def follow(self, document: Document) -> None:
         """Request what this document needs and show what needs no computing."""

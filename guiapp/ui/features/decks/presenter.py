@@ -55,6 +55,8 @@ class Presenter(QObject):
         self._bars: dict[PaintBar, str] = {}
         """The tool that each paint bar had in hand before."""
         self._over = False
+        self._divided_for = 0
+        """The size of type for which the whole page was last divided, or 0 while panels are enlarged."""
         self._seen: Document | None = None
         """The document that the audience saw last before this scene."""
         self._entered: Document | None = None
@@ -84,6 +86,7 @@ class Presenter(QObject):
         # The page's words come with its results, in ways that differ from page to page.
         self._timer = QTimer(self, interval=60)
         self._timer.timeout.connect(self._narrate)
+        self._timer.timeout.connect(self._divide_whole_page)
         self._timer.start()
 
     def _queued(self, act: Callable[[], object]) -> Callable[[], None]:
@@ -214,6 +217,14 @@ class Presenter(QObject):
         self.narration.setText(said)
         self.narration.setVisible(bool(said))
         self.value.setText(varied_text(page, scene.vary))
+
+    def _divide_whole_page(self) -> None:
+        """Divide the page afresh when Z brings it back, since its old shares were squeezed by the larger type."""
+        page = self._window.page
+        size = theme().type_size if self.scene.layout.panels and not page.enlarger.enlarged else 0
+        if size and size != self._divided_for:
+            page.divide_as_usual()
+        self._divided_for = size
 
     def _forward(self) -> None:
         if not self._step(1):

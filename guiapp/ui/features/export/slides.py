@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QAbstractTextDocumentLayout, QPainter, QPalette, QTextDocument
@@ -138,15 +138,13 @@ def text_slide(title: str, caption: str) -> Slide:
     return Slide(title, [], [], middle=Caption(caption, 2.2))
 
 
-def _printed_stops(scene: Scene, page: Page) -> tuple[str, list[Document]]:
-    """Return the path that Page Down changes, and the document at each stop that gets a page."""
+def _printed_stops(scene: Scene, page: Page) -> tuple[str, Sequence[Any]]:
+    """Return the path that Page Down changes, and its value at each later stop that gets a page."""
     if scene.values:
-        return scene.vary, [scene.after(steps) for steps in (0, *usual_stops(range(1, len(scene.values) + 1)))]
-    if scene.still or not (stepper := stepper_of(page)):
-        return "", [scene.document]
-    path, later = stepper.objectName(), stops_of(stepper, scene.document)[1:]
-    unasked = put(scene.document, "classify.ask_first", False)  # Nobody is there to answer.
-    return path if later else "", [scene.document, *(put(unasked, path, step) for step in later)]
+        return scene.vary, usual_stops(scene.values)
+    if not scene.still and (stepper := stepper_of(page)) and (later := stops_of(stepper, scene.document)[1:]):
+        return stepper.objectName(), later
+    return "", ()
 
 
 def _slide(scene: Scene, page: Page, varied: str, notice: str) -> Slide:
@@ -162,12 +160,15 @@ def _add_scene(slides: list[Slide], scene: Scene, notice: str) -> Script[None]:
     with hidden_page(scene.document) as page:
         for _ in laid_out(page, scene.layout):
             yield 0.0
-        varied, documents = _printed_stops(scene, page)
-        for index, document in enumerate(documents):
-            page.workspace.show(document)
+        varied, values = _printed_stops(scene, page)
+        slides.append(_slide(scene, page, varied, notice))
+        for index, value in enumerate(values):
+            document = put(page.workspace.document, "classify.ask_first", False)  # Nobody is there to answer.
+            # A stop is an edit, as it is in the lecture, so that each model counts as a look at an open test set.
+            page.workspace.edit(put(document, varied, value), "Step")
             for done in laid_out(page, scene.layout):
-                yield (index + done) / len(documents)
-            slides.append(_slide(scene, page, varied, "" if index else notice))
+                yield (index + done) / len(values)
+            slides.append(_slide(scene, page, varied, ""))
 
 
 def deck_slides(deck: Deck) -> Script[list[Slide]]:

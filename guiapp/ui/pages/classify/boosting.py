@@ -26,7 +26,7 @@ class BoostingActivity(RunActivity):
     curves_of = boosting_curves
     layer_depth = 3
     message_lines = 3
-    keys = (Key("weight", "faint", "halo"), Key("new stump", "accent"))
+    keys = (Key("boosting's weight", "faint", "halo"), Key("new stump", "accent"))
 
     def build(self) -> None:
         super().build()

@@ -31,7 +31,7 @@ from guiapp.ui.plots.canvas.legend import Legend
 from guiapp.ui.plots.canvas.marks import Mark
 from guiapp.ui.plots.matrix import Matrix, lit_marks
 from guiapp.ui.plots.score_charts import ScoreHistograms, ThresholdCurves
-from guiapp.ui.widgets.basic import Button, boxed, column, row
+from guiapp.ui.widgets.basic import Button, MouseHint, boxed, column, row
 from guiapp.ui.widgets.controls import Dropdown, Slider, shown_when
 from guiapp.ui.widgets.metric_controls import metric_list, miss_cost_slider
 from guiapp.ui.widgets.repaints import GLANCE, Repaints
@@ -111,7 +111,7 @@ class ThresholdActivity(Activity):
         self._sizes_plot = Panel("threshold_size_plot", self.sizes, box=plot_box)
         metric = row((metric_list(workspace), 1), (miss_cost_slider(workspace), 1), spacing=10)
         controls = row((self._slider, 1), self._taker, reset_button(workspace), spacing=6)
-        parts = (self._scores_plot.under_heading(counted), 3), matrix, (plot_box, 4)
+        parts = (self._scores_plot.under_heading(MouseHint("Drag the threshold."), counted), 3), matrix, (plot_box, 4)
         top = boxed(column(metric, controls, spacing=4))
         for widget in (top, self.table):  # When the matrix is enlarged, their rows stay together.
             widget.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
@@ -203,7 +203,7 @@ class ThresholdActivity(Activity):
             self._chooser.setItemText(index, title)
         self._curves_plot.title, self._sizes_plot.title = titles[state.measures.plot], titles["by_size"]
         self._scores_plot.title = f"Scores of the {summary.counted} points"
-        self._scores_plot.set_heading("Scores: drag the threshold")
+        self._scores_plot.set_heading("Scores")
         sentences = [] if summary.threshold is None else [f"The threshold is {written(summary.threshold)}."]
         if summary.analysis.validation_uses:
             sentences.append(_OPTIMISTIC)
