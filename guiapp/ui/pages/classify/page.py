@@ -249,7 +249,17 @@ class ClassifyPage(Page):
             self._with_tree, self._compact = with_tree, activity.compact
             self._tree_box.setVisible(with_tree)
             self.plots.stack(not with_tree)
-            self._right.setSizes([5600, 4400] if with_tree else [100, 9900] if activity.compact else [2700, 7300])
+            self._divide_right_column()
+
+    def _divide_right_column(self) -> None:
+        if self._with_tree:
+            self._right.setSizes([5600, 4400])
+        else:
+            self._right.setSizes([100, 9900] if self._compact else [2700, 7300])
+
+    def divide_as_usual(self) -> None:
+        super().divide_as_usual()
+        self._divide_right_column()
 
     def _lend_tool(self) -> None:
         if (bar := self.middle.picture_bar) and bar.tool:
