@@ -26,6 +26,7 @@ NONE = "none"
 """TOML has no null."""
 ASK = "data.ask"
 SCATTER = "data.scatter"
+COPIES = "data.copies"
 _LARGEST = 1e100
 _EVEN_STEPS = np.array([0.7548776662466927, 0.5698402909980532])
 """The fractional parts of these numbers' multiples cover a square evenly. They are Roberts' R2 sequence."""
@@ -92,6 +93,8 @@ def _applied(document: Document, path: str, value: Any) -> Document:
         return put(document, "data", data)
     if path == SCATTER:
         return _applied(document, "data.validation", _scattered(value))
+    if path == COPIES:
+        return put(document, "data.points", _with_copies(document.data, msgspec.convert(value, int)))
     if path == "data.example":
         return put(document, "data", _example(msgspec.convert(value, str), document.data))
     if path == "data.columns":
@@ -202,6 +205,14 @@ def _scattered(groups: Any) -> list[tuple[float, float, str]]:
         shares = (0.5 + np.outer(len(rows) + np.arange(count), _EVEN_STEPS)) % 1
         rows += [(left + x * (right - left), bottom + y * (top - bottom), label) for x, y in shares.tolist()]
     return rows
+
+
+def _with_copies(data: Dataset, count: int) -> Points:
+    """Return the points, with a copy of each of the first validation points among the training points."""
+    validation = data.validation
+    if not 0 <= count <= len(validation):
+        raise ValueError(f"the number of copies must be from 0 to {len(validation)}, the number of validation points")
+    return data.points.added(validation.X[:count], validation.y[:count], _TRAINING)
 
 
 def _placed(owner: Any, key: str, rows: Any) -> Points:

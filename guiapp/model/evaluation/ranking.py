@@ -27,6 +27,11 @@ class Calibration(NamedTuple):
     shares: Floats
     """This share of all the points is in the bin."""
 
+    @property
+    def gap(self) -> float:
+        """Return how far a point's bin is from the diagonal, on average. This is the expected calibration error."""
+        return float(self.shares @ abs(self.observed - self.predicted))
+
 
 @dataclass(frozen=True, eq=False)
 class Ranking:

@@ -11,6 +11,7 @@ from guiapp.model.arrays import Floats
 from guiapp.model.evaluation.ranking import Ranking
 from guiapp.model.geometry import Rect
 from guiapp.model.notation import written
+from guiapp.session.text.phrases import percent
 from guiapp.session.threshold.curves import BEST, Curve, CurveKind, ScoreCurves, by_threshold
 from guiapp.session.threshold.summary import ThresholdSummary
 from guiapp.ui.plots.canvas.chart import Chart, Series
@@ -208,6 +209,7 @@ class ThresholdCurves(ScoreChart):
         for role, each in bins.items():  # A dot's area grows with its share of the points.
             for predicted, observed, share in zip(*each, strict=True):
                 marks.append(Symbols(np.array([[predicted, observed]]), "dot", role, round(4 + 9 * share**0.5)))
-        series = [Series(_KEYS[role], each.predicted, each.observed) for role, each in bins.items()]
+        keys = {role: _KEYS[role]._replace(text=f"{role}: gap {percent(each.gap)}") for role, each in bins.items()}
+        series = [Series(keys[role], each.predicted, each.observed) for role, each in bins.items()]
         self._keep(series, UNIT_SQUARE, marks)
         self.keys = [*self.keys, Key("calibrated", "faint")]

@@ -33,9 +33,15 @@ _CHANGED_BY = {
     "world_notice": ("data.world_name",),
     "true_box": ("data.world_name",),
     "take_tool": _TOOL_PATHS,
+    "take_threshold": ("classify.threshold",),
+    "reset_threshold": ("classify.threshold",),
+    "picture": ("classify.slice_row",),
+    "best_axes": ("data.axes",),
     "tools": ("data.points", "regression.points"),
     "classes": ("data.points",),
 }
+_KEPT_IN_VIEW = ("reveal", "classify.measures.plot")
+"""These are locked but not hidden. Reveal shows why there is no true error, and the list of plots is a plot's title."""
 _COPYING_KEYS = ("Ctrl+E", "Ctrl+Shift+C", "Ctrl+D")
 """The keys that would take a figure from under the cover."""
 _MARGIN = 4
@@ -108,8 +114,7 @@ class StepOverlay(QObject):
         for widget in page.findChildren(QWidget):
             paths = self._changed_by(widget.objectName())
             if paths and not page.sidebar.isAncestorOf(widget) and not any(is_allowed(path, free) for path in paths):
-                # Reveal stands in the place of the true error, so it stays to show why there is none.
-                self._lock(widget, hide=widget.objectName() != "reveal")
+                self._lock(widget, hide=widget.objectName() not in _KEPT_IN_VIEW)
 
     def _changed_by(self, name: str) -> Sequence[str]:
         if paths := _CHANGED_BY.get(name.partition("=")[0]):

@@ -20,6 +20,7 @@ _ROWS = {
 class MeasuresTable(QWidget):
     def __init__(self) -> None:
         super().__init__()
+        self.setObjectName("measures")
         self._grid = grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(6)
