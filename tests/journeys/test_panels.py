@@ -131,10 +131,13 @@ def test_a_bad_value_says_what_to_type_and_changes_nothing(user):
     assert user.document == first_scene() and not user.sees("typed_value")
 
 
-def test_enlarging_leaves_the_plots_as_tall_as_they_were(user):
-    user.click("learner=logistic")
+@pytest.mark.parametrize(("learner", "activity"), [("logistic", "fit"), ("box", "threshold")])
+def test_enlarging_leaves_the_plots_as_tall_as_they_were(user, learner, activity):
+    user.click(f"learner={learner}")
     height = user.page.plots.height()
+    user.click(f"classify.activity={activity}")
     user.page.enlarger.choose(["plane"])
     settle()
     user.keys("Esc")
+    user.click("classify.activity=fit")
     assert user.page.plots.height() == height

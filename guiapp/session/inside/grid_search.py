@@ -101,7 +101,7 @@ class GridErrors:
         body = "A click chooses a cell, and that makes its validation figure optimistic."
         if truly is not None:
             there, best = self.text("true", starred), self.text("true", truly)
-            body = f"The true {metric.name} is {there} there, and {best} in the best cell. {body}"
+            body = f"The true {metric.name} is {there} there, and {best} at its own star. {body}"
         return title, body + slow
 
 

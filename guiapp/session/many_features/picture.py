@@ -74,7 +74,7 @@ def picture_of(hypothesis: Hypothesis, document: Document, view: Rect) -> PlaneP
 def _average_remark(data: Dataset) -> str:
     others = counted(len(data.features) - 2, "other feature")
     return (
-        f"The colour is an average over {others}, and is pale where the answer varies. "
+        f"The shading is an average over {others}, pale where the answer varies. "
         "So a point can be right on the wrong colour."
     )
 

@@ -69,7 +69,9 @@ class Outline:
     def paint(self, painter: QPainter, projection: Projection) -> None:
         box = _cell_box(projection.area, self.columns, *self.position)
         if (self.position % 1).any():
-            draw_symbol(painter, box.center().x(), box.center().y(), "handle", "text", 6)
+            is_between_rows = self.position[0] % 1
+            y = box.center().y() if is_between_rows else box.bottom() - 1  # It must not cover the cell's number.
+            draw_symbol(painter, box.center().x(), y, "handle", "text", 6)
             return
         painter.setPen(theme().pen("text", 1.6))
         painter.setBrush(Qt.BrushStyle.NoBrush)

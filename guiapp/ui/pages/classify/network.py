@@ -30,14 +30,16 @@ class UnitPictures:
 
     maps: list[Floats]
     first_caption: str
+    footnote: str
 
     def paint(self, painter: QPainter, projection: Projection) -> None:
         look, area, counts = theme(), projection.area, [len(layer) for layer in self.maps]
         caption = look.scaled(15)
+        lines = len(counts) + 1 if self.footnote else len(counts)
 
         def pitch(columns: int) -> float:
             rows = sum(-(-count // columns) for count in counts)
-            return min(area.width() / columns, (area.height() - caption * len(counts)) / rows)
+            return min(area.width() / columns, (area.height() - caption * lines) / rows)
 
         columns = max(range(max(counts), 0, -1), key=lambda columns: (round(pitch(columns)), -(max(counts) % columns)))
         step, top = max(pitch(columns), 3), area.top()
@@ -52,6 +54,8 @@ class UnitPictures:
             boxes = [QRectF(left + along * step, top + down * step, step, step) for down, along in places]
             paint_units(painter, layer, [box.adjusted(1, 1, -1, -1) for box in boxes])
             top += step * -(-len(layer) // columns)
+        painter.setPen(look.colour("muted"))
+        painter.drawText(QRectF(area.left(), top, area.width(), caption), Qt.AlignmentFlag.AlignCenter, self.footnote)
 
 
 class NetworkActivity(RunActivity):
@@ -76,9 +80,10 @@ class NetworkActivity(RunActivity):
         self.units.set_message("" if trained else "Paint some points to see the units.")
         network, document = stage.shown, analysis.document
         caption = _FIRST_LAYER if network.architecture.activation.bounded else _OTHER_FIRST_LAYER
-        self.units.set_marks("own", [UnitPictures(unit_maps(network, document, view), caption)] if trained else [])
-        self.plots[0].caption = held_features_text(document)
-        self.units.setToolTip(self.plots[0].caption)
+        note = held_features_text(document)
+        pictures = [UnitPictures(unit_maps(network, document, view), caption, note)] if trained else []
+        self.units.set_marks("own", pictures)
+        self.units.setAccessibleDescription(note)
         return []
 
     def explain(self, stage: RunStage[TrainedNetwork]) -> None:

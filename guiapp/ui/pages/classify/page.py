@@ -134,7 +134,7 @@ class ClassifyPage(Page):
         self._right.addWidget(self._notes.view)
         self._right.addWidget(self.plots)
         self._with_tree: bool | None = None
-        self._compact = False
+        self._compact = self._whole_column = False
         settings = LearnerSettings(workspace, "classify.learner")
         sidebar = Sidebar(
             data_section(workspace),
@@ -245,8 +245,9 @@ class ClassifyPage(Page):
                 self.plots.rest()
             self.plane.set_strips([])
             self._lend_tool()
-        if (with_tree, activity.compact) != (self._with_tree, self._compact):
-            self._with_tree, self._compact = with_tree, activity.compact
+        shape = with_tree, activity.compact, activity.whole_column
+        if shape != (self._with_tree, self._compact, self._whole_column):
+            self._with_tree, self._compact, self._whole_column = shape
             self._tree_box.setVisible(with_tree)
             self.plots.stack(not with_tree)
             self._divide_right_column()

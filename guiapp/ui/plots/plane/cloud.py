@@ -29,7 +29,7 @@ TRUTH_KEY = Key("true boundary", "true", "dotted")
 _SHIFT_KEY = Key("shifted world's points", "true", "dot")
 
 _SHIFTED_DOTS = 400
-_MOST_DARK_BOXES = 200
+_MOST_DARK_BOXES = 100
 
 
 def class_keys(classes: ClassNames) -> list[Key]:
@@ -87,8 +87,8 @@ class Mistakes:
 
     def paint(self, painter: QPainter, projection: Projection) -> None:
         if (size := _symbol_size(self.among, projection)) > LARGEST_SPECK:
-            # Hundreds of boxes in full ink would black out the points.
-            is_crowd = np.count_nonzero(projection.view.contains(self.places)) > _MOST_DARK_BOXES
+            # Among small points, many boxes in full ink would black them out.
+            is_crowd = size <= 7 and np.count_nonzero(projection.view.contains(self.places)) > _MOST_DARK_BOXES
             Symbols(self.places, "square", "faint" if is_crowd else "text", size + 4).paint(painter, projection)
 
 
