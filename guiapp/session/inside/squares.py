@@ -9,6 +9,7 @@ import numpy as np
 from guiapp.model.arrays import Bools, Floats
 from guiapp.model.core.hypothesis import Axes, Hypothesis
 from guiapp.model.core.learner import CannotFit
+from guiapp.model.core.scaling import Scaling
 from guiapp.model.geometry import Rect
 from guiapp.model.learners.linear.mistake_bound import is_separable
 from guiapp.model.learners.support_vectors import MarginBoundary, SupportVectors
@@ -32,7 +33,8 @@ class SquaresQuestion(NamedTuple):
 
     def squared(self, places: Floats) -> Floats:
         """Return (x², y²), where x and y run from −1 to 1 across the frame."""
-        return np.square((places - self.frame.low) / self.frame.span * 2 - 1)
+        half = self.frame.span / 2
+        return np.square(Scaling(self.frame.low + half, half, 0.0)(places))
 
     def unsquared(self, line: Floats) -> list[Floats]:
         """Return the four curves on the plane that squaring sends to one line."""
