@@ -37,12 +37,12 @@ def test_the_calibration_gap_weighs_each_bin_by_its_points(seed):
 
 
 def test_a_score_that_is_no_probability_has_no_calibration_gap(seed):
-    assert facts_of(seed, {"classify.learner.model": "polynomial"}).value("validation_calibration_gap") is None
+    assert facts_of(seed, {"classify.learner.model": "svm"}).value("validation_calibration_gap") is None
 
 
 def test_only_the_feature_that_a_stump_tests_is_important(seed):
     facts = facts_of(seed, {"data.useless": 1, "classify.learner.max_depth": 1})
-    tests_colour = analyse(facts.document).hypothesis.tests_of([0]).any()
+    tests_colour = analyse(facts.document).hypothesis.tests_of(range(1)).any()
     used, unused = ("across", "up") if tests_colour else ("up", "across")
     for role in ("training", "validation"):
         assert facts.value(f"{used}_{role}_importance") > 0 and facts.value(f"{unused}_{role}_importance") == 0
