@@ -46,3 +46,14 @@ def test_only_the_feature_that_a_stump_tests_is_important(seed):
     used, unused = ("across", "up") if tests_colour else ("up", "across")
     for role in ("training", "validation"):
         assert facts.value(f"{used}_{role}_importance") > 0 and facts.value(f"{unused}_{role}_importance") == 0
+
+
+def test_copies_of_validation_points_join_the_training_points(seed):
+    plain, copied = facts_of(seed, {}), facts_of(seed, {"classify.learner.max_depth": 1, "data.copies": 12})
+    assert (plain.value("copies"), copied.value("copies")) == (0, 12)
+    assert (copied.value("training_points"), copied.value("validation_points")) == (82, 30)
+    validation = copied.document.data.validation
+    mistakes = analyse(copied.document).hypothesis.mistakes(validation.X[:12], validation.y[:12])
+    assert copied.value("copy_mistakes") == mistakes
+    with pytest.raises(ValueError, match="from 0 to 30"):
+        facts_of(seed, {"data.copies": 31})

@@ -63,6 +63,13 @@ def _mistakes(hypothesis: Hypothesis, examples: Examples) -> int:
     return hypothesis.mistakes(examples.X, examples.y)
 
 
+def _copies(reading: PageReading) -> Examples:
+    """Return the validation points that equal a training point in every feature."""
+    seen, validation = set(map(tuple, reading.training.X.tolist())), reading.validation
+    copied = [at for at, row in enumerate(validation.X.tolist()) if tuple(row) in seen]
+    return Examples(validation.X[copied], validation.y[copied])
+
+
 def _slanted(tree: Tree) -> int:
     return int(tree.weights[tree.inner_nodes].all(axis=1).sum())
 
@@ -108,6 +115,8 @@ FACTS = HYPOTHESIS | {
     "unshifted_true_error": Fact(SHARE, _unshifted_true_error),
     "constant_error": Fact(SHARE, _constant_error),
     "beats_constant": Fact(COUNT, lambda r: int(baseline_unbeaten_by(r.shown) is None)),
+    "copies": Fact(COUNT, lambda r: len(_copies(r))),
+    "copy_mistakes": Fact(COUNT, lambda r: _mistakes(r.shown.hypothesis, _copies(r))),
     "best_box_mistakes": Fact(COUNT, lambda r: _mistakes(r.best_box, r.training)),
     "best_box": Fact(SHAPE, lambda r: r.best_box.rect),
     "root_gain": Fact(NUMBER, lambda r: r.root.mine.gain),
