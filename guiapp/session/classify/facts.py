@@ -18,6 +18,7 @@ from guiapp.session.classify.by_hand import split_contest
 from guiapp.session.classify.warnings import baseline_unbeaten_by
 from guiapp.session.data.points import Examples
 from guiapp.session.facts import COUNT, NUMBER, POINTS, SHAPE, SHARE, Fact
+from guiapp.session.inside.facts import INSIDE_FACTS
 from guiapp.session.many_features.facts import FEATURE_FACTS
 from guiapp.session.threshold.facts import MEASURES
 from guiapp.session.threshold.measures import Measures
@@ -137,4 +138,4 @@ FACTS = HYPOTHESIS | {
         SHAPE, lambda r: [(at, bool(step.pruned)) for at, step in enumerate(r.shown.detail.pruning.steps, 1)]
     ),
 }
-FACTS |= cure_facts.FACTS | linear_facts.FACTS | tree_facts.FACTS | FEATURE_FACTS | choosing_facts(SHARE)
+FACTS |= cure_facts.FACTS | linear_facts.FACTS | tree_facts.FACTS | FEATURE_FACTS | INSIDE_FACTS | choosing_facts(SHARE)
