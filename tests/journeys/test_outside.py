@@ -69,7 +69,7 @@ def test_a_starter_is_edited_broken_mended_checked_saved_and_reopened(user, qtbo
 
     user.click("learner=neighbours")
     user.click("learner_starter")
-    assert "def fit(X, y, k=5)" in QApplication.activeModalWidget().code.toPlainText()
+    assert "def fit(X, y, k=5, " in QApplication.activeModalWidget().code.toPlainText()
     with user.answering(file):
         user.click(in_dialog("accept"))
     assert opened == [file]
