@@ -141,3 +141,10 @@ def test_enlarging_leaves_the_plots_as_tall_as_they_were(user, learner, activity
     user.keys("Esc")
     user.click("classify.activity=fit")
     assert user.page.plots.height() == height
+
+
+def test_projector_type_still_fits_the_top_bar_when_a_panel_is_enlarged(user):
+    user.window.choose_theme("projector")
+    user.keys("Z")
+    user.window.fit_theme()  # A change of the window's size does this.
+    assert theme().type_size == 14

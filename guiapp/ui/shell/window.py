@@ -134,7 +134,9 @@ class MainWindow(QMainWindow):
         # Type that grows with the window must not keep it from shrinking: the type follows it down.
         self.setMinimumSize(_SMALLEST if theme().name == "projector" else QSize(0, 0))
         self.layout().invalidate()  # type: ignore[union-attr]
-        fit_theme(self.width(), self.height(), self.page.enlarger.enlarged and self.companion is None)
+        # The top bar would not fit in the larger type.
+        is_roomy = self.page.enlarger.enlarged and self.companion is None and self._bar.isHidden()
+        fit_theme(self.width(), self.height(), is_roomy)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._resized.start()
