@@ -202,7 +202,7 @@ def test_every_fact_has_a_value_somewhere_and_fails_nowhere():
     changes += [
         {"page": page, "data.examples": 0, "regression.examples": 0, "bias_variance.drawn": 0} for page in FACTS
     ]
-    changes += [{"classify.learner.model": model} for model in ("boosting", "network")]
+    changes += [{"classify.learner.model": model} for model in ("boosting", "network", "bayes")]
     changes += [{"classify.learner.model": "svm", "classify.learner.kernel": "linear", "data.world_name": "moons"}]
     changes += [
         {"classify.learner.model": "svm", "classify.learner.kernel": "linear"}
@@ -222,6 +222,7 @@ def test_every_fact_has_a_value_somewhere_and_fails_nowhere():
     changes += [{"classify.learner.model": "logistic"}, {"classify.activity": "threshold"}]
     changes += [{"classify.learner.model": "perceptron", "data.world_name": "diagonal", "data.noise": 0}]
     changes += [{"page": "regression", "regression.activity": "descend"}]
+    changes += [{"data.useless": 2, "classify.slice_row": [0.5, 100, 0.5, 0.5]}]
     valued = set()
     for document in (*scenes(), *(applied(first, each) for each in changes)):
         facts = Facts(document, document, {})
@@ -229,7 +230,7 @@ def test_every_fact_has_a_value_somewhere_and_fails_nowhere():
             if (value := facts.value(name)) is not None:
                 assert fact.kind == SHAPE or isinstance(value, str if fact.kind == WORDS else int | float)
                 valued.add((document.page, name))
-    assert valued == {(page, name) for page in FACTS for name in FACTS[page]}
+    assert not [(page, name) for page in FACTS for name in FACTS[page] if (page, name) not in valued]
 
 
 def test_the_documented_example_works(tmp_path):

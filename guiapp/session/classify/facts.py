@@ -12,7 +12,7 @@ from guiapp.model.learners.trees import Tree
 from guiapp.session.choosing.baseline import Baseline
 from guiapp.session.choosing.evaluation import error_rates, fitted
 from guiapp.session.choosing.facts import ChoosingReading, choosing_facts
-from guiapp.session.classify import cure_facts, linear_facts, tree_facts
+from guiapp.session.classify import bayes_facts, cure_facts, linear_facts, tree_facts
 from guiapp.session.classify.analysis import analyse
 from guiapp.session.classify.by_hand import split_contest
 from guiapp.session.classify.warnings import baseline_unbeaten_by
@@ -57,7 +57,7 @@ class PageReading(ChoosingReading):
 
     @cached_property
     def best_box(self) -> Any:
-        return fitted(Box(), self.training)
+        return None if self.owner.has_many_features else fitted(Box(), self.training)
 
 
 def _mistakes(hypothesis: Hypothesis, examples: Examples) -> int:
@@ -138,4 +138,5 @@ FACTS = HYPOTHESIS | {
         SHAPE, lambda r: [(at, bool(step.pruned)) for at, step in enumerate(r.shown.detail.pruning.steps, 1)]
     ),
 }
-FACTS |= cure_facts.FACTS | linear_facts.FACTS | tree_facts.FACTS | FEATURE_FACTS | INSIDE_FACTS | choosing_facts(SHARE)
+FACTS |= bayes_facts.FACTS | cure_facts.FACTS | linear_facts.FACTS | tree_facts.FACTS
+FACTS |= FEATURE_FACTS | INSIDE_FACTS | choosing_facts(SHARE)
