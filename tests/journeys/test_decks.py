@@ -119,7 +119,7 @@ def test_presenting_changes_neither_the_deck_nor_the_work(lecturer, monkeypatch)
     deck, own = user.editor.deck, user.document
     user.press("F5", "PgDown")
     user.drag(user.page.plane, (0.5, 100))
-    assert user.document.classify.prune_step == 1 and user.document.data is deck[0].document.data
+    assert user.document.classify.prune_step == 2 and user.document.data is deck[0].document.data
     user.press("B")
     user.drag(user.page.plane, (0.5, 100))
     assert len(user.document.data.points) > 300

@@ -81,7 +81,7 @@ def _settings(record: Any, *fields: str) -> dict[str, str]:
     """Return the values of these fields in words, by their labels."""
     found = {}
     for field in fields:
-        setting, value = settings_of(type(record))[field], getattr(record, field)
+        setting, value = settings_of(record.__class__)[field], getattr(record, field)
         if setting.choices:
             found[setting.label] = dict(setting.choices)[value].rpartition(": ")[2]
         elif value is None:

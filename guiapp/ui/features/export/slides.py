@@ -68,7 +68,7 @@ class Caption(NamedTuple):
 
     def write(self, painter: QPainter, x: float, y: float, width: float) -> None:
         document, context = self._document(width), QAbstractTextDocumentLayout.PaintContext()
-        context.palette.setColor(QPalette.ColorRole.Text, theme().colour("text"))  # type: ignore[attr-defined]
+        context.palette.setColor(QPalette.ColorRole.Text, theme().colour("text"))
         painter.save()
         painter.translate(x, y)
         document.documentLayout().draw(painter, context)
