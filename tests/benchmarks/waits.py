@@ -81,6 +81,7 @@ OLD_JOBS = SIZE_ON_SHOW | {
 }
 NEW_JOBS = {
     "Useless features: forest": {"classify.learner": "forest", "data.useless": 8, "classify.activity": "features"},
+    "The map of C and γ at 1,000 points": choose("svm", 1000) | {"classify.activity": "grid"},
     "Leakage": {"page": "capacity", "capacity.experiment": "leakage", "capacity.leakage_m": 100},
 }
 
