@@ -144,6 +144,8 @@ def growing(studies: Sequence[Study], total: int) -> Iterator[Study]:
 
     The studies differ only in their sizes, and in how many sets they already have.
     """
+    if all(study.repeats >= total for study in studies):
+        return
     learner, world, m = studies[0].learner, studies[0].world, studies[0].m
     _refuse_too_many(total, m, world.feature_count)
     X, y = world.samples(total, m, studies[0].seed)

@@ -104,11 +104,10 @@ class _SharedLoop:
                     break
             for at in range(len(self._batches)):
                 yield from self._batch_results(at)
-        except BaseException:
+        finally:
             self._unwanted.set()
             for future in self._futures:
                 future.cancel()
-            raise
 
     def _watch_pace(self, outer: Watcher, done: float | None) -> None:
         """Pass a checkpoint on, and share the items after the present one if they look slow."""
