@@ -20,7 +20,7 @@ from guiapp.ui.plots.canvas.marks import Lines, Mark, Rule, Text, Tiles
 from guiapp.ui.plots.canvas.pixmap_cache import CachedPixmap
 from guiapp.ui.plots.canvas.symbols import Symbols
 
-NO_SCORE = "This model gives only labels, so it has no threshold to move."
+NO_SCORE = "This model gives only labels, so it has no threshold.\nChoose another learner to see this plot."
 UNIT_SQUARE = Rect(-0.02, 1.02, -0.03, 1.03)
 DIAGONAL = Lines(np.array([[(0.0, 0.0), (1.0, 1.0)]]), "faint")
 
