@@ -118,3 +118,13 @@ def test_the_whole_page_of_boosting_leaves_its_charts_room(lecturer, qtbot):  # 
     settle()
     assert user.window.height() == 720
     assert all(user.page.views()[name].projection.area.height() > 90 for name in ("run_plot", "margin_plot"))
+
+
+def test_the_window_is_no_wider_after_presenting(lecturer):  # noqa: F811
+    user = lecturer
+    give(user, scene({"classify.activity": "threshold"}, layout=Layout(panels=("plane", "threshold_plot"))))
+    user.window.resize(QSize(1280, 720))
+    user.window.fit_theme()
+    settle()
+    user.press("Esc")
+    assert user.window.width() <= 1280

@@ -32,6 +32,7 @@ from guiapp.ui.widgets.basic import (
     Segments,
     boxed,
     column,
+    remeasure,
     row,
 )
 from guiapp.ui.widgets.collapsing import is_collapsed
@@ -305,6 +306,7 @@ class Presenter(QObject):
             paint_bar.choose(tool)
         window.show_bars(True)
         window.choose_theme(self._before[0])
+        remeasure(window)  # What was put away still has the sizes of the large type.
         if window.isFullScreen() != self._before[1]:
             window.toggle_full_screen()
         self.ended.emit(self.index)
