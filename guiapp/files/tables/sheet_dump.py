@@ -2,16 +2,19 @@
 
 calamine lays a sheet out as a full rectangle, aborts the process when that does not fit in memory, and cannot be
 interrupted. So it runs in a process of its own, which imports nothing of the product and starts at once.
+It ends when its input is closed, which the system does however the parent ends.
 
 The first line is an object with "sheets" and either "sheet", "tables" and "rows", or "fault". Lists of rows follow.
 """
 
 import json
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from threading import Thread
 
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
@@ -86,7 +89,14 @@ def dump(path: str, max_rows: int, max_cells: int, wanted: str | None) -> Iterat
         yield batch
 
 
+def _end_with_parent() -> None:
+    """Wait until the input is closed, and then end this process. calamine lets other threads run while it reads."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
 if __name__ == "__main__":
+    Thread(target=_end_with_parent, daemon=True).start()
     if sys.platform != "win32":
         import resource
 

@@ -70,9 +70,7 @@ def _run_dump(path: Path, wanted: str | int | None, dump: IO[bytes]) -> None:
     no_console = getattr(subprocess, "CREATE_NO_WINDOW", 0)
     with (
         tempfile.TemporaryFile() as errors,
-        subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, stdout=dump, stderr=errors, creationflags=no_console
-        ) as job,
+        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=dump, stderr=errors, creationflags=no_console) as job,
     ):
         try:
             while job.returncode is None:

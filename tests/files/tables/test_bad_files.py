@@ -1,7 +1,11 @@
 """Whatever the bytes, the reader gives a table or a message."""
 
 import io
+import os
 import random
+import signal
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -121,3 +125,33 @@ def test_reading_shows_progress_and_can_be_cancelled(saved, xlsx):
     for content in ("1,2,+\n", xlsx({"Fruit": CELLS})):
         with watched(cancel), pytest.raises(Cancelled):
             read_table(saved(content))
+
+
+READING_A_WORKBOOK = """
+import subprocess, sys
+from pathlib import Path
+from guiapp.files.tables import workbook
+
+class Announced(subprocess.Popen):
+    def __init__(self, command, **options):
+        super().__init__(command, **options | {"stderr": sys.stdout})
+        print(self.pid, flush=True)
+
+subprocess.Popen = Announced
+with workbook.open_sheet(Path(sys.argv[1]), None, zipped=False):
+    pass
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="A named pipe stands for a workbook that takes for ever.")
+def test_the_reader_of_a_workbook_does_not_outlive_a_killed_program(tmp_path):
+    os.mkfifo(endless := tmp_path / "endless.xlsx")
+    with subprocess.Popen([sys.executable, "-c", READING_A_WORKBOOK, endless], stdout=subprocess.PIPE) as program:
+        reader = int(program.stdout.readline())
+        program.kill()
+        try:
+            output, _ = program.communicate(timeout=15)  # The pipe closes only when the reader has ended too.
+        except subprocess.TimeoutExpired:
+            os.kill(reader, signal.SIGKILL)
+            raise
+    assert not output
