@@ -133,6 +133,7 @@ def _print_grades(grades: "Grades") -> None:
             print("Name those that you set with --assigned.")
         if grades.corrections.students:
             print(f"Your comments and changed marks are from {quoted(grades.corrections.path.name)}.")
+    _print_list("Lessons", grades.lesson_notes)
     _print_list("Hardest steps", [each.text for each in grades.hardest()])
     _print_list("Not marked", grades.problems)
     if any(key not in student.marks.passed for student in grades.students for key in student.hand_in.lessons):

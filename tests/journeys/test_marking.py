@@ -177,3 +177,14 @@ def test_other_hand_ins_under_the_same_name_are_asked_about_once(marker, archive
     assert marker.column("student_marks", 2) == [adjustment]
     marker.click("close_marks")
     assert bool(grade(archive, shipped()).corrections.students) == bool(adjustment)
+
+
+def test_a_marker_sees_which_lessons_another_marker_replaced(marker, archive):
+    marker.grade(archive)
+    for lesson in ("errors", list(shipped())[-1]):
+        other = grade(archive, shipped())
+        other.assign([lesson])
+        other.corrections.save()
+    marker.click("marks=answers")
+    marker.click("marks=students")
+    assert "The earlier choice of lessons (errors) was replaced." in marker.find("remarks").toPlainText()

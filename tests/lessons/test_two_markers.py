@@ -89,3 +89,21 @@ def test_a_lock_from_a_crash_does_not_stop_the_saving(archive, tmp_path, monkeyp
     grades.assign(["errors"])
     grades.corrections.save()
     assert grade(archive, shipped()).assigned == ("errors",) and not lock.exists()
+
+
+@pytest.mark.parametrize("has_seen_ours", [False, True])
+def test_lessons_that_another_marker_replaces_are_shown_as_replaced(archive, has_seen_ours):
+    first, second, third = list(shipped())[:3]
+    ours, theirs = grade(archive, shipped()), grade(archive, shipped())
+    for lessons in ([third], [first, second]):
+        ours.assign(lessons)
+        ours.corrections.save()
+    assert not ours.lesson_notes
+    if has_seen_ours:
+        theirs.reload()
+    for lessons in ([second, first], [third]):
+        theirs.assign(lessons)
+    theirs.corrections.save()
+    assert ours.reload() and ours.assigned == (third,)
+    assert ours.lesson_notes == [f"The earlier choice of lessons ({second}, {first}) was replaced."]
+    assert grade(archive, shipped()).lesson_notes == ours.lesson_notes

@@ -23,6 +23,8 @@ from guiapp.lessons.marking.marking_file import (
     save_marking,
 )
 
+_SHOWN_FIELDS = ("assigned", "replaced_lessons", "students")
+
 
 class _Change(NamedTuple):
     student: str
@@ -51,6 +53,10 @@ class Corrections:
         return self._marking.assigned
 
     @property
+    def replaced_lessons(self) -> tuple[tuple[str, ...], ...]:
+        return self._marking.replaced_lessons
+
+    @property
     def students(self) -> dict[str, Correction]:
         return self._marking.students
 
@@ -58,8 +64,7 @@ class Corrections:
         return self.students.get(student, Correction())
 
     def assign(self, lesson_ids: Iterable[str]) -> None:
-        assigned = tuple(lesson_ids)
-        self._edit(lambda marking: marking.but(assigned=assigned))
+        self._edit(partial(_with_lessons, tuple(lesson_ids), self._writer))
 
     def correct(self, student: str, place: str = "", seen: str = "", **fields: Any) -> None:
         """Set fields of the student's Correction or, with a place, of that step's."""
@@ -89,7 +94,7 @@ class Corrections:
         for edit in self._edits:
             marking = edit(marking)
         before, self._marking = self._marking, marking
-        return (before.assigned, before.students) != (marking.assigned, marking.students)
+        return any(getattr(before, name) != getattr(marking, name) for name in _SHOWN_FIELDS)
 
     def save(self) -> None:
         """Write the edits into the file. After a FileProblem they are still held, and the next call tries again."""
@@ -114,6 +119,17 @@ class Corrections:
         # A value that would not read back must never reach the file.
         self._marking = decode(encode(edit(self._marking)), Marking, "The change")
         self._edits.append(edit)
+
+
+def _with_lessons(assigned: tuple[str, ...], writer: str, marking: Marking) -> Marking:
+    """Choose the lessons, and keep as replaced any other list that came from another window."""
+    replaced = marking.replaced_lessons
+    if marking.assigned and marking.assigned_by != writer:
+        if set(marking.assigned) == set(assigned):
+            writer = ""  # A list that two windows share belongs to neither.
+        else:
+            replaced = tuple(dict.fromkeys([*replaced, marking.assigned]))
+    return marking.but(assigned=assigned, assigned_by=writer, replaced_lessons=replaced)
 
 
 def _part(correction: Correction, place: str) -> Correction | StepCorrection:

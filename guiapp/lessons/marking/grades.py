@@ -187,6 +187,12 @@ class Grades:
         return f"No lessons are named, so the marks are out of all {self.out_of} steps."
 
     @property
+    def lesson_notes(self) -> list[str]:
+        """Return a sentence for each choice of lessons that was replaced in another window."""
+        earlier = (ids for ids in self.corrections.replaced_lessons if set(ids) != set(self.assigned))
+        return [f"The earlier choice of lessons ({', '.join(ids)}) was replaced." for ids in earlier]
+
+    @property
     def questions(self) -> list[ClassQuestion]:
         """Return the steps of the lessons that count, followed by those of each other edition that was worked on."""
         by_place: dict[str, ClassQuestion] = {}

@@ -61,6 +61,10 @@ class Marking(Record, frozen=True, kw_only=True):
     format: str = _ENVELOPE.format
     version: int = _ENVELOPE.version
     assigned: tuple[str, ...] = ()
+    assigned_by: str = ""
+    """This is a random name for the window in which the lessons were chosen."""
+    replaced_lessons: tuple[tuple[str, ...], ...] = ()
+    """Each of these lists was chosen in one window, and then changed in another."""
     students: dict[str, Correction] = field(default_factory=dict)
     downloads: tuple[dict[str, str], ...] = ()
     """Each download that was marked has a digest of each student's files. These identify the assignment."""

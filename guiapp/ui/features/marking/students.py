@@ -44,7 +44,8 @@ class StudentsPage(QWidget):
             notes = " ".join(grades.notes(student))
             rows.append([student.label, grades.total(student), adjustment, correction.comment, *cells, notes])
         self.table.show_rows(rows)
-        parts = {"Not marked": grades.problems, "Hardest steps": [each.text for each in grades.hardest()]}
+        hardest = [each.text for each in grades.hardest()]
+        parts = {"Lessons": grades.lesson_notes, "Not marked": grades.problems, "Hardest steps": hardest}
         text = "\n\n".join("\n  ".join([f"{title}:", *lines]) for title, lines in parts.items() if lines)
         self._remarks.setPlainText(text)
 

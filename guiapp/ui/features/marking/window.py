@@ -98,10 +98,12 @@ class MarksWindow(QDialog):
 
     def _reload(self) -> None:
         """Show what other markers have saved."""
+        known = self._grades.lesson_notes
         try:
             if self._grades.reload():
                 self._refresh()
-                self._status.setText("Another marker's changes have been added.")
+                news = [note for note in self._grades.lesson_notes if note not in known]
+                self._status.setText(" ".join(["Another marker's changes have been added.", *news]))
         except FileProblem as problem:
             self._status.setText(f"Other markers' changes cannot be shown. {problem}")
 
