@@ -11,6 +11,9 @@ from guiapp.cli.views import drawn
 from guiapp.files.formats.deck import Layout, TreeZoom, load_deck
 from guiapp.files.formats.panel_titles import panel_id
 from guiapp.lessons.catalogue.decks import shipped_decks
+from guiapp.lessons.catalogue.library import load_lesson, parse
+from guiapp.lessons.exercises.student_seeds import assign_seed
+from guiapp.lessons.work.outlines import edition, outline_of
 from guiapp.model.geometry import Rect
 from guiapp.session.document import PAGES, first_scene
 from guiapp.session.paths import put
@@ -76,9 +79,43 @@ def test_a_deck_that_names_panels_by_their_titles_is_converted_as_it_loads(retit
         assert user.page.enlarger.chosen == ids
 
 
-@pytest.mark.parametrize("name", ["size_plot", "Error by degree"])
-def test_a_lesson_covers_or_shows_a_panel_whatever_its_title(retitled, new_user, name):
-    user = new_user(first_scene().but(page="regression"))
+TITLED_LESSON = """
+id = "titled"
+title = "Titles"
+scene = { page = "regression" }
+
+[[step]]
+id = "first"
+title = "First"
+text = "Look."
+point = "Error by degree"
+cover = ["Regression plane", "regression.degree", "verdict"]
+predict = { ask = "Which?", choices = ["One", "Two"], answer = 1, cover = ["Error by degree"] }
+question = { ask = "How many?", answer = 2 }
+
+[[step]]
+id = "last"
+title = "Last"
+text = "Look again."
+scene = { page = "classify", classify.activity = "links" }
+closing = true
+shows = ["Error by α", "plane"]
+question = { ask = "How many?", answer = 3 }
+"""
+
+
+def test_a_lesson_that_names_panels_by_their_titles_is_converted_as_it_loads(tmp_path):
+    (path := tmp_path / "titled.toml").write_text(TITLED_LESSON, encoding="utf-8")
+    lesson, as_written = load_lesson(path), parse(path.read_bytes(), path.name)
+    first, last = lesson.steps
+    assert (first.point, first.predict.cover, last.shows) == ("size_plot", ("size_plot",), ("alpha_plot", "plane"))
+    assert first.cover == ("plane", "regression.degree", "verdict")
+    assert (edition(lesson), outline_of(lesson)) == (edition(as_written), outline_of(as_written))
+    assert assign_seed(lesson, "Ada").seed == assign_seed(as_written, "Ada").seed
+
+
+def test_a_lesson_covers_or_shows_a_panel_whatever_its_title(retitled, new_user):
+    name, user = "size_plot", new_user(first_scene().but(page="regression"))
     overlay, chart = StepOverlay(user.window), user.page.chart
     assert chart.accessibleName() == "eerged yb rorrE"
     overlay.show(cover=[name], words="Predict first")

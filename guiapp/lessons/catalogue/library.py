@@ -86,12 +86,13 @@ def _explained(message: str, table: dict[str, Any]) -> str:
 def load_lesson(path: Path) -> Lesson:
     # Listing the lessons needs none of the mathematics, which is slow to import.
     from guiapp.lessons.catalogue.file_checks import check_lesson
+    from guiapp.lessons.catalogue.old_titles import with_panel_ids
 
     lesson = parse(read_bytes(path, MOST_BYTES), path.name)
     if shipped().get(lesson.id, lesson) != lesson:
         raise FileProblem(f"{quoted(path.name)}, field `id`: a shipped lesson is called {quoted(lesson.id)} too.")
     check_lesson(lesson, path.name)
-    return lesson
+    return with_panel_ids(lesson)
 
 
 def library(own: Iterable[Path] = ()) -> dict[str, Lesson]:

@@ -6,7 +6,6 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QAction, QPainter, QPaintEvent, QRegion, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from guiapp.files.formats.panel_titles import panel_id
 from guiapp.lessons.definition.lesson import Step
 from guiapp.lessons.definition.scenes import ASK, VIEW_ONLY, is_allowed
 from guiapp.session.paths import get
@@ -227,8 +226,7 @@ class StepOverlay(QObject):
             return [window.page]
         if name == "verdict":
             return list(window.page.findChildren(Message))
-        wanted = panel_id(name, window.workspace.document)
-        if panels := [panel.view for panel in window.page.list_panels() if panel.id == wanted]:
+        if panels := [panel.view for panel in window.page.list_panels() if panel.id == name]:
             return panels
         places = [place for place in (window.companion, window.page) if place]
         found = [widget for place in places for widget in place.findChildren(QWidget, name)]

@@ -7,7 +7,6 @@ import numpy as np
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor
 
-from guiapp.files.formats.panel_titles import panel_id
 from guiapp.files.problems import FileProblem, quoted
 from guiapp.lessons.exercises.exercise import Exercise
 from guiapp.model.geometry import Rect
@@ -44,7 +43,7 @@ PRINT_THEME = Theme(
 
 def figures_of(exercise: Exercise) -> Script[list[Drawing]]:
     """Draw the panels that a question shows, on a page of their own."""
-    names = [name if name == POINTS else panel_id(name, exercise.scene) for name in exercise.step.shows]
+    names = exercise.step.shows
     if not names:
         return []
     with hidden_page(exercise.scene) as page:
