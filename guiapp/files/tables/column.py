@@ -27,6 +27,8 @@ from guiapp.model.progress import checkpoint
 # Cells are joined into blocks of a few thousand: a string for each cell would take ten times the memory.
 JOINER = "\0"
 SAMPLE_SIZE = 200
+_MOST_CATEGORIES = 10
+_WORDS_FOR_MISSING = {"", "missing", "unknown", "nd", "na", "nr", "inf"}
 
 
 def _cell_pattern(body: str) -> re.Pattern[str]:
@@ -46,6 +48,11 @@ _HINT = {mark: re.compile(rf"[{other}]\d{{3}}[{other}]") for mark, other in (".,
 def proven_marks(block: str) -> set[str]:
     """Return the decimal marks that these joined cells are sure to use."""
     return {mark for mark in ".," if (mark in block or _HINT[mark].search(block)) and _PROOF[mark].search(block)}
+
+
+def _may_mean_missing(word: str) -> bool:
+    """Return whether a word among numbers stands for a lack of one, as a dash or "n.d." does."""
+    return "".join(filter(str.isalnum, folded(word))) in _WORDS_FOR_MISSING
 
 
 class ClassValue(NamedTuple):
@@ -85,7 +92,21 @@ class Column:
 
     @cached_property
     def numeric(self) -> bool:
-        return bool(self.present) and 2 * sum(map(is_number, self.present)) >= len(self.present)
+        is_half_numbers = bool(self.present) and 2 * sum(map(is_number, self.present)) >= len(self.present)
+        return is_half_numbers and not self._holds_categories
+
+    @property
+    def _holds_categories(self) -> bool:
+        """Whether the column repeats a few values, of which some are words, such as 2, 3, 4 and 5more.
+
+        A word that comes only once is a slip, and the column's own name comes from a repeated header.
+        """
+        if len(self.classes) > _MOST_CATEGORIES or sum(count for _, count in self.classes) < 3 * len(self.classes):
+            return False
+        return any(
+            count > 1 and not is_number(name) and not _may_mean_missing(name) and folded(name) != folded(self.name)
+            for name, count in self.classes
+        )
 
     @cached_property
     def mostly_empty(self) -> bool:

@@ -176,9 +176,12 @@ def _find_header(layout: RowLayout, rows: list[list[str]], numeric: list[int], d
     def has_values(index: int) -> bool:
         return any(is_number(cell) for at, cell in enumerate(rows[index]) if at in columns)
 
+    def is_example(index: int) -> bool:
+        return has_values(index) or _comes_again(rows[index], rows[layout.start :])
+
     def could_be_names(index: int) -> bool:
         cells = names(index)
-        if has_values(index) or all(_RULE.fullmatch(cell) for cell in cells):
+        if is_example(index) or all(_RULE.fullmatch(cell) for cell in cells):
             return False
         if delimiter == " " and is_comment(cells):
             return False
@@ -204,7 +207,7 @@ def _find_header(layout: RowLayout, rows: list[list[str]], numeric: list[int], d
     if not candidates:
         # With no header, rows with gaps before the first whole one are data too.
         while layout.start and (
-            has_values(layout.start - 1) or any(map(is_missing, filter(None, rows[layout.start - 1])))
+            is_example(layout.start - 1) or any(map(is_missing, filter(None, rows[layout.start - 1])))
         ):
             layout.start -= 1
         return
@@ -216,6 +219,12 @@ def _find_header(layout: RowLayout, rows: list[list[str]], numeric: list[int], d
     layout.start = last + 1
     while layout.start < len(rows) and all(_RULE.fullmatch(cell) for cell in rows[layout.start]):
         layout.start += 1
+
+
+def _comes_again(cells: list[str], data: list[list[str]]) -> bool:
+    """Return whether each cell of a row is also in its column of other rows, as 5more is in a column of doors."""
+    others = [row for row in data if row != cells and len(row) == len(cells)]
+    return all(any(row[at] == cell and _has_numbers(row, 1) for row in others) for at, cell in enumerate(cells))
 
 
 def _has_known_class(cells: list[str], data: list[list[str]], numeric: set[int]) -> bool:

@@ -1,5 +1,6 @@
 """Whether a first row that holds numbers is a header: 2019, 2020, ok, or the 0, 1, 2 that pandas writes."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from guiapp.files.tables.cells import LABEL_NAMES, class_key, is_missing, is_number, is_text, number, usual_pair
@@ -40,10 +41,19 @@ def counts_from_zero(cells: list[str]) -> bool:
     return len(names) > 2 and names == [str(count) for count in range(len(names))]
 
 
+def _rises_evenly(cells: list[str]) -> bool:
+    """Return whether the cells are whole numbers in equal steps, such as 400, 450, 500 or 2019, 2020."""
+    if not all(cell.isdecimal() and len(cell) < 100 for cell in cells):
+        return False
+    steps = [after - before for before, after in pairwise(map(int, cells))]
+    return steps == [1] or (len(steps) > 1 and 0 < min(steps) == max(steps))
+
+
 def is_header(cells: list[str], later_rows: list[list[str]]) -> bool | None:
     """Return whether a row is a header, or None if the user must say.
 
     Headings that only a header has settle it. Otherwise three signs make a header, and two leave a doubt.
+    So does one sign, if the row is also one that examples seldom give.
     """
     tops = [
         _TopCell(cell.strip(), below)
@@ -61,14 +71,19 @@ def is_header(cells: list[str], later_rows: list[list[str]]) -> bool | None:
 
     others = [top.text for top in tops if top.text and top not in new_words]
     counting = [str(count) for count in range(len(others) + 1)]
+    names_the_class = any(class_key(top.text) in LABEL_NAMES for top in new_words)
+    counts_columns = len(others) > 1 and others in (counting[:-1], counting[1:])
     signs = [
         *(top.differs_in_kind for top in tops),
-        any(class_key(top.text) in LABEL_NAMES for top in new_words),
+        names_the_class,
         any(top.is_new and top.is_over_classes for top in (*new_words, tops[-1])),
         any(top.stands_out for top in new_numbers),
-        len(others) > 1 and others in (counting[:-1], counting[1:]),
+        counts_columns,
         len(new_numbers) > 1 and all(1800 <= number(top.text) <= 2200 for top in new_numbers),  # They are years.
     ]
-    if signs.count(True) == 2:
+    # A row such as Ann, 1, 2 rises evenly, but that is its one sign and must not count twice.
+    is_series = counts_from_zero(cells) or (_rises_evenly(others) and not counts_columns)
+    is_unusual = names_the_class or is_series or any(top.differs_in_kind for top in new_words)
+    if signs.count(True) == 2 or (signs.count(True) == 1 and is_unusual):
         return None
     return signs.count(True) > 2

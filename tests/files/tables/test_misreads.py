@@ -3,7 +3,9 @@
 import bz2
 import gzip
 import io
+import itertools
 import lzma
+import random
 import zipfile
 
 import numpy as np
@@ -185,3 +187,31 @@ def test_a_column_that_mixes_per_cents_with_plain_numbers_is_not_offered_as_an_a
 
 def test_years_above_small_whole_numbers_are_a_header():
     assert read("2019,2020,ok / 1,7,no / 6,2,yes").names == ("2019", "2020")
+
+
+@pytest.mark.parametrize("first", ["400,450,500,ok", "10,20,30,40", "size,1,2,ok", "10,20,7,target"])
+def test_equal_steps_or_a_word_above_numbers_are_not_silently_an_example(first):
+    rows = ["310,720,45,cat", "25,4,880,dog", "640,95,300,fox"] * (1 if "size" in first or "target" in first else 3)
+    assert doubt(" / ".join([first, *rows])) == ("header", ("yes", "no"))
+
+
+@pytest.mark.parametrize("header", [[], ["price,doors,persons,safety,class"]])
+@pytest.mark.parametrize("seed", [None, *range(6)])
+def test_a_few_values_of_which_some_are_words_become_yes_no_features(header, seed):
+    cars = list(
+        itertools.product(["high", "low"], ["2", "3", "4", "5more"], ["2", "4", "more"], ["low", "med", "high"])
+    )
+    if seed is not None:
+        random.Random(seed).shuffle(cars)
+    rows = [",".join([*car, "unacc" if car[2] == "2" else "acc"]) for car in cars]
+    data = read(" / ".join(header + rows), columns="all", label=5, positive="acc")
+    assert (data.X.shape, data.skipped) == ((72, 1 + 4 + 3 + 3), ())
+    assert data.words[1:3] == (("2", "3", "4", "5more"), ("2", "4", "more"))
+    assert data.X[:, 4].tolist() == [car[1] == "5more" for car in cars]
+
+
+@pytest.mark.parametrize("odd", [["?"] * 3, ["-"] * 3, ["n.d."] * 3, ["Unknown"] * 3, ["4x"]])
+def test_marks_of_a_missing_value_and_slips_leave_a_column_numeric(odd):
+    rows = [f"{cell},{at}.5,{at % 2}" for at, cell in enumerate(["2", "3", "4"] * 5 + odd)]
+    data = read(" / ".join(["doors,mass,label", *rows]), columns="all")
+    assert (data.names, len(data.skipped)) == (("doors", "mass"), len(odd))
