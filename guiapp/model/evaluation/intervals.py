@@ -21,10 +21,16 @@ def wilson_interval(mistakes: int, count: int, confidence: float = 0.95) -> Inte
         raise ValueError(f"confidence must be between 0 and 1, not {confidence}")
     if not count:
         return Interval(0.0, 1.0)
+    # Wilson's interval holds every error from which the measured one is at most z standard deviations away.
     z = NormalDist().inv_cdf((1 + confidence) / 2)
-    centre = (mistakes + z * z / 2) / (count + z * z)
-    reach = z * (mistakes * (count - mistakes) / count + z * z / 4) ** 0.5 / (count + z * z)
-    return Interval(centre - reach if mistakes else 0.0, centre + reach if mistakes < count else 1.0)
+    z_squared = z * z
+    variance_of_mistakes = mistakes * (count - mistakes) / count
+    centre = (mistakes + z_squared / 2) / (count + z_squared)
+    half_width = z * (variance_of_mistakes + z_squared / 4) ** 0.5 / (count + z_squared)
+    # At the extremes, rounding must not move an end off 0 or 1.
+    low = 0.0 if mistakes == 0 else centre - half_width
+    high = 1.0 if mistakes == count else centre + half_width
+    return Interval(low, high)
 
 
 def student_interval(squares: Floats) -> Interval | None:

@@ -40,6 +40,11 @@ class CurveStudy:
     latest: Floats  # (m, 2): the last training set
 
 
+def _without_rounding(squares: Floats) -> Floats:
+    """Replace with 0 the values that are so small that they come only from rounding."""
+    return np.where(squares < ROUNDING, 0.0, squares)
+
+
 def study_curves(
     world: CurveWorld,
     m: int,
@@ -50,8 +55,10 @@ def study_curves(
 ) -> Iterator[CurveStudy]:
     """Yield the result so far after each batch of training sets. The default is least squares at every degree."""
     learner = learner or PolynomialRegression()
+    # Each fit is read at PLACES, for drawing, and then at the nodes of a quadrature, for means over x.
     nodes, shares = quadrature()
-    places, traced = np.concatenate([PLACES, nodes]), len(PLACES)
+    places = np.concatenate([PLACES, nodes])
+    at_places, at_nodes = slice(len(PLACES)), slice(len(PLACES), None)
     truth = world.truth(places)
     # (sizes, places): the mean fit, and the summed squares about it, merged batch by batch (Chan's update).
     mean, squares = np.zeros((2, 1, len(places)))
@@ -65,28 +72,30 @@ def study_curves(
         x, t = np.stack([world.sample(m, seed, index) for index in range(before, count)], axis=1)
         curves = learner.sweeps(x, t, sizes)
         values = curves.at(places)  # (sets, sizes, places)
-        centre = values.mean(axis=0)
-        shift, weight = centre - mean, len(x) / count
-        squares = squares + ((values - centre) ** 2).sum(axis=0) + shift**2 * before * weight
-        mean = mean + shift * weight
+        batch_mean = values.mean(axis=0)
+        batch_squares = ((values - batch_mean) ** 2).sum(axis=0)
+        shift, batch_share = batch_mean - mean, len(x) / count
+        squares = squares + batch_squares + shift**2 * before * batch_share
+        mean = mean + shift * batch_share
         errors.extend(world.true_errors(curves.at))
         training.extend(curves.training_error)
-        fits = [*fits, *values[-KEPT:, :, :traced]][-KEPT:]
+        fits = [*fits, *values[-KEPT:, :, at_places]][-KEPT:]
 
-        bias2, variance = (np.where(part < ROUNDING, 0.0, part) for part in ((mean - truth) ** 2, squares / count))
+        bias2 = _without_rounding((mean - truth) ** 2)
+        variance = _without_rounding(squares / count)
         error = np.mean(errors, axis=0)
-        spread = np.std(errors / np.maximum(error, ROUNDING), axis=0)
+        relative_deviation = np.std(errors / np.maximum(error, ROUNDING), axis=0)
         yield CurveStudy(
-            count,
-            world.noise**2,
-            bias2[:, traced:] @ shares,
-            variance[:, traced:] @ shares,
-            error,
-            np.mean(training, axis=0),
-            spread / np.sqrt(count) > UNSTABLE,
-            mean[:, :traced],
-            bias2[:, :traced],
-            variance[:, :traced],
-            np.array(fits),
-            np.column_stack([x[-1], t[-1]]),
+            repeats=count,
+            noise=world.noise**2,
+            bias2=bias2[:, at_nodes] @ shares,
+            variance=variance[:, at_nodes] @ shares,
+            error=error,
+            training_error=np.mean(training, axis=0),
+            unstable=relative_deviation / np.sqrt(count) > UNSTABLE,
+            mean=mean[:, at_places],
+            bias2_along=bias2[:, at_places],
+            variance_along=variance[:, at_places],
+            fits=np.array(fits),
+            latest=np.column_stack([x[-1], t[-1]]),
         )

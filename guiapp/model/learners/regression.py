@@ -180,30 +180,39 @@ def _fit_powers(x: Floats, t: Floats, learners: Sequence["PolynomialRegression"]
     """Fit each of these learners to (..., m) examples, in powers of u."""
     highest = max(learner.degree for learner in learners)
     low, high = x.min(axis=-1, keepdims=True), x.max(axis=-1, keepdims=True)
-    centre, reach = (low + high) / 2, np.where(high / 2 > low / 2, high / 2 - low / 2, np.inf)
+    # u = (x − centre) / reach. If x never varies, the reach is infinite, so that every power of u is 0.
+    centre = (low + high) / 2
+    reach = np.where(high / 2 > low / 2, high / 2 - low / 2, np.inf)
     nodes, peaks = centre.repeat(highest, axis=-1), reach.repeat(highest, axis=-1)
     terms = _terms(x, nodes, peaks)
+
     # Centring frees the constant. The QR factor of [powers, t] has the same least squares in a few rows.
     columns = np.concatenate([terms[..., 1:, :], t[..., None, :]], axis=-2)
     means = columns.mean(axis=-1)
     columns -= means[..., None]
     factors = np.asarray(np.linalg.qr(columns.mT, mode="r"))
-    weights = np.zeros((*x.shape[:-1], len(learners), highest + 1))
-    for at in np.ndindex(x.shape[:-1]):
+
+    weights = np.zeros((*x.shape[:-1], len(learners), highest + 1))  # (..., learners, terms)
+    for sample in np.ndindex(x.shape[:-1]):
         checkpoint()
-        for row, learner in zip(weights[at], learners, strict=True):
-            if not (learner.degree and np.isfinite(reach[at][0])):
-                continue
-            A, b = factors[at][:, : learner.degree], factors[at][:, -1]
+        factor, sample_centre, sample_reach = factors[sample], centre[sample][0], reach[sample][0]
+        for row, learner in zip(weights[sample], learners, strict=True):
+            if learner.degree == 0 or not np.isfinite(sample_reach):
+                continue  # The fit is only a constant.
+            powers, targets = factor[:, : learner.degree], factor[:, -1]
             if learner.ridge:
-                found = penalties.ridge(A, b, learner.ridge)
+                coefficients = penalties.ridge(powers, targets, learner.ridge)
             elif learner.lasso:
-                found = penalties.lasso(A, b, learner.lasso)
+                coefficients = penalties.lasso(powers, targets, learner.lasso)
             else:
-                found = learner.fit(x[at], t[at]).coefficients(centre[at][0], reach[at][0])[1:]
-            row[1 : len(found) + 1] = found
-    weights[..., 0] = means[..., -1:] - np.vecdot(weights[..., 1:], means[..., None, :-1])
-    return Curves(nodes, peaks, weights, _mean_square(weights @ terms - t[..., None, :], t), tuple(sizes))
+                coefficients = learner.fit(x[sample], t[sample]).coefficients(sample_centre, sample_reach)[1:]
+            row[1 : len(coefficients) + 1] = coefficients
+
+    # The constant makes the mean of each fit equal the mean of t.
+    mean_powers, mean_t = means[..., None, :-1], means[..., -1:]
+    weights[..., 0] = mean_t - np.vecdot(weights[..., 1:], mean_powers)
+    residuals = weights @ terms - t[..., None, :]
+    return Curves(nodes, peaks, weights, _mean_square(residuals, t), tuple(sizes))
 
 
 class PolynomialRegression(SizedSettings, frozen=True):
@@ -297,20 +306,35 @@ def _least_ridge(x: Floats, t: Floats, degree: int) -> float:
     """
     if not degree or x.min() == x.max():
         return STRENGTH.low
-    powers = np.vander((x - x.min()) / np.ptp(x) * 2 - 1, degree + 1)[:, :-1]
-    left, singular, _ = np.linalg.svd(powers - powers.mean(axis=0), full_matrices=False)
+    u = (x - x.min()) / np.ptp(x) * 2 - 1
+    powers = np.vander(u, degree + 1)[:, :-1]
+    directions, singular, _ = np.linalg.svd(powers - powers.mean(axis=0), full_matrices=False)
     kept = singular > 1e-12 * singular[0]  # The others come from rounding, where there are few different x.
-    left, squares, centred = left[:, kept], singular[kept] ** 2, t - t.mean()
-    negligible = _decade_above(squares[-1] * 1e-8)
+    directions, eigenvalues = directions[:, kept], singular[kept] ** 2
+    # A λ far below the least eigenvalue changes nothing.
+    negligible = _decade_above(eigenvalues[-1] * 1e-8)
     if negligible >= STRENGTH.low:
         return STRENGTH.low
     strengths = np.array(replace(STRENGTH, low=negligible, step=negligible).stops((1,)))
-    shrunk = strengths[:, None] / (squares + strengths[:, None])  # the share of each component that λ takes away
-    components = centred @ left
-    residuals = ((centred - left @ components) ** 2).sum() + ((shrunk * components) ** 2).sum(axis=1)
-    freedom = len(x) - 1 - len(squares) + shrunk.sum(axis=1)
-    best = strengths[(residuals / freedom**2).argmin()]
-    return max(negligible, rounded(best / 1000, 1)) if best <= 10 * STRENGTH.low else STRENGTH.low
+    best = strengths[_generalised_cross_validation(t, directions, eigenvalues, strengths).argmin()]
+    if best <= 10 * STRENGTH.low:
+        return max(negligible, rounded(best / 1000, 1))
+    return STRENGTH.low
+
+
+def _generalised_cross_validation(t: Floats, directions: Floats, eigenvalues: Floats, strengths: Floats) -> Floats:
+    """Return ridge's score at each λ: its sum of squared residuals over the square of their degrees of freedom.
+
+    The directions are the left singular vectors of the centred powers, and the eigenvalues are σ² for each.
+    """
+    centred = t - t.mean()
+    components = centred @ directions
+    # (strengths, directions): the share of each component that λ takes away.
+    shrunk = strengths[:, None] / (eigenvalues + strengths[:, None])
+    never_fitted = ((centred - directions @ components) ** 2).sum()
+    squared_residuals = never_fitted + ((shrunk * components) ** 2).sum(axis=1)
+    freedom = len(t) - 1 - len(eigenvalues) + shrunk.sum(axis=1)
+    return squared_residuals / freedom**2
 
 
 def _decade_above(value: float) -> float:

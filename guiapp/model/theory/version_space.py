@@ -116,15 +116,22 @@ class VersionSpace:
         staircases = []
         for mirror in _QUADRANTS:
             checkpoint()
-            low, high = np.sort([self.specific.low * mirror, self.specific.high * mirror], axis=0)
+            mirrored_corners = [self.specific.low * mirror, self.specific.high * mirror]
+            (s_left, s_bottom), (s_right, s_top) = np.sort(mirrored_corners, axis=0)
             x, y = self._negatives[:, 0] * mirror[0], self._negatives[:, 1] * mirror[1]
-            within = (x >= low[0]) & (y >= low[1])
-            x, y = x[within], y[within]
-            right, top = x[y <= high[1]].min(initial=np.inf), y[x <= high[0]].min(initial=np.inf)
+            in_quadrant = (x >= s_left) & (y >= s_bottom)
+            x, y = x[in_quadrant], y[in_quadrant]
+            # No box can pass the nearest negative that is straight to the right of S, or straight above it.
+            right = x[y <= s_top].min(initial=np.inf)
+            top = y[x <= s_right].min(initial=np.inf)
             nearer = (x < right) & (y < top)
-            corners = np.column_stack([x[nearer], y[nearer]])[np.lexsort([y[nearer], x[nearer]])]
-            corners = np.concatenate([[[-np.inf, top]], corners, [[right, -np.inf]]])
-            staircases.append(corners[np.append(True, corners[1:, 1] < np.minimum.accumulate(corners[:-1, 1]))])
+            x, y = x[nearer], y[nearer]
+            left_to_right = np.column_stack([x, y])[np.lexsort([y, x])]
+            corners = np.concatenate([[[-np.inf, top]], left_to_right, [[right, -np.inf]]])
+            # A corner makes a step only if it is lower than every corner to its left.
+            heights = corners[:, 1]
+            is_step = np.append(True, heights[1:] < np.minimum.accumulate(heights[:-1]))
+            staircases.append(corners[is_step])
         return staircases
 
     def _is_limit(self, X: Floats) -> Bools:

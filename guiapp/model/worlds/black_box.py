@@ -17,6 +17,8 @@ _MOST_AT_LAST = 3000
 """A boundary so long that its last halving needs more points than this is left at half the resolution."""
 _QUICK = 0.025
 """A classifier is quick if it can label the whole grid in this many seconds."""
+_UNREAD, _NEGATIVE, _POSITIVE, _BOTH = range(4)
+"""These say what has been seen at a node or in a cell. Each label is one bit, so a bitwise or gathers them."""
 
 
 class LabelGrid(NamedTuple):
@@ -51,16 +53,20 @@ def predicted(predict: Callable[[Floats], Any], X: Floats) -> Bools:
 
 
 def read_labels(decide: Callable[[Floats], Bools], view: Rect, landmarks: Floats | None = None) -> LabelGrid:
-    """Label a coarse grid. Twice over, cut each cell with both labels in four, and fill in the other cells."""
+    """Label a coarse grid. Twice over, cut each cell with both labels in four, and fill in the other cells.
+
+    The node nearest to each landmark is read too, so that a small island around it is not missed.
+    """
     # Halved first, so that the width of a huge view stays finite.
     low, high = view.low / 2, view.high / 2
     across, up = (np.linspace(low[axis], high[axis], _LINES) * 2 for axis in (0, 1))
-    seen = np.zeros((_LINES, _LINES), dtype=np.uint8)  # 0 where not yet read, 1 for − and 2 for +
+    seen = np.full((_LINES, _LINES), _UNREAD, dtype=np.uint8)
 
     def read(wanted: Bools, step: int) -> None:
         rows, columns = (step * index for index in np.nonzero(wanted))
         if len(rows):
-            seen[rows, columns] = 1 + decide(np.column_stack([across[columns], up[rows]]))
+            labels = decide(np.column_stack([across[columns], up[rows]]))
+            seen[rows, columns] = np.where(labels, _POSITIVE, _NEGATIVE)
 
     first = np.zeros(seen.shape, dtype=np.bool_)
     first[::_COARSE, ::_COARSE] = True
@@ -70,18 +76,20 @@ def read_labels(decide: Callable[[Floats], Bools], view: Rect, landmarks: Floats
         first[row, column] = True
     started = time.perf_counter()
     read(first, 1)
-    quick = (time.perf_counter() - started) * _COARSE**2 < _QUICK
+    seconds_for_whole_grid = (time.perf_counter() - started) * _COARSE**2
+    quick = seconds_for_whole_grid < _QUICK
 
     for step in (_COARSE, _COARSE // 2):
-        cells, half = _seen_in_cells(seen, step), step // 2
-        nodes = seen[::half, ::half]
-        around = _seen_around_nodes(cells)
-        wanted = (around == 3) & (nodes == 0)
-        if half == 1 and wanted.sum() > _MOST_AT_LAST:
-            return LabelGrid(across[::2], up[::2], seen[::2, ::2] == 2, quick)
-        read(wanted, half)
-        np.copyto(nodes, around, where=nodes == 0)
-    return LabelGrid(across, up, seen == 2, quick)
+        half = step // 2
+        nodes = seen[::half, ::half]  # This is a view, so it shares its values with `seen`.
+        around = _seen_around_nodes(_seen_in_cells(seen, step))
+        near_boundary = (around == _BOTH) & (nodes == _UNREAD)
+        if half == 1 and near_boundary.sum() > _MOST_AT_LAST:
+            return LabelGrid(across[::2], up[::2], seen[::2, ::2] == _POSITIVE, quick)
+        read(near_boundary, half)
+        # Each node that is still unread has only one label around it, and takes that label.
+        np.copyto(nodes, around, where=nodes == _UNREAD)
+    return LabelGrid(across, up, seen == _POSITIVE, quick)
 
 
 def _seen_in_cells(seen: np.ndarray, step: int) -> np.ndarray:

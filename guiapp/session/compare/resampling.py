@@ -125,16 +125,28 @@ def boundary(hypothesis: Hypothesis, view: Rect) -> list[Floats] | Floats:
     shading = shade(hypothesis, view)
     if (cuts := shading.cuts) is None:
         return [np.concatenate([ring, ring[:1]]) for ring in shading.rings]
-    along = (cuts[:, 1] - cuts[:, 0]) / view.span
+    return _stretches_between_labels(hypothesis, cuts, view)
+
+
+def _stretches_between_labels(hypothesis: Hypothesis, cuts: Floats, view: Rect) -> Floats:
+    """Return the stretches of these (n, 2, 2) cuts that have + on one side and − on the other."""
+    starts, ends = cuts[:, 0], cuts[:, 1]
+    along = (ends - starts) / view.span  # in shares of the view
     length = np.hypot(*along.T)
+
+    # Chop each cut into short pieces. From here on, each row is a piece, with its cut and its rank along that cut.
     counts = np.ceil(length * _PIECES).astype(np.intp)
-    # One row for each piece: its cut, and its rank along that cut.
     cut = np.repeat(np.arange(len(cuts)), counts)
     rank = np.arange(len(cut)) - np.repeat(counts.cumsum() - counts, counts)
-    stride = (cuts[cut, 1] - cuts[cut, 0]) / counts[cut, None]
-    middle = cuts[cut, 0] + stride * (rank[:, None] + 0.5)
-    aside = along[cut, ::-1] * (1, -1) / length[cut, None] * view.span * 1e-5
+    stride = (ends[cut] - starts[cut]) / counts[cut, None]
+    middle = starts[cut] + stride * (rank[:, None] + 0.5)
+
+    # Ask for the label a tiny step to each side of every piece.
+    normal = along[cut, ::-1] * (1, -1) / length[cut, None]
+    aside = normal * view.span * 1e-5
     unlike = hypothesis.decide(middle + aside) != hypothesis.decide(middle - aside)
-    first = unlike & ((rank == 0) | ~np.roll(unlike, 1))
-    last = unlike & ((rank == counts[cut] - 1) | ~np.roll(unlike, -1))
-    return np.stack([(middle - stride / 2)[first], (middle + stride / 2)[last]], axis=1)
+
+    # Join neighbouring pieces of one cut into a stretch.
+    opens_stretch = unlike & ((rank == 0) | ~np.roll(unlike, 1))
+    closes_stretch = unlike & ((rank == counts[cut] - 1) | ~np.roll(unlike, -1))
+    return np.stack([(middle - stride / 2)[opens_stretch], (middle + stride / 2)[closes_stretch]], axis=1)

@@ -24,14 +24,23 @@ def scatter(centres: Floats, radius: Floats, rng: np.random.Generator) -> Floats
 def touched(X: Floats, start: Floats, end: Floats, radius: Floats) -> Bools:
     """Tell for each point whether the brush passes over it on its way from start to end."""
     low, high = np.minimum(start, end) - radius, np.maximum(start, end) + radius
-    near = (X[:, 0] >= low[0]) & (X[:, 0] <= high[0]) & (X[:, 1] >= low[1]) & (X[:, 1] <= high[1])
-    offsets, way = (X[near] - start) / radius, (end - start) / radius
-    along = np.clip(offsets @ way / max(float(way @ way), 1e-12), 0, 1)
-    near[near] = ((offsets - along[:, None] * way) ** 2).sum(axis=1) <= 1
+    # Only the points in the stroke's bounding box need the exact test.
+    x, y = X[:, 0], X[:, 1]
+    near = (x >= low[0]) & (x <= high[0]) & (y >= low[1]) & (y <= high[1])
+    # Measured in radii from the start, the brush is a disc of radius 1.
+    points = (X[near] - start) / radius
+    stroke = (end - start) / radius
+    squared_length = max(float(stroke @ stroke), 1e-12)
+    share_of_stroke = np.clip(points @ stroke / squared_length, 0, 1)
+    closest_on_stroke = share_of_stroke[:, None] * stroke
+    near[near] = ((points - closest_on_stroke) ** 2).sum(axis=1) <= 1
     return near
 
 
 def nearest(X: Floats, place: Floats, radius: Floats) -> int | None:
     """Return the index of the closest point within the radius."""
     near = np.flatnonzero(touched(X, place, place, radius))
-    return int(near[(((X[near] - place) / radius) ** 2).sum(axis=1).argmin()]) if len(near) else None
+    if not len(near):
+        return None
+    squared_distances = (((X[near] - place) / radius) ** 2).sum(axis=1)
+    return int(near[squared_distances.argmin()])

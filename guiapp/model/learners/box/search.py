@@ -37,8 +37,11 @@ def _runs(values: Floats, y: Bools) -> Ints:
     checkpoint()
     rank = np.unique(values, return_inverse=True)[1]
     positives = np.bincount(rank, y)
-    kind = (positives > 0).astype(np.int8) - (positives < np.bincount(rank))
-    return np.append(0, np.cumsum((kind[1:] != kind[:-1]) | (kind[1:] == 0)))[rank]
+    has_positive, has_negative = positives > 0, positives < np.bincount(rank)
+    mixed = has_positive & has_negative
+    starts_run = (has_positive[1:] != has_positive[:-1]) | mixed[1:] | mixed[:-1]
+    run_of_rank = np.append(0, np.cumsum(starts_run))
+    return run_of_rank[rank]
 
 
 class _Search:
@@ -55,9 +58,9 @@ class _Search:
 
     def run(self) -> Ints:
         """Return the (boxes, 4) boxes with the most gain."""
-        width = 1 << max(self._columns.bit_length() - 4, 0)
-        height = max(1, min(width // 4, self._rows // 64), self._rows // 1024)
-        height = 1 << (height.bit_length() - 1)
+        # A block is `width` columns or `height` rows. Both are powers of two, so that halving ends at single ranks.
+        width = _power_of_two_within(self._columns // 8)
+        height = _power_of_two_within(max(min(width // 4, self._rows // 64), self._rows // 1024))
         # branches: (2, n), the first column of the left and of the right edge's block. rows: each block's first row.
         branches = np.array(np.triu_indices(self._columns // width + 1)) * width
         rows: Ints = np.arange(0, self._rows + 1, height)
@@ -72,46 +75,69 @@ class _Search:
                 break
             if width > 1:
                 width //= 2
-                branches = (branches[:, :, None] + width * np.array([[[0, 0, 1, 1]], [[0, 1, 0, 1]]])).reshape(2, -1)
-                branches = branches[:, (branches[0] <= branches[1]) & (branches[1] <= self._columns)]
+                branches = self._split_branches(branches, width)
             if height > 1:
                 height //= 2
-                rows = (rows[:, None] + np.array([0, height])).ravel()
-                rows = rows[rows <= self._rows]
+                halves = (rows[:, None] + np.array([0, height])).ravel()
+                rows = halves[halves <= self._rows]
         return np.concatenate([[self._best_box], *self._winners(branches, rows)])
 
+    def _split_branches(self, branches: Ints, half_width: int) -> Ints:
+        """Split each branch in four: each of its two edges lies in the first or the second half of its block."""
+        left_shifts, right_shifts = [0, 0, half_width, half_width], [0, half_width, 0, half_width]
+        children = (branches[:, :, None] + np.array([[left_shifts], [right_shifts]])).reshape(2, -1)
+        left, right = children
+        return children[:, (left <= right) & (right <= self._columns)]
+
     def _scans(self, branches: Ints, width: int, rows: Ints, height: int) -> Iterator[tuple[slice, Ints, Ints]]:
-        """Yield (rows, branches) sums whose difference tops[t] − bottoms[b] bounds the gain, a batch at a time."""
-        row_lines, row_at = np.unique(np.minimum([rows, rows + height - 1], self._rows), return_inverse=True)
-        cell = 2 * row_lines.searchsorted(np.arange(self._rows), "right")[self.row] + self._y
-        size = max(1, _BATCH_CELLS // len(rows))
-        for start in range(0, branches.shape[1], size):
+        """Yield (rows, branches) sums whose difference tops[t] − bottoms[b] bounds the gain, a batch at a time.
+
+        The examples are counted on a grid of only those lines that are the first or the last of some block.
+        """
+        row_ends = np.minimum([rows, rows + height - 1], self._rows)
+        row_lines, (lowest, highest) = np.unique(row_ends, return_inverse=True)
+        grid_row = row_lines.searchsorted(np.arange(self._rows), "right")[self.row]
+        row_and_class = 2 * grid_row + self._y
+        batch_size = max(1, _BATCH_CELLS // len(rows))
+        for start in range(0, branches.shape[1], batch_size):
             checkpoint()
-            left, right = branches[:, start : start + size]
+            batch = slice(start, start + batch_size)
+            left, right = branches[:, batch]
+            # These are the two edges of each branch's widest strip, and then those of its narrowest.
             edges = np.array([left, right + width - 1, np.minimum(left + width - 1, right), right])
-            lines, at = np.unique(np.minimum(edges, self._columns), return_inverse=True)
+            column_lines, line_of_edge = np.unique(np.minimum(edges, self._columns), return_inverse=True)
+            widest, narrowest = line_of_edge[:2], line_of_edge[2:]
+
             # counts: (row lines, class, column lines), the examples below and to the left of each crossing.
-            shape = (len(row_lines) + 1, 2, len(lines) + 1)
-            column = lines.searchsorted(np.arange(self._columns), "right")[self.column]
-            counts = np.bincount(cell * shape[2] + column, minlength=np.prod(shape))
+            shape = (len(row_lines) + 1, 2, len(column_lines) + 1)
+            grid_column = column_lines.searchsorted(np.arange(self._columns), "right")[self.column]
+            counts = np.bincount(row_and_class * shape[2] + grid_column, minlength=np.prod(shape))
             counts = counts.reshape(shape).cumsum(axis=2, dtype=np.int32).cumsum(axis=0, dtype=np.int32)
-            minus, plus = counts[:, 0], counts[:, 1]
-            low, high = row_at
-            tops = _strips(plus[high], at[:2]) - _strips(minus[low], at[2:])
-            bottoms = tops if height == 1 else _strips(plus[low], at[:2]) - _strips(minus[high], at[2:])
-            yield slice(start, start + size), tops, bottoms
+            negatives, positives = counts[:, 0], counts[:, 1]
+
+            # The bound takes the positives of the tallest box, and the negatives of the shortest.
+            tops = _strips(positives[highest], widest) - _strips(negatives[lowest], narrowest)
+            if height == 1:
+                bottoms = tops
+            else:
+                bottoms = _strips(positives[lowest], widest) - _strips(negatives[highest], narrowest)
+            yield batch, tops, bottoms
 
     def _prune(self, branches: Ints, width: int, rows: Ints, height: int) -> tuple[Ints, Ints]:
+        """Return the branches and the blocks of rows whose bounds can still match the best box so far."""
         bounds, row_bounds = np.empty(branches.shape[1], dtype=np.intp), np.zeros(len(rows), dtype=np.intp)
         for batch, tops, bottoms in self._scans(branches, width, rows, height):
             as_top = best_ending_at(tops, bottoms)
             bounds[batch] = as_top.max(axis=0)
             if bounds[batch].max() > self.best:
+                # A better box makes the pruning sharper, so look for one from the middle of the best branch.
                 left, right = branches[:, batch][:, bounds[batch].argmax()] + width // 2
                 self._climb(int(left), int(right))
+            # A block of rows stays if it can hold the top or the bottom. The scan for bottoms runs downwards.
             alive = np.flatnonzero(bounds[batch] >= self.best)
             as_bottom = best_ending_at(-bottoms[::-1, alive], -tops[::-1, alive])[::-1]
-            row_bounds = np.maximum(row_bounds, np.maximum(as_top[:, alive], as_bottom).max(axis=1, initial=0))
+            as_either = np.maximum(as_top[:, alive], as_bottom)
+            row_bounds = np.maximum(row_bounds, as_either.max(axis=1, initial=0))
         enough = max(self.best, 1)
         return branches[:, bounds >= enough], rows[row_bounds >= enough]
 
@@ -131,29 +157,50 @@ class _Search:
             reached = gain
 
     def _best_run(self, ranks: Ints, inside: Bools) -> Iterator[int]:
-        return map(int, maximum_subarray(np.bincount(ranks + 1, self._signs * inside).cumsum()))
+        """Return the gain, the start and the stop of the best run of ranks, among the examples that are `inside`."""
+        gain_by_rank = np.bincount(ranks + 1, np.where(inside, self._signs, 0.0))
+        return map(int, maximum_subarray(gain_by_rank.cumsum()))
 
     def _winners(self, branches: Ints, rows: Ints) -> Iterator[Ints]:
         """Yield the boxes that match the best, once the blocks are single ranks. Most loose ones are left out."""
         if not (self.best and branches.size and rows.size):
             return
+        # A tight box has a positive in its first column and in its last.
         has_positive = np.bincount(self.column[self._y], minlength=self._columns + 1) > 0
-        branches = branches[:, has_positive[branches[0]] & has_positive[branches[1] - 1]]
+        left, right = branches
+        branches = branches[:, has_positive[left] & has_positive[right - 1]]
         for batch, sums, _ in self._scans(branches, 1, rows, 1):
             gains = best_ending_at(sums)
-            bottoms = np.maximum.accumulate(np.where(gains == 0, np.arange(len(rows))[:, None], 0))
-            below, branch = np.nonzero((gains == self.best)[1:] & (sums[1:] > sums[:-1]))
-            boxes = np.column_stack([*branches[:, batch][:, branch], rows[bottoms[below + 1, branch]], rows[below + 1]])
-            # Of boxes that differ only in one side, the narrowest will do.
-            for side, sign in ((1, 1), (0, -1)):
-                others = np.delete(boxes, side, axis=1)
-                order = np.lexsort([sign * boxes[:, side], *others.T])
-                boxes = boxes[order[np.diff(others[order], axis=0, prepend=-1).any(axis=1)]]
-            yield boxes
+            # The best run that ends at a row starts where the gain was last 0.
+            run_starts = np.maximum.accumulate(np.where(gains == 0, np.arange(len(rows))[:, None], 0))
+            last_row_gains = sums[1:] > sums[:-1]
+            last_row, branch = np.nonzero((gains[1:] == self.best) & last_row_gains)
+            top = last_row + 1
+            bottom = run_starts[top, branch]
+            left, right = branches[:, batch][:, branch]
+            yield _narrowest(np.column_stack([left, right, rows[bottom], rows[top]]))
+
+
+def _power_of_two_within(limit: int) -> int:
+    """Return the largest power of two that is at most the limit, or 1 if there is none."""
+    return 1 << max(limit.bit_length() - 1, 0)
+
+
+def _narrowest(boxes: Ints) -> Ints:
+    """Keep only the narrowest of the boxes that differ just in their right side, and then just in their left."""
+    left, right = 0, 1
+    for side, outwards in ((right, 1), (left, -1)):
+        other_sides = np.delete(boxes, side, axis=1)
+        order = np.lexsort([outwards * boxes[:, side], *other_sides.T])
+        first_of_group = np.diff(other_sides[order], axis=0, prepend=-1).any(axis=1)
+        boxes = boxes[order[first_of_group]]
+    return boxes
 
 
 def _strips(counts: Ints, between: Ints) -> Ints:
-    return counts.take(between[1], axis=1) - counts.take(between[0], axis=1)
+    """Return the counts between each pair of column lines, from the counts to the left of each line."""
+    left, right = between
+    return counts.take(right, axis=1) - counts.take(left, axis=1)
 
 
 def _smallest(positives: Floats, column: Ints, row: Ints, boxes: Ints) -> Rect:
@@ -161,10 +208,15 @@ def _smallest(positives: Floats, column: Ints, row: Ints, boxes: Ints) -> Rect:
     rects = []
     for left, right, bottom, top in boxes:
         checkpoint()
-        rects.append(Rect.around(positives[(column >= left) & (column < right) & (row >= bottom) & (row < top)]))
+        inside = (column >= left) & (column < right) & (row >= bottom) & (row < top)
+        rects.append(Rect.around(positives[inside]))
+    # Sizes are measured on scaled features, so that the choice does not depend on their units.
     scaling, sides = Scaling.to_range(positives), np.array(rects)
-    width, height = (np.diff(scaling.along(i, sides[:, 2 * i : 2 * i + 2]))[:, 0] for i in (0, 1))
+    left, right = scaling.along(0, sides[:, :2]).T
+    bottom, top = scaling.along(1, sides[:, 2:]).T
+    width, height = right - left, top - bottom
+    tolerance = 1 + 1000 * scaling.blur  # Sizes that differ only by rounding are tied.
     least = np.arange(len(rects))
     for measure in (width * height, width + height):
-        least = least[measure[least] <= measure[least].min() * (1 + 1000 * scaling.blur)]
+        least = least[measure[least] <= measure[least].min() * tolerance]
     return min((rects[index] for index in least), key=lambda rect: (rect.left, rect.bottom, rect.right, rect.top))

@@ -66,14 +66,26 @@ class Valley:
 
     @classmethod
     def of(cls, x: Floats, t: Floats, standardise: bool = False) -> Self:
+        """Return the valley of these examples. With `standardise`, u has a mean of 0 and a variance of 1."""
         varies = np.ptp(x) > 0 and x.var() > 1 / FARTHEST**2
-        centre = float(x.mean() if varies else x[0]) if standardise else 0.0
-        spread = float(x.std()) if standardise and varies else 1.0
+        if not standardise:
+            centre, spread = 0.0, 1.0
+        elif varies:
+            centre, spread = float(x.mean()), float(x.std())
+        else:
+            centre, spread = float(x[0]), 1.0
         u = (x - centre) / spread
-        mean, variance = float(u.mean()), float(u.var()) if varies else 0.0
-        slope = float(np.mean((u - mean) * (t - t.mean()))) / variance if varies else 0.0
-        least_loss = float(np.mean((t - t.mean() - slope * (u - mean)) ** 2))
-        return cls(u, t, centre, spread, mean, variance, np.array([t.mean() - slope * mean, slope]), least_loss)
+
+        # The least-squares line passes through the two means, and its slope is covariance / variance.
+        mean_u, mean_t = float(u.mean()), t.mean()
+        centred_u, centred_t = u - mean_u, t - mean_t
+        variance = slope = 0.0
+        if varies:
+            variance = float(u.var())
+            slope = float(np.mean(centred_u * centred_t)) / variance
+        intercept = mean_t - slope * mean_u
+        least_loss = float(np.mean((centred_t - slope * centred_u) ** 2))
+        return cls(u, t, centre, spread, mean_u, variance, np.array([intercept, slope]), least_loss)
 
     def place(self, line: Floats) -> Floats:
         """Convert an intercept and a slope in x to those in u."""

@@ -92,10 +92,14 @@ class WeightedSum(SmoothHypothesis, Stepwise):
         corners = view.corners()
         heights = (self.values(corners) - level).tolist()
         for at in range(4):
-            if (heights[at - 1] > 0) != (heights[at] > 0):
-                share = heights[at - 1] / (heights[at - 1] - heights[at])
-                yield np.clip(corners[at - 1] * (1 - share) + corners[at] * share, view.low, view.high), False
-            if heights[at] > 0:
+            # This side of the view runs from the corner before to this one.
+            start_height, end_height = heights[at - 1], heights[at]
+            if (start_height > 0) != (end_height > 0):
+                # The height changes linearly along the side, so it passes 0 at this share of the way.
+                share = start_height / (start_height - end_height)
+                crossing = corners[at - 1] * (1 - share) + corners[at] * share
+                yield np.clip(crossing, view.low, view.high), False
+            if end_height > 0:
                 yield corners[at], True
 
     def disagreement(self, world: World) -> float:

@@ -16,7 +16,7 @@ from guiapp.model.learners.network.activations import Activation
 from guiapp.model.progress import checkpoint
 from guiapp.model.streams import Stream
 
-_DECAYS, _EPSILON = (0.9, 0.999), 1e-8
+_BETA_1, _BETA_2, _EPSILON = 0.9, 0.999, 1e-8
 """These are Adam's usual constants."""
 
 
@@ -120,21 +120,24 @@ def train(Z: Floats, y: Bools, architecture: Architecture, schedule: Schedule) -
     history[0] = weights
     penalty = np.full_like(weights, schedule.decay / len(y))
     for layer in architecture.layers_of(penalty):
-        layer[:, -1] = 0
+        layer[:, -1] = 0  # The last column holds the biases.
     inputs, backpropagation = with_ones(Z), Backpropagation(architecture, weights)
     rng = Stream.NETWORK_TRAINING.generator(schedule.seed)
-    mean, square, steps = np.zeros_like(weights), np.zeros_like(weights), 0
+    # Adam keeps running means of the gradient and of its square.
+    mean, mean_square, steps = np.zeros_like(weights), np.zeros_like(weights), 0
     for epoch in range(1, schedule.epochs + 1):
         for points in _batches(len(y), schedule.batch, rng):
             checkpoint(epoch / schedule.epochs)
-            labels, steps = y[points], steps + 1
+            labels = y[points]
             masks = dropout_masks(architecture.widths, len(labels), schedule.dropout, rng) if schedule.dropout else []
             gradient = backpropagation.gradient(inputs[:, points], labels, masks)
             if schedule.decay:
                 gradient += penalty * weights
-            mean += (1 - _DECAYS[0]) * (gradient - mean)
-            square += (1 - _DECAYS[1]) * (np.square(gradient) - square)
-            step = schedule.rate * math.sqrt(1 - _DECAYS[1] ** steps) / (1 - _DECAYS[0] ** steps)
-            weights -= step * mean / (np.sqrt(square) + _EPSILON)
+            steps += 1
+            mean += (1 - _BETA_1) * (gradient - mean)
+            mean_square += (1 - _BETA_2) * (np.square(gradient) - mean_square)
+            # Both means start at 0, so they are too small at first. The rate corrects for that.
+            corrected_rate = schedule.rate * math.sqrt(1 - _BETA_2**steps) / (1 - _BETA_1**steps)
+            weights -= corrected_rate * mean / (np.sqrt(mean_square) + _EPSILON)
         history[epoch] = weights
     return history

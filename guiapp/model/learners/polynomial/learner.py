@@ -231,18 +231,21 @@ class Polynomial(Learner, frozen=True, tag="polynomial"):
 
     def sweeps(self, samples: Floats, labels: Bools, sizes: Sequence[Size]) -> list[SizeSweep]:
         samples, labels = self.checked_samples(samples, labels)
+        # A sample of one class keeps this constant at every size. Only the mixed samples are fitted.
         constants = (Constant(bool(y.any()), ("Coefficients", 1), "coefficient") for y in labels)
         sweeps = [SizeSweep(sizes, [constant] * len(sizes)) for constant in constants]
         mixed = np.flatnonzero(labels.any(axis=1) & ~labels.all(axis=1))
         if not (len(mixed) and len(sizes)):
             return sweeps
-        learners = {size: self.with_size(size) for size in sorted(set(sizes), reverse=self.larger_is_simpler)}
+        simplest_first = sorted(set(sizes), reverse=self.larger_is_simpler)
+        learners = {size: self.with_size(size) for size in simplest_first}
         most_flexible = list(learners.values())[-1]
         if reason := most_flexible._refusal(*samples.shape[1:]):
             raise CannotFit(reason)
         scalings = [Scaling.to_bulk(samples[row]) for row in mixed]
         scaled = np.array([scaling(samples[row]) for row, scaling in zip(mixed, scalings, strict=True)])
         if samples.shape[2] == 2:
+            # With two features, all the samples are fitted side by side. With more, they are fitted one at a time.
             fits = _fit_in_turn(TwoFeatureLoss(scaled, labels[mixed], most_flexible.degree), learners)
             squares = {size: by_orders(fits[size], learner.degree) for size, learner in learners.items()}
             for index, (row, scaling) in enumerate(zip(mixed, scalings, strict=True)):

@@ -165,15 +165,23 @@ class TwoFeatureLoss(PolynomialLoss):
         return np.concatenate([evaluate(square, across, up) for _, across, up in self._batches(sets, degree)], axis=1)
 
     def _derivatives(self, sets: Ints, degree: int, slopes: Floats, curvatures: Floats) -> tuple[Floats, Floats]:
-        count, orders = degree + 1, terms(degree)
-        gradient, moments = np.zeros((len(sets), len(orders[0]))), np.zeros((len(sets), 2 * count - 1, 2 * count - 1))
+        i, j = terms(degree)  # Each term is Tᵢ(across)·Tⱼ(up).
+        gradient = np.zeros((len(sets), len(i)))
+        # moments[set, a, b] sums curvature·T_a(across)·T_b(up) over the points, up to twice the degree.
+        moments = np.zeros((len(sets), 2 * degree + 1, 2 * degree + 1))
         for batch, across, up in self._batches(sets, 2 * degree):
             moments += (across * curvatures[:, None, batch]) @ up.mT
             if self._design is None:
-                gradient += ((across[:, :count] * slopes[:, None, batch]) @ up[:, :count].mT)[:, *orders]
+                sloped = across[:, : degree + 1] * slopes[:, None, batch]
+                by_order = sloped @ up[:, : degree + 1].mT
+                gradient += by_order[:, i, j]
             else:
-                gradient += (self._design[self._rows(sets), : len(orders[0])] @ slopes[..., None])[..., 0]
-        return gradient, (moments / 4).reshape(len(sets), -1).take(_products(degree), axis=1).sum(axis=1)
+                design = self._design[self._rows(sets), : len(i)]
+                gradient += (design @ slopes[..., None])[..., 0]
+        # Each entry of the Hessian is the mean of four moments.
+        quarters = (moments / 4).reshape(len(sets), -1)
+        hessian = quarters.take(_products(degree), axis=1).sum(axis=1)
+        return gradient, hessian
 
     def _rows(self, sets: Ints) -> Ints | slice:
         """Return an index for these sets. It is a slice where it can be, since a slice copies nothing."""

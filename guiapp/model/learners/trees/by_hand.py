@@ -23,11 +23,14 @@ def as_line(line: object, features: int) -> Floats:
 
 
 def build(X: Floats, y: Bools, tests: Mapping[str, Line], rules: Rules, finish: bool) -> Nodes:
-    """Apply the tests from the root down. One whose parent has no test cannot be reached, and is left out."""
+    """Apply the tests from the root down. One whose parent has no test cannot be reached, and is left out.
+
+    With `finish`, the learner then grows a subtree in place of each leaf that holds both classes.
+    """
     for path in tests:
         if not isinstance(path, str) or path.strip("LR"):
             raise ValueError(f"a path is made of L and R, not {path!r}")
-    # By node id. The loop also visits the children that it appends.
+    # Each list has an entry for each node. `places` holds its path and rows, and grows as the loop finds children.
     places = [("", np.arange(len(y)))]
     left, lines, counts = [], [], []
     d = X.shape[1]
@@ -35,25 +38,33 @@ def build(X: Floats, y: Bools, tests: Mapping[str, Line], rules: Rules, finish: 
         checkpoint()
         positives = np.count_nonzero(y[rows])
         counts.append((len(rows) - positives, positives))
-        left.append(len(places) if path in tests else -1)
-        lines.append(line := as_line(tests[path], d) if path in tests else np.zeros(d + 1))
         if path in tests:
-            right = project(line[:d], X[rows]) > line[d]
-            places += [(path + "L", rows[~right]), (path + "R", rows[right])]
+            line = as_line(tests[path], d)  # It holds d weights, and then the threshold.
+            goes_right = project(line[:d], X[rows]) > line[d]
+            left.append(len(places))
+            lines.append(line)
+            places += [(path + "L", rows[~goes_right]), (path + "R", rows[goes_right])]
+        else:
+            left.append(-1)
+            lines.append(np.zeros(d + 1))
 
     table = np.array(lines)
-    chosen = Tests.of_lines(table[:, :d], table[:, d], table[:, d].copy())
-    top = [np.array(left, dtype=np.intp), *chosen, np.array(counts, np.intp)]
-    parts, total = [top], len(places)
+    weights, thresholds = table[:, :d], table[:, d]
+    # A part of the tree is a list of arrays: the left children, each field of the tests, and the counts.
+    top = [np.array(left, dtype=np.intp), *Tests.of_lines(weights, thresholds, thresholds.copy())]
+    top.append(np.array(counts, np.intp))
+    parts, node_count = [top], len(places)
     for node, (path, rows) in enumerate(places):
-        if finish and left[node] < 0 and all(counts[node]):
-            remaining = None if rules.max_depth is None else rules.max_depth - len(path)
-            below = grow(X[None, rows], y[None, rows], rules._replace(max_depth=remaining))
+        is_mixed_leaf = left[node] < 0 and all(counts[node])
+        if finish and is_mixed_leaf:
+            depth_left = None if rules.max_depth is None else rules.max_depth - len(path)
+            subtree = grow(X[None, rows], y[None, rows], rules._replace(max_depth=depth_left))
             # The subtree's root takes the leaf's place, and its other nodes go on the end.
-            arrays = [np.where(below.is_inner, below.left + total - 1, -1), *below.tests, below.counts]
-            for mine, theirs in zip(top, arrays, strict=True):
-                mine[node] = theirs[0]
+            renumbered = np.where(subtree.is_inner, subtree.left + node_count - 1, -1)
+            arrays = [renumbered, *subtree.tests, subtree.counts]
+            for of_top, of_subtree in zip(top, arrays, strict=True):
+                of_top[node] = of_subtree[0]
             parts.append([array[1:] for array in arrays])
-            total += len(below) - 1
-    links, *all_tests, all_counts = map(np.concatenate, zip(*parts, strict=True))
-    return Nodes(links, Tests(*all_tests), all_counts, X.copy(), rules, finished=finish)
+            node_count += len(subtree) - 1
+    all_left, *all_tests, all_counts = map(np.concatenate, zip(*parts, strict=True))
+    return Nodes(all_left, Tests(*all_tests), all_counts, X.copy(), rules, finished=finish)

@@ -88,19 +88,24 @@ class Partition:
         return known[1]
 
     def _clipped_boxes(self, view: Rect, axes: Axes) -> Cells:
-        nodes = self.nodes
-        boxes = (self._plane_boxes if axes == PLANE else self.boxes(axes)).clip(view.low.repeat(2), view.high.repeat(2))
-        visible = (boxes[:, 0] < boxes[:, 1]) & (boxes[:, 2] < boxes[:, 3])
-        corners = boxes[:, [0, 2, 1, 2, 1, 3, 0, 3]].reshape(-1, 2)
-        # A cut runs corner to corner across its box, squeezed onto the threshold.
-        cuts = boxes[:, [0, 2, 1, 3]].reshape(-1, 2, 2)
-        ids, feature = np.arange(len(nodes)), (nodes.tests.feature == axes[1]).astype(np.intp)
-        threshold = nodes.tests.threshold
-        crosses = (cuts[ids, 0, feature] <= threshold) & (threshold <= cuts[ids, 1, feature])
-        cuts[ids, :, feature] = threshold[:, None]
-        on_plane = nodes.is_inner & ((nodes.tests.feature == axes[0]) | (nodes.tests.feature == axes[1]))
-        cuts[~(visible & crosses & on_plane)] = np.nan
-        return Cells(corners, 4 * ids, np.where(visible, 4, 0), cuts)
+        """Return the cells of a tree with no slanted test. Each is its node's box, cut down to the view."""
+        nodes, ids = self.nodes, np.arange(len(self.nodes))
+        whole_boxes = self._plane_boxes if axes == PLANE else self.boxes(axes)
+        boxes = whole_boxes.clip(view.low.repeat(2), view.high.repeat(2))
+        left, right, bottom, top = range(4)  # These are the columns of `boxes`.
+        visible = (boxes[:, left] < boxes[:, right]) & (boxes[:, bottom] < boxes[:, top])
+        corners = boxes[:, [left, bottom, right, bottom, right, top, left, top]].reshape(-1, 2)
+
+        # A cut starts as its box's diagonal. Both of its ends then move onto the threshold, along the tested axis.
+        cuts = boxes[:, [left, bottom, right, top]].reshape(-1, 2, 2)
+        feature, threshold = nodes.tests.feature, nodes.tests.threshold
+        tests_across, tests_up = feature == axes[0], feature == axes[1]
+        axis = np.where(tests_up, 1, 0)
+        crosses_box = (cuts[ids, 0, axis] <= threshold) & (threshold <= cuts[ids, 1, axis])
+        cuts[ids, :, axis] = threshold[:, None]
+        drawn = visible & crosses_box & nodes.is_inner & (tests_across | tests_up)
+        cuts[~drawn] = np.nan
+        return Cells(corners, start=4 * ids, length=np.where(visible, 4, 0), cuts=cuts)
 
 
 def rings_around_cells(xs: Floats, ys: Floats, inside: Bools) -> list[Floats]:

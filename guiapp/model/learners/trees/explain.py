@@ -100,6 +100,7 @@ def explain_split(learner: TreeLearner, tree: Tree, node: int, X: ArrayLike, y: 
     curves = tuple(_gain_curve(values, y, learner) for values in X.T)
 
     if not tree.grown.is_inner[node]:
+        # At a leaf, explain the split that the learner would have made next.
         tree, node = Tree(grow(X[None], y[None], rules._replace(max_depth=1, max_accuracy=1.0))), 0
     if not tree.grown.is_inner[node]:
         return SplitExplanation(curves, None, None, None, parent)
@@ -108,26 +109,38 @@ def explain_split(learner: TreeLearner, tree: Tree, node: int, X: ArrayLike, y: 
     line = (*w.tolist(), float(tree.threshold[node]))
     if tree.feature_count != 2:
         return SplitExplanation(curves, None, ChosenSplit(line, int(tree.feature[node]), np.nan), arithmetic, parent)
-    _, half_span, unit = frames(X.T if len(y) else np.zeros((2, 1)), np.array([0]), np.array([max(len(y), 1)]))
+
+    # Angles are measured in the node's frame: its bounding box, stretched to a square. An empty node borrows a point.
+    columns = X.T if len(y) else np.zeros((2, 1))
+    _, half_span, unit = frames(columns, starts=np.array([0]), points=np.array([max(len(y), 1)]))
     across, up = w * half_span[:, 0]
-    winner = ChosenSplit(line, None if w.all() else int(w[1] != 0), float(_degrees(np.arctan2(up, across))))
+    is_slanted = w.all()
+    feature = None if is_slanted else int(w[1] != 0)
+    winner = ChosenSplit(line, feature, float(_degrees(np.arctan2(up, across))))
 
     angles = None
     if learner.oblique and len(y) >= 2 * learner.min_leaf:
-        scanner = Scanner(learner.criterion, learner.min_leaf, len(y))
-        tried = ObliqueSearch(X, y, scanner).search(unit, y, scanner.mix(np.array([len(y)]), parent.positives))
-        gains = parent.impurity - tried[COST, :, 0] / len(y)
-        found = dict(zip(_degrees(tried[ANGLE, :, 0]).tolist(), gains.tolist(), strict=True))
-        found |= {
-            at: curve.gains[curve.best] for at, curve in zip((0.0, 90.0), curves, strict=True) if curve.best is not None
-        }
-        found[winner.degrees] = max(arithmetic.gain, found.get(winner.degrees, 0.0))
-        degrees = sorted(at for at in found if np.isfinite(found[at]))
-        angles = AngleCurve(np.array(degrees), np.maximum([found[at] for at in degrees], 0))
+        gain_at = _slanted_gains(learner, X, y, unit, parent)
+        for axis_degrees, curve in zip((0.0, 90.0), curves, strict=True):
+            if curve.best is not None:
+                gain_at[axis_degrees] = curve.gains[curve.best]
+        gain_at[winner.degrees] = max(arithmetic.gain, gain_at.get(winner.degrees, 0.0))
+        degrees = sorted(angle for angle, gain in gain_at.items() if np.isfinite(gain))
+        angles = AngleCurve(np.array(degrees), np.maximum([gain_at[angle] for angle in degrees], 0))
     return SplitExplanation(curves, angles, winner, arithmetic, parent)
 
 
+def _slanted_gains(learner: TreeLearner, X: Floats, y: Bools, unit: Floats, parent: Mix) -> dict[float, float]:
+    """Return the best gain at each angle, in degrees, that the learner tries. `unit` holds X in the node's frame."""
+    scanner = Scanner(learner.criterion, learner.min_leaf, len(y))
+    mixes = scanner.mix(np.array([len(y)]), parent.positives)
+    lines = ObliqueSearch(X, y, scanner).search(unit, y, mixes)[:, :, 0]
+    gains = parent.impurity - lines[COST] / len(y)
+    return dict(zip(_degrees(lines[ANGLE]).tolist(), gains.tolist(), strict=True))
+
+
 def _degrees(angle: Floats) -> Floats:
+    """Convert radians to degrees above −90 and up to 90, since half a turn gives the same line."""
     return 90 - (90 - np.degrees(angle).round(6)) % 180
 
 

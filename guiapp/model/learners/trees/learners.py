@@ -134,12 +134,16 @@ class TreeLearner(Learner, frozen=True):
         for index, start in enumerate(starts):
             with part(index, len(starts)):
                 batch = grow(samples[start : start + at_once], labels[start : start + at_once], rules)
-                (stage, at), wrong = self.stages(batch, sizes), batch.wrong(batch.counts)
-                stages = int(at.max()) + 1
-                votes += votes_at(batch, stage, stages, probes)[at]
-                changes = change_by_split(batch, wrong, batch.inner)
-                by_stage = np.bincount(stage[batch.left[batch.inner]], changes, stages)
-                mistakes += wrong[: batch.trees].sum() + by_stage.cumsum()[at]
+                # Each tree is grown once. A smaller size is an earlier stage of it, with fewer of its nodes.
+                stage_of_node, stage_of_size = self.stages(batch, sizes)
+                stages = int(stage_of_size.max()) + 1
+                votes += votes_at(batch, stage_of_node, stages, probes)[stage_of_size]
+                # A stage's mistakes are those of the roots, plus the change from each split that is made by then.
+                wrong = batch.wrong(batch.counts)
+                at_roots = wrong[: batch.trees].sum()
+                stage_of_split = stage_of_node[batch.left[batch.inner]]
+                change_by_stage = np.bincount(stage_of_split, change_by_split(batch, wrong, batch.inner), stages)
+                mistakes += at_roots + change_by_stage.cumsum()[stage_of_size]
         return Tally(votes / repeats, mistakes / (repeats * max(m, 1)))
 
     def rules_for(self, sizes: Sequence[Size] | None) -> Rules:

@@ -54,46 +54,54 @@ class ObliqueSearch:
         """Find the nodes at which a slanted line is cheaper than `to_beat`, and their tests.
 
         Rewrites their `sides`, and reorders their `members` (points, node after node) to put the left child's first.
+        A mix packs a node's two counts, as in `Scanner`, and `sides` holds the mixes of each node's two children.
         With `exact`, every node is tested for a separating line.
         """
-        scanner, points = self.scanner, self.scanner.points(mixes)
-        chosen = to_beat > 0
-        nodes = chosen.nonzero()[0]
+        scanner = self.scanner
+        can_improve = to_beat > 0
+        nodes = can_improve.nonzero()[0]
         if not len(nodes):
             return NO_SLANTS
-        places = chosen.repeat(points).nonzero()[0]
+        places = can_improve.repeat(scanner.points(mixes)).nonzero()[0]
         rows, mixes = members.take(places), mixes.take(nodes)
         columns, y, points = self.columns.take(rows, axis=1), self.y.take(rows), scanner.points(mixes)
         starts = np.add.accumulate(points) - points
-
-        low, half_span, unit = frames(columns, starts, points)
-        lines = _best(self.search(unit, y, mixes), points)
-        # How far, in its frame, rounding in the user's units may have moved a node's points.
-        blur = np.add.reduce(np.abs(low) / half_span) * 2.0**-51 + 2.0**-49
-        likely = (lines[COST] <= NEARLY_PURE * scanner.cost(mixes)) & (points > PROMISING)
-        for node in (likely | exact).nonzero()[0]:
-            # A sweep can miss a thin gap.
-            mine = slice(starts[node], starts[node] + points[node])
-            if line := _separating_line(unit[:, mine].T, y[mine], blur[node], scanner.min_leaf):
-                lines[:, node] = line
-        weights, threshold, limit = self.in_user_units(lines, low, half_span, blur)
+        costs, weights, threshold, limit = self.best_tests(columns, y, mixes, starts, exact)
 
         # Judge the tests as they will be applied, in case the user's units are too coarse to express one.
-        right = project(weights.repeat(points, axis=1).T, columns.T) > limit.repeat(points)
-        new = np.empty((len(nodes), 2), dtype=np.intp)
-        new[:, 1] = np.add.reduceat(scanner.mix(1, y) * right, starts)
-        new[:, 0] = mixes - new[:, 1]
-        costs = scanner.cost(new)
-        better = costs[:, 0] + costs[:, 1] + EQUAL * points < to_beat.take(nodes)
-        better &= scanner.points(np.minimum(new[:, 0], new[:, 1])) >= scanner.min_leaf
-        better &= np.isfinite(lines[COST] + limit)
+        goes_right = project(weights.repeat(points, axis=1).T, columns.T) > limit.repeat(points)
+        right_mixes = np.add.reduceat(np.where(goes_right, scanner.mix(1, y), 0), starts)
+        left_mixes = mixes - right_mixes
+        cheaper = scanner.cost(left_mixes) + scanner.cost(right_mixes) + EQUAL * points < to_beat.take(nodes)
+        large_enough = scanner.points(np.minimum(left_mixes, right_mixes)) >= scanner.min_leaf
+        better = cheaper & large_enough & np.isfinite(costs + limit)
 
+        # Node i has children 2i and 2i + 1. A node that keeps its old test has all its points in 2i, so none moves.
         child = np.arange(0, 2 * len(nodes), 2, dtype=np.min_scalar_type(2 * len(nodes))).repeat(points)
-        child += right & better.repeat(points)
+        child += goes_right & better.repeat(points)
         members[places] = rows.take(child.argsort(kind="stable"))
+
         won = better.nonzero()[0]
-        sides[nodes[won]] = new.take(won, axis=0)
-        return nodes[won], Tests(np.full(len(won), SLANTED), weights.take(won, axis=1).T, threshold[won], limit[won])
+        slanted = nodes[won]
+        sides[slanted, 0], sides[slanted, 1] = left_mixes[won], right_mixes[won]
+        return slanted, Tests(np.full(len(won), SLANTED), weights.take(won, axis=1).T, threshold[won], limit[won])
+
+    def best_tests(
+        self, columns: Floats, y: Bools, mixes: Ints, starts: Ints, exact: bool
+    ) -> tuple[Floats, Floats, Floats, Floats]:
+        """Return the cost of each node's best line, and its weights, threshold and limit in the user's units."""
+        scanner, points = self.scanner, self.scanner.points(mixes)
+        low, half_span, unit = frames(columns, starts, points)
+        lines = _best(self.search(unit, y, mixes), points)
+        # This is how far, in its frame, rounding in the user's units may have moved a node's points.
+        blur = np.add.reduce(np.abs(low) / half_span) * 2.0**-51 + 2.0**-49
+        # A sweep can miss a thin gap between the classes, so look for one exactly where it is likely.
+        likely_separable = (lines[COST] <= NEARLY_PURE * scanner.cost(mixes)) & (points > PROMISING)
+        for node in (likely_separable | exact).nonzero()[0]:
+            in_node = slice(starts[node], starts[node] + points[node])
+            if line := _separating_line(unit[:, in_node].T, y[in_node], blur[node], scanner.min_leaf):
+                lines[:, node] = line
+        return lines[COST], *self.in_user_units(lines, low, half_span, blur)
 
     def search(self, unit: Floats, y: Bools, mixes: Ints) -> Floats:
         """Return the best line at each angle of the sweep and then of the refinements, as (4, tries, nodes)."""
@@ -127,6 +135,7 @@ class ObliqueSearch:
         projection = cos * lattice[0]
         projection += sin * lattice[1]
         # One sort of keys that pack [node, projection, label] does the work of an argsort for each node.
+        # A key is its node's origin + 2 × projection + label. The origins are too far apart for nodes to overlap.
         origins = np.arange(4 * LATTICE, 8 * LATTICE * len(points), 8 * LATTICE)
         keys = projection.astype(np.int64)
         keys += keys
@@ -134,13 +143,17 @@ class ObliqueSearch:
         keys.sort(axis=1)
         keys = keys.ravel()
 
+        # A run is the sorted points of one node at one angle.
         runs = mixes[None].repeat(len(angles), axis=0).ravel()
-        # Unsigned, the drop from one angle's keys to the next is no tie.
+        # The keys drop from one angle to the next. Read as unsigned, that step is huge, and so it is no tie.
         tied = (keys[1:] - keys[:-1]).view(np.uint64) <= 2 * BLUR
         cuts = scanner.scan(scanner.mix(1, keys & 1), tied, runs)
         best = cuts.first_best(scanner.points(runs)).reshape(len(angles), -1)
-        at = cuts.at.take(best)
-        below, above = keys.take(at) >> 1, keys[1:].take(at, mode="clip") >> 1
+
+        # The line lies midway between the points on the two sides of the cut. The shift drops their labels.
+        last_below = cuts.at.take(best)
+        below = keys.take(last_below) >> 1
+        above = keys[1:].take(last_below, mode="clip") >> 1
         lines = np.empty((4, *best.shape))
         lines[COST], lines[ANGLE] = cuts.cost.take(best), angles
         lines[OFFSET] = (below + above - origins) / (2 * LATTICE)

@@ -75,27 +75,43 @@ def curves_through(X: Floats, terms: Terms, bounded: bool = False) -> Separating
     whole, blur, centre, unit = _as_whole_numbers(X)
     reach = max(np.abs(whole).max(), max(blur) << 20, 1)
     rank, m = len(terms(0, 0)), len(X)
-    with_far_point = m + 1 if bounded else m
-    for spare in range(max(0, rank - with_far_point), len(_SPARE) + 1):
-        x, y = np.vstack([whole, np.array(_SPARE[:spare], dtype=object).reshape(-1, 2) * reach]).T
-        # (3, points, terms): the terms, and how far they move with the rounding of x and of y.
-        moved = [np.column_stack(terms(x + dx, y + dy)) for dx, dy in ((0, 0), (blur[0], 0), (0, blur[1]))]
-        vectors = np.array([moved[0], moved[1] - moved[0], moved[2] - moved[0]])
+    labelled = m + 1 if bounded else m  # The far point comes after the others.
+    # Add spare points until some point lies off some curve.
+    for spares in range(max(0, rank - labelled), len(_SPARE) + 1):
+        spare_points = np.array(_SPARE[:spares], dtype=object).reshape(-1, 2) * reach
+        vectors = _terms_and_rounding(np.vstack([whole, spare_points]), terms, blur)
         if bounded:
+            # Far away, only the last term counts.
             vectors = np.insert(vectors, m, 0, axis=1)
             vectors[0, m, -1] = 1
         normals, sides = _sides(vectors)
         if sides.any():
             break
-    powers = np.array(terms(reach, reach), dtype=object) // terms(1, 1)
-    normals, sides = normals[sides.any(axis=1)] * powers, sides[sides.any(axis=1)]
+    # Points that are not independent fix no curve, and leave every side at 0.
+    is_curve = sides.any(axis=1)
+    normals, sides = normals[is_curve], sides[is_curve, :labelled]
+
+    # Convert the weights to coordinates that are divided by the reach. They must be small before they become floats.
+    normals = normals * (np.array(terms(reach, reach), dtype=object) // terms(1, 1))
     weights = (normals / np.abs(normals).max(axis=1, keepdims=True)).astype(float)
     weights /= np.linalg.norm(weights, axis=1, keepdims=True)
-    bits = 1 << np.arange(with_far_point)
-    above, below = (sides[:, : len(bits)] > 0) @ bits, (sides[:, : len(bits)] < 0) @ bits
-    plus, minus, weights = np.append(above, below), np.append(below, above), np.vstack([weights, -weights])
-    kept = plus >> m == 0
+
+    # Each curve is listed twice, once with each side +.
+    bits = 1 << np.arange(labelled)
+    above, below = (sides > 0) @ bits, (sides < 0) @ bits
+    plus, minus = np.append(above, below), np.append(below, above)
+    weights = np.vstack([weights, -weights])
+    kept = plus >> m == 0  # Bit m is the far point's, which must not be +.
     return SeparatingCurves(plus[kept], minus[kept], weights[kept], centre, reach / unit, m)
+
+
+def _terms_and_rounding(points: np.ndarray, terms: Terms, blur: list[int]) -> np.ndarray:
+    """Return (3, points, terms) whole numbers: the terms, and how far they move with the rounding of x and of y."""
+    x, y = points.T
+    exact = np.column_stack(terms(x, y))
+    with_x_moved = np.column_stack(terms(x + blur[0], y))
+    with_y_moved = np.column_stack(terms(x, y + blur[1]))
+    return np.array([exact, with_x_moved - exact, with_y_moved - exact])
 
 
 def _as_whole_numbers(X: Floats) -> tuple[np.ndarray, list[int], Floats, int]:

@@ -76,15 +76,19 @@ class _Curved(Labellings):
         if not len(labellings):
             return []
         across, up = np.linspace(view.low, view.high, lines).T
-        places = (np.stack(np.meshgrid(across, up)).reshape(2, -1).T - self.curves.centre) / self.curves.scale
-        scores = self.curves.giving(labellings) @ np.array(self.terms(*places.T))
+        nodes = np.stack(np.meshgrid(across, up)).reshape(2, -1).T
+        scaled = (nodes - self.curves.centre) / self.curves.scale
+        scores = self.curves.giving(labellings) @ np.array(self.terms(*scaled.T))
         # The pictures are traced at once, one above another, with a row of − between them that takes no room.
         stacked = np.full((len(labellings), lines + 1, lines), -1e30)
         stacked[:, :lines] = scores.reshape(-1, lines, lines)
         regions: list[list[Floats]] = [[] for _ in labellings]
+        rows_per_picture, row_height = lines + 1, up[1] - up[0]
         for ring in rings_above_zero(across, np.arange(stacked.size / lines), stacked.reshape(-1, lines)):
-            picture = int((ring[0, 1] + 0.5) // (lines + 1))
-            ring[:, 1] = view.bottom + (ring[:, 1] - picture * (lines + 1)) * (up[1] - up[0])
+            # A ring's heights count the rows of the stack, so they tell its picture and its place in the view.
+            rows = ring[:, 1]
+            picture = int((rows[0] + 0.5) // rows_per_picture)
+            ring[:, 1] = view.bottom + (rows - picture * rows_per_picture) * row_height
             regions[picture].append(ring)
         return regions
 
