@@ -14,6 +14,7 @@ from guiapp.lessons.catalogue.decks import shipped_decks
 from guiapp.lessons.catalogue.library import load_lesson, parse
 from guiapp.lessons.exercises.student_seeds import assign_seed
 from guiapp.lessons.work.outlines import edition, outline_of
+from guiapp.model import Forest, Perceptron
 from guiapp.model.geometry import Rect
 from guiapp.session.document import PAGES, first_scene
 from guiapp.session.paths import put
@@ -23,9 +24,12 @@ from guiapp.ui.features.export.slides import ids_on_show
 from guiapp.ui.features.lessons.step_overlay import StepOverlay
 from guiapp.ui.pages.bounds.page import BoundsPage
 from guiapp.ui.pages.capacity.page import CapacityPage
+from guiapp.ui.pages.experiments.view import Plot
 from guiapp.ui.pages.layouts import layout_of, restore_layout
 from guiapp.ui.pages.panels import Panel
+from guiapp.ui.widgets.basic import Figure, Message
 from guiapp.ui.widgets.collapsing import Collapsed, is_collapsed
+from guiapp.ui.widgets.stepper import Stepper
 from tests.journeys.user import settle
 
 
@@ -55,6 +59,25 @@ def test_ids_are_unique_on_a_page_and_each_old_title_leads_to_its_panel(user):
         for panel in user.page.exportable().values():
             assert panel.title and panel_id(panel.title, document) in (panel.id, panel.title)
             assert panel.view.isVisible() and user.page.isAncestorOf(panel.box), panel.id
+
+
+def test_a_page_declares_each_number_message_stepper_and_plot_that_it_shows(user):
+    regression = first_scene().but(page="regression")
+    more = [put(regression, "regression.activity", activity) for activity in ("descend", "choose")]
+    more += [put(first_scene(), "classify.activity", activity) for activity in ("grow", "prune", "threshold")]
+    more += [put(first_scene(), "classify.learner", kind()) for kind in (Forest, Perceptron)]
+
+    def on_show(widgets):
+        return [each for each in widgets if each and each.isVisible()]
+
+    for document in (*scenes_of_every_page(), *more):
+        user.window.workspace.load(document)
+        page, declared = user.page, user.page.readouts()
+        assert on_show(declared.numbers) == on_show(page.findChildren(Figure))
+        assert on_show(declared.messages) == on_show(page.findChildren(Message))
+        assert on_show([declared.stepper]) == on_show(page.findChildren(Stepper))
+        if isinstance(page, BoundsPage | CapacityPage):
+            assert set(page.view.plots) == set(on_show(page.findChildren(Plot)))
 
 
 def test_the_shipped_decks_enlarge_their_panels_whatever_the_titles(retitled, new_user):

@@ -15,7 +15,8 @@ from guiapp.ui.widgets.stepper import Stepper
 
 
 def stepper_of(page: Page) -> Stepper | None:
-    return next((each for each in page.findChildren(Stepper) if each.isVisible()), None)
+    stepper = page.readouts().stepper
+    return stepper if stepper and stepper.isVisible() else None
 
 
 def stops_of(stepper: Stepper, document: Document) -> tuple[int, ...]:
@@ -48,8 +49,13 @@ def sliders_of(page: Page) -> list[Slider]:
     ]
 
 
+def messages_of(page: Page) -> list[Message]:
+    """Return the page's messages that are on show and say something."""
+    return [each for each in page.readouts().messages if each.isVisible() and each.title.text()]
+
+
 def message_of(page: Page) -> Message | None:
-    return next((each for each in page.findChildren(Message) if each.isVisible() and each.title.text()), None)
+    return next(iter(messages_of(page)), None)
 
 
 def _picks(page: Page) -> list[QComboBox]:

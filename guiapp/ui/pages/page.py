@@ -13,6 +13,7 @@ from guiapp.session.document import Document
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.enlarger import Enlarger
 from guiapp.ui.pages.panels import AnyPanel
+from guiapp.ui.pages.readouts import Readouts
 from guiapp.ui.widgets.basic import row
 from guiapp.ui.workspace import Workspace
 
@@ -63,6 +64,10 @@ class Page(QWidget):
     def list_panels(self) -> list[AnyPanel]:
         """Return the panels that the page has for its present document, with the main figure first."""
         raise NotImplementedError
+
+    def readouts(self) -> Readouts:
+        """Return the headline numbers, the messages and the stepper that the page has for its present document."""
+        return Readouts()
 
     def exportable(self) -> dict[str, AnyPanel]:
         """Return the panels that are figures, by id."""

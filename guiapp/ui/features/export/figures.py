@@ -174,7 +174,7 @@ def _numbers_on_show(figures: Sequence[Figure]) -> list[tuple[str, str]]:
 
 def headline_numbers(page: Page) -> list[tuple[str, str]]:
     """Return the large numbers on show on a page, with their captions."""
-    return _numbers_on_show(page.findChildren(Figure))
+    return _numbers_on_show(page.readouts().numbers)
 
 
 def _of_hypothesis(figure: Captioned, analysis: Analysis, view: QWidget) -> Captioned:

@@ -19,8 +19,8 @@ from guiapp.ui.features.export.drawings import Captioned
 from guiapp.ui.features.export.figures import figure_of, headline_numbers
 from guiapp.ui.features.export.formats import svg_of
 from guiapp.ui.features.export.slides import ids_on_show
+from guiapp.ui.pages.layouts import messages_of
 from guiapp.ui.pages.page import Page
-from guiapp.ui.widgets.basic import Message
 
 
 def _settings(page: Page, document: Document) -> Iterator[tuple[str, str]]:
@@ -40,13 +40,12 @@ def _settings(page: Page, document: Document) -> Iterator[tuple[str, str]]:
 
 def _page_report(page: Page, document: Document) -> Report:
     """Return a report of the numbers and verdicts that a page other than Classify has on show."""
-    shown = [message for message in page.findChildren(Message) if message.isVisible() and message.title.text()]
     tables = {
         "Results": headline_numbers(page),
         "Data": data_rows(document) if document.spec.points == "data" else [],
         "Settings": list(_settings(page, document)),
     }
-    verdicts = [(message.title.text(), message.body.text()) for message in shown]
+    verdicts = [(message.title.text(), message.body.text()) for message in messages_of(page)]
     notes = document.data_on_show.remarks if document.spec.points else ()
     return Report(document.spec.title, tables=tables, verdicts=verdicts, notes=notes)
 

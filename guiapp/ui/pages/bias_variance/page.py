@@ -14,6 +14,7 @@ from guiapp.ui.pages.bias_variance.maps import MapViews
 from guiapp.ui.pages.bias_variance.sidebar import sidebar
 from guiapp.ui.pages.page import Page
 from guiapp.ui.pages.panels import AnyPanel, Panel
+from guiapp.ui.pages.readouts import Readouts
 from guiapp.ui.plots.canvas.legend import Legend
 from guiapp.ui.widgets.basic import Button, Figure, Line, Message, panel, row
 from guiapp.ui.widgets.stepper import Stepper
@@ -78,6 +79,9 @@ class BiasVariancePage(Page):
     def list_panels(self) -> list[AnyPanel]:
         shown = self.curves if self._state.task == "regression" else self.maps
         return [*shown.panels, self._size_plot]
+
+    def readouts(self) -> Readouts:
+        return Readouts(list(self.figures.values()), [self.message], self.stepper)
 
     def follow(self, document: Document) -> None:
         state = document.bias_variance

@@ -82,6 +82,7 @@ class CalculatorView(BoundsView):
         self._plot = Plot("bound_plot", self.chart)
         self._plot.legend.hide()
         self.lay_out((self._plot, 1))
+        self.plots = [self._plot]
 
     def follow(self, state: BoundsState) -> None:
         solution = solve(state)

@@ -34,8 +34,8 @@ class CountingView(BoundsView):
         for chart in (self.counts, self.examples):
             chart.across.whole = True
             self.pick_on(chart, "depth")
-        self._plots = Plot("count_plot", self.counts), Plot("sufficient_plot", self.examples)
-        self.lay_out((row(*((plot, 1) for plot in self._plots)), 1), self.trees_formula)
+        self.plots = Plot("count_plot", self.counts), Plot("sufficient_plot", self.examples)
+        self.lay_out((row(*((plot, 1) for plot in self.plots)), 1), self.trees_formula)
         self.gallery, self._heading, self._note = Gallery(), Line(kind="heading"), Label(kind="muted", wrap=True)
         self.side = panel(self._heading, self._note, (self.gallery, 1))
         self._all_trees = Panel("all_trees", self.gallery.grid, "All the trees")
@@ -61,14 +61,14 @@ class CountingView(BoundsView):
         depths, logs = counts.depths.astype(float), np.array([counts.log_trees, counts.log_branches])
         as_digits = logs.max() > MOST_PLOTTED
         trees, branches = np.floor(logs) + 1 if as_digits else 10**logs
-        self._plots[0].set_heading("Digits in the count" if as_digits else "Count")
+        self.plots[0].set_heading("Digits in the count" if as_digits else "Count")
         for plot, chart, lines in (
             (
-                self._plots[0],
+                self.plots[0],
                 self.counts,
                 {Key("full trees", "accent"): trees, Key("branches", "text", "dashed"): branches},
             ),
-            (self._plots[1], self.examples, {Key("consistent tree", "accent"): counts.examples_by_depth}),
+            (self.plots[1], self.examples, {Key("consistent tree", "accent"): counts.examples_by_depth}),
         ):
             values = np.array(list(lines.values()))
             low, high = 10 ** np.floor(np.log10(values.min())), 10 ** np.ceil(np.log10(values.max() * 1.1))

@@ -38,6 +38,7 @@ class HoeffdingView(BoundsView):
         self.pick_on(self.chart, "gap")
         self._tail = Plot("tail_plot", self.chart)
         self.side = panel(self._tail)
+        self.plots = [self._trials, self._tail]
 
     def follow(self, state: BoundsState) -> None:
         self._runner.request(runs, state.but(trial=0))
@@ -85,6 +86,7 @@ class BestView(BoundsView):
         self.pick_on(self.chart, "hypotheses")
         self._by_size = Plot("hypotheses_plot", self.chart)
         self.side = stacked(self.trial, self._by_size)
+        self.plots = [self._trials, self.trial, self._by_size]
 
     def follow(self, state: BoundsState) -> None:
         self._runner.request(runs, state.but(trial=0))

@@ -34,6 +34,7 @@ class SurvivalView(BoundsView):
         self._survivor = Button("Find a survivor", tip, self._find_survivor, name="find_survivor")
         self.trial = TrialPlot(workspace, experiment, self._survivor, self.page)
         self.side = panel(self.trial)
+        self.plots = [self._plot, self.trial]
 
     def follow(self, state: BoundsState) -> None:
         self._runner.request(runs, state.but(trial=0))

@@ -43,6 +43,7 @@ class DescentView(CapacityView):
         self._plot = Plot("sample_fit", self.canvas, captioned=True)
         self._plot.explain([TRAINING_KEY, FIT_KEY, TRUTH_KEY])
         self.side = stacked(self._plot, self._norms)
+        self.plots = [self._by_terms, self._plot, self._norms]
 
     def follow(self, state: CapacityState) -> None:
         self._runner.request(descent_fit, fits_of(state), state.terms)

@@ -43,6 +43,7 @@ class LeakageView(CapacityView):
         self._points.panel.caption = "One sample, on its two best features."
         self._points.legend.hide()
         self.side = panel(self._points)
+        self.plots = [self._errors, self._points]
 
     def follow(self, state: CapacityState) -> None:
         self._runner.request(leakage_runs, tables_of(state), state.kept_features)

@@ -56,6 +56,7 @@ class NoiseView(CapacityView):
             plane.set_frame(FRUIT_PLANE, Dataset().axis_labels, fruit=True)
             plot.legend.hide()
         self.side = boxed(column(*((panel(plot), 1) for plot in self._fits), spacing=8))
+        self.plots = [*self._plots, *self._fits]
 
     def follow(self, state: CapacityState) -> None:
         sample, learner = Sample.of(state), state.learner

@@ -22,6 +22,7 @@ from guiapp.ui.pages.capacity.gallery import LabellingGallery
 from guiapp.ui.pages.capacity.view import CapacityView
 from guiapp.ui.pages.experiments.view import Plot, log_chart
 from guiapp.ui.pages.panels import NOTES, AnyPanel, Panel
+from guiapp.ui.pages.readouts import Readouts
 from guiapp.ui.plots.canvas.chart import Series
 from guiapp.ui.plots.canvas.legend import Key, Legend
 from guiapp.ui.plots.canvas.marks import Rule
@@ -43,12 +44,16 @@ class PointsView(CapacityView):
     def __init__(self, parent: QObject, workspace: Workspace, experiment: str, figures: int, path: str) -> None:
         super().__init__(parent, workspace, experiment, figures)
         self.plot = BoardPlot(workspace, path, self.flip)
+        self.plots = [self.plot]
         self.why = Message(lines=4)
         self.why.setObjectName("why")
 
     def flip(self, point: int) -> None:
         if result := self.plot.result:
             self.workspace.set("capacity.labelling", result.labelling ^ 1 << point, "Change a label")
+
+    def readouts(self) -> Readouts:
+        return Readouts(self.figures, [self.why, self.verdict])
 
     def caveat(self, view: QWidget) -> str:
         message = self.why if view is self.plot.board else self.verdict
@@ -150,6 +155,7 @@ class GrowthView(PointsView):
         self.chart.across.whole = True
         self._growth = Plot("growth_plot", self.chart)
         self.lay_out((self._growth, 1))
+        self.plots = [self._growth, self.plot]
         self.side = panel((self.plot, 1), self.why)
 
     def follow(self, state: CapacityState) -> None:

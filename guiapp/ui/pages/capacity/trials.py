@@ -88,6 +88,7 @@ class StripsView(CapacityView):
         self._find = Button("Find an empty strip", tip, self._find_empty, name="find_empty_strip")
         self.trial = TrialPlot(workspace, experiment, self._find, self.page)
         self.side = panel(self.trial)
+        self.plots = [self._plot, self.trial]
 
     def follow(self, state: CapacityState) -> None:
         self._runner.request(strips_run, state.but(trial=0))

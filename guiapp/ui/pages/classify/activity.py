@@ -13,6 +13,7 @@ from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.state import ClassifyState
 from guiapp.session.document import Document
 from guiapp.ui.pages.panels import AnyPanel
+from guiapp.ui.pages.readouts import Readouts
 from guiapp.ui.plots.canvas.chart import Chart
 from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Area, Lines, Mark
@@ -20,7 +21,7 @@ from guiapp.ui.plots.canvas.symbols import Symbols
 from guiapp.ui.plots.plane.plane import Plane
 from guiapp.ui.plots.plane.tool import Tool
 from guiapp.ui.plots.tree.diagram import TreeDiagram
-from guiapp.ui.widgets.basic import Button, Message
+from guiapp.ui.widgets.basic import Button
 from guiapp.ui.workspace import Workspace
 
 _MOST_HALOES = 1500
@@ -70,13 +71,18 @@ class Activity(QWidget):
         """Return the panels that an activity with the whole column has on show."""
         return []
 
+    def readouts(self) -> Readouts:
+        """Return the `message` and the `stepper`, of which `build` makes those that the activity needs."""
+        message = getattr(self, "message", None)
+        return Readouts(messages=[message] if message else [], stepper=getattr(self, "stepper", None))
+
     def present(self, analysis: Analysis, view: Rect) -> list[Mark]:
         """Update the controls, and return what to draw over the plane's shading."""
         raise NotImplementedError
 
     def refused(self, reason: str) -> None:
         """Take back whatever was said of the last fit, since the learner would not fit."""
-        for message in self.findChildren(Message):
+        for message in self.readouts().messages:
             message.say("There is no fit", reason)
 
     def show_tool_held(self, held: bool) -> None:

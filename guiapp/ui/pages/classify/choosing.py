@@ -7,6 +7,7 @@ from guiapp.session.document import Document
 from guiapp.ui.pages.choosing_panel import ChoosingPanel
 from guiapp.ui.pages.classify.activity import Activity
 from guiapp.ui.pages.panels import AnyPanel
+from guiapp.ui.pages.readouts import Readouts
 from guiapp.ui.plots.canvas.marks import Mark
 from guiapp.ui.plots.canvas.symbols import MOST_SYMBOLS, Symbols
 from guiapp.ui.widgets.basic import column
@@ -22,6 +23,9 @@ class ChoosingActivity(Activity):
 
     def own_panels(self) -> list[AnyPanel]:
         return self.panel.list_panels()
+
+    def readouts(self) -> Readouts:
+        return Readouts(messages=[self.panel.message], stepper=self.panel.stepper)
 
     def follow(self, document: Document) -> None:
         self.panel.follow(document)

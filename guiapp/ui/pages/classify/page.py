@@ -28,6 +28,7 @@ from guiapp.ui.pages.classify.plane_panel import PlanePanel
 from guiapp.ui.pages.classify.plots import ErrorPlots
 from guiapp.ui.pages.page import Export, Page
 from guiapp.ui.pages.panels import NOTES, AnyPanel, Panel
+from guiapp.ui.pages.readouts import Readouts
 from guiapp.ui.plots.tree.diagram import TreeDiagram
 from guiapp.ui.plots.tree.drawing import TreeScene
 from guiapp.ui.theme import follow_theme, theme
@@ -171,6 +172,9 @@ class ClassifyPage(Page):
         if self.activity.whole_column:
             return [self.middle.panel, *self.activity.own_panels()]
         return [self.middle.panel, self._tree_panel if self._with_tree else self._notes, *self.plots.list_panels()]
+
+    def readouts(self) -> Readouts:
+        return self.activity.readouts()._replace(numbers=[*self.middle.figures.values(), self.middle.judging.figure])
 
     def layers(self) -> dict[str, QAction]:
         return self.middle.layers

@@ -39,6 +39,7 @@ class LearningTrialsView(ExperimentView):
         self.chart.up.percent = True
         self.chart_plot = Plot("examples_plot", self.chart)
         self.side = stacked(self.trial, self.chart_plot)
+        self.plots = [self.histogram_plot, self.trial, self.chart_plot]
 
     def show_run(self, run: Any) -> None:
         """Show the trials that have finished so far."""

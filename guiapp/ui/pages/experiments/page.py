@@ -11,6 +11,7 @@ from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.experiments.view import ExperimentSpec, ExperimentView
 from guiapp.ui.pages.page import Page
 from guiapp.ui.pages.panels import AnyPanel
+from guiapp.ui.pages.readouts import Readouts
 from guiapp.ui.widgets.basic import STRETCH, Label, Line, Sidebar, boxed, column
 from guiapp.ui.widgets.controls import Switch, control
 from guiapp.ui.widgets.data_controls import next_button
@@ -51,6 +52,9 @@ class ExperimentsPage(Page):
 
     def list_panels(self) -> list[AnyPanel]:
         return self.view.list_panels()
+
+    def readouts(self) -> Readouts:
+        return self.view.readouts()
 
     @property
     def subject(self) -> str:

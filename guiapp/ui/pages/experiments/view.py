@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from guiapp.session.experiments.verdicts import Verdict
 from guiapp.session.paths import setting_at
 from guiapp.ui.pages.panels import AnyPanel, Panel
+from guiapp.ui.pages.readouts import Readouts
 from guiapp.ui.plots.canvas.canvas import Canvas
 from guiapp.ui.plots.canvas.chart import Chart
 from guiapp.ui.plots.canvas.legend import Key, Legend
@@ -60,6 +61,8 @@ class ExperimentView(QObject):
 
     main: QWidget
     side: QWidget | None = None
+    plots: Sequence[Plot]
+    """Each experiment lists its plots here, with the main one first."""
     page: str
     """The document's field that holds the page's settings."""
     specs: Mapping[str, ExperimentSpec]
@@ -84,7 +87,10 @@ class ExperimentView(QObject):
 
     def list_panels(self) -> list[AnyPanel]:
         """Return the panel of each Plot. An experiment with other panels adds them."""
-        return [plot.panel for each in (self.main, self.side) if each for plot in each.findChildren(Plot)]
+        return [plot.panel for plot in self.plots]
+
+    def readouts(self) -> Readouts:
+        return Readouts(self.figures, [self.verdict])
 
     def lay_out(self, chart: Part, *formulas: Formula) -> None:
         spec = self.specs[self.experiment]

@@ -19,6 +19,7 @@ from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.choosing_panel import ChoosingPanel
 from guiapp.ui.pages.page import Export, Page
 from guiapp.ui.pages.panels import AnyPanel, Panel, capitals
+from guiapp.ui.pages.readouts import Readouts
 from guiapp.ui.pages.regression.descent_panel import DescentPanel
 from guiapp.ui.pages.regression.fit_view import FitView
 from guiapp.ui.pages.regression.marks import TRAINING_KEY, VALIDATION_KEY, dots
@@ -110,6 +111,17 @@ class RegressionPage(Page):
         if state.is_choosing:
             return [self.single.panel, *self.choosing.list_panels()]
         return [self.single.panel, self._size_plot, self._paths_plot if state.by_strength else self._residual_plot]
+
+    def readouts(self) -> Readouts:
+        state = self.workspace.document.regression
+        if state.side_by_side:
+            return Readouts([figure for view in self.three for figure in view.panel.numbers])
+        numbers = self.single.panel.numbers
+        if state.is_descending:
+            return Readouts(numbers, [self.descent.message], self.descent.stepper)
+        if state.is_choosing:
+            return Readouts(numbers, [self.choosing.message], self.choosing.stepper)
+        return Readouts(numbers, [self.message])
 
     def exports(self) -> list[Export]:
         from guiapp.ui.pages.regression.exports import EXPORTS
