@@ -57,10 +57,24 @@ PAGES = {
     "cures": {"classify.learner.model": "boosting"},
     "forests": {"classify.learner.model": "forest"},
     "choosing": {"classify.activity": "choose"},
+    "beyond-accuracy": {
+        "data.world_name": "overlap",
+        "data.positives": 0.2,
+        "classify.learner.model": "logistic",
+        "classify.activity": "threshold",
+    },
+    "many-features": {"data.noise": 0.1, "data.useless": 8, "classify.activity": "features"},
+    "search": {
+        "page": "regression",
+        "regression.descent.learning_rate": 0.9,
+        "regression.descent.intercept": 1.0,
+        "regression.descent.slope": -0.4,
+        "regression.activity": "descend",
+    },
 }
 """These changes to the first scene give each guide its picture."""
 
-OVERVIEW = "classify", "cures", "bias-variance", "capacity"
+OVERVIEW = "classify", "beyond-accuracy", "many-features", "search"
 
 
 def draw_pages(user) -> None:
