@@ -19,6 +19,7 @@ FOLDER = Path(__file__).with_name("images")
 
 def picture(window) -> Image.Image:
     settle()
+    window.status.progress.hide()  # Its timer would do so only a moment later.
     buffer = QBuffer()
     window.grab().save(buffer, "PNG")
     return Image.open(io.BytesIO(buffer.data().data())).convert("RGB")

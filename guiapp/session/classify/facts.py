@@ -57,7 +57,7 @@ class PageReading(ChoosingReading):
 
     @cached_property
     def best_box(self) -> Any:
-        return None if self.owner.has_many_features else fitted(Box(), self.training)
+        return None if self.document.data.has_many_features else fitted(Box(), self.training)
 
 
 def _mistakes(hypothesis: Hypothesis, examples: Examples) -> int:
