@@ -12,9 +12,10 @@ from guiapp.files.formats.deck import Layout, TreeZoom, load_deck
 from guiapp.files.formats.panel_titles import panel_id
 from guiapp.lessons.catalogue.decks import shipped_decks
 from guiapp.lessons.catalogue.library import load_lesson, parse
+from guiapp.lessons.definition.scenes import applied
 from guiapp.lessons.exercises.student_seeds import assign_seed
 from guiapp.lessons.work.outlines import edition, outline_of
-from guiapp.model import Forest, Perceptron
+from guiapp.model import Box, Forest, Perceptron
 from guiapp.model.geometry import Rect
 from guiapp.session.document import PAGES, first_scene
 from guiapp.session.paths import put
@@ -78,6 +79,15 @@ def test_a_page_declares_each_number_message_stepper_and_plot_that_it_shows(user
         assert on_show([declared.stepper]) == on_show(page.findChildren(Stepper))
         if isinstance(page, BoundsPage | CapacityPage):
             assert set(page.view.plots) == set(on_show(page.findChildren(Plot)))
+
+
+def test_a_layout_keeps_the_choice_in_a_declared_list(user):
+    points = [[0.5, 100, "+"], [0.2, 40, "-"], [0.8, 160, "-"]]
+    scene = {"data.training": points, "classify.learner.model": Box().key(), "classify.activity": "versions"}
+    user.start_from(applied(first_scene(), scene))
+    members = user.page.activity.member
+    restore_layout(user.page, Layout(picks={members.objectName(): 1}))
+    assert members.currentIndex() == 1 and layout_of(user.page).picks == {members.objectName(): 1}
 
 
 def test_the_shipped_decks_enlarge_their_panels_whatever_the_titles(retitled, new_user):

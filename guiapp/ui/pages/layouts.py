@@ -1,7 +1,6 @@
 """Reads and restores how any page is laid out and zoomed, and finds its stepper, its sliders and its narration."""
 
 import numpy as np
-from PySide6.QtWidgets import QComboBox
 
 from guiapp.files.formats.deck import Layout, TreeZoom, usual_stops
 from guiapp.session.document import Document
@@ -58,11 +57,6 @@ def message_of(page: Page) -> Message | None:
     return next(iter(messages_of(page)), None)
 
 
-def _picks(page: Page) -> list[QComboBox]:
-    """Return the lists that only choose what to look at, which say so with a property."""
-    return [each for each in page.findChildren(QComboBox) if each.property("in_layout")]
-
-
 def layout_of(page: Page) -> Layout:
     views = page.views().items()
     return Layout(
@@ -75,7 +69,7 @@ def layout_of(page: Page) -> Layout:
             if isinstance(view, TreeDiagram)
         },
         layers_off=tuple(layer for layer, action in page.layers().items() if not action.isChecked()),
-        picks={each.objectName(): each.currentIndex() for each in _picks(page) if each.currentIndex() > 0},
+        picks={each.objectName(): each.currentIndex() for each in page.readouts().picks if each.currentIndex() > 0},
     )
 
 
@@ -93,5 +87,5 @@ def restore_layout(page: Page, layout: Layout) -> None:
             view.look_at(tree.zoom, tree.corner, set(tree.folded))
     for layer, action in page.layers().items():
         action.setChecked(layer not in layout.layers_off)
-    for each in _picks(page):
+    for each in page.readouts().picks:
         each.setCurrentIndex(min(layout.picks.get(each.objectName(), 0), each.count() - 1))

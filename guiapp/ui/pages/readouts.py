@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from PySide6.QtWidgets import QComboBox
+
 from guiapp.ui.widgets.basic import Figure, Message
 from guiapp.ui.widgets.stepper import Stepper
 
@@ -16,3 +18,5 @@ class Readouts(NamedTuple):
     """A slide repeats the first that says anything, and a report repeats them all."""
     stepper: Stepper | None = None
     """Decks and animations go through its steps."""
+    picks: Sequence[QComboBox] = ()
+    """These lists only choose what to look at, so a scene's layout keeps their choices."""

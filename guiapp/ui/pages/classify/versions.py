@@ -9,6 +9,7 @@ from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.versions import VersionStage, guessing_game, with_a_true_box
 from guiapp.session.text.phrases import counted, percent
 from guiapp.ui.pages.classify.activity import OneToolActivity
+from guiapp.ui.pages.readouts import Readouts
 from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Area, Lines, Mark, Text
 from guiapp.ui.plots.canvas.symbols import Symbols
@@ -56,7 +57,6 @@ class VersionsActivity(OneToolActivity):
         self._clean = Button("Try a true box", tip, self._use_a_true_box, kind="primary", name="true_box")
         self.member = Combo("Boxes of G", "Pick out one box of G. The arrow keys go through them.")
         self.member.setObjectName("general_box")
-        self.member.setProperty("in_layout", True)
         self.member.setMinimumContentsLength(7)
         self.member.currentIndexChanged.connect(self._redraw)
         self._general: list[Floats] = []
@@ -74,6 +74,9 @@ class VersionsActivity(OneToolActivity):
     def _start_game(self) -> None:
         self.workspace.edit(guessing_game(self.workspace.document), "Guess the box")
         self.tool_wanted.emit()
+
+    def readouts(self) -> Readouts:
+        return super().readouts()._replace(picks=[self.member])
 
     def present(self, analysis: Analysis, view: Rect) -> list[Mark]:
         stage = analysis.detail
