@@ -35,35 +35,40 @@ def is_arff(head: list[str]) -> bool:
 
 
 def arff(head: list[str], lines: Iterator[str]) -> Source:
+    """Read an ARFF file's declarations from `lines`, as far as @data. `head` is a copy of the file's first lines."""
     names: list[str] = []
-    nominal: list[int] = []
-    outputs = ""
+    last_is_nominal = False
+    output = ""
     for number, line in enumerate(lines, 1):
         keyword, rest, *_ = *line.strip().split(maxsplit=1), "", ""
-        keyword = keyword.lower().partition("%")[0]
+        keyword = keyword.lower().partition("%")[0]  # A % starts a comment.
         if keyword == "@data":
             break
         if keyword == "@attribute":
             if not (found := _ATTRIBUTE.match(rest)):
                 raise FileProblem(f"The attribute on line {number:,} has no name.")
-            if found[4].startswith("{"):
-                nominal.append(len(names))
-            names.append(_unescaped(found[1] or found[2] or "") or found[3] or "")
+            single_quoted, double_quoted, bare, kind = found.groups("")
+            names.append(_unescaped(single_quoted or double_quoted) or bare)
+            last_is_nominal = kind.startswith("{")
         elif keyword in ("@output", "@outputs"):
-            outputs = rest.partition("%")[0].strip()
+            output = rest.partition("%")[0].strip()
     else:
         raise FileProblem("The file starts as ARFF but has no @data line.")
     if not names:
         raise FileProblem("The file starts as ARFF but has no @attribute lines.")
 
+    # The label is the declared output or, failing that, a last attribute that lists its values.
     keys = [folded(name) for name in names]
-    label: int | None
-    if outputs and folded(outputs) in keys:
-        label = keys.index(folded(outputs))
-    else:
-        label = nominal[-1] if nominal and nominal[-1] == len(names) - 1 else None
-    data = [text for line in head[number:] if (text := re.sub(rf"{_ARFF_QUOTED}|%.*", "", line).strip())]
-    delimiter = dialect(data)[0] if data and "," not in data[0] else ","
+    label: int | None = None
+    if output and folded(output) in keys:
+        label = keys.index(folded(output))
+    elif last_is_nominal:
+        label = len(names) - 1
+
+    # The delimiter is a comma, unless the first row has none outside its quotes and comments.
+    unquoted = (re.sub(rf"{_ARFF_QUOTED}|%.*", "", line).strip() for line in head[number:])
+    rows = [row for row in unquoted if row]
+    delimiter = dialect(rows)[0] if rows and "," not in rows[0] else ","
     notes: list[str] = []
     return Source(_arff_rows(lines, number + 1, delimiter, notes), delimiter, names, label, notes)
 

@@ -149,7 +149,9 @@ class WaysChart(ChoosingChart):
         self.across.percent, self.across.log = metric.is_share, squared
         every, marks = np.concatenate([np.append(way.true, way.reported) for way in ways]), list[Mark]()
         if not squared:
-            ends = math.floor(every.min() * 20) / 20 - 0.005, math.floor(every.max() * 20 + 1) / 20 * 1.03
+            # The ends are round multiples of 0.05, with a little room beyond them.
+            low, high = math.floor(every.min() * 20) / 20, math.floor(every.max() * 20 + 1) / 20
+            ends = low - 0.005, high * 1.03
         else:
             low, high = _squared_range(every, float(np.median(every)))
             ends = low / 1.2, high * 1.2
@@ -158,10 +160,12 @@ class WaysChart(ChoosingChart):
                 (_TRUE_KEY, way.true, way.typical_true, -0.56),
                 (_REPORTED_KEY, way.reported, way.typical_reported, -0.84),
             )
-            for key, errors, typical, level in rows:
-                height = level - at + 0.12 * (np.arange(len(errors)) % 7 / 6 - 0.5)
-                marks.append(Symbols(np.column_stack([errors, height]), key.look, key.colour, 4))
-                marks.append(Lines(_upright(np.array([typical]), level - at - 0.14, level - at + 0.14), "text", 2.5))
+            for key, errors, typical, level_in_band in rows:
+                # Each way has a band, one unit below the last. Its dots take seven heights, so that equal errors show.
+                level = level_in_band - at
+                jitter = 0.12 * (np.arange(len(errors)) % 7 / 6 - 0.5)
+                marks.append(Symbols(np.column_stack([errors, level + jitter]), key.look, key.colour, 4))
+                marks.append(Lines(_upright(np.array([typical]), level - 0.14, level + 0.14), "text", 2.5))
         self._show_bands(ends, _axis_title(metric), [way.errors_text for way in ways], marks)
         self.keys = [
             *(key._replace(text=f"{key.text} {metric.name}") for key in (_TRUE_KEY, _REPORTED_KEY)),

@@ -49,15 +49,24 @@ def paint_units(painter: QPainter, outputs: Floats, boxes: Sequence[QRectF]) -> 
 
 def unit_boxes(wiring: Wiring, area: QRectF) -> list[list[QRectF]]:
     """Place each layer's units in a row. The inputs and the output are labels, and the others are squares."""
-    counts, label = [len(names) for names in wiring.names], theme().scaled(17)
-    hidden = len(counts) - 2
-    side = max(min(area.width() / max(counts[1:-1]) - 3, (area.height() - 2 * label) / (2.4 * hidden + 1)), 2)
-    gap = (area.height() - 2 * label - hidden * side - 2) / (hidden + 1)
+    counts, label_height = [len(names) for names in wiring.names], theme().scaled(17)
+    hidden_layers = len(counts) - 2
+    free_height = area.height() - 2 * label_height
+    # The squares are as large as the widest layer allows, if that leaves gaps for the wires between the layers.
+    side_by_width = area.width() / max(counts[1:-1]) - 3
+    side_by_height = free_height / (2.4 * hidden_layers + 1)
+    side = max(min(side_by_width, side_by_height), 2)
+    gap = (free_height - hidden_layers * side - 2) / (hidden_layers + 1)
+
     rows, top = [], area.top() + 1
     for layer, count in enumerate(counts):
         pitch = area.width() / count
-        width, height = (side, side) if 0 < layer <= hidden else (min(pitch - 3, theme().scaled(110)), label)
-        rows.append([QRectF(area.left() + (at + 0.5) * pitch - width / 2, top, width, height) for at in range(count)])
+        if 0 < layer <= hidden_layers:
+            width = height = side
+        else:
+            width, height = min(pitch - 3, theme().scaled(110)), label_height
+        centres = (area.left() + (unit + 0.5) * pitch for unit in range(count))
+        rows.append([QRectF(centre - width / 2, top, width, height) for centre in centres])
         top += height + gap
     return rows
 

@@ -96,6 +96,7 @@ class Slide:
     size = SLIDE - QSize(2 * MARGIN, 2 * MARGIN)
 
     def paint(self, painter: QPainter) -> None:
+        # `top` and `bottom` bound the room that is still free. Each part takes its share from one end.
         width, bottom = self.size.width() - 20, float(self.size.height())
         title = Words(self.title, scale=2.2, bold=True)
         title.write(painter, 10, 0, width)
@@ -106,25 +107,34 @@ class Slide:
         for words in self.above:
             words.write(painter, 10, top - 4, width)
             top += words.extent(width).height() + 4
-        if text := self.middle:
-            while (room := bottom - top - text.extent(0.8 * width).height()) < 0 and text.scale > 0.5:
-                text = text._replace(scale=0.9 * text.scale)
-            text.write(painter, 10 + 0.1 * width, top + max(room, 0) / 2, 0.8 * width)
+        if self.middle:
+            self._paint_middle(painter, self.middle, width, top, bottom)
         for formula in self.formulas:
             paint_at(painter, formula, 10, top)
             top += formula.size.height()
-        if not self.figures:
-            return
+        if self.figures:
+            self._paint_figures(painter, width, top, bottom)
+
+    @staticmethod
+    def _paint_middle(painter: QPainter, text: Caption, width: float, top: float, bottom: float) -> None:
+        """Centre the text in the free room. Its type shrinks until it fits, or until it is too small to read."""
+        text_width = 0.8 * width
+        while (spare := bottom - top - text.extent(text_width).height()) < 0 and text.scale > 0.5:
+            text = text._replace(scale=0.9 * text.scale)
+        text.write(painter, 10 + 0.1 * width, top + max(spare, 0) / 2, text_width)
+
+    def _paint_figures(self, painter: QPainter, width: float, top: float, bottom: float) -> None:
+        """Centre the figures in the free room, in the grid that lets them be largest."""
 
         def scale_of(grid: Grid) -> float:
             return min(width / grid.size.width(), (bottom - top - 6) / grid.size.height())
 
         count = len(self.figures)
-        grid = max((Grid(self.figures, math.ceil(count / rows)) for rows in range(1, count + 1)), key=scale_of)
+        grids = (Grid(self.figures, math.ceil(count / rows)) for rows in range(1, count + 1))
+        grid = max(grids, key=scale_of)
         scale = scale_of(grid)
-        painter.translate(
-            10 + (width - scale * grid.size.width()) / 2, (top + bottom - 6 - scale * grid.size.height()) / 2
-        )
+        grid_width, grid_height = scale * grid.size.width(), scale * grid.size.height()
+        painter.translate(10 + (width - grid_width) / 2, (top + bottom - 6 - grid_height) / 2)
         painter.scale(scale, scale)
         paint_at(painter, grid, 0, 0)
 

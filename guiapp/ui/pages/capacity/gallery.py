@@ -43,12 +43,18 @@ class LabellingGallery(QWidget):
     def _grid(self) -> tuple[int, Floats, Projection]:
         """Return the best number of columns, the (pictures, 2) shift of each picture, and the projection to pixels."""
         count = len(self.pictures.shown) if self.pictures else 1
-        tried = np.arange(1, count + 1)
-        sides = np.minimum(self.width() / tried, self.height() / -(-count // tried))
-        columns, side = int(tried[sides.argmax()]), float(sides.max())
-        rows = -(-count // columns)
-        shifts = _PITCH * np.column_stack([np.arange(count) % columns, -(np.arange(count) // columns)])
-        left, top = PICTURE.left - (_PITCH - PICTURE.span[0]) / 2, PICTURE.top + (_PITCH - PICTURE.span[1]) / 2
+        # Try every number of columns, and take the one that gives the largest squares.
+        column_counts = np.arange(1, count + 1)
+        row_counts = np.ceil(count / column_counts)
+        sides = np.minimum(self.width() / column_counts, self.height() / row_counts)
+        best = sides.argmax()
+        columns, rows, side = int(column_counts[best]), int(row_counts[best]), float(sides[best])
+
+        # The pictures share one plane. Each is shifted right and down, and is centred in its own square.
+        row, column = np.divmod(np.arange(count), columns)
+        shifts = _PITCH * np.column_stack([column, -row])
+        margin_x, margin_y = (_PITCH - PICTURE.span) / 2
+        left, top = PICTURE.left - margin_x, PICTURE.top + margin_y
         area = QRectF(0, 0, columns * side, rows * side)
         area.moveCenter(QRectF(self.rect()).center())
         return columns, shifts, Projection(Rect(left, left + columns * _PITCH, top - rows * _PITCH, top), area)

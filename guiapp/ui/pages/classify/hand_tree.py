@@ -82,21 +82,35 @@ class SplitTool(Tool):
         if self._path is None:
             return
         if self._normal is not None:
-            normal, threshold = self._normal, float(self._normal @ pointer.place) + self._shift
-            if len(self._cell):  # a line that left its own cell would be invisible, and could not be dragged back
-                reach, margin = self._cell @ normal, float(np.abs(normal) @ pointer.reach(2))
-                threshold = float(np.clip(threshold, reach.min() + margin, reach.max() - margin))
+            normal, threshold = self._normal, self._slid_threshold(self._normal, pointer)
         else:
-            pixel = pointer.reach(1)
-            along = (pointer.place - self._pivot) / pixel
-            along = along if np.hypot(*along) > 3 else np.ones(2)
-            normal = np.array([along[1], -along[0]]) / pixel
-            # Keep yes on the side that it was, so that the subtrees below stay where they are.
-            facing = np.array([1.0, 1e-6]) if self._facing is None else self._facing * pixel
-            normal *= np.copysign(1 / np.abs(normal).max(), (normal * pixel) @ facing)
-            self._facing, threshold = normal, float(normal @ self._pivot)
+            normal = self._facing = self._turned_normal(pointer)
+            threshold = float(normal @ self._pivot)
         test = Test(self._path, float(normal[0]), float(normal[1]), threshold)
         self._workspace.set("classify", self._workspace.document.classify.with_test(test), "Place a split")
+
+    def _slid_threshold(self, normal: Floats, pointer: Pointer) -> float:
+        """Return the threshold at which the line follows the pointer, but stays two pixels inside its cell."""
+        threshold = float(normal @ pointer.place) + self._shift
+        if not len(self._cell):
+            return threshold
+        # A line that left its own cell would be invisible, and could not be dragged back.
+        at_corners = self._cell @ normal
+        margin = float(np.abs(normal) @ pointer.reach(2))
+        return float(np.clip(threshold, at_corners.min() + margin, at_corners.max() - margin))
+
+    def _turned_normal(self, pointer: Pointer) -> Floats:
+        """Return the normal of the line through the pivot and the pointer. Its larger weight is 1 or −1."""
+        pixel = pointer.reach(1)
+        along = (pointer.place - self._pivot) / pixel
+        if np.hypot(*along) <= 3:  # So short a drag has no clear direction, so the line is diagonal.
+            along = np.ones(2)
+        normal = np.array([along[1], -along[0]]) / pixel
+        # Keep yes on the side that it was, so that the subtrees below stay where they are.
+        facing = np.array([1.0, 1e-6]) if self._facing is None else self._facing * pixel
+        agreement = (normal * pixel) @ facing
+        normal *= np.copysign(1 / np.abs(normal).max(), agreement)
+        return normal
 
     def release(self, pointer: Pointer) -> None:
         self._path = None

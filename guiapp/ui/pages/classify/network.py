@@ -1,5 +1,6 @@
 """Watch the network train, epoch by epoch, and stop it early."""
 
+import math
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF, Qt
@@ -34,28 +35,33 @@ class UnitPictures:
 
     def paint(self, painter: QPainter, projection: Projection) -> None:
         look, area, counts = theme(), projection.area, [len(layer) for layer in self.maps]
-        caption = look.scaled(15)
-        lines = len(counts) + 1 if self.footnote else len(counts)
+        caption_height = look.scaled(15)
+        captions = len(counts) + 1 if self.footnote else len(counts)
 
-        def pitch(columns: int) -> float:
-            rows = sum(-(-count // columns) for count in counts)
-            return min(area.width() / columns, (area.height() - caption * lines) / rows)
+        def side_with(columns: int) -> float:
+            rows = sum(math.ceil(count / columns) for count in counts)
+            return min(area.width() / columns, (area.height() - caption_height * captions) / rows)
 
-        columns = max(range(max(counts), 0, -1), key=lambda columns: (round(pitch(columns)), -(max(counts) % columns)))
-        step, top = max(pitch(columns), 3), area.top()
-        left = area.center().x() - step * columns / 2
+        def merit(columns: int) -> tuple[int, int]:
+            """Prefer larger pictures, and then fewer units left over from the widest layer's full rows."""
+            return round(side_with(columns)), -(max(counts) % columns)
+
+        def write_caption(text: str, top: float) -> None:
+            painter.setPen(look.colour("muted"))
+            painter.drawText(QRectF(area.left(), top, area.width(), caption_height), Qt.AlignmentFlag.AlignCenter, text)
+
+        columns = max(range(max(counts), 0, -1), key=merit)
+        side = max(side_with(columns), 3)
+        left, top = area.center().x() - side * columns / 2, area.top()
         painter.setFont(look.font(0.92))
         for number, layer in enumerate(self.maps, 1):
-            painter.setPen(look.colour("muted"))
-            text = self.first_caption if number == 1 else f"Layer {number}"
-            painter.drawText(QRectF(area.left(), top, area.width(), caption), Qt.AlignmentFlag.AlignCenter, text)
-            top += caption
+            write_caption(self.first_caption if number == 1 else f"Layer {number}", top)
+            top += caption_height
             places = (divmod(unit, columns) for unit in range(len(layer)))
-            boxes = [QRectF(left + along * step, top + down * step, step, step) for down, along in places]
+            boxes = [QRectF(left + along * side, top + down * side, side, side) for down, along in places]
             paint_units(painter, layer, [box.adjusted(1, 1, -1, -1) for box in boxes])
-            top += step * -(-len(layer) // columns)
-        painter.setPen(look.colour("muted"))
-        painter.drawText(QRectF(area.left(), top, area.width(), caption), Qt.AlignmentFlag.AlignCenter, self.footnote)
+            top += side * math.ceil(len(layer) / columns)
+        write_caption(self.footnote, top)
 
 
 class NetworkActivity(RunActivity):

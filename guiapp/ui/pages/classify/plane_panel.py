@@ -209,36 +209,39 @@ class PlanePanel(QFrame):
     def _draw(self) -> None:
         document = self._workspace.document.on_plane
         data, world = document.data, document.known_world
-        on = {name: action.isChecked() for name, action in self.layers.items()}
+        layer_on = {name: action.isChecked() for name, action in self.layers.items()}
         analysis, test = self._analysis, seen_test(document)
         if fold := analysis and Procedure.of(analysis.document).fold:
-            data = analysis.document.data.on_plane
+            data = analysis.document.data.on_plane  # There, the fold's points have the role of validation.
         self.plane.set_marks("test", unsealed(test, data.points), depth=4)
-        stage = analysis.detail if analysis and isinstance(analysis.detail, VersionStage) else None
-        fitted = bool(analysis and len(data.training)) and not stage
-        regions = [self._regions] if fitted and on["regions"] else []
+        # The version space is drawn in place of a fit.
+        version_stage = analysis.detail if analysis and isinstance(analysis.detail, VersionStage) else None
+        fitted = bool(analysis and len(data.training)) and not version_stage
         picture = self._picture if fitted else None
+
+        # The shading and the lines lie under the points.
+        regions = [self._regions] if fitted and layer_on["regions"] else []
         fill_keys = [CONFIDENCE_KEY] if regions and picture and picture.confidence else []
         remark = picture.remark if picture else ""
         if world and document.classify.true_probability:
             regions = [true_probability_mark(world, picture.shading if picture and regions else None)]
-            fill_keys, remark = (
-                [TRUE_PROBABILITY_KEY],
-                "The shading is the true probability. The lines are the model's.",
-            )
+            fill_keys = [TRUE_PROBABILITY_KEY]
+            remark = "The shading is the true probability. The lines are the model's."
         if self.picture_bar:
             self.picture_bar.say(remark)
         self.plane.set_marks("regions", regions, depth=-2)
         overlays = picture.shading.overlays if picture else ()
         self.plane.set_marks("slice", slice_marks(picture) if picture else [], depth=7)
         self.plane.set_marks("overlays", overlay_marks(overlays), depth=3)
-        self.plane.set_marks("truth", [true_boundary(world)] if world and on["truth"] else [], 1)
+        self.plane.set_marks("truth", [true_boundary(world)] if world and layer_on["truth"] else [], 1)
 
+        # Only the points that are shown can be marked as mistakes.
         shown: Points | Examples = data.points
-        wrong = analysis.wrong if analysis and fitted and on["wrong"] else None
-        if stage and len(stage.seen) < len(data.training) and document.classify.examples_seen is not None:
-            shown = stage.seen
-        elif stage or not on["validation"]:
+        wrong = analysis.wrong if analysis and fitted and layer_on["wrong"] else None
+        is_stepping = document.classify.examples_seen is not None
+        if version_stage and is_stepping and len(version_stage.seen) < len(data.training):
+            shown = version_stage.seen
+        elif version_stage or not layer_on["validation"]:
             shown = data.training
             if analysis and wrong is not None:  # the training mistakes come first
                 wrong = wrong[: analysis.training_mistakes]
@@ -248,18 +251,28 @@ class PlanePanel(QFrame):
             mistakes.append(Mistakes(places, with_diamonds(data.points.X, test.X)))
         self._draw_points(shown, data.validation_share)
         self.plane.set_marks("wrong", mistakes, depth=5)
-        self.plane.keys = [
-            *class_keys(data.classes),
-            *([FOLD_KEY if fold else VALIDATION_KEY] if shown is data.points and len(data.validation) else []),
-            *([TEST_KEY] if len(test) else []),
-            *(TONE_KEYS if stage else [WRONG_KEY] if on["wrong"] else []),
-            *([JUDGES_KEY] if analysis and isinstance(analysis.detail, PruningStage) else []),
-            *map(overlay_key, overlays),
-            *(self._activity_keys if fitted else []),
-            *fill_keys,
-            *(picture_keys(picture) if picture and on["regions"] else []),
-            *(truth_keys(world) if world and on["truth"] else []),
-        ]
+
+        # The legend has a key for each kind of mark.
+        keys = [*class_keys(data.classes)]
+        if shown is data.points and len(data.validation):
+            keys.append(FOLD_KEY if fold else VALIDATION_KEY)
+        if len(test):
+            keys.append(TEST_KEY)
+        if version_stage:
+            keys += TONE_KEYS
+        elif layer_on["wrong"]:
+            keys.append(WRONG_KEY)
+        if analysis and isinstance(analysis.detail, PruningStage):
+            keys.append(JUDGES_KEY)
+        keys += map(overlay_key, overlays)
+        if fitted:
+            keys += self._activity_keys
+        keys += fill_keys
+        if picture and layer_on["regions"]:
+            keys += picture_keys(picture)
+        if world and layer_on["truth"]:
+            keys += truth_keys(world)
+        self.plane.keys = keys
         self.legend.set_keys(self.plane.keys)
 
     def _draw_points(self, shown: Points | Examples, share: float) -> None:

@@ -116,23 +116,27 @@ def _show_gains(chart: FeatureBars, found: SplitExplanation, names: Names) -> No
 def _strip(found: SplitExplanation, axis: int, feature: int, name: str, view: Rect, most: float) -> Mark:
     """Plot gain against threshold for one axis. The second runs up the side, so its places are swapped."""
     curve: GainCurve = found.features[feature]
-    order = slice(None, None, -1 if axis else 1)
-    stride = slice(None, None, len(curve.gains) // _MOST_CUTS + 1)
-    places = np.column_stack([curve.thresholds, np.where(curve.allowed, curve.gains, np.nan)])[:, order]
-    corner = (most / 2, view.top) if axis else (view.left, most)
-    marks: list[Mark] = [
-        Lines([places[stride]], "accent", 1.5 if len(places) <= _JAGGED else 1),
-        Text(corner, "gain" if axis else f"gain by {name}", "muted", (1 - axis, 1)),
-    ]
+    upright = axis == 1
+    gains = np.where(curve.allowed, curve.gains, np.nan)  # The line has a gap where a cut is not allowed.
+    if upright:
+        places = np.column_stack([gains, curve.thresholds])
+        title = Text((most / 2, view.top), "gain", "muted", (0, 1))
+    else:
+        places = np.column_stack([curve.thresholds, gains])
+        title = Text((view.left, most), f"gain by {name}", "muted", (1, 1))
+    step = len(places) // _MOST_CUTS + 1
+    marks: list[Mark] = [Lines([places[::step]], "accent", 1.5 if len(places) <= _JAGGED else 1), title]
     if len(places) <= 40:
         marks.append(Symbols(places[curve.allowed], "dot", "accent", 4))
     if curve.best is not None:
+        # A stem joins the best cut to a gain of 0. It has a star if this feature won.
         best, won = places[curve.best], bool(found.winner and found.winner.feature == feature)
-        foot = best * ((0, 1) if axis else (1, 0))
+        threshold = curve.thresholds[curve.best]
+        foot = (0.0, threshold) if upright else (threshold, 0.0)
         marks += [
             Lines([np.array([best, foot])], "text", 1, "solid" if won else "dotted"),
             Symbols(best[None], "star" if won else "o", "text", 14 if won else 7),
-            Text(best, f"{curve.gains[curve.best]:.3f}", side=(0, -2) if axis else (2, -1), bold=won),
+            Text(best, f"{curve.gains[curve.best]:.3f}", side=(0, -2) if upright else (2, -1), bold=won),
         ]
     return Group(marks)
 

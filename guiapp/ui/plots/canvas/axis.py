@@ -77,15 +77,41 @@ class Axis:
         self._drawn = self._labels
 
     def show_range(self, low: float, high: float, pixels: float) -> None:
+        """Show this range on an axis that is this many pixels long, and work out the room that the axis needs."""
         look = theme()
-        wanted = (low, high, pixels, look, self.title, self.log, self.percent, self.whole, self.bare, self.gap)
+        style = (look, self.title, self.log, self.percent, self.whole, self.bare, self.gap)
+        wanted = (low, high, pixels, *style)
         if wanted == self._shown:
             return
-        restyle, self._shown = wanted[3:] != self._shown[3:], wanted
-        log = self.log and low > 0  # a chart may be made logarithmic before it has anything to show
+        restyle, self._shown = style != self._shown[3:], wanted
         metrics = QFontMetricsF(look.font(0.92))
-        most = max(2, min(8, int(pixels / look.scaled(20 if self.upright else 38))))
+        places, texts, widest = self._choose_ticks(low, high, pixels, metrics)
+        self._labels = [] if self.bare else list(zip(places, texts, strict=True))
+
+        # A label is centred on its tick, so half of it may reach past an end of the axis.
+        self.overhang = self.underhang = 0.0
+        if texts:
+            self.overhang = metrics.horizontalAdvance(texts[-1]) / 2 - (1 - places[-1]) * pixels
+        if texts and not self.bare:
+            first = metrics.height() if self.upright else metrics.horizontalAdvance(texts[0])
+            self.underhang = first / 2 - places[0] * pixels
+
+        # The room only grows, so that the plot does not twitch as its labels change.
+        if restyle:
+            self._room = 0.0
+        self._room = max(self._room, widest if self.upright else metrics.height())
+        title_height = metrics.height() + 4 if self.title else 0
+        self.thickness = 1 if self.bare else math.ceil(self._room + self.gap + 7 + title_height)
+        self._update_item(restyle)
+
+    def _choose_ticks(
+        self, low: float, high: float, pixels: float, metrics: QFontMetricsF
+    ) -> tuple[list[float], list[str], float]:
+        """Set as many ticks as have room. Return their places from 0 to 1, their labels, and the widest one's width."""
+        log = self.log and low > 0  # a chart may be made logarithmic before it has anything to show
         scale = math.log10 if log else float
+        pixels_per_tick = theme().scaled(20 if self.upright else 38)
+        most = max(2, min(8, int(pixels / pixels_per_tick)))
         while True:
             self.ticks = log_ticks(low, high, most) if log else round_ticks(low, high, most, self.whole)
             if self.percent:
@@ -93,21 +119,16 @@ class Axis:
             else:
                 texts = _tick_texts(self.ticks, log)
             widest = max(map(metrics.horizontalAdvance, texts), default=0.0)
-            places = [min(max((scale(tick) - scale(low)) / (scale(high) - scale(low)), 0), 1) for tick in self.ticks]
-            nearest = min((after - before for before, after in pairwise(places)), default=math.inf)  # uneven if log
-            if self.upright or most <= 1 or widest + 10 <= nearest * pixels:
-                break
+            shares = ((scale(tick) - scale(low)) / (scale(high) - scale(low)) for tick in self.ticks)
+            places = [min(max(share, 0), 1) for share in shares]
+            # The gaps are uneven on a logarithmic axis. Labels can collide only when they are side by side.
+            least_gap = min((after - before for before, after in pairwise(places)), default=math.inf)
+            if self.upright or most <= 1 or widest + 10 <= least_gap * pixels:
+                return places, texts, widest
             most -= 1
-        self.overhang = metrics.horizontalAdvance(texts[-1]) / 2 - (1 - places[-1]) * pixels if texts else 0.0
-        self.underhang = 0.0
-        if texts and not self.bare:
-            first = metrics.height() if self.upright else metrics.horizontalAdvance(texts[0])
-            self.underhang = first / 2 - places[0] * pixels
-        self._labels = [] if self.bare else list(zip(places, texts, strict=True))
-        # The room only grows, so that the plot does not twitch as its labels change.
-        self._room = max(0.0 if restyle else self._room, widest if self.upright else metrics.height())
-        title_height = metrics.height() + 4 if self.title else 0
-        self.thickness = 1 if self.bare else math.ceil(self._room + self.gap + 7 + title_height)
+
+    def _update_item(self, restyle: bool) -> None:
+        """Pass the labels and the thickness to the item that draws them, and make that item if it is now needed."""
         if not (self.item or self.bare):
             self.item = _AxisItem(self._side)
             self._view.addItem(self.item)

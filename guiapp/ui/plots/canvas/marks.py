@@ -99,16 +99,21 @@ def path_of(
         lengths = lengths[lengths > 0]
         ends, corners = lengths.cumsum(), np.arange(len(pixels))
         pixels, lengths = pixels.take(np.insert(corners, ends, ends - lengths), axis=0), lengths + 1
+    # A corner is joined to the next if both are finite and they belong to the same line.
     joined = np.isfinite(pixels[:, 0] + pixels[:, 1])
-    finite = joined.all()
+    all_finite = joined.all()
     joined[:-1] &= joined[1:]
-    joined[lengths.cumsum() - 1] = False
+    last_corners = lengths.cumsum() - 1
+    joined[last_corners] = False
     if grain and len(pixels) > _DENSE:
+        # Each (column, row) of a grid is read as one complex number, so that one comparison tests both.
         cells = np.rint(pixels / grain).view(np.complex128).ravel()
+        enters_new_cell = cells[1:] != cells[:-1]
+        starts_or_ends_line = ~joined[:-1] | ~joined[1:]
         keep = np.ones(len(pixels), dtype=np.bool_)
-        keep[1:] = (cells[1:] != cells[:-1]) | ~joined[1:] | ~joined[:-1]
+        keep[1:] = enters_new_cell | starts_or_ends_line
         pixels, joined = pixels.compress(keep, axis=0), joined[keep]
-    return pg.arrayToQPath(pixels[:, 0], pixels[:, 1], connect=joined, finiteCheck=not finite)
+    return pg.arrayToQPath(pixels[:, 0], pixels[:, 1], connect=joined, finiteCheck=not all_finite)
 
 
 def draw_segments(painter: QPainter, pixels: Floats) -> None:

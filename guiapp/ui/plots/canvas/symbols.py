@@ -57,26 +57,29 @@ def draw_symbol(painter: QPainter, x: float, y: float, shape: str, colour: str, 
     elif shape == "star":
         painter.setPen(look.pen("panel"))
         painter.setBrush(look.colour(colour))
-        turns, radii = np.arange(10) * np.pi / 5, np.resize([half, half * 0.45], 10)
-        painter.drawPolygon(
-            [centre + QPointF(*spoke) for spoke in zip(radii * np.sin(turns), -radii * np.cos(turns), strict=True)]
-        )
+        # The ten corners go clockwise from the top, and are tips and notches in turn.
+        angles, radii = np.arange(10) * np.pi / 5, np.resize([half, half * 0.45], 10)
+        spokes = zip(radii * np.sin(angles), -radii * np.cos(angles), strict=True)
+        painter.drawPolygon([centre + QPointF(*spoke) for spoke in spokes])
     else:
-        if shape[0] == "o":
+        # The other shapes are a frame, a sign, or a sign that shrinks to fit inside a frame.
+        if shape.startswith("o"):
             painter.drawEllipse(box)
             half *= 0.6
-        elif shape[0] == "◇":
+        elif shape.startswith("◇"):
             painter.setPen(look.pen("test", 1.3))
             painter.drawPolygon([centre + QPointF(*step) * half for step in ((-1, 0), (0, -1), (1, 0), (0, 1))])
             half *= 0.45
-        elif shape[0] == "*":
+        elif shape.startswith("*"):
             painter.setBrush(look.colour(colour))
             painter.drawEllipse(box)
             half, colour = half * 0.62, "panel"
-        painter.setPen(look.pen(colour, min(2.0, size / (4 if len(shape) == 1 else 7))))
-        if shape[-1] in "+-":
+        is_framed_sign = len(shape) > 1
+        stroke_width = size / 7 if is_framed_sign else size / 4
+        painter.setPen(look.pen(colour, min(2.0, stroke_width)))
+        if shape.endswith(("+", "-")):
             painter.drawLine(QLineF(x - half, y, x + half, y))
-        if shape[-1] == "+":
+        if shape.endswith("+"):
             painter.drawLine(QLineF(x, y - half, x, y + half))
 
 

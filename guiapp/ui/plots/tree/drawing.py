@@ -118,30 +118,39 @@ class TreeDrawing:
         projection = Projection(Rect(window.left(), window.right(), window.bottom(), window.top()), window)
         x, y = layout.centres.T
         near = (y > window.top() - 90) & (y < window.bottom() + 90)
-        real = tree.reachable[layout.nodes]
         path = self.index[lit]
         path = path[path >= 0]
-        layers = [(real, 1.0)] if real.all() else [(~real, 0.3), (real, 1.0)]
-        for among, opacity in layers:
-            chosen = near & among
+        # The nodes that are not in the current tree are drawn first, and faintly.
+        in_tree = tree.reachable[layout.nodes]
+        layers = [(in_tree, 1.0)] if in_tree.all() else [(~in_tree, 0.3), (in_tree, 1.0)]
+
+        # The edges lie under the nodes. Every node but the root, which is first, has an edge from its parent.
+        for in_layer, opacity in layers:
+            chosen = near & in_layer
             _set_opacity(painter, opacity)
             self._paint_edges(painter, np.flatnonzero(chosen[1:]) + 1, window)
         if len(path) > 1:
             painter.setPen(theme().pen("accent", 3))
             draw_segments(painter, self._edges_to(path[1:]))
+
+        # An edge may cross the window from far to one side, but a node must be in it.
         near &= (x + layout.room > window.left()) & (x - layout.room < window.right())
-        for among, opacity in layers:
-            chosen = near & among
+        for in_layer, opacity in layers:
+            chosen = near & in_layer
             _set_opacity(painter, opacity)
             self._paint_dots(painter, projection, chosen & (layout.details == Detail.DOT))
             for index in np.flatnonzero(chosen & (layout.details > Detail.DOT)).tolist():
                 self._paint_node(painter, index)
-        spotlight = -1 if self.scene.spotlight is None else self.index[self.scene.spotlight]
-        for index, colour in ((spotlight, "text"), *((index, "accent") for index in path[-1:])):
-            if index >= 0:
-                painter.setPen(theme().pen(colour, 2.2))
-                painter.setBrush(Qt.BrushStyle.NoBrush)
-                painter.drawRoundedRect(self.box(index).adjusted(-1.5, -1.5, 1.5, 1.5), 5, 5)
+
+        if self.scene.spotlight is not None and self.index[self.scene.spotlight] >= 0:
+            self._paint_ring(painter, self.index[self.scene.spotlight], "text")
+        if len(path):
+            self._paint_ring(painter, path[-1], "accent")
+
+    def _paint_ring(self, painter: QPainter, index: int, colour: str) -> None:
+        painter.setPen(theme().pen(colour, 2.2))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect(self.box(index).adjusted(-1.5, -1.5, 1.5, 1.5), 5, 5)
 
     def _edges_to(self, children: Ints) -> Floats:
         """Return the edges to these nodes. One to a leaf ends at its sign, clear of any counts under it."""
@@ -165,15 +174,19 @@ class TreeDrawing:
             draw_segments(painter, edges[seen & (widths == width)][:4000])
 
     def _paint_dots(self, painter: QPainter, projection: Projection, chosen: Bools) -> None:
+        """Paint the nodes that have no room for words: a dot for a test, and + or − for a leaf."""
         layout, tree = self.layout, self.scene.tree
         nodes, centres = layout.nodes[chosen], layout.centres[chosen]
-        inner = tree.split[nodes] | (self.scene.outline.split[nodes] & ~tree.reachable[nodes])
-        size = theme().scaled(7) * 2 / (1 + theme().weight)
-        Symbols(centres[inner], "dot", "faint", size * 0.7).paint(painter, projection)
+        is_faint_test = self.scene.outline.split[nodes] & ~tree.reachable[nodes]
+        is_test = tree.split[nodes] | is_faint_test
+        is_leaf, says_positive = ~is_test, tree.label[nodes]
+        size = theme().scaled(7) * 2 / (1 + theme().weight)  # This undoes the growth of symbols with the line weight.
+        Symbols(centres[is_test], "dot", "faint", size * 0.7).paint(painter, projection)
         if self.scene.useless:
-            Symbols(centres[inner & self.scene.useless_tests[nodes]], "square", "true", size).paint(painter, projection)
-        Symbols(centres[~inner & tree.label[nodes]], "+", "positive", size).paint(painter, projection)
-        Symbols(centres[~inner & ~tree.label[nodes]], "-", "negative", size).paint(painter, projection)
+            is_useless = is_test & self.scene.useless_tests[nodes]
+            Symbols(centres[is_useless], "square", "true", size).paint(painter, projection)
+        Symbols(centres[is_leaf & says_positive], "+", "positive", size).paint(painter, projection)
+        Symbols(centres[is_leaf & ~says_positive], "-", "negative", size).paint(painter, projection)
 
     def _paint_node(self, painter: QPainter, index: int) -> None:
         node, box, detail = int(self.layout.nodes[index]), self.box(index), self.layout.details[index]
