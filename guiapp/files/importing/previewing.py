@@ -174,8 +174,13 @@ def with_answer(preview: Preview, topic: str, value: str | int | None) -> Previe
         return Preview(replace(origin, encoding=str(value)), choice=replace(preview.choice, **answers))  # type: ignore[arg-type]
     changes: dict[str, str | int | None] = {"positive": None} if topic == "label" else {}
     for other, position in answers.items():
-        swaps = {topic, other} == {"x", "y"}
-        changes[other] = position if topic not in answers or position != value else answers[topic] if swaps else None
+        is_taken = topic in answers and position == value
+        if not is_taken:
+            changes[other] = position
+        elif {topic, other} == {"x", "y"}:
+            changes[other] = answers[topic]  # The two axes swap.
+        else:
+            changes[other] = None
     choice = replace(preview.choice, **changes | {topic: value})  # type: ignore[arg-type]
     if topic == "label" and choice.columns not in (None, ALL):
         choice = replace(choice, columns=tuple(each for each in positions_in_use(preview) if each != value))

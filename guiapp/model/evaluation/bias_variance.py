@@ -105,28 +105,33 @@ class ClassifierStudy:
 
     @cached_property
     def by_size(self) -> BiasVariance:
+        """Return the parts of the error at each size, from the training sets so far."""
         if not self.repeats:
             raise ValueError("add a training set first")
         world = self.world
+        # p is the share of fits that say +. The probes come first and give the means; the cells then give the maps.
         at_probes, at_cells = np.split(np.divide(self._votes, self.repeats), [PROBES], axis=1)
         points, truth = _places(world.noiseless)
-        weights = abs(2 * world.noiseless.probability(points[:PROBES]) - 1) if world.overlaps else None
+        weights = None
+        if world.overlaps:
+            # Disagreeing with the best rule adds |2·P(+) − 1| to the chance of a mistake at a point.
+            weights = abs(2 * world.noiseless.probability(points[:PROBES]) - 1)
         bias2 = np.average((at_probes - truth[:PROBES]) ** 2, axis=1, weights=weights)
         variance = np.average(at_probes * (1 - at_probes), axis=1, weights=weights)
         noise = world.best_error
         vote_map = at_cells.reshape(-1, GRID, GRID)
         truth_map = truth[PROBES:].reshape(GRID, GRID)
         return BiasVariance(
-            (0,) if self.sizes is None else tuple(self.sizes),
-            bias2,
-            variance,
-            noise + (1 - 2 * noise) * (bias2 + variance),
-            np.divide(self._mistakes, self.repeats * self.m),
-            noise,
-            self.repeats,
-            vote_map,
-            (vote_map - truth_map) ** 2,
-            vote_map * (1 - vote_map),
+            sizes=(0,) if self.sizes is None else tuple(self.sizes),
+            bias2=bias2,
+            variance=variance,
+            error=noise + (1 - 2 * noise) * (bias2 + variance),
+            training_error=np.divide(self._mistakes, self.repeats * self.m),
+            noise=noise,
+            repeats=self.repeats,
+            vote_map=vote_map,
+            bias2_map=(vote_map - truth_map) ** 2,
+            variance_map=vote_map * (1 - vote_map),
         )
 
 

@@ -84,12 +84,17 @@ class CurveChart(ChoosingChart):
         view = Rect(*self.size_axis(folds.question.learner, x), *heights)
         self.show_series([Series(CROSS_KEY, x, mean)], view)
         self.set_titles(self.x_name, _axis_title(metric))
-        spacing = np.geomspace if self.across.log and self.across.whole else np.linspace
-        some = np.union1d(spacing(1, len(x), _MOST_BARS).round().astype(int) - 1, [best])
-        some = np.arange(len(x)) if len(x) <= _MOST_BARS else some
-        some = some[mean[some] <= view.top]
+        # If bars at every size would crowd, only the best size and some evenly spaced ones have them.
+        if len(x) <= _MOST_BARS:
+            with_bars = np.arange(len(x))
+        else:
+            spacing = np.geomspace if self.across.log and self.across.whole else np.linspace
+            spaced = spacing(1, len(x), _MOST_BARS).round().astype(int) - 1
+            with_bars = np.union1d(spaced, [best])
+        with_bars = with_bars[mean[with_bars] <= view.top]
         limit = Rule(min(curve.limit, 1e300), colour="muted", style="dotted", level=True, width=1)
-        self.set_marks("bars", [limit, Lines(_upright(x, np.maximum(low, view.bottom), high)[some], "cross", 2)])
+        segments = _upright(x, np.maximum(low, view.bottom), high)
+        self.set_marks("bars", [limit, Lines(segments[with_bars], "cross", 2)])
         places = np.column_stack([x, mean])
         stars = [Symbols(places[[simplest]], "handle", "cross", 13), Symbols(places[[best]], "star", "cross", 15)]
         self.set_marks("best", stars, depth=3)
@@ -106,14 +111,18 @@ class FoldRow(ChoosingChart):
     def show_folds(self, folds: Folds, done: int, current: bool) -> None:
         share, errors = folds.question.metric.is_share, np.minimum(folds.errors, 1e300)
         self.across.percent, self.across.bare, self.up.bare, self.grid = share, False, True, (True, False)
-        right = max(math.ceil(errors.max() * 10.5) / 10, 0.1) if share else float(errors.max()) * 1.1 or 1.0
+        # The axis runs a little past the largest error. For a share, it goes on to the next tenth.
+        largest = float(errors.max())
+        right = max(math.ceil(largest * 10.5) / 10, 0.1) if share else largest * 1.1 or 1.0
         self.show_series([], Rect(-0.02 * right, 1.04 * right, 0, 1))
         self.set_titles("", "")
-        # Equal errors are stacked.
+        # Equal errors are stacked. A fold's level is its place in sorted order, less that of the first equal one.
         order = errors.argsort(kind="stable")
+        rising = errors[order]
         levels = np.empty(len(errors))
-        levels[order] = np.arange(len(errors)) - errors[order].searchsorted(errors[order])
-        places = np.column_stack([errors, 0.14 + levels * min(0.14, 0.5 / max(levels.max(), 1))])[:done]
+        levels[order] = np.arange(len(errors)) - rising.searchsorted(rising)
+        level_height = min(0.14, 0.5 / max(levels.max(), 1))
+        places = np.column_stack([errors, 0.14 + levels * level_height])[:done]
         marks: list[Mark] = [Symbols(places[-1:], "halo", "highlight", 20)] if current else []
         marks.append(Symbols(places, "dot", "cross", 9))
         if done:

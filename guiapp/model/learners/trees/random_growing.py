@@ -95,40 +95,56 @@ class RandomBuilder:
         """Return each node's best split among the features that it tries next, and whether it has one."""
         features = shuffled_features(nodes.seeds, self.d, nodes.tried + self.random.tries)[:, nodes.tried :]
         tries, scanner = features.shape[1], self.scanner
+        # A run is one node's points, sorted by one feature. `last` holds the place at which each run ends.
         ranks, tags = self.sorted_runs(nodes, features)
         labels, last = tags & 1, nodes.lengths.repeat(tries).cumsum() - 1
-        at = places_to_cut(np.append(labels[1:] != labels[:-1], True), ranks[1:] == ranks[:-1], last)
+        label_changes = np.append(labels[1:] != labels[:-1], True)
+        tied = ranks[1:] == ranks[:-1]
+        candidates = places_to_cut(label_changes, tied, last)
+
+        # A point counts as often as it was drawn. There are few different tags, so a table gives each one's mix.
         every_tag = np.arange(nodes.tags.max() + 1)
-        singles = ((every_tag >> 1) * scanner.mix(1, every_tag & 1)).take(tags)
-        cuts = scanner.score(singles, at, nodes.mixes.repeat(tries), last)
+        copies, label = every_tag >> 1, every_tag & 1
+        point_mixes = (copies * scanner.mix(1, label)).take(tags)
+        cuts = scanner.score(point_mixes, candidates, nodes.mixes.repeat(tries), last)
+
         best = cuts.first_best(scanner.points(nodes.mixes), runs=tries)
         feature, at = features.take(cuts.run_of(best)), cuts.at.take(best)
         below, above = (self.row_of_rank[feature, ranks.take(place, mode="clip")] for place in (at, at + 1))
-        return Splits(nodes.ids, cuts.sides.take(best, axis=0), feature, below, above), cuts.cost.take(best) < np.inf
+        found = cuts.cost.take(best) < np.inf
+        return Splits(nodes.ids, cuts.sides.take(best, axis=0), feature, below, above), found
 
     def split(self, nodes: Waiting) -> list[Waiting]:
         """Split these nodes, and return what then waits: their children, and those that must try other features."""
         level, tried, ids, mixes, seeds, lengths, rows, tags = nodes
-        (splits, found), waiting = self.best_splits(nodes), []
+        splits, found = self.best_splits(nodes)
+        waiting = []
         if not found.all():
-            if (tried := tried + self.random.tries) < self.d:
-                again, points = ~found, (~found).repeat(lengths)
-                by_node = ids[again], mixes[again], seeds[again], lengths[again]
-                waiting.append(Waiting(level, tried, *by_node, rows[points], tags[points]))
-            points = found.repeat(lengths)
+            # The nodes with no split try their next features, if any are left. The others go on below.
+            tried += self.random.tries
+            if tried < self.d:
+                failed = ~found
+                in_failed = failed.repeat(lengths)
+                by_node = ids[failed], mixes[failed], seeds[failed], lengths[failed]
+                waiting.append(Waiting(level, tried, *by_node, rows[in_failed], tags[in_failed]))
+            in_found = found.repeat(lengths)
             splits, seeds, lengths = Splits._make(array[found] for array in splits), seeds[found], lengths[found]
-            rows, tags = rows[points], tags[points]
+            rows, tags = rows[in_found], tags[in_found]
         self.splits.append(splits)
         first_id, self.node_count = self.node_count, self.node_count + splits.sides.size
 
         # (nodes, 2): where each child's points go. It is 1 for left, 2 for right and 0 into a leaf.
-        codes = may_split(self.rules, self.scanner, splits.sides, level + 1) * LEFT_RIGHT
-        if len(children := left_then_right(codes.ravel())):
+        codes = np.where(may_split(self.rules, self.scanner, splits.sides, level + 1), LEFT_RIGHT, 0)
+        children = left_then_right(codes.ravel())
+        if len(children):
+            # A point goes right if its rank in the tested feature is above that of the last point on the left.
             highest_left = self.ranks[splits.feature, splits.below].repeat(lengths)
-            right = self.ranks.take((self.m * splits.feature).repeat(lengths) + rows) > highest_left
-            child = np.arange(0, codes.size, 2).repeat(lengths) + right
+            point_ranks = self.ranks.take((self.m * splits.feature).repeat(lengths) + rows)
+            goes_right = point_ranks > highest_left
+            child = np.arange(0, codes.size, 2).repeat(lengths) + goes_right  # Node i has children 2i and 2i + 1.
             kept = left_then_right(codes.take(child))
-            mixes, seeds = splits.sides.take(children), hashed(seeds[:, None] + LEFT_RIGHT).take(children)
+            mixes = splits.sides.take(children)
+            seeds = hashed(seeds[:, None] + LEFT_RIGHT).take(children)
             lengths = np.bincount(child, minlength=codes.size).take(children)
             waiting.append(Waiting(level + 1, 0, first_id + children, mixes, seeds, lengths, rows[kept], tags[kept]))
         return waiting
