@@ -87,6 +87,10 @@ def test_the_run_is_a_gif_and_takes_many_features(new_user, learner):
 )
 def test_a_clicker_steps_through_the_run_in_a_deck(lecturer, document, path):  # noqa: F811
     lecturer.start_from(put(document, path, 0))
-    lecturer.press("Ctrl+D", "F5", "PgDown", "PgDown")
-    assert lecturer.window.workspace.get(path) == 2
+    lecturer.press("Ctrl+D", "F5", "PgDown")
+    first_stop = lecturer.window.workspace.get(path)
+    lecturer.press("PgDown")
+    assert 0 < first_stop < lecturer.window.workspace.get(path)
+    lecturer.press("PgUp")
+    assert lecturer.window.workspace.get(path) == first_stop
     lecturer.press("Esc")

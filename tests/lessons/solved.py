@@ -92,6 +92,6 @@ def with_step(hand_in, key, step_id, **fields):
 
 if __name__ == "__main__":
     # Once a version is released, its sample must never be written again.
-    SAMPLES.mkdir(exist_ok=True)
-    sample = solved("Zoë O'Neil").but(saved=WHEN)
-    (SAMPLES / f"version-{VERSION}.handin").write_bytes(encode(sample) + b"\n")
+    sample = solved("Zoë O'Neil", "errors", "pruning", "perceptron", "rare-classes", "code-gain").but(saved=WHEN)
+    (SAMPLES / "outlined").mkdir(exist_ok=True)
+    (SAMPLES / "outlined" / f"version-{VERSION}.handin").write_bytes(encode(sample) + b"\n")

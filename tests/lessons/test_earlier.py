@@ -31,6 +31,11 @@ def totals(grades):
     return [(grades.total(each), grades.full_marks(each)) for each in grades.students]
 
 
+def test_the_sample_of_format_3_keeps_its_marks():
+    lessons = ["errors", "pruning", "perceptron", "rare-classes", "code-gain"]
+    assert totals(grade(SAMPLES / "outlined", shipped(), lessons)) == [(23, 23)]
+
+
 def test_marks_stay_out_of_the_same_total(tmp_path):
     shutil.copy(OLD, tmp_path)
     assert totals(grade(tmp_path, shipped())) == [(45, 45)]
