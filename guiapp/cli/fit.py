@@ -23,7 +23,7 @@ from guiapp.files.storage.atomic import write_atomically
 from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.classify.analysis import analyse
 from guiapp.session.classify.stepping import fully_pruned
-from guiapp.session.data.dataset import SampledPoints
+from guiapp.session.data.sampled_points import SampledPoints
 from guiapp.session.document import Document
 from guiapp.session.fairness.looks import after_command, opened
 from guiapp.session.text.phrases import one_line

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from guiapp.model import world
 from guiapp.session.data import brush
-from guiapp.session.data.dataset import Dataset, frame_around
+from guiapp.session.data.dataset import Dataset
+from guiapp.session.data.frames import frame_around
 from guiapp.session.data.points import PINNED, Points
 from guiapp.session.paths import put
 

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from guiapp.files.importing.opening import example_dataset, is_as_read, with_columns
-from guiapp.session.data.dataset import Dataset, frame_around
+from guiapp.session.data.dataset import Dataset
+from guiapp.session.data.frames import frame_around
 from guiapp.session.data.identity import shared_count
 from guiapp.session.data.points import Points
 from guiapp.session.document import first_scene

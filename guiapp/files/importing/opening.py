@@ -15,8 +15,9 @@ from guiapp.model.arrays import Bools, Floats, Ints
 from guiapp.model.learners.regression import as_pairs
 from guiapp.model.progress import checkpoint
 from guiapp.session.data.columns import Columns, axes_among, yes_no_among
-from guiapp.session.data.dataset import ClassNames, Dataset, frame_around, set_aside, widened
+from guiapp.session.data.dataset import ClassNames, Dataset, set_aside
 from guiapp.session.data.drawing import random_test_rows
+from guiapp.session.data.frames import frame_around, widened
 from guiapp.session.data.identity import row_ids
 from guiapp.session.data.points import MOST_POINTS, PINNED, Points
 from guiapp.session.regression.state import RegressionState

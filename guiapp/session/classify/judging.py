@@ -5,7 +5,7 @@ from guiapp.model.evaluation.judging import Judgement, judge
 from guiapp.model.evaluation.metrics import Metric
 from guiapp.model.geometry import Rect
 from guiapp.session.cache import cached
-from guiapp.session.data.dataset import widened
+from guiapp.session.data.frames import widened
 from guiapp.session.data.points import Points
 from guiapp.session.document import Document
 from guiapp.session.fairness.looks import seen_test

@@ -18,9 +18,11 @@ from guiapp.model.learners.regression import DEGREE, STRENGTH, PolynomialRegress
 from guiapp.model.settings import Setting
 from guiapp.model.worlds.functions import FUNCTIONS, CurveWorld
 from guiapp.session.choosing.state import ChoosingState
-from guiapp.session.data.dataset import SEED, TEST_SHARE, VALIDATION_SHARE, SampledPoints, check_frame, frame_around
+from guiapp.session.data.dataset import SEED, TEST_SHARE, VALIDATION_SHARE
+from guiapp.session.data.frames import check_frame, frame_around
 from guiapp.session.data.identity import row_ids
 from guiapp.session.data.points import MOST_POINTS, Points
+from guiapp.session.data.sampled_points import SampledPoints
 from guiapp.session.paths import State
 
 NO_FUNCTION = "none"

@@ -194,10 +194,11 @@ class BootstrapBuilder(Builder):
     merges_copies = True
 
     def __init__(self, X: Floats, y: Bools, samples: Ints, rules: Rules) -> None:
+        """Prepare one tree for each row of `samples`, which lists the rows of X that were drawn for that tree."""
         super().__init__(np.broadcast_to(X, (len(samples), *X.shape)), np.broadcast_to(y, samples.shape), rules)
         entries = samples + self.m * np.arange(self.trees)[:, None]
         self.copies = np.bincount(entries.ravel(), minlength=samples.size)
-        self.singles *= self.copies
+        self.singles *= self.copies  # A row that was drawn twice counts twice, and one that was not counts for nothing.
         self.batch = 3 * BATCH  # These trees are deep, so their lower levels are small.
 
     def lengths(self, roots: Ints) -> Ints:

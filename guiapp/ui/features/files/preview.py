@@ -20,7 +20,8 @@ from guiapp.files.importing.previewing import (
 )
 from guiapp.files.problems import Unclear, quoted
 from guiapp.files.tables import ENCODINGS, ColumnPair, Labelled, Pair, offered_columns, skipped_summary, words_of
-from guiapp.session.data.dataset import ClassNames, frame_around
+from guiapp.session.data.dataset import ClassNames
+from guiapp.session.data.frames import frame_around
 from guiapp.session.data.identity import NO_ROWS, RowSet, shared_count, union
 from guiapp.session.fairness.recording import COLUMNS_IN_USE
 from guiapp.session.text.phrases import counted, shortened

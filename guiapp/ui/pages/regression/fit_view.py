@@ -6,7 +6,7 @@ from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from guiapp.session.choosing.procedure import Procedure
-from guiapp.session.data.dataset import widened
+from guiapp.session.data.frames import widened
 from guiapp.session.fairness.optimism import OPTIMISTIC
 from guiapp.session.regression.fit import Fit, on_show, trace
 from guiapp.session.regression.state import RegressionState
