@@ -157,7 +157,7 @@ def test_the_curve_goes_wild_and_calms_and_ridge_removes_the_peak(user):
     user.slide("capacity.terms", 20)
     assert view.fit.training == 0 and view.fit.true > 1e4 and view.fit.norm > 100
     user.drag(view.errors, (1000, 1))
-    assert view.fit.terms == 1000 and view.fit.true < 0.3 and "depends on the basis" in said(user)
+    assert view.fit.terms == 1000 and view.fit.true < 0.3 and "depends on the kind of terms" in said(user)
     user.slide("capacity.ridge", 0.1)
     assert view.errors.series[1].y[3:].max() < 0.15
 
