@@ -20,7 +20,7 @@ def standing(step: Step, work: StepWork) -> str:
     """Return the rule, and how far the student has come."""
     return (
         f"Closing question: {len(work.streak)} of {needed(step)} right in a row. Every try has new data. "
-        "A miss starts the count again, but the number that you need stays the same."
+        "A wrong answer starts the count again, but the number that you need stays the same."
     )
 
 

@@ -170,9 +170,9 @@ def descent_verdict(fit: DescentFit) -> Verdict:
         title = "More terms than examples: of all exact fits, this has the least norm"
     below, above = curves.first_best, curves.second_best
     body = (
-        f"Before the peak, the least median true error is {number(curves.true[below], 2)}, "
-        f"at p\u00a0=\u00a0{curves.terms[below]:,}. After it, the least is {number(curves.true[above], 2)}, "
-        f"at p\u00a0=\u00a0{curves.terms[above]:,}. The peak comes from fitting noise exactly, and "
+        f"With fewer terms than examples, the least median true error is {number(curves.true[below], 2)}, "
+        f"at p\u00a0=\u00a0{curves.terms[below]:,}. With more, the least is {number(curves.true[above], 2)}, "
+        f"at p\u00a0=\u00a0{curves.terms[above]:,}. A peak between them comes from fitting noise exactly, and "
         "enough ridge removes it. The second descent depends on the kind of terms and on taking the least norm."
     )
     return Verdict(title, body, figures)

@@ -61,7 +61,7 @@ class ThresholdSlider(Slider):
 
     def _show(self, value: float | None) -> None:
         super()._show(self._usual if value is None else value)
-        self.readout.setText(f"{written(self._usual)}, as usual" if value is None else written(value))
+        self.readout.setText(f"{written(self._usual)}, as usual" if value is None else written(float(f"{value:.6g}")))
 
 
 class ThresholdActivity(Activity):
