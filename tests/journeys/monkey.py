@@ -91,6 +91,8 @@ class Diary:
         pages = [(each.classify.but(test_open=False), each.compare, each.regression) for each in (before, document)]
         if pages[0] != pages[1] or (document.data.title and before.data.points != document.data.points):
             self.touched |= old | new
+            if before.classify.test_open or before.compare.test_open:  # The test points were on the screen.
+                self.touched |= set(before.data.test.ids.tolist())
 
     def check(self):
         document = self.window.workspace.document
