@@ -17,10 +17,12 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
     QSlider,
 )
+from shiboken6 import isValid
 
 from guiapp.files.formats.lab import load_lab, save_lab
 from guiapp.model.core.registry import LEARNERS
 from guiapp.session.document import Document, first_scene
+from guiapp.ui.features.files.preview import PreviewDialog
 from guiapp.ui.jobs.runner import workers
 from guiapp.ui.pages.classify.measures_table import MeasuresTable
 from guiapp.ui.pages.compare.table import ScoreTable
@@ -41,6 +43,10 @@ KEYS = [
 ]
 PAGES = ["Ctrl+1"] * 4 + ["Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+5", "Ctrl+6"]
 ESTIMATORS = ["sklearn.svm.SVC", "sklearn.tree.DecisionTreeClassifier", "sklearn.naive_bayes.CategoricalNB"]
+WIDE_TABLE = "length,width,coat,mass,ripe\n" + "".join(
+    f"{i % 7}.5,{i % 5}.25,{('long', 'short', 'curly')[i % 3]},{100 + i % 11}.5,{'no' if i % 9 else 'yes'}\n"
+    for i in range(90)
+)
 
 
 def screen_numbers(page):
@@ -128,10 +134,12 @@ class Monkey:
         (folder / "table.csv").write_text(
             encoding="utf-8", data="a<b,c,kind\n" + "".join(f"{i % 7},{i * i}e5,{i % 3 % 2}\n" for i in range(40))
         )
+        (folder / "wide.csv").write_text(WIDE_TABLE, encoding="utf-8")
         save_lab(folder / "saved.lab", first_scene())
 
-    def run(self, actions, check_every=50):
-        moves = {
+    def moves(self):
+        """Each move has its weight."""
+        return {
             self.press_button: 30,
             self.stroke: 22,
             self.key: 22,
@@ -142,6 +150,7 @@ class Monkey:
             self.wheel: 2,
             self.turn_page: 3,
             self.load: 0.6,
+            self.load_many_columns: 0.4,
             self.judge: 2,
             self.move_threshold: 1.5,
             self.look_inside: 1,
@@ -149,17 +158,23 @@ class Monkey:
             self.cancel: 0.6,
             self.restyle: 0.1,
         }
+
+    def run(self, actions, check_every=50):
+        moves = self.moves()
         self._dismisser.start()
         try:
             for count in range(1, actions + 1):
                 move = self.random.choices(list(moves), list(moves.values()))[0]
-                self.log.append((move.__name__, move()))
+                self.log.append((move.__name__, self.act(move)))
                 QApplication.processEvents()
                 self._dismiss()
                 if count % check_every == 0:
                     self.check()
         finally:
             self._dismisser.stop()
+
+    def act(self, move):
+        return move()
 
     def _dismiss(self):
         for widget in QApplication.topLevelWidgets():
@@ -180,7 +195,8 @@ class Monkey:
     def _let_go(self):
         if self._held:
             (widget, pixel, button), self._held = self._held, None
-            send_mouse(widget, QEvent.Type.MouseButtonRelease, pixel, button)
+            if isValid(widget):  # A key may have replaced a lesson's card in the middle of the drag.
+                send_mouse(widget, QEvent.Type.MouseButtonRelease, pixel, button)
 
     def _drag(self, widget, button):
         """Now and then the button stays down, so that the next keys arrive in the middle of the drag."""
@@ -258,6 +274,20 @@ class Monkey:
         else:
             self.window.workspace.load(load_lab(self.folder / "saved.lab"))
         return name
+
+    def load_many_columns(self):
+        """Answer the table's preview, which would otherwise be dismissed."""
+        self._let_go()
+        self._dismisser.stop()
+        self.window.filing.open_path(self.folder / "wide.csv")
+        self._settled(3)
+        if preview := self._pick(PreviewDialog):
+            for name in ("all_columns", "accept"):
+                self._settled(3)
+                QTest.mouseClick(preview.findChild(QAbstractButton, name), LEFT)
+        self._dismisser.start()
+        self._settled(3)
+        return self.window.workspace.document.data.features
 
     def judge(self):
         """Seal a test set and open it. Chance alone would seldom do both."""

@@ -6,6 +6,7 @@ import pytest
 from guiapp.session.cache import cached
 from guiapp.session.classify import fitting
 from guiapp.session.data.usage import Usage
+from tests.journeys.course_monkey import CourseMonkey
 from tests.journeys.monkey import Monkey
 
 ACTIONS = int(os.environ.get("MONKEY_ACTIONS", 300))
@@ -16,6 +17,13 @@ SEEDS = os.environ.get("MONKEY_SEEDS", "0 1").split()
 def test_after_any_actions_the_screen_equals_a_fresh_analysis(new_user, tmp_path, seed):
     witness, user = new_user(), new_user()
     monkey = Monkey(user.window, witness.window, tmp_path, int(seed))
+    monkey.run(ACTIONS)
+    assert monkey.checks == ACTIONS // 50
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_after_any_actions_in_the_course_the_marks_and_all_work_are_kept(user, tmp_path, seed):
+    monkey = CourseMonkey(user.window, tmp_path, int(seed))
     monkey.run(ACTIONS)
     assert monkey.checks == ACTIONS // 50
 
