@@ -8,10 +8,10 @@ from guiapp.lessons.definition.markup import joined
 from guiapp.lessons.definition.scenes import OPENING_TEST
 from guiapp.lessons.exercises import coding
 from guiapp.lessons.exercises.answers import CheckResult
-from guiapp.lessons.exercises.exercise import Exercise, Solution
+from guiapp.lessons.exercises.exercise import Exercise
 from guiapp.lessons.exercises.student_seeds import assign_seed, seeds_of
 from guiapp.lessons.exercises.wording import StepTexts, WorkedSolution, explanation, wording, worked_solution
-from guiapp.lessons.work.closing import completed, random_draw
+from guiapp.lessons.work.closing import completed, next_question
 from guiapp.lessons.work.evidence import record
 from guiapp.lessons.work.grading import mark
 from guiapp.lessons.work.hand_in import Evidence, HandIn, LessonWork, StepWork
@@ -86,9 +86,7 @@ def has_spent_test_set(work: StepWork) -> bool:
 
 def open_step(exercise: Exercise, work: StepWork, new_data: bool = False) -> Opened:
     if new_data:
-        answered = [attempt.draw for attempt in work.streak]
-        previous = Solution(work.streak[-1].changes, work.streak[-1].answer) if work.streak else None
-        exercise, work = exercise.fresh(random_draw(), answered, previous)[0], work.but(changes={})
+        exercise, work = next_question(exercise, work.streak), work.but(changes={})
     try:
         state, changes = exercise.state(work.changes), work.changes
     except ValueError:  # The work is from another edition of the lesson.

@@ -94,7 +94,7 @@ def test_practice_leaves_an_open_marked_question_and_the_progress_as_they_were(s
     assert progress_path("Ada").read_bytes() == saved
     student.start("Ada", "examples")
     student.click(f"step={len(marked.lesson.steps)}")
-    assert student.exercise.draw == marked.draw and "0 of 2 right in a row" in student.reads
+    assert student.exercise.draw == marked.draw and "0 of 2 right." in student.reads
 
 
 def test_a_solved_step_keeps_its_text_and_question_and_the_list_says_what_a_lesson_builds_on(student):

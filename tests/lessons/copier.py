@@ -1,7 +1,7 @@
 """A student who understands nothing: they copy visible numbers, go to stars and slider ends, and try each choice.
 
 Each habit is tried on one closing question for each of many names. Then `STUDENTS` students with that habit take
-`TRIES` questions each from those, under the real rule for how many must be right in a row.
+`TRIES` questions each from those, under the real rule for how many must be right.
 """
 
 import random
@@ -13,7 +13,7 @@ from guiapp.lessons.definition.facts import shown
 from guiapp.lessons.exercises.exercise import MOST_REPEATS, Exercise
 from guiapp.lessons.exercises.student_seeds import seeds_of
 from guiapp.lessons.exercises.wording import wording
-from guiapp.lessons.work.closing import needed
+from guiapp.lessons.work.closing import miss_ends_run, needed, next_choice
 from guiapp.session.paths import get, setting_at
 
 TRIES = 30
@@ -75,16 +75,22 @@ def _plays(exercise, last):
 
 
 def _passes(step, draws, is_fixed, rng):
-    """Return whether one student passes. Each draw is its case, and whether the habit is right on it."""
+    """Return whether one student passes. Each draw is its case, its answer, and whether the habit is right on it."""
     is_choice = bool(step.question and step.question.choices)
     run = []
     for _ in range(TRIES):
-        # As in `Exercise.fresh`, a run does not meet a case twice, and the last right number or setting is passed over.
-        unmet = draws if is_choice or not run else [draw for draw in draws if draw[0] not in run] or draws
-        case, right = rng.choice(unmet)
+        # As in `Exercise.fresh`, a run does not meet a case twice, and a right number or setting is passed over.
+        unmet = draws if is_choice or not run else [draw for draw in draws if draw[0] not in dict(run)] or draws
+        if is_choice:
+            wanted = str(next_choice(step, [answer for _, answer in run], rng) + 1)
+            unmet = [draw for draw in draws if draw[1] == wanted]
+        case, answer, right = rng.choice(unmet)
         if run and is_fixed and not is_choice:
-            right = right and all(rng.choice(unmet)[1] for _ in range(MOST_REPEATS))
-        run = [*run, case] if right else []
+            right = right and all(rng.choice(unmet)[2] for _ in range(MOST_REPEATS))
+        if right:
+            run.append((case, answer))
+        elif miss_ends_run(step):
+            run = []
         if len(run) >= needed(step):
             return True
     return False
@@ -95,7 +101,7 @@ def pass_rates(lesson, names):
     step, dealt = lesson.steps[-1], []
     for at in range(names):  # Each is dealt as it would be after a right answer to the one before.
         exercise = Exercise(lesson, step, next(seeds_of(f"student {at}", lesson.id)))
-        dealt.append(exercise.fresh(at + 1, previous=dealt[-1][1] if dealt else None))
+        dealt.append(exercise.fresh(at + 1, previous=[solution for _, solution in dealt[-1:]], marked=True))
     rights, plays = defaultdict(lambda: [False] * names), defaultdict(set)
     for at, (exercise, _) in enumerate(dealt):
         states = {}
@@ -105,11 +111,12 @@ def pass_rates(lesson, names):
                 facts = states.get(repr(changes)) or states.setdefault(repr(changes), exercise.facts(changes))
                 rights[habit][at] = exercise.verdict(facts, answer).passed
     cases, rng = [repr(exercise._case) for exercise, _ in dealt], random.Random(0)
+    answers = [solution.answer for _, solution in dealt]
 
     def rate(habit):
         if not any(rights[habit]):
             return 0
-        draws = list(zip(cases, rights[habit], strict=True))
+        draws = list(zip(cases, answers, rights[habit], strict=True))
         return sum(_passes(step, draws, len(plays[habit]) == 1, rng) for _ in range(STUDENTS)) / STUDENTS
 
     return {f"{habit} (right {sum(right)} times in {names})": rate(habit) for habit, right in rights.items()}

@@ -19,7 +19,7 @@ from guiapp.lessons.work.merging import merged
 from guiapp.lessons.work.outlines import solution_digest
 from guiapp.lessons.work.progress import load_progress, progress_path, save_progress
 from guiapp.lessons.work.report import report
-from tests.lessons.solved import SAMPLES, solved, solved_lesson
+from tests.lessons.solved import SAMPLES, solved, solved_lesson, with_step
 
 OLD = SAMPLES / "version-1.handin"
 MIXED = SAMPLES / "mixed" / "version-2.handin"
@@ -63,13 +63,23 @@ def test_a_start_on_the_new_lesson_lowers_no_mark(tmp_path):
     assert totals(grade(tmp_path, shipped(), ["depth"])) == [(3, 3)]
 
 
-def test_a_step_that_the_lesson_never_had_earns_nothing_and_a_note_counts_the_unchecked_marks(tmp_path):
+def test_a_step_that_the_lesson_never_had_earns_nothing(tmp_path):
     saved = json.loads(OLD.read_bytes())
     saved["lessons"]["depth"]["steps"]["noise"] |= {"passed": False, "answer": "999"}
     saved["lessons"]["depth"]["steps"]["invented"] = {"passed": True}
     (tmp_path / "a.handin").write_text(json.dumps(saved), encoding="utf-8")
     grades = grade(tmp_path, shipped(), ["depth"])
-    assert totals(grades) == [(2, 3)] and "44 marks (errors, " in grades.notes(grades.students[0])[0]
+    assert totals(grades) == [(2, 3)]
+
+
+def test_a_note_names_only_the_marks_of_1_0_2_that_cannot_be_checked():
+    old = load_hand_in(OLD)
+    assert grading.mark(old, shipped()).notes == ["The lesson has changed since this work was done."]
+    # A file of today's format is not converted, so an edit to it rests on its record alone.
+    step = old.lessons["depth"].steps["noise--1-0-2"].but(answer="999")
+    evidence = step.evidence.but(work=step.digest(step.evidence.seed))
+    edited = with_step(old, "depth", "noise--1-0-2", answer="999", evidence=evidence)
+    assert grading.mark(edited, shipped()).notes[0].endswith("cannot be checked here: 1 mark (depth/noise--1-0-2).")
 
 
 def old_depth(tmp_path, step_id, **fields):

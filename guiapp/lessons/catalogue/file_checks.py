@@ -133,13 +133,21 @@ def _check_order_of_numbers(exercise: Exercise) -> None:
 
 
 def _check_closing(step: Step) -> None:
+    choices = step.question.choices if step.question else ()
+    essential = sum(choice.essential for choice in choices)
     if not step.closing:
-        for name, value in (("shows", step.shows), ("in_a_row", step.in_a_row), ("working", step.working)):
-            if value:
+        for name in ("shows", "in_a_row", "right_answers", "working"):
+            if getattr(step, name):
                 raise Fault(name, "it needs `closing = true`")
+        if essential:
+            raise Fault("question.choices", "`essential` needs `closing = true`")
+    elif step.right_answers and (choices or step.in_a_row or not step.question):
+        raise Fault("right_answers", "it is for a typed number, in place of `in_a_row`")
+    elif step.in_a_row and step.in_a_row < essential:
+        raise Fault("in_a_row", f"a run must be long enough for the {essential} essential choices")
     elif step.predict:
         raise Fault("predict", "a closing question has no prediction")
-    elif step.question and any(isinstance(choice.right, bool) for choice in step.question.choices):
+    elif any(isinstance(choice.right, bool) for choice in choices):
         raise Fault("question.choices", "in a closing question, every choice needs a condition for `right`")
 
 

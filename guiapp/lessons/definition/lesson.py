@@ -49,6 +49,8 @@ class AnswerChoice(LessonPart, frozen=True, kw_only=True):
     hint: str = ""
     working: str = ""
     """This ends a closing question's working when this choice is the right one."""
+    essential: bool = False
+    """This choice is the lesson's point, so it is right at least once in every run of a closing question."""
 
 
 class Slip(LessonPart, frozen=True, kw_only=True):
@@ -121,6 +123,8 @@ class Step(LessonPart, frozen=True, kw_only=True):
     """These values are set once the step is solved."""
     closing: bool = False
     in_a_row: Annotated[int, Meta(ge=1, le=10)] | None = None
+    right_answers: Annotated[int, Meta(ge=1, le=10)] | None = None
+    """So many typed numbers must be right, with any misses between them."""
     shows: tuple[str, ...] = ()
     """A closing question leaves only these parts of the page uncovered."""
     working: Working = ()

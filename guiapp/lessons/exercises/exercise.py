@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 import math
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -41,6 +42,7 @@ from guiapp.session.paths import setting_at
 MOST_DRAWS = 400
 MOST_REPEATS = 10
 """A question may have only one answer, so no more than this many draws are passed over for repeating one."""
+_PRINTED_NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
 _TEST_SET_SPENT = (
     "You changed the model after you opened the test set, so the test error is no longer fair. Press Reset scene for"
     " new points, and choose before you look."
@@ -139,12 +141,13 @@ class Exercise:
         return applied(document, usual if self.step.reveal is None else self.with_numbers(self.step.reveal, self.scene))
 
     def fresh(
-        self, start: int, answered: Sequence[int] = (), previous: Solution | None = None
+        self, start: int, answered: Sequence[int] = (), previous: Sequence[Solution] = (), marked: bool = False
     ) -> tuple["Exercise", Solution]:
         """Return the step on the first draw from `start` that works. Each choice is right for as many starts.
 
-        `previous` was right on the draw before. Unless it is a choice, a draw on which it is right again is passed
-        over, so that repeating one guess does not make a run.
+        `previous` were right on earlier draws. Unless they are choices, a draw on which one is right again is passed
+        over, so that repeating one guess does not make a run. If the try is `marked`, so is a draw that prints its own
+        answer by chance.
         """
         choices = self.step.question.choices if self.step.question else ()
         wanted = str(start % len(choices) + 1) if self.step.closing and choices else None
@@ -163,18 +166,27 @@ class Exercise:
             except ValueError as error:
                 last = error
                 continue
-            if previous and not choices and repeats < MOST_REPEATS and exercise._is_solved_by(previous):
+            guesses = [*previous, *exercise._printed_numbers()] if marked else previous
+            if not choices and repeats < MOST_REPEATS and exercise._is_solved_by_any(guesses):
                 repeats += 1
             elif wanted in (None, solution.answer):
                 return exercise, solution
             solvable = True
         raise fault if solvable else last
 
-    def _is_solved_by(self, solution: Solution) -> bool:
-        try:
-            return self.check(*solution).passed
-        except ValueError:  # It sets something that this draw's scene lacks.
-            return False
+    def _printed_numbers(self) -> list[Solution]:
+        """Return the answers of a student who copies a number from the question."""
+        question = self.step.question
+        text = self.facts({}).fill(f"{self.step.text} {question.ask}") if question else ""
+        return [Solution({}, number) for number in _PRINTED_NUMBER.findall(text)]
+
+    def _is_solved_by_any(self, guesses: Sequence[Solution]) -> bool:
+        untouched = self.facts({})
+        for changes, answer in guesses:
+            with suppress(ValueError):  # It may set something that this draw's scene lacks.
+                if self.verdict(self.facts(changes) if changes else untouched, answer).passed:
+                    return True
+        return False
 
     def state(self, changes: Changes) -> Document:
         """Return the scene with a student's work. It is a ValueError to change what the step does not allow."""

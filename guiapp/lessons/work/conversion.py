@@ -73,7 +73,7 @@ def converted(hand_in: Saved) -> Saved:
 
 @nothing_allowed()
 def _check_first_release(lesson_id: str, work: Saved) -> None:
-    """Check work on a lesson of 1.0.2, which grading no longer has. Only a step with evidence then earns a mark."""
+    """Check work on a lesson of 1.0.2 by the rules of that version. Only a step with evidence then earns a mark."""
     lesson = _first_lessons().get(lesson_id)
     if lesson is None or edition(lesson) != work["edition"]:
         return
@@ -88,6 +88,15 @@ def _check_first_release(lesson_id: str, work: Saved) -> None:
                 _add_evidence(saved, work)
         elif evidence and not _may_have_passed_elsewhere(exercise, saved):
             saved["evidence"] = None
+
+
+def passes_in_first_release(lesson_id: str, step_id: str, seed: int, work: Saved) -> bool:
+    """Return whether this is a step of 1.0.2, and the work passes that step's checks here."""
+    lesson = _first_lessons().get(lesson_id)
+    steps = [step for step in lesson.steps if step.id + _FIRST_RELEASE == step_id] if lesson else []
+    if lesson is None or not steps:
+        return False
+    return _passes(Exercise(lesson, steps[0], seed, work["draw"]), work)
 
 
 def _passes(exercise: Exercise, saved: Saved) -> bool:

@@ -5,12 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from guiapp.lessons.definition.lesson import Lesson, Step
 from guiapp.lessons.exercises.exercise import Exercise
 from guiapp.lessons.exercises.student_seeds import seeds_of
 from guiapp.lessons.work.closing import needed
+from guiapp.lessons.work.conversion import passes_in_first_release
 from guiapp.lessons.work.evidence import Difference, difference, passes_here, passes_on_record
 from guiapp.lessons.work.hand_in import HandIn, LessonWork, StepWork
 from guiapp.lessons.work.outlines import edition
@@ -147,7 +148,10 @@ def _solved_former_steps(lesson: Lesson, work: LessonWork, notes: list[str], unc
             continue
         if work.asked(step_id) or evidence.edition not in work.outlines:
             solved.add(step_id)
-            _note_unchecked(unchecked, Difference.LESSON, f"{lesson.id}/{step_id}")
+            unchecked.setdefault(Difference.LESSON, [])
+            checkpoint()
+            if not passes_in_first_release(lesson.id, step_id, evidence.seed, asdict(step)):
+                _note_unchecked(unchecked, Difference.LESSON, f"{lesson.id}/{step_id}")
     return solved
 
 

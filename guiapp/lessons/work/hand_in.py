@@ -118,7 +118,7 @@ class StepWork(Record, frozen=True, kw_only=True):
     streak: Annotated[tuple[Attempt, ...], Meta(max_length=20)] = ()
     """These are a closing question's right answers since the last miss."""
     run_length: Count = 0
-    """A closing question was solved by this many right answers in a row. A later rule may ask for more."""
+    """A closing question was solved by this many right answers. A later rule may ask for more."""
     tries: Count = 0
     misses: Count = 0
     passed: bool = False

@@ -62,7 +62,7 @@ def _checked_parts(step: Step) -> list[object]:
         answers = (question.answer, question.within, [choice.right for choice in question.choices])
         accepted = [choice.accept for choice in question.choices if choice.accept]
     parts: list[object] = [(step.id, step.scene, step.vary, step.what_if, step.free, goals, answers)]
-    optional = (step.numbers, step.cases, step.closing, step.in_a_row, accepted)
+    optional = (step.numbers, step.cases, step.closing, step.in_a_row or step.right_answers, accepted)
     if any(optional):
         parts.append(optional)
     if step.code:

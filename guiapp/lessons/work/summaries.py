@@ -82,7 +82,7 @@ def _summary_from_outline(step: StepOutline, work: StepWork, passed: bool) -> St
 
 
 def _closing_outcome(work: StepWork) -> str:
-    return f"{counted(len(work.streak), 'right answer')} in a row, after {counted(work.misses, 'miss', 'misses')}."
+    return f"{counted(len(work.streak), 'right answer')} counted, with {counted(work.misses, 'miss', 'misses')}."
 
 
 def _entries(words: StepTexts, done: str, explain: str, work: StepWork, is_code: bool) -> list[ReportLine]:
