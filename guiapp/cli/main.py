@@ -14,6 +14,7 @@ from guiapp.cli import fit_options, lessons
 from guiapp.cli.system import obstacle
 from guiapp.cli.terminal import Parser, alert, complain, print_anything
 from guiapp.model.processes import allowing_processes
+from guiapp.model.processes.memory import reuse_freed_memory
 from guiapp.session.cache import Cache
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # Shells report these signals so.
@@ -74,6 +75,7 @@ def _run(argv: Sequence[str]) -> int:
         arguments = _parse(argv)
     except SystemExit as stop:  # This follows --help, --version or a wrong option.
         return int(stop.code or 0)
+    reuse_freed_memory()
     # Sums come out the same as in the window only if they are added in the same order.
     with threadpool_limits(1, "blas"), Cache().in_use(), allowing_processes():
         return int(arguments.run(arguments))

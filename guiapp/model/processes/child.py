@@ -13,6 +13,7 @@ from types import ModuleType
 from typing import Any
 
 from guiapp.model.processes.limits import end_with_parent
+from guiapp.model.processes.memory import reuse_freed_memory
 from guiapp.model.progress import checkpoint
 
 GRACE = 1.5
@@ -104,6 +105,7 @@ def _main(serve: Callable[..., None], connection: Any, *arguments: Any) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # The parent's output may be JSON.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MPLBACKEND="agg")
     threadpool_limits(1)
+    reuse_freed_memory()
     with suppress(EOFError, OSError):
         connection.send_bytes(b"ready")
         serve(connection, *arguments)

@@ -11,6 +11,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMainWindow
 from threadpoolctl import threadpool_limits
 
+from guiapp.model.processes.memory import reuse_freed_memory
 from guiapp.ui.shell.preferences import load_preferences
 from guiapp.ui.theme import THEMES, apply_theme
 
@@ -50,6 +51,7 @@ def application() -> QApplication:
     # A worker must give way within a fraction of a frame, and the matrices are too small to gain from threads.
     sys.setswitchinterval(0.0005)
     threadpool_limits(1, "blas")
+    reuse_freed_memory()
     remembered = load_preferences().theme
     apply_theme(remembered if remembered in THEMES else "light")
     return app
