@@ -168,6 +168,14 @@ def test_results_come_in_order_and_the_first_refusal_wins(cores):
     assert shares == sorted(shares) and 0.5 < shares[-1] <= 1
 
 
+def test_a_job_that_keeps_resting_leaves_the_other_cores_alone(cores, monkeypatch):
+    pool = EagerPool(parallel._pool(1))
+    monkeypatch.setattr(parallel, "_pool", lambda threads: pool)
+    with allowing_processes(), watched(lambda done: time.sleep(2 * parallel._REST_SECONDS)):
+        assert list(in_parallel(abs, range(4), Sharing.IN_THREAD)) == [0, 1, 2, 3]
+    assert not pool.futures
+
+
 def _crash_unless_in(parent, number):
     if os.getpid() != parent:
         os._exit(1)

@@ -32,6 +32,8 @@ _WORTH_SHARING = 0.2
 """The rest of a job is shared if it would take this many seconds."""
 _BATCH_SECONDS = 0.04
 """Quicker items go in batches of about this long, since each trip to a child takes a few milliseconds."""
+_REST_SECONDS = 0.005
+"""A job that spends this long at a checkpoint is resting, so that a more urgent one can go first."""
 
 
 class Sharing(Enum):
@@ -87,6 +89,7 @@ class _SharedLoop:
         """The calling thread has begun no item after this one."""
         self._worked = 0.0
         """The calling thread spent this many seconds on the items before it shared the rest."""
+        self._worked_before_rest = 0.0
         self._since = 0.0
         self._longest = 0.0
         """The slowest batch of the calling thread took this many seconds."""
@@ -110,12 +113,19 @@ class _SharedLoop:
                 future.cancel()
 
     def _watch_pace(self, outer: Watcher, done: float | None) -> None:
-        """Pass a checkpoint on, and share the items after the present one if they look slow."""
-        self._worked += time.monotonic() - self._since
+        """Pass a checkpoint on, and share the items after the present one if they look slow.
+
+        A job that keeps resting does not share them, since the other cores would go on at full speed.
+        """
+        arrived = time.monotonic()
+        self._worked += arrived - self._since
         outer(done)  # A background job may rest in here, which is not work.
         self._since = time.monotonic()
+        if self._since - arrived > _REST_SECONDS:
+            self._worked_before_rest = self._worked
+        is_under_way = self._worked - self._worked_before_rest > _BATCH_SECONDS / 2
         rest, each = range(self._reached + 1, len(self._items)), self._worked / (self._reached + 1)
-        if not self._batches and self._worked > _BATCH_SECONDS / 2 and each * len(rest) > _WORTH_SHARING:
+        if not self._batches and is_under_way and each * len(rest) > _WORTH_SHARING:
             size = max(1, int(_BATCH_SECONDS / each))
             self._batches = [rest[start : start + size] for start in range(0, len(rest), size)]
             pool = _pool(core_count() - 1)
