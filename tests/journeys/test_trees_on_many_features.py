@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from guiapp.files.exports.hypotheses import graphviz_file
-from guiapp.model import AxisTree
+from guiapp.model import AxisTree, Forest
 from guiapp.session.data.dataset import Dataset
 from guiapp.session.data.points import Points
 from guiapp.session.document import Document
@@ -29,7 +29,8 @@ def test_the_slider_of_features_to_try_stops_at_the_features_that_there_are(user
     user.start_from(put(user.document, "data.useless", 3))
     assert user.find(path).stops == [1, 2, 3, 4, None] and user.find(path).readout.text() == "all"
     user.slide(path, 3)
-    assert user.page.result.analysis.hypothesis.random.tries == 3
+    forest = user.page.result.analysis.hypothesis
+    assert forest.tree(0).tests() == Forest(1, features=3).fit(forest.X, forest.y).tree(0).tests()
     user.start_from(put(user.document, "data.useless", 0))
     assert user.find(path).readout.text() == "all" and user.document.classify.learner.features == 3
 

@@ -16,7 +16,6 @@ from guiapp.model.core.sweep import SizeSweep
 from guiapp.model.learners.trees.growing import grow_on_bootstraps
 from guiapp.model.learners.trees.learners import MAX_DEPTH, AxisTree
 from guiapp.model.learners.trees.majority import Majority
-from guiapp.model.learners.trees.nodes import Nodes, Rules
 from guiapp.model.learners.trees.random_draws import RandomFeatures, bootstrap, tree_seeds
 from guiapp.model.learners.trees.random_growing import grow_with_random_features
 from guiapp.model.learners.trees.tree import Tree
@@ -31,13 +30,6 @@ MOST_DRAWN_VALUES = 20_000_000
 """This limits trees × training points × features in one forest."""
 MOST_DRAWN_VALUES_IN_A_STUDY = 200_000_000
 _PAIRS_AT_ONCE = 1 << 18
-
-
-def _grow(X: Floats, y: Bools, samples: Ints, rules: Rules, random: RandomFeatures | None) -> Nodes:
-    """Grow one tree on each of the (trees, m) samples of rows."""
-    if random is None:
-        return grow_on_bootstraps(X, y, samples, rules)
-    return grow_with_random_features(X, y, samples, rules, random)
 
 
 class OutOfBag(NamedTuple):
@@ -57,8 +49,6 @@ class ForestVote(Majority):
     y: Bools
     samples: Ints
     """Each tree drew these m rows of X."""
-    random: RandomFeatures | None
-    """This is None if every node tried every feature."""
 
     def __repr__(self) -> str:
         return f"<Forest: {self.count} trees>"
@@ -70,10 +60,9 @@ class ForestVote(Majority):
         return self if count == self.count else replace(self, count=count)
 
     def tree(self, index: int) -> Tree:
-        """Return one tree on its own. Growing it again is as quick as picking its nodes out of the batch."""
-        rows = self.samples[index]
-        random = None if self.random is None else self.random._replace(seeds=self.random.seeds[[index]])
-        return Tree(_grow(self.X[rows], self.y[rows], np.arange(len(rows))[None], self.batch.rules, random))
+        """Return one tree on its own."""
+        root = range(self.batch.trees)[index]
+        return Tree(self.batch.one_tree(root, self.X[self.samples[root]]))
 
     def leaves_in_first(self, count: int) -> int:
         """Return the total number of leaves in the first `count` trees."""
@@ -193,10 +182,12 @@ class Forest(Learner, frozen=True, tag="forest"):
                 f"Use fewer points, or a forest of at most {most:,}."
             )
         seeds = tree_seeds(self.seed, self.trees)
-        samples = bootstrap(X, seeds)
-        random = RandomFeatures(self.features, seeds) if self.features and self.features < X.shape[1] else None
-        batch = _grow(X, y, samples, AxisTree(self.max_depth).rules, random)
-        return ForestVote(batch, self.trees, X.copy(), y.copy(), samples, random)
+        samples, rules = bootstrap(X, seeds), AxisTree(self.max_depth).rules
+        if self.features and self.features < X.shape[1]:
+            batch = grow_with_random_features(X, y, samples, rules, RandomFeatures(self.features, seeds))
+        else:
+            batch = grow_on_bootstraps(X, y, samples, rules)
+        return ForestVote(batch, self.trees, X.copy(), y.copy(), samples)
 
     def sweep(self, X: ArrayLike, y: ArrayLike, sizes: Sequence[int] | None = None) -> ForestSweep:
         """Grow one forest that holds these numbers of trees. By default, take every number up to the learner's own."""

@@ -126,6 +126,17 @@ class Nodes:
         """Return each node's root, which is also the number of its tree."""
         return frozen(self._leaps[-1])
 
+    def one_tree(self, root: int, X: Floats) -> "Nodes":
+        """Return the nodes of one of several trees, given the points that it was grown on."""
+        ids = (self.root == root).nonzero()[0]
+        left = np.where(self.is_inner[ids], ids.searchsorted(self.left[ids]), -1)
+        return Nodes(left, Tests._make(array[ids] for array in self.tests), self.counts[ids], X, self.rules)
+
+    @cached_property
+    def by_limit(self) -> Ints:
+        """Return the places in `inner` that put the tests' limits in rising order."""
+        return self.tests.limit[self.inner].argsort()
+
     @cached_property
     def label(self) -> Bools:
         """Return each node's training majority. A tie takes the parent's label, and − at the root."""

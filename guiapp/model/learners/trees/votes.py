@@ -94,7 +94,7 @@ def box_corners(nodes: Nodes, ids: Ints, axes: Axes, xs: Floats, ys: Floats) -> 
     limits, feature = nodes.tests.limit[nodes.inner], nodes.tests.feature[nodes.inner]
     cuts = np.zeros(len(limits), dtype=np.int32)
     for lines, axis in zip((xs, ys), axes, strict=True):
-        among = feature == axis
+        among = nodes.by_limit[feature[nodes.by_limit] == axis]  # Rising values are found several times as fast.
         cuts[among] = lines.searchsorted(limits[among], side="right")
     boxes = boxes_between(nodes, cuts, len(xs) + len(ys), axes).take(ids, axis=0).T.astype(np.intp, order="C")
     columns, rows = boxes[:2].clip(0, len(xs)), boxes[2:].clip(0, len(ys))
