@@ -1,12 +1,13 @@
 """A trained network keeps the weights that it had after every epoch."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from guiapp.model.arrays import Bools, Floats, as_examples
+from guiapp.model.arrays import Bools, Floats, as_examples, as_points
 from guiapp.model.core.contours import rings_above_zero, spaced
 from guiapp.model.core.hypothesis import Axes, Names
 from guiapp.model.core.printing import Draft, arguments_of
@@ -67,43 +68,55 @@ class TrainedNetwork(SmoothHypothesis, Stepwise):
         X, y = as_examples(X, y, self.feature_count)
         if not len(y):
             return np.empty(0)
-        features = self.scaling(X).T
-        return np.array([self.after(epoch)._loss(features, y) for epoch in range(self.last + 1)])
+        return self._losses_after(range(self.last + 1), X, y)
 
-    def _loss(self, features: Floats, y: Bools) -> float:
-        log_odds = self.value(*features)
-        return float(np.logaddexp(0, np.where(y, -log_odds, log_odds)).mean())
+    def _losses_after(self, epochs: Sequence[int], X: Floats, y: Bools) -> Floats:
+        losses = (np.logaddexp(0, np.where(y, -log_odds, log_odds)) for log_odds in self._values_after(epochs, X))
+        return np.concatenate([each.mean(axis=1) for each in losses])
+
+    def labels_after(self, steps: Sequence[int], X: Floats) -> Iterator[Bools]:
+        for values in self._values_after(steps, as_points(X, self.feature_count)):
+            yield from values > 0
+
+    def _values_after(self, epochs: Sequence[int], X: Floats) -> Iterator[Floats]:
+        """Yield the (some epochs, points) log odds. The fewer the points, the more epochs go side by side."""
+        features, at_once = self.scaling(X).T, max(1, _BATCH // max(len(X), 1))
+        for start in range(0, len(epochs), at_once):
+            weights = self.history.take(epochs[start : start + at_once], axis=0, mode="clip")
+            yield self._log_odds(self.architecture.layers_of(weights), *features)
 
     @cached_property
     def diverged(self) -> bool:
         """Return whether the training loss has ended above its start, and above twice that of a coin."""
         if not len(self.labels):
             return False
-        features = self.scaling(self.training).T
-        loss = self._loss(features, self.labels)
-        return bool(loss > 2 * np.log(2) and loss > self.after(0)._loss(features, self.labels))
+        first, last = self._losses_after([0, self.last], self.training, self.labels)
+        return bool(last > 2 * np.log(2) and last > first)
 
     @property
     def note(self) -> str:  # type: ignore[override]
         return "The training loss has risen instead of falling. Try a smaller learning rate." if self.diverged else ""
 
-    def _outputs(self, *features: Floats) -> list[Floats]:
-        """Return the (units, points) outputs of each layer, ending with the log odds."""
+    def _outputs(self, layers: list[Floats], *features: Floats) -> list[Floats]:
+        """Return the (units, points) outputs of each layer, ending with the log odds. Stacked layers give stacks."""
         outputs = [np.stack(features)]
-        for layer in self.layers:
+        for layer in layers:
             weights = layer.astype(outputs[0].dtype, copy=False)
-            sums = weights[:, :-1] @ outputs[-1]
-            sums += weights[:, -1:]
-            outputs.append(sums if layer is self.layers[-1] else self.architecture.activation.apply(sums))
+            sums = weights[..., :-1] @ outputs[-1]
+            sums += weights[..., -1:]
+            outputs.append(sums if layer is layers[-1] else self.architecture.activation.apply(sums))
         return outputs[1:]
 
-    def value(self, *features: Floats) -> Floats:
-        values = np.empty(len(features[0]))
-        for start in range(0, len(values), _BATCH):
+    def _log_odds(self, layers: list[Floats], *features: Floats) -> Floats:
+        values = np.empty((*layers[0].shape[:-2], len(features[0])))
+        for start in range(0, len(features[0]), _BATCH):
             checkpoint()
             some = slice(start, start + _BATCH)
-            values[some] = self._outputs(*(each[some] for each in features))[-1][0]
+            values[..., some] = self._outputs(layers, *(each[some] for each in features))[-1][..., 0, :]
         return values
+
+    def value(self, *features: Floats) -> Floats:
+        return self._log_odds(self.layers, *features)
 
     def _rough_value(self, *features: Floats) -> Floats:
         """Return values that have the exact signs, but mostly single precision, in which tanh is several times quicker.
@@ -164,7 +177,7 @@ class TrainedNetwork(SmoothHypothesis, Stepwise):
         They lie within −1 to 1. Where the activation has no bounds, each unit is divided by its largest output.
         """
         u, v = (self.scaling.along(at, spaced(view.low[at], view.high[at], side)) for at in (0, 1))
-        layers = self._outputs(np.tile(u, side), v.repeat(side))[:-1]
+        layers = self._outputs(self.layers, np.tile(u, side), v.repeat(side))[:-1]
         if not self.architecture.activation.bounded:
             layers = [each / np.maximum(abs(each).max(axis=1, keepdims=True), 1e-300) for each in layers]
         return [each.reshape(-1, side, side) for each in layers]

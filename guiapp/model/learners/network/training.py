@@ -31,11 +31,12 @@ class Architecture(NamedTuple):
         return sum(units * (inputs + 1) for inputs, units in pairwise((self.features, *self.widths, 1)))
 
     def layers_of(self, flat: Floats) -> list[Floats]:
-        """Return each layer as a view of the flat vector, ending with the output layer."""
+        """Return each layer as a view of the flat vector, or of a stack of them, ending with the output layer."""
         layers, start = [], 0
         for inputs, units in pairwise((self.features, *self.widths, 1)):
-            layers.append(flat[start : start + units * (inputs + 1)].reshape(units, inputs + 1))
-            start += layers[-1].size
+            stop = start + units * (inputs + 1)
+            layers.append(flat[..., start:stop].reshape(*flat.shape[:-1], units, inputs + 1))
+            start = stop
         return layers
 
     def first_weights(self, seed: int) -> Floats:
