@@ -67,7 +67,7 @@ def faults(window):
             if widget.text() and widget.heightForWidth(widget.width()) > widget.height() + 2:
                 yield f"{name} is cut short"
         elif isinstance(widget, QLabel | QAbstractButton) and not isinstance(widget, Line):
-            needed = widget.fontMetrics().horizontalAdvance(widget.text())
+            needed = max(map(widget.fontMetrics().horizontalAdvance, widget.text().split("\n")))
             if needed > widget.width() and "<" not in widget.text():
                 yield f"{name} is too narrow"
 

@@ -1,6 +1,9 @@
 """The window has few controls, keeps the basics within reach, and is whole at its smallest size."""
 
+from itertools import combinations
+
 import pytest
+from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QPushButton, QWidget
 
@@ -119,6 +122,39 @@ def test_small_compare_panels_give_their_room_to_the_planes(user):
     user.page.enlarger.choose(["plane_a"])
     settle()
     assert user.sees("matrix0")
+
+
+@pytest.mark.parametrize("look", ["light", "projector"])
+def test_six_compare_panels_beside_both_plots_keep_their_names_and_their_letters_apart(user, look):
+    apply_theme(look)
+    plots = {"data.useless": 1, "compare.by_useless": True, "compare.curves": "roc"}
+    user.start_from(scene({"page": "compare", "data.examples": 40, "compare.preset": "all"}, plots))
+    assert [panel.title.text().split() for panel in user.page.panels] == [
+        panel.name.split() for panel in user.page.panels
+    ]
+    assert list(faults_of(user)) == []
+    paper = QPixmap(1, 1)
+    with QPainter(paper) as painter:
+        for chart, layer in ((user.page.useless.chart, "letters"), (user.page.curves, "places")):
+            boxes = chart.marks(layer)[0].boxes(painter, chart.projection)
+            assert len(boxes) == 6
+            assert not any(one.adjusted(0, 0.1, 0, -0.1).intersects(other) for one, other in combinations(boxes, 2))
+
+
+def test_the_remark_on_the_average_makes_way_for_several_warnings(user):
+    apply_theme("projector")
+    user.start_from(scene({"data.examples": 100, "data.positives": 0.1, "data.shift": "drift", "data.useless": 10}))
+    assert "no better than" in user.text() and "is shifted" in user.text() and "The shading is" not in user.text()
+    assert "The shading is" in user.find("picture_bar").toolTip() and user.page.plane.height() > 320
+    user.click("picture=slice")
+    assert user.page.middle.picture_bar.remark.isVisible()
+
+
+def test_a_box_has_no_threshold_to_drag(user):
+    user.click("classify.activity=threshold")
+    assert "Drag the threshold" in user.text() and "as usual" in user.text()
+    user.click("learner=box")
+    assert "Drag the threshold" not in user.text() and "as usual" not in user.text()
 
 
 def test_compare_offers_no_reset_of_the_view_when_the_frame_changes(user):

@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 
 from PySide6.QtWidgets import QWidget
 
-from guiapp.ui.widgets.basic import Figure, Line, Part, boxed, column, row
+from guiapp.ui.widgets.basic import Figure, Label, Line, Part, boxed, column, row
 
 SETTINGS, NOTES = "settings", "notes"
 """The ids of the left column, and of a page's frame that holds no figure."""
@@ -52,7 +52,7 @@ class Panel(Generic[View]):
         """The headline numbers that an exported figure repeats."""
         self.parts: Sequence[AnyPanel] = ()
         """The panels within this one. It is exported as a grid of them."""
-        self.heading: Line | None = None
+        self.heading: Label | None = None
         self._caption_line: Line | None = None
         view.setObjectName(id)
         self.title, self.caption = title or view.accessibleName(), caption
@@ -84,9 +84,9 @@ class Panel(Generic[View]):
         if self.heading:
             self.heading.setText(capitals(text))
 
-    def under_heading(self, *beside: Part, captioned: bool = False) -> QWidget:
+    def under_heading(self, *beside: Part, captioned: bool = False, wrap: bool = False) -> QWidget:
         """Return a new box with the heading, any controls beside it, the caption, the view and its legend."""
-        self.heading = Line(kind="heading")
+        self.heading = Label(kind="heading", wrap=True) if wrap else Line(kind="heading")
         self.set_heading(self.title)
         layout = column(row((self.heading, 1), *beside, spacing=4), spacing=2)
         if captioned:

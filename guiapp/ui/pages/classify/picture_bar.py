@@ -114,6 +114,11 @@ class PictureBar(QWidget):
         self.remark.setText(remark)
         self._make_room()
 
+    def fold_remark(self, folded: bool) -> None:
+        """Give the remark's room to the plane, or take it back. While it is folded, it is the bar's tooltip."""
+        self.remark.setVisible(not folded)
+        describe(self, "What the shading shows", self.remark.text() if folded else "")
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._make_room()
 

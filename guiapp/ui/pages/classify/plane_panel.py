@@ -79,6 +79,7 @@ class PlanePanel(QFrame):
         self.picture_bar: PictureBar | None = None
         """It is built when there are first many features."""
         self._above_plane = column()
+        self._is_crowded = False
         self._activity_keys: Sequence[Key] = ()
         self._regions, self._cloud = CachedPixmap([]), CachedPixmap([])
         self._clouded: tuple[Points | Examples, float] | None = None
@@ -174,7 +175,10 @@ class PlanePanel(QFrame):
         # A model that is still being built is not expected to be any good yet.
         is_by_hand = analysis.document.classify.activity == "build"
         is_finished = not (detail.unfinished or is_by_hand or isinstance(detail, VersionStage))
-        self._warnings.warn(warnings_on(analysis) if learned and is_finished else ())
+        warnings = warnings_on(analysis) if learned and is_finished else []
+        self._warnings.warn(warnings)
+        # The legend also says that the shading is an average, so that remark can make way for several warnings.
+        self._is_crowded = len(warnings) > 1 and picture.row is None and not analysis.document.classify.true_probability
         self.figures["true"].caption.setText(figure_caption("true", metric) if data.world_name else "True: no world")
         name, size = analysis.hypothesis.size or ("", 0)
         if name != self.figures["size"].caption.text():
@@ -229,6 +233,8 @@ class PlanePanel(QFrame):
             remark = "The shading is the true probability. The lines are the model's."
         if self.picture_bar:
             self.picture_bar.say(remark)
+            if not self._workspace.history.in_gesture:  # The plane keeps its size under the hand.
+                self.picture_bar.fold_remark(self._is_crowded)
         self.plane.set_marks("regions", regions, depth=-2)
         overlays = picture.shading.overlays if picture else ()
         self.plane.set_marks("slice", slice_marks(picture) if picture else [], depth=7)

@@ -46,6 +46,7 @@ class ThresholdSlider(Slider):
     """This slider runs over the scores of the fit on show. Until it is moved, it rests at the usual threshold."""
 
     _usual = 0.5
+    _has_none = False
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, _PATH)
@@ -59,9 +60,15 @@ class ThresholdSlider(Slider):
             self.track.setMaximum(len(stops) - 1)
             self._show(self.workspace.document.classify.threshold)
 
+    def show_none(self, has_none: bool) -> None:
+        """Say whether the model has no score, and so no threshold."""
+        self._has_none = has_none
+        self._show(self.workspace.document.classify.threshold)
+
     def _show(self, value: float | None) -> None:
         super()._show(self._usual if value is None else value)
-        self.readout.setText(f"{written(self._usual)}, as usual" if value is None else written(float(f"{value:.6g}")))
+        text = f"{written(self._usual)}, as usual" if value is None else written(float(f"{value:.6g}"))
+        self.readout.setText("none" if self._has_none else text)
 
 
 class ThresholdActivity(Activity):
@@ -111,7 +118,8 @@ class ThresholdActivity(Activity):
         self._sizes_plot = Panel("threshold_size_plot", self.sizes, box=plot_box)
         metric = row((metric_list(workspace), 1), (miss_cost_slider(workspace), 1), spacing=10)
         controls = row((self._slider, 1), self._taker, reset_button(workspace), spacing=6)
-        parts = (self._scores_plot.under_heading(MouseHint("Drag the threshold."), counted), 3), matrix, (plot_box, 4)
+        self._drag_hint = MouseHint("Drag the threshold.")
+        parts = (self._scores_plot.under_heading(self._drag_hint, counted), 3), matrix, (plot_box, 4)
         top = boxed(column(metric, controls, spacing=4))
         for widget in (top, self.table):  # When the matrix is enlarged, their rows stay together.
             widget.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
@@ -145,6 +153,7 @@ class ThresholdActivity(Activity):
         self.histograms.blank(reason)
         self.curves.blank(" ")
         self._taker.setEnabled(False)
+        self._drag_hint.hide()
         self._show_numbers()
         self._light()
         self._show_legend()
@@ -188,6 +197,8 @@ class ThresholdActivity(Activity):
     def _show_controls(self, summary: ThresholdSummary) -> None:
         best, usual = summary.best_threshold, summary.usual_threshold
         self._slider.setEnabled(usual is not None)
+        self._slider.show_none(usual is None)
+        self._drag_hint.setVisible(usual is not None)
         if usual is not None:
             self._slider.show_scale(summary.curves.edges[0], summary.curves.edges[-1], usual)
         self._taker.setEnabled(best is not None)

@@ -16,7 +16,7 @@ from guiapp.ui.pages.compare.overlays import LINE_LOOKS
 from guiapp.ui.pages.panels import Panel
 from guiapp.ui.plots.canvas.chart import Chart, Series
 from guiapp.ui.plots.canvas.legend import Key, Legend
-from guiapp.ui.plots.canvas.marks import Mark, Text
+from guiapp.ui.plots.canvas.marks import Mark, Text, TextsApart
 from guiapp.ui.plots.canvas.symbols import Symbols
 from guiapp.ui.plots.score_charts import BEST_POSSIBLE_KEY, DIAGONAL, UNIT_SQUARE
 from guiapp.ui.widgets.basic import boxed, column
@@ -28,7 +28,7 @@ class CurvesChart(Chart):
         self.across.percent = self.up.percent = True
         self._legend = Legend()
         self.panel = Panel("compare_curves", self, legend=self._legend)
-        self.panel.box = boxed(column(self.panel.under_heading(captioned=True), margin=8), "panel")
+        self.panel.box = boxed(column(self.panel.under_heading(captioned=True, wrap=True), margin=8), "panel")
         self._runner = JobRunner(self, self._show, background=True, doing="Ranking the points")
         self._runner.stopped.connect(partial(self._blank, "Stopped."))
         self._runner.refused.connect(self._blank)
@@ -46,18 +46,18 @@ class CurvesChart(Chart):
         if not curves:
             self._blank("These curves need points of both classes.")
             return
-        series, marks = [], list[Mark]()
+        series, letters, marks = [], [], list[Mark]()
         for panel, caption, line, place in curves:
             key = BEST_POSSIBLE_KEY._replace(text=caption) if panel is None else Key(caption, *LINE_LOOKS[panel])
             series.append(Series(key, *line.T))
             if panel is not None and place:
-                marks.append(Text(place, LETTERS[panel], key.colour, side=(1, 1), bold=True))
+                letters.append(Text(place, LETTERS[panel], key.colour, side=(1, 1), bold=True))
                 marks.append(Symbols(np.array([place]), "dot", key.colour, 9))
         self.x_name = kind.across
         self.set_titles(kind.across, kind.up)
         self.show_series(series, UNIT_SQUARE)
         self.set_marks("diagonal", [DIAGONAL] if kind.has_diagonal else [])
-        self.set_marks("places", marks, depth=3)
+        self.set_marks("places", [TextsApart(letters), *marks], depth=3)
         self._legend.set_keys(self.keys)
 
     def _blank(self, reason: str) -> None:

@@ -53,7 +53,9 @@ def _over_a_crowd(shading: Shading) -> list[Mark]:
 
 
 class Title(Button):
-    """This button takes the room it is given and ends in … if that is too little."""
+    """This button takes the room it is given. In a narrow panel it has two lines of small type."""
+
+    _is_narrow = False
 
     def __init__(self, name: str) -> None:
         super().__init__("", "Show this learner's settings in the left column.", name=name)
@@ -62,9 +64,20 @@ class Title(Button):
 
     def set_text(self, text: str) -> None:
         self.setAccessibleName(text)
-        self.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 18))
+        metrics, room = self.fontMetrics(), self.width() - (6 if self._is_narrow else 18)
+        lines = [text]
+        if self._is_narrow and metrics.horizontalAdvance(text) > room:
+            words = text.split(" ")
+            fitting = sum(metrics.horizontalAdvance(" ".join(words[: at + 1])) <= room for at in range(len(words)))
+            fitting = next((at for at, word in enumerate(words[:fitting], 1) if word.endswith(",")), fitting)
+            lines = [" ".join(words[:fitting]), " ".join(words[fitting:])]
+        self.setText("\n".join(metrics.elidedText(line, Qt.TextElideMode.ElideRight, room) for line in lines if line))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._is_narrow, size = self.width() < theme().scaled(160), max(11, theme().scaled(9.5))
+        small = f"QPushButton {{ font-size: {size}px; padding: 0; min-height: {round(2.5 * size)}px; }}"
+        if (look := small if self._is_narrow else "") != self.styleSheet():
+            self.setStyleSheet(look)
         self.set_text(self.accessibleName())
 
 

@@ -4,6 +4,7 @@ import math
 from functools import partial
 
 import numpy as np
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
 from guiapp.model.core.learner import CannotFit
@@ -18,8 +19,8 @@ from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.compare.overlays import LINE_LOOKS
 from guiapp.ui.pages.panels import Panel
 from guiapp.ui.plots.canvas.chart import Chart, Series
-from guiapp.ui.plots.canvas.legend import Key, Legend
-from guiapp.ui.plots.canvas.marks import Rule, Text
+from guiapp.ui.plots.canvas.legend import Key, Legend, legend_height
+from guiapp.ui.plots.canvas.marks import Rule, Text, TextsApart
 from guiapp.ui.widgets.basic import column
 from guiapp.ui.workspace import Workspace
 
@@ -47,7 +48,7 @@ class UselessPlot(QFrame):
         self.chart.allow_picking(workspace, USELESS.label)
         self.chart.picked.connect(self._pick)
         self.panel = Panel("useless_plot", self.chart, legend=self._legend)
-        self.setLayout(column(self.panel.under_heading(), margin=8))
+        self.setLayout(column(self.panel.under_heading(wrap=True), margin=8))
         self.panel.box = self
         self._runner = JobRunner(self, self._show, background=True, doing="Adding useless features")
         self._runner.stopped.connect(partial(self._blank, "Stopped."))
@@ -79,14 +80,24 @@ class UselessPlot(QFrame):
         self.chart.up.percent = metric.is_share
         top = max(0.5, math.ceil(10 * max(np.fmax.reduce(each.y, initial=0) for each in series)) / 10)
         self.chart.show_series(series, Rect(-1, USELESS.high * 1.13, 0, top))
-        self.chart.set_marks("letters", letters, depth=3)
+        self.chart.set_marks("letters", [TextsApart(letters)], depth=3)
         missing = [index for index, (_, curve) in enumerate(curves) if isinstance(curve, str)]
         self.chart.keys = [
             *self.chart.keys,
             *(Key(f"{LETTERS[index]} cannot fit", "panel") for index in missing),
         ]
         self.panel.title = f"{roles[0].capitalize()} {metric.name} by useless features"
-        self._legend.set_keys(self.chart.keys)
+        self._show_legend()
+
+    def _show_legend(self) -> None:
+        """Name the lines. If the names would crowd out the plot, give only the letters, which the table explains."""
+        keys = self.chart.keys
+        if legend_height(keys, self._legend.width()) > self.height() / 5:
+            keys = [key._replace(text=key.text.partition("  ")[0]) for key in keys]
+        self._legend.set_keys(keys)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_legend()
 
     def _blank(self, message: str) -> None:
         self.chart.show_series([], message=message)

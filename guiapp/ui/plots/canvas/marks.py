@@ -289,6 +289,9 @@ class Text:
     framed: bool = False
 
     def paint(self, painter: QPainter, projection: Projection) -> None:
+        self.paint_in(painter, self.box(painter, projection))
+
+    def box(self, painter: QPainter, projection: Projection) -> QRectF:
         painter.setFont(theme().font(0.92, self.bold))
         box = QRectF(painter.fontMetrics().boundingRect(0, 0, 2000, 2000, 0, self.text)).adjusted(-4, -1, 4, 1)
         area, corner = projection.area, []
@@ -305,11 +308,40 @@ class Text:
                 side = -side
             corner.append(max(low, min(at + side * gap + (side - 1) * size / 2, high - size)))
         box.moveTo(*corner)
+        return box
+
+    def paint_in(self, painter: QPainter, box: QRectF) -> None:
+        painter.setFont(theme().font(0.92, self.bold))
         painter.setPen(theme().pen("faint") if self.framed else Qt.PenStyle.NoPen)
         painter.setBrush(theme().colour("panel", 0.96 if self.framed else 0.75))
         painter.drawRoundedRect(box, 4, 4)
         painter.setPen(theme().colour(self.colour))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, self.text)
+
+
+@dataclass(frozen=True)
+class TextsApart:
+    """These texts move down, or else up, until none lies on another. They keep their order from top to bottom."""
+
+    texts: Sequence[Text]
+
+    def boxes(self, painter: QPainter, projection: Projection) -> list[QRectF]:
+        boxes = [text.box(painter, projection) for text in self.texts]
+        downwards = sorted(boxes, key=QRectF.top)
+
+        def in_line(one: QRectF, others: Sequence[QRectF]) -> list[QRectF]:
+            return [other for other in others if other.left() < one.right() and one.left() < other.right()]
+
+        for at, box in enumerate(downwards):
+            box.moveTop(max([box.top(), *(above.bottom() for above in in_line(box, downwards[:at]))]))
+        for at, box in reversed(list(enumerate(downwards))):
+            tops = (below.top() for below in in_line(box, downwards[at + 1 :]))
+            box.moveBottom(min(box.bottom(), projection.area.bottom(), *tops))
+        return boxes
+
+    def paint(self, painter: QPainter, projection: Projection) -> None:
+        for text, box in zip(self.texts, self.boxes(painter, projection), strict=True):
+            text.paint_in(painter, box)
 
 
 @dataclass(frozen=True)
