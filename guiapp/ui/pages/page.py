@@ -14,7 +14,7 @@ from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.enlarger import Enlarger
 from guiapp.ui.pages.panels import AnyPanel
 from guiapp.ui.pages.readouts import Readouts
-from guiapp.ui.widgets.basic import row
+from guiapp.ui.widgets.basic import column, row
 from guiapp.ui.workspace import Workspace
 
 
@@ -50,7 +50,9 @@ class Page(QWidget):
             self.splitter.setStretchFactor(index, 1)
         self._usual_sizes = [1000 * share for _, share in columns]
         self.splitter.setSizes(self._usual_sizes)
-        self.setLayout(row(sidebar, (self.splitter, 1), spacing=8))
+        self.around = column((self.splitter, 1), spacing=4)
+        """A lesson may put a line above the columns."""
+        self.setLayout(row(sidebar, (self.around, 1), spacing=8))
         self.enlarger = Enlarger(self, sidebar, self.splitter, self.list_panels)
 
     def divide_as_usual(self) -> None:

@@ -139,6 +139,9 @@ def shortcut(
 class Label(QLabel):
     """A label's kind is "heading", "muted", "small", "strong", "title" or "figure". Its tone is a colour role."""
 
+    _whole_text = ""
+    _reworded: Callable[[str], str] | None = None
+
     def __init__(self, text: str = "", kind: str = "", tone: str = "", wrap: bool = False) -> None:
         super().__init__()
         self.setTextFormat(Qt.TextFormat.PlainText)
@@ -148,6 +151,21 @@ class Label(QLabel):
         if wrap:
             self.setWordWrap(True)
         self.setText(text.upper() if kind == "heading" else text)
+
+    def setText(self, text: str) -> None:
+        self._whole_text = text
+        self._show(self._reworded(text) if self._reworded else text)
+
+    def reword(self, reworded: Callable[[str], str] | None) -> None:
+        """Pass this text and every later one through a function. With None, they are shown as they are given."""
+        self._reworded = reworded
+        self.setText(self._whole_text)
+
+    def clear(self) -> None:
+        self.setText("")
+
+    def _show(self, text: str) -> None:
+        super().setText(text)
 
 
 class MouseHint(Label):
@@ -172,15 +190,12 @@ class Line(Label):
     def text(self) -> str:
         return self._text
 
-    def setText(self, text: str) -> None:
+    def _show(self, text: str) -> None:
         # QLabel's own method would have the whole window laid out again.
         if text != self._text:
             self._text = text
             self.setAccessibleName(text)
             self.update()
-
-    def clear(self) -> None:
-        self.setText("")
 
     def paintEvent(self, event: QPaintEvent) -> None:
         font, least = self.font(), round(self.font().pixelSize() * self.least_scale)
@@ -204,8 +219,8 @@ class Readout(Line):
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         follow_theme(self._fit)
 
-    def setText(self, text: str) -> None:
-        super().setText(text)
+    def _show(self, text: str) -> None:
+        super()._show(text)
         self._fit()
 
     def _fit(self) -> None:

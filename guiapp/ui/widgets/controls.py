@@ -54,6 +54,11 @@ class Watch(QObject):
             self._value = value
             self._show(value)
 
+    def show_again(self) -> None:
+        """Show the value once more, because something else has changed the widget."""
+        if self._value is not self:
+            self._show(self._value)
+
 
 def shown_when(widget: QWidget, workspace: Workspace, applies: Callable[[Document], bool]) -> QWidget:
     """Hide a widget whenever it does not apply, and return it."""

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from guiapp.ui.widgets.basic import Button, describe, row, shortcut
 from guiapp.ui.widgets.controls import SliderTrack, Watch
@@ -22,7 +22,10 @@ MOVES = {
 
 
 class Stepper(QWidget):
-    """This steps the value at `path` from 0 to a given count. None in the document means the last step."""
+    """This steps the value at `path` from 0 to a given count. None in the document means the last step.
+
+    Put it between its message and an edge that stays still. Then a longer message cannot move its buttons.
+    """
 
     jumped = Signal(int)
     """The user has gone to this step or paused at it, and not merely played through it."""
@@ -49,6 +52,7 @@ class Stepper(QWidget):
         describe(self.track, label, "Drag to go to any step.")
         self.track.moved.connect(lambda step: self.jump(step, merge=True))
         self.setLayout(row(*self.buttons.values(), 4, (self.track, 1), spacing=4))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._expected: int | None = None
         Watch(self, workspace, path, self._show)
         Watch(self, workspace, "data", lambda _: self.pause())

@@ -93,9 +93,7 @@ class LessonPanel(CardPanel):
             for at, step in enumerate(lesson.steps, 1)
         }
         steps = Segments(buttons, columns=min(len(buttons), 6))
-        who = Line(student, "small")
-        who.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        super().__init__(lesson.title, row(steps, (who, 1)))
+        super().__init__(lesson.title, column(Line(student, "small"), row(steps, STRETCH), spacing=3))
         self._steps = steps
         steps.chosen.connect(lambda number: self.step_chosen.emit(int(number) - 1))
 

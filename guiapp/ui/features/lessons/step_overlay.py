@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QAction, QPainter, QPaintEvent, QRegion, QResizeEvent
 from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
 from guiapp.lessons.definition.lesson import Step
 from guiapp.lessons.definition.scenes import ASK, VIEW_ONLY, is_allowed
 from guiapp.session.paths import get
+from guiapp.ui.features.lessons.advice import advice_remover
 from guiapp.ui.jobs.runner import JobRunner
-from guiapp.ui.pages.enlarger import all_but
+from guiapp.ui.pages.enlarger import all_but, holds
 from guiapp.ui.pages.page import Page
 from guiapp.ui.plots.plane.paint_bar import PaintBar
 from guiapp.ui.plots.plane.tool import Pan
@@ -19,6 +21,7 @@ from guiapp.ui.shell.status import StatusBar
 from guiapp.ui.shell.window import MainWindow
 from guiapp.ui.theme import theme
 from guiapp.ui.widgets.basic import Button, Label, Line, Message
+from guiapp.ui.widgets.controls import Watch
 
 _TOOL_PATHS = (ASK, "classify.box", "classify.tests")
 # What the pages' buttons change, where their names do not say.
@@ -76,8 +79,22 @@ class Cover(Label):
         super().__init__(words, "inset", wrap=True)
         self.setParent(parent)
         self.setObjectName("cover")
-        self.setMargin(8)
+        self.setMargin(4)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._words = words
+
+    def lie_on(self, area: QRect) -> None:
+        """Take this area. If the words do not fit in it, one word stands for them and they become the tooltip."""
+        if area.size() != self.size():
+            self.ensurePolished()
+            self.setMargin(4)
+            self.setText(self._words)
+            is_small = self.heightForWidth(area.width()) > area.height()
+            if is_small:
+                self.setMargin(0)
+                self.setText("Hidden")
+            self.setToolTip(self._words if is_small else "")
+        self.setGeometry(area)
 
 
 class StepOverlay(QObject):
@@ -87,7 +104,11 @@ class StepOverlay(QObject):
         self._locked: dict[QWidget, bool] = {}
         """The disabled controls, each with whether the page wanted it shown when it was hidden here."""
         self._overlays: list[tuple[QWidget, Sequence[str]]] = []
+        self._free: Sequence[str] | None = None
+        """The paths that the step leaves free. With None, no step is open."""
+        self._reworded: list[Label] = []
         self._point = ""
+        self._cover: Sequence[str] = ()
         self._only: Sequence[str] | None = None
         self._narrowed: tuple[Page, Cover] | None = None
         """The page that shows only some of its parts, and the line above it that says so."""
@@ -114,6 +135,27 @@ class StepOverlay(QObject):
             paths = self._changed_by(widget.objectName())
             if paths and not page.sidebar.isAncestorOf(widget) and not any(is_allowed(path, free) for path in paths):
                 self._lock(widget, hide=widget.objectName() not in _KEPT_IN_VIEW)
+        self._free = free
+        self._reword()
+
+    def _reword(self) -> None:
+        """Keep the page from advising what the step has locked or covered."""
+        for label in filter(isValid, self._reworded):
+            label.reword(None)
+        self._reworded = []
+        if self._free is not None:
+            remover = advice_remover(self._free, self._is_in_sight)
+            self._reworded = [*self._window.page.splitter.findChildren(Label), self._window.status.summary]
+            for label in self._reworded:
+                label.reword(remover)
+
+    def _is_in_sight(self, name: str) -> bool:
+        parts = self._named(name)
+
+        def lies_in(names: Sequence[str]) -> bool:
+            return any(holds(outer, part) for each in names for outer in self._named(each) for part in parts)
+
+        return not lies_in(self._cover) and (self._only is None or lies_in(self._only))
 
     def _changed_by(self, name: str) -> Sequence[str]:
         if paths := _CHANGED_BY.get(name.partition("=")[0]):
@@ -149,7 +191,7 @@ class StepOverlay(QObject):
         for overlay, _ in self._overlays:
             overlay.hide()
             overlay.deleteLater()
-        self._point, self._only = point, only
+        self._point, self._cover, self._only = point, cover, only
         self._overlays = [(Cover(self._window, words), [name]) for name in cover]
         if only is not None and not only:
             self._overlays.append((Cover(self._window, words), ["page"]))
@@ -160,6 +202,7 @@ class StepOverlay(QObject):
         for action in self._window.findChildren(QAction):
             if action.shortcut().toString() in _COPYING_KEYS:
                 action.setEnabled(only is None)
+        self._reword()
         self._narrow()
         if point:
             self._overlays.append((Ring(self._window), [point]))
@@ -200,8 +243,7 @@ class StepOverlay(QObject):
             self._narrowed = None
         if self._only:
             page, notice = self._narrowed = self._window.page, Cover(self._window, _REST_HIDDEN)
-            notice.setMargin(4)
-            self._window.around.insertWidget(0, notice)
+            page.around.insertWidget(0, notice)
             notice.show()
             page.enlarger.leave_out(lambda: list(all_but(self._parts_to_show(page), page.splitter)))
 
@@ -239,8 +281,10 @@ class StepOverlay(QObject):
             self._narrowed[0].enlarger.arrange()
         for overlay, names in self._overlays:
             area = self.area_of(names)
-            margin = _MARGIN if isinstance(overlay, Ring) else 0
-            overlay.setGeometry(area.adjusted(-margin, -margin, margin, margin))
+            if isinstance(overlay, Cover):
+                overlay.lie_on(area)
+            else:
+                overlay.setGeometry(area.adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN))
             if overlay.isVisible() == area.isEmpty():
                 overlay.setVisible(not area.isEmpty())
                 overlay.raise_()
@@ -254,12 +298,16 @@ class StepOverlay(QObject):
         return area
 
     def clear(self) -> None:
+        self._free = None
         self.show()
         for widget, hidden in self._locked.items():
             widget.removeEventFilter(self)
             widget.setEnabled(True)
             if hidden:
                 widget.show()
+            # The document may have its own reason to disable or hide the control.
+            for watch in widget.findChildren(Watch, options=Qt.FindChildOption.FindDirectChildrenOnly):
+                watch.show_again()
         self._locked = {}
         for page in self._window.pages.values():
             for bar in page.findChildren(PaintBar):

@@ -54,7 +54,7 @@ SPECS = {
     ),
     "calculator": ExperimentSpec(
         "Bound calculator",
-        "Each bound relates four quantities. Type three of them and read the fourth. The subscript t means training.",
+        "Each bound relates four quantities, and any three give the fourth. The subscript t means training.",
         (
             "calculator_bound",
             "unknown",

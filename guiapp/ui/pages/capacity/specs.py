@@ -6,7 +6,7 @@ SPECS = {
     "shatter": ExperimentSpec(
         "Can this space shatter your points?",
         "A hypothesis space shatters some points if it can give them every labelling. "
-        "Drag the points, and click a picture to see its hypothesis, or why there is none.",
+        "Click a picture to see its hypothesis, or why there is none.",
         ("space", "points"),
     ),
     "game": ExperimentSpec(

@@ -10,13 +10,13 @@ from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.run_remarks import NO_POINTS, round_remark
 from guiapp.session.classify.runs import BoostingStage, boosting_curves, margin_shares
 from guiapp.session.text.phrases import number
-from guiapp.ui.pages.classify.run import CORNER, RunActivity
+from guiapp.ui.pages.classify.run import RunActivity
 from guiapp.ui.pages.panels import Panel
 from guiapp.ui.plots.canvas.chart import Chart, Series
 from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Mark, Rule
 from guiapp.ui.plots.canvas.symbols import Symbols
-from guiapp.ui.widgets.basic import column, row
+from guiapp.ui.widgets.basic import column
 
 _MOST_DISCS = 1500
 
@@ -34,7 +34,7 @@ class BoostingActivity(RunActivity):
         self.margins.up.percent = True
         self.margins.x_text = lambda x: f"margin up to {number(x)}"
         self.plots = [self.error_plot, Panel("margin_plot", self.margins)]
-        self.setLayout(column(self.message, row((self.stepper, 1), CORNER)))
+        self.setLayout(column(self.stepper, self.message))
 
     def present(self, analysis: Analysis, view: Rect) -> list[Mark]:
         stage, document = analysis.detail, analysis.document

@@ -6,11 +6,11 @@ from guiapp.session.classify.linear import LogisticStage, logistic_curves, proba
 from guiapp.session.classify.linear_remarks import logistic_remark
 from guiapp.session.text.phrases import percent
 from guiapp.ui.pages.classify.loss_chart import LossChart
-from guiapp.ui.pages.classify.run import CORNER, RunActivity
+from guiapp.ui.pages.classify.run import RunActivity
 from guiapp.ui.pages.panels import Panel
 from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Lines, Mark, Text
-from guiapp.ui.widgets.basic import column, row
+from guiapp.ui.widgets.basic import column
 
 
 class LogisticActivity(RunActivity):
@@ -24,7 +24,7 @@ class LogisticActivity(RunActivity):
         self.losses = LossChart(self.workspace, self.stepper)
         self.runner.overdue.connect(lambda: self.losses.blank("Fitting…"))
         self.plots = [Panel("loss_plot", self.losses), self.error_plot]
-        self.setLayout(column(self.message, row((self.stepper, 1), CORNER)))
+        self.setLayout(column(self.stepper, self.message))
 
     def present(self, analysis: Analysis, view: Rect) -> list[Mark]:
         stage = analysis.detail

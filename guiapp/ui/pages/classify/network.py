@@ -13,7 +13,7 @@ from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.run_remarks import NO_POINTS, epoch_remark
 from guiapp.session.classify.runs import RunStage, network_curves
 from guiapp.session.inside.network import held_features_text, unit_maps
-from guiapp.ui.pages.classify.run import CORNER, RunActivity
+from guiapp.ui.pages.classify.run import RunActivity
 from guiapp.ui.pages.panels import Panel
 from guiapp.ui.plots.canvas.chart import Chart
 from guiapp.ui.plots.canvas.marks import Mark, Projection
@@ -77,7 +77,7 @@ class NetworkActivity(RunActivity):
         self.plots = [Panel("unit_plot", self.units), self.error_plot]  # the legend is under the last
         tip = "Go back to the epoch with the least validation error. That error is then optimistic."
         self._stop = Button("Stop early", tip, self._stop_early, kind="primary", name="stop_early")
-        self.setLayout(column(self.message, row((self.stepper, 1), self._stop, CORNER)))
+        self.setLayout(column(row((self.stepper, 1), self._stop), self.message))
 
     def present(self, analysis: Analysis, view: Rect) -> list[Mark]:
         stage, trained = analysis.detail, bool(len(analysis.document.data.training))

@@ -12,14 +12,14 @@ from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.linear import PerceptronStage, perceptron_curves, slopes_of
 from guiapp.session.classify.linear_remarks import update_remark
 from guiapp.session.ranges import log_range
-from guiapp.ui.pages.classify.run import CORNER, RunActivity
+from guiapp.ui.pages.classify.run import RunActivity
 from guiapp.ui.pages.panels import Panel
 from guiapp.ui.plots.canvas.chart import Chart, Series
 from guiapp.ui.plots.canvas.legend import Key
 from guiapp.ui.plots.canvas.marks import Lines, Mark, Projection, Rule, Text
 from guiapp.ui.plots.canvas.symbols import Symbols
 from guiapp.ui.theme import theme
-from guiapp.ui.widgets.basic import column, row
+from guiapp.ui.widgets.basic import column
 
 _UPDATES_KEY = Key("updates", "text")
 
@@ -67,7 +67,7 @@ class PerceptronActivity(RunActivity):
         self.updates.across.log = self.updates.up.log = self.updates.across.whole = self.updates.up.whole = True
         self.updates.set_view(Rect(1, 100, 1, 100))
         self.plots = [Panel("update_plot", self.updates), self.error_plot]
-        self.setLayout(column(self.message, row((self.stepper, 1), CORNER)))
+        self.setLayout(column(self.stepper, self.message))
 
     def stepper_value(self, step: int) -> int:
         return int(self.stage.run.update_counts[min(step, self.stage.run.last)]) if self.stage else 0

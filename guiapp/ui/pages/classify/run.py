@@ -21,9 +21,6 @@ from guiapp.ui.plots.canvas.marks import Area
 from guiapp.ui.widgets.basic import Message
 from guiapp.ui.widgets.stepper import Stepper
 
-CORNER = 22
-"""This many pixels are kept free beside the stepper, where the button that enlarges the panel appears."""
-
 BOUND_KEY = Key("bound on training error", "muted", "dash-dot")
 
 

@@ -62,7 +62,7 @@ class VersionsActivity(OneToolActivity):
         self._general: list[Floats] = []
         self._under: list[Mark] = []
         self._over: list[Mark] = []
-        self.setLayout(column(self.message, self.stepper, row(ask, game, STRETCH, self.member, self._clean)))
+        self.setLayout(column(self.stepper, self.message, row(ask, game, STRETCH, self.member, self._clean)))
 
     @property
     def tool(self) -> Tool | None:  # type: ignore[override]

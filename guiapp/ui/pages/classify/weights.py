@@ -6,12 +6,12 @@ from guiapp.session.classify.analysis import Analysis
 from guiapp.session.classify.runs import RunStage
 from guiapp.session.inside.network import held_features_text, loss_curves, loss_remark, wiring_of
 from guiapp.ui.pages.classify.loss_chart import LossChart
-from guiapp.ui.pages.classify.run import CORNER, RunActivity
+from guiapp.ui.pages.classify.run import RunActivity
 from guiapp.ui.pages.panels import AnyPanel, Panel
 from guiapp.ui.plots.canvas.legend import Legend
 from guiapp.ui.plots.canvas.marks import Mark
 from guiapp.ui.plots.network_diagram import NetworkDiagram
-from guiapp.ui.widgets.basic import Label, column, row
+from guiapp.ui.widgets.basic import Label, column
 
 
 class WeightsActivity(RunActivity):
@@ -30,8 +30,7 @@ class WeightsActivity(RunActivity):
         self.runner.overdue.connect(lambda: self.losses.blank("Fitting…"))
         self.runner.stopped.connect(lambda: self.losses.blank("Stopped."))
         network, losses = (panel.under_heading() for panel in self.own_panels())
-        stepper = row((self.stepper, 1), CORNER)
-        self.setLayout(column(self.message, stepper, (network, 8), self._note, (losses, 5), spacing=4))
+        self.setLayout(column(self.stepper, self.message, (network, 8), self._note, (losses, 5), spacing=4))
 
     def own_panels(self) -> list[AnyPanel]:
         return [self._network_panel, self._loss_panel]
