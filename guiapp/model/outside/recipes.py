@@ -106,9 +106,8 @@ class ScikitLearnImports(NamedTuple):
     """This makes no model. It has the child import scikit-learn, so that the first real fit need not wait for that."""
 
     def fit(self, X: Floats, y: Bools) -> Fitted:
-        from sklearn.utils import all_estimators
+        import sklearn.ensemble  # noqa: F401  (It imports nearly all that the other classifiers need.)
 
-        all_estimators("classifier")
         return Fitted(lambda points: np.zeros(len(points), dtype=np.bool_), None)
 
 
