@@ -26,6 +26,7 @@ from guiapp.model.core.learner import CannotFit, as_learner
 from guiapp.model.core.registry import LEARNERS, learner_kind
 from guiapp.model.evaluation import tree_folds
 from guiapp.model.evaluation.choosing_study import choosing_study
+from guiapp.model.evaluation.importance import permutation_importance
 from guiapp.model.outside.learner_file import allow, nothing_allowed
 from guiapp.model.processes import allowing_processes, child, parallel
 from guiapp.model.processes.parallel import Sharing, in_parallel
@@ -100,6 +101,7 @@ def test_each_learner_gives_the_same_from_a_child(name, same_from_other_cores, m
     monkeypatch.setattr(type(learner), "sets_at_once", lambda *_: 2)
     same_from_other_cores(lambda: cross_validation(learner, X, Y, 3).errors)
     same_from_other_cores(lambda: bias_variance(learner, WORLD, 30, 4).vote_map)
+    same_from_other_cores(lambda: permutation_importance(learner.fit(X, Y), X, Y, 2))
 
 
 def test_sizes_folds_and_subsets_are_the_same_from_a_child(same_from_other_cores, monkeypatch):

@@ -106,8 +106,13 @@ class SizedSettings(Settings, frozen=True):
 
     @property
     def sharing(self) -> Sharing:
-        """Return how its fits can use other cores. A class that the user has written stays in their own process."""
-        return Sharing.IN_CHILD if type(self).__module__.startswith("guiapp.model.learners.") else Sharing.NONE
+        """Return how its fits can use other cores."""
+        return sharing_of(self)
+
+
+def sharing_of(model: object) -> Sharing:
+    """Return how a learner or a hypothesis can use other cores. A class of the user's stays in its own process."""
+    return Sharing.IN_CHILD if type(model).__module__.startswith("guiapp.model.learners.") else Sharing.NONE
 
 
 class Learner(SizedSettings, frozen=True, tag_field="model"):

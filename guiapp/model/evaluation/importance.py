@@ -1,12 +1,15 @@
 """A feature's permutation importance is how much worse a fitted model does when that feature's column is shuffled."""
 
+from itertools import product
+
 import numpy as np
 
 from guiapp.model.arrays import Bools, Floats
 from guiapp.model.core.hypothesis import Hypothesis
+from guiapp.model.core.learner import sharing_of
 from guiapp.model.core.sweep import SizeSweep
 from guiapp.model.evaluation.metrics import ERROR, Metric
-from guiapp.model.progress import checkpoint
+from guiapp.model.processes.parallel import in_parallel
 from guiapp.model.streams import Stream
 
 
@@ -21,11 +24,13 @@ def permutation_importance(
 
     rng = Stream.IMPORTANCE.generator(seed)
     orders = [rng.permutation(len(y)) for _ in range(repeats)]
-    losses = np.empty((X.shape[1], repeats))
-    for feature, values in enumerate(X.T):
-        for repeat, order in enumerate(orders):
-            checkpoint(feature / X.shape[1])
-            shuffled = X.copy()
-            shuffled[:, feature] = values[order]
-            losses[feature, repeat] = loss(shuffled)
-    return losses - loss(X)
+
+    def loss_if_shuffled(shuffle: tuple[int, int]) -> float:
+        feature, repeat = shuffle
+        shuffled = X.copy()
+        shuffled[:, feature] = X[orders[repeat], feature]
+        return loss(shuffled)
+
+    shuffles = list(product(range(X.shape[1]), range(repeats)))
+    losses = list(in_parallel(loss_if_shuffled, shuffles, sharing_of(hypothesis)))
+    return np.reshape(losses, (X.shape[1], repeats)) - loss(X)

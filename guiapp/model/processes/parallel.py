@@ -29,7 +29,7 @@ POOL_THREAD = "overfit-lab core"
 """The names of the pool's threads start with this."""
 
 _WORTH_SHARING = 0.2
-"""The rest of a job is shared if it would take this many seconds."""
+"""The rest of a job is shared if it would take this many seconds, or a quarter of that if a child is waiting."""
 _BATCH_SECONDS = 0.04
 """Quicker items go in batches of about this long, since each trip to a child takes a few milliseconds."""
 _REST_SECONDS = 0.005
@@ -125,11 +125,17 @@ class _SharedLoop:
             self._worked_before_rest = self._worked
         is_under_way = self._worked - self._worked_before_rest > _BATCH_SECONDS / 2
         rest, each = range(self._reached + 1, len(self._items)), self._worked / (self._reached + 1)
-        if not self._batches and is_under_way and each * len(rest) > _WORTH_SHARING:
+        if not self._batches and is_under_way and self._is_worth_sharing(each * len(rest)):
             size = max(1, int(_BATCH_SECONDS / each))
             self._batches = [rest[start : start + size] for start in range(0, len(rest), size)]
             pool = _pool(core_count() - 1)
             self._futures = [pool.submit(copy_context().run, self._help, batch) for batch in self._batches]
+
+    def _is_worth_sharing(self, seconds: float) -> bool:
+        from guiapp.model.processes.pool import has_idle_child
+
+        is_cheap = self._sharing is Sharing.IN_CHILD and has_idle_child()
+        return seconds > (_WORTH_SHARING / 4 if is_cheap else _WORTH_SHARING)
 
     def _batch_results(self, at: int) -> list[Any]:
         """Return one batch's results. Until they have come, work on the batches that no one has begun."""

@@ -43,6 +43,10 @@ def _ask(child: ChildProcess, request: object) -> bytes:
     return reply
 
 
+def has_idle_child() -> bool:
+    return bool(_idle)
+
+
 def _idle_child() -> ChildProcess | None:
     with suppress(IndexError):
         while True:
