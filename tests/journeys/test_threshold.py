@@ -157,3 +157,10 @@ def test_the_window_leads_from_always_minus_to_finding_a_rare_class(user):
     assert user.page.activity.summary.measures["true"].recall < 0.5
     user.click("take_threshold")
     assert user.page.activity.summary.measures["true"].recall > 0.5 and "try moving" not in user.text()
+
+
+def test_the_words_on_the_scores_run_away_from_the_threshold(user):
+    histograms = start(user, NaiveBayes()).histograms
+    for threshold in (0.8, 0.3):
+        user.drag(histograms, (0.5, 0), (threshold, 0))
+        assert [np.sign(name.place[0] - threshold) == name.side[0] for name in histograms.marks("names")] == [True] * 2

@@ -69,3 +69,9 @@ def test_awkward_points_and_wild_rates_give_no_nan(x, t):
         assert all(np.isfinite(ring).all() for _, ring in contours(run.valley, run.frame()))
         assert not np.isnan(analysis.fits[0].errors.training)
         assert "nan" not in " ".join([*descent_remark(run, 0), analysis.fits[0].equation])
+
+
+def test_nothing_is_said_of_the_pace_before_a_descent_takes_its_only_step():
+    run = analyse(state_of(learning_rate=1e-4, steps=1)).descent
+    assert descent_remark(run, 0) == ("The starting line", "Its loss is 22.5, where the least is 0.45.")
+    assert "crawls" in descent_remark(run, 1)[0]

@@ -68,7 +68,8 @@ def product_at(analysis: Analysis, point: Floats | None) -> Product:
     model, data = analysis.scorer, analysis.document.data
     assert isinstance(model, NormalCurves)
     shares, others = np.log([1 - model.prior, model.prior]), len(data.features) - 2
-    rows = [_row("Share of the class", shares)]
+    # With three digits, a share such as 0.9075 could be rounded one way here and the other way in the written rule.
+    rows = [("Share of the class", number(model.prior, 4), number(1 - model.prior, 4))]
     names = [data.features[feature] for feature in data.axes]
     other_names = [f"× {counted(others, 'other feature')}"] if others else []
     if point is None:

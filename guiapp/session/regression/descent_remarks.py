@@ -10,6 +10,9 @@ _NARROW = 5
 def descent_remark(run: DescentRun, step: int) -> tuple[str, str]:
     """Return a title for the step on show, and what the whole descent does."""
     outcome = run.outcome
+    if run.last == 1 and not step and outcome is not Outcome.DIVERGES:  # One step to come shows nothing of the pace.
+        least = number(run.valley.least_loss)
+        return "The starting line", f"Its loss is {number(run.losses[0])}, where the least is {least}."
     if outcome is Outcome.STAYS:
         sentences = ["It starts at the best line, where the gradient is zero. Click the map to start elsewhere."]
     elif outcome is Outcome.DIVERGES:

@@ -131,19 +131,28 @@ class ScoreHistograms(ScoreChart):
         says_positive = np.array([[(threshold, self.view.bottom), (self.view.right, self.view.top)]])
         self.set_marks("says", [Tiles(says_positive, "positive_fill")] if threshold < self.view.right else [])
         self._mark_threshold(threshold)
+        self._name_classes(curves.rankings[summary.counted], threshold)
+
+    def _name_classes(self, ranking: Ranking, threshold: float) -> None:
+        """Write from the middle away from the threshold, so that its line never crosses the words."""
+        middle = (self.view.left + self.view.right) / 2
+        away = -1 if threshold > middle else 1
+        classes = (ranking.positives, 1, "+", "positive"), (ranking.negatives, -1, "−", "negative")
+        names = [
+            Text((middle, side * 1.1), f"the {sign} points, {round(amounts.sum()):,} in all", colour, (away, side))
+            for amounts, side, sign, colour in classes
+        ]
+        self.set_marks("names", names, depth=2)
 
     def _draw(self, curves: ScoreCurves, ranking: Ranking) -> None:
         edges, (plus, minus) = curves.edges, ranking.histograms(curves.edges)
         self._can_pick, self.up.bare, self.grid = True, True, (False, False)
         marks: list[Mark] = [Rule(0, colour="faint", level=True, width=1)]
-        middle, gap = edges[[0, -1]].mean(), np.ptp(edges) / 400
-        classes = (plus, ranking.positives, 1, "+", "positive"), (minus, ranking.negatives, -1, "−", "negative")
-        for shares, amounts, side, sign, colour in classes:
+        gap = np.ptp(edges) / 400
+        for shares, side, colour in ((plus, 1, "positive"), (minus, -1, "negative")):
             heights = side * np.maximum(shares / max(plus.max(), minus.max()), 0.06)  # However rare, it stays visible.
             bars = np.column_stack([edges[:-1] + gap, np.zeros(len(shares)), edges[1:] - gap, heights])
             marks.append(Tiles(bars[shares > 0].reshape(-1, 2, 2), colour))
-            words = f"the {sign} points, {round(amounts.sum()):,} in all"
-            marks.append(Text((middle + 8 * gap, side * 1.1), words, colour, side=(1, side)))
         self._keep([], Rect(*curves.ends, -1.1, 1.1), marks)
         centres = (edges[:-1] + edges[1:]) / 2
         self.series = [

@@ -16,6 +16,7 @@ from guiapp.ui.plots.canvas.symbols import Symbols
 from guiapp.ui.widgets.controls import claims_moving_key
 from guiapp.ui.workspace import Workspace
 
+_TITLES = "intercept", "slope"
 _START = "Start of the descent"
 _KEYS = (Key("start", "text", "handle"), Key("path", "training"), Key("least squares", "text", "star"))
 _ARROWS = {
@@ -36,7 +37,7 @@ class LossMap(Canvas):
         self.run: DescentRun | None = None
         self._frame = Rect(-1, 1, -1, 1)
         self._contoured: object = None
-        self.set_titles("intercept", "slope")
+        self.set_titles(*_TITLES)
         self.setToolTip(self.accessibleDescription())
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
         workspace.interrupted.connect(self._let_go)
@@ -46,7 +47,7 @@ class LossMap(Canvas):
             self._frame = run.frame()
         self.run, self._step, self.keys = run, step, _KEYS if run else ()
         self.set_message("" if run else "Paint some training points.")
-        self.set_titles("intercept", "slope, x standardised" if standardised else "slope")
+        self.set_titles(*(("height at the mean of x", "slope, x standardised") if standardised else _TITLES))
         self._draw()
 
     def set_frame(self, frame: Rect) -> None:
