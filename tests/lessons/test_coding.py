@@ -12,6 +12,8 @@ from guiapp.lessons.work.grading import mark
 from guiapp.lessons.work.hand_in import StepWork
 from guiapp.lessons.work.report import report
 from guiapp.model.outside.starters import starter_source
+from guiapp.session.classify.outside import check_against
+from guiapp.session.paths import put
 from tests.lessons.solved import dealt, solved, with_step
 
 NAMES = [f"student {number}" for number in range(int(os.environ.get("LESSON_NAMES", 1)))]
@@ -54,6 +56,14 @@ def test_only_right_code_passes(key, index, gap, filling, right):
 def test_an_error_names_the_line_within_the_students_function(text, said):
     exercise = dealt("code-gain", NAMES[0]).exercises[1]
     assert re.search(said, check_step(exercise, exercise.scene, StepWork(code=text)).verdict.hint)
+
+
+def test_check_against_ours_finds_exactly_the_differences_that_fail_a_step():
+    exercise = dealt("code-pruning", NAMES[0]).exercises[0]
+    code, scene = exercise.step.code, exercise.scene
+    differences = exercise.facts(coding.run(code, code.gap, scene)).value("disagreements")
+    found = check_against(put(scene, "classify.learner", coding.learner_with(code, code.gap, scene)), code.starter)
+    assert len(found.points) + len(found.places) == differences > 0
 
 
 def test_a_starter_hides_only_the_functions_that_are_still_to_be_written():

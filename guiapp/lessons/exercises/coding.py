@@ -7,19 +7,17 @@ import numpy as np
 
 from guiapp.lessons.definition.lesson import Changes, Code
 from guiapp.model.arrays import Floats
-from guiapp.model.core.hypothesis import completed
 from guiapp.model.core.learner import Learner
 from guiapp.model.outside.learner_file import allow, file_kind, outline
 from guiapp.model.outside.own_lines import marked_as_own
 from guiapp.model.outside.starters import checkable, our_decisions, our_learner, starter_source
 from guiapp.session.choosing.evaluation import fitted
-from guiapp.session.data.plane import median_row
+from guiapp.session.classify.outside import checked_grid
 from guiapp.session.document import Document
 
 CODE, OUTPUTS = "code", "outputs"
 """Among a student's changes, these hold the text that they wrote, and the labels that it gave, as + and -."""
 LONGEST_CODE = 20_000
-_GRID = 30
 
 
 def _parts(code: Code, source: str = "") -> tuple[str, str, str]:
@@ -62,12 +60,7 @@ def with_function_hidden(code: Code, source: str, lesson_title: str) -> str:
 
 def _places(scene: Document) -> Floats:
     """Return the student's points, and then a grid over the plane."""
-    shares = (np.arange(_GRID) + 0.5) / _GRID
-    grid = np.stack(np.meshgrid(shares, shares), axis=-1).reshape(-1, 2)
-    data = scene.data
-    return np.vstack(
-        [data.points.X, completed(data.frame.low + grid * data.frame.span, median_row(data.training), data.axes)]
-    )
+    return np.vstack([scene.data.points.X, checked_grid(scene)])
 
 
 def _written(labels: Any) -> str:

@@ -15,8 +15,8 @@ from guiapp.session.document import Document
 from guiapp.session.text.phrases import counted
 from guiapp.session.text.sizes import size_text
 
-_PLACES = 40
-"""A check also looks at a grid of this many places each way."""
+_PLACES = 30
+"""A check also looks at a grid of this many places each way. Hand-ins record the labels there, so it is fixed."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +39,12 @@ class Agreement(NamedTuple):
     """They also differ at these (n, 2) places of a grid over the plane."""
 
 
+def checked_grid(document: Document) -> Floats:
+    """Return the places, besides the points, at which both a check and a coding step compare labels."""
+    data = document.data
+    return completed(data.frame.centres(_PLACES), median_row(data.training), data.axes)
+
+
 def check_against(document: Document, starter: str) -> Agreement:
     """Compare the Classify page's learner with the built-in twin of a starter, on the same training points."""
     data, learner, nowhere = document.seen_by_classify.data, document.classify.learner, np.empty((0, 2))
@@ -50,7 +56,7 @@ def check_against(document: Document, starter: str) -> Agreement:
         ours = our_decisions(starter, twin, data.training.X, data.training.y)
     except ValueError as refusal:
         return Agreement(f"Ours cannot be fitted with these settings: {refusal}", nowhere, nowhere)
-    grid = completed(data.frame.centres(_PLACES), median_row(data.training), data.axes)
+    grid = checked_grid(document.seen_by_classify)
     points, places = (data.places(X[theirs.decide(X) != ours(X)]) for X in (data.points.X, grid))
     reference = "ours"
     if twin.size_setting and twin.size is not None:
