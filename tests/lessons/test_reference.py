@@ -12,7 +12,7 @@ from guiapp.session.paths import get
 
 TEXT = (Path(__file__).parents[2] / "docs" / "lesson-reference.md").read_text(encoding="utf-8")
 KEYS_OF_SCENES = {"example": "iris", "model": "tree", "training": [], "validation": [], "add": [], "ask": []}
-KEYS_OF_SCENES |= {"scatter": [[3, 0, 1, 0, 200, "+"]], "copies": 0}
+KEYS_OF_SCENES |= {"scatter": [[3, 0, 1, 0, 200, "+"]], "copies": 0, "true_box": [0.2, 0.5, 40, 90]}
 
 
 def rows(text):

@@ -76,7 +76,7 @@ def _check_step(exercise: Exercise) -> None:
     if step.predict and step.predict.answer > len(step.predict.choices):
         raise Fault("predict.answer", f"there are only {len(step.predict.choices)} choices")
     if step.task and not step.code:
-        _check_solution(step, scene, facts)
+        _check_solution(exercise, facts)
     if step.question:
         _check_question(step.question, facts)
     for name, text in _conditions(step):
@@ -174,7 +174,8 @@ def _check_controls(step: Step, scene: Document) -> None:
                 get(scene, path)
 
 
-def _check_solution(step: Step, scene: Document, facts: Facts) -> None:
+def _check_solution(exercise: Exercise, facts: Facts) -> None:
+    step, scene = exercise.step, exercise.scene
     assert step.task
     solution, search, tried = flattened(step.task.solution), step.task.search, 1
     with _field("try.solution"):
@@ -183,7 +184,7 @@ def _check_solution(step: Step, scene: Document, facts: Facts) -> None:
         for path in (*solution, *search):
             if not is_allowed(path, step.free):
                 raise ValueError(f"it sets `{path}`, which is not among the step's `controls` or `uses`")
-        for path, value in solution.items():
+        for path, value in exercise.with_numbers(solution, scene).items():
             if isinstance(value, str) and (quote := QUOTE.fullmatch(value)):
                 facts.kind(quote[1])
             else:

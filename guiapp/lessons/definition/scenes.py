@@ -12,6 +12,7 @@ from guiapp.lessons.definition.lesson import Changes
 from guiapp.model.arrays import Floats
 from guiapp.model.core.learner import Learner
 from guiapp.model.core.registry import learner_kind, saved_learner
+from guiapp.model.geometry import Rect
 from guiapp.session.data.dataset import Dataset
 from guiapp.session.data.plane import painted_points
 from guiapp.session.data.points import ASKED, PINNED, Examples, Points
@@ -27,6 +28,7 @@ NONE = "none"
 ASK = "data.ask"
 SCATTER = "data.scatter"
 COPIES = "data.copies"
+TRUE_BOX = "data.true_box"
 _LARGEST = 1e100
 _EVEN_STEPS = np.array([0.7548776662466927, 0.5698402909980532])
 """The fractional parts of these numbers' multiples cover a square evenly. They are Roberts' R2 sequence."""
@@ -95,6 +97,9 @@ def _applied(document: Document, path: str, value: Any) -> Document:
         return _applied(document, "data.validation", _scattered(value))
     if path == COPIES:
         return put(document, "data.points", _with_copies(document.data, msgspec.convert(value, int)))
+    if path == TRUE_BOX:
+        box = Rect(*msgspec.convert(value, tuple[float, float, float, float]))
+        return put(document, "data", document.data.with_true_box(box))
     if path == "data.example":
         return put(document, "data", _example(msgspec.convert(value, str), document.data))
     if path == "data.columns":

@@ -300,7 +300,7 @@ class Exercise:
             return self._our_code
         changes: Changes = {}
         try:
-            for path, value in flattened(task.solution).items():
+            for path, value in self.with_numbers(task.solution, self.scene).items():
                 quote = QUOTE.fullmatch(value) if isinstance(value, str) else None
                 found: Any = self.facts(changes).value(quote[1]) if quote else value
                 changes[path] = plain(found)

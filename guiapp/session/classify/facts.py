@@ -12,7 +12,7 @@ from guiapp.model.learners.trees import Tree
 from guiapp.session.choosing.baseline import Baseline
 from guiapp.session.choosing.evaluation import error_rates, fitted
 from guiapp.session.choosing.facts import ChoosingReading, choosing_facts
-from guiapp.session.classify import bayes_facts, cure_facts, linear_facts, tree_facts
+from guiapp.session.classify import bayes_facts, cure_facts, linear_facts, tree_facts, version_facts
 from guiapp.session.classify.analysis import analyse
 from guiapp.session.classify.by_hand import split_contest
 from guiapp.session.classify.warnings import baseline_unbeaten_by
@@ -138,5 +138,5 @@ FACTS = HYPOTHESIS | {
         SHAPE, lambda r: [(at, bool(step.pruned)) for at, step in enumerate(r.shown.detail.pruning.steps, 1)]
     ),
 }
-FACTS |= bayes_facts.FACTS | cure_facts.FACTS | linear_facts.FACTS | tree_facts.FACTS
+FACTS |= bayes_facts.FACTS | cure_facts.FACTS | linear_facts.FACTS | tree_facts.FACTS | version_facts.FACTS
 FACTS |= FEATURE_FACTS | INSIDE_FACTS | choosing_facts(SHARE)

@@ -6,6 +6,7 @@ from guiapp.model import Logistic, NearestNeighbours, Network, Perceptron, Suppo
 from guiapp.model.core.scaling import Scaling
 from guiapp.session.choosing.baseline import Baseline, Measured, unbeaten_baseline
 from guiapp.session.classify.analysis import Analysis
+from guiapp.session.classify.versions import VersionStage
 from guiapp.session.data.world_settings import SHIFT_REMARKS
 from guiapp.session.document import Document
 from guiapp.session.text.phrases import number, one_line, shortened
@@ -38,7 +39,8 @@ def _unequal_spreads(document: Document) -> str:
 
 def warnings_on(analysis: Analysis) -> list[str]:
     document, warnings = analysis.document, []
-    if baseline := baseline_unbeaten_by(analysis):
+    # A version space chooses no box, so there is no model to compare.
+    if not isinstance(analysis.detail, VersionStage) and (baseline := baseline_unbeaten_by(analysis)):
         warnings.append(baseline.remark())
     if unequal := _unequal_spreads(document):
         warnings.append(unequal)

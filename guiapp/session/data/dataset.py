@@ -305,6 +305,11 @@ class Dataset(SampledPoints, State, frozen=True):
         X[:, list(self.axes)] = place
         return self.but(points=self.points.added(X, source.unshifted.truth(X), ASKED))
 
+    def with_true_box(self, box: Rect) -> Self:
+        """Draw the points again, from a painted world that says + only in this box."""
+        truth = np.packbits(box.contains(FRUIT_PLANE.centres(TRUTH_CELLS))).tobytes()
+        return self.but(truth=truth).changing("world_name", PAINTED_WORLD)
+
     def painting_truth(self, start: Floats, end: Floats, radius: Floats, positive: bool) -> Self:
         """Apply a stroke of the brush to the painted world's truth."""
         cells = FRUIT_PLANE.centres(TRUTH_CELLS)

@@ -44,6 +44,8 @@ FACTS = POINTS | {
     "best_true_strength": Fact(NUMBER, lambda r: r.regression.by_strength.best_by("true")),
     "best_strength_error": Fact(NUMBER, lambda r: r.regression.by_strength.by_role["validation"].min()),
     "best_true_strength_error": Fact(NUMBER, lambda r: r.regression.by_strength.by_role["true"].min()),
+    "about_right": Fact(COUNT, lambda r: int(regression_fit.verdict(r.regression)[0] == regression_fit.ABOUT_RIGHT)),
+    "borderline_degrees": Fact(COUNT, lambda r: regression_fit.borderline_degrees(r.regression)),
     "zero_coefficients": Fact(COUNT, lambda r: r.penalised and regression_fit.zero_coefficients(r.penalised)),
     "largest_coefficient": Fact(NUMBER, lambda r: abs(r.penalised.curve.weights[1:]).max(initial=0)),
 }

@@ -142,9 +142,11 @@ def residual_reach(analysis: RegressionAnalysis) -> float:
     return 1.1 * next(lead * decade for lead in (1, 2, 5, 10, 20) if lead * decade >= reach)
 
 
+ABOUT_RIGHT = "About right"
 _OPTIMISTIC = "An error that was used to choose tends to be optimistic."
-_ABOUT_RIGHT = 1.15
+_NEAR_THE_LEAST = 1.15
 """A size is about right if its error is at most this many times the least."""
+_CLEARLY_WORSE = 1.5
 
 
 def verdict(analysis: RegressionAnalysis) -> tuple[str, str]:
@@ -157,7 +159,7 @@ def verdict(analysis: RegressionAnalysis) -> tuple[str, str]:
     judges = ("validation", "true") if (analysis.state.points.origins == PAINTED).any() else ("true", "validation")
     role = next((role for role in judges if role in analysis.by_degree.by_role), None)
     title, sentences = (_penalty_verdict if analysis.state.by_strength else _degree_verdict)(analysis, role)
-    if title == "About right" and role == "validation":
+    if title == ABOUT_RIGHT and role == "validation":
         sentences.append(_OPTIMISTIC)
     return title, " ".join(sentences)
 
@@ -169,10 +171,10 @@ def _degree_verdict(analysis: RegressionAnalysis, role: str | None) -> tuple[str
     degree, curve = analysis.fits[0].degree, analysis.by_degree
     best, errors = int(curve.best_by(role)), curve.by_role[role]
     least = f"Degree {best} has the least {role} error, {number(errors[best])}."
-    if errors[degree] <= errors[best] * _ABOUT_RIGHT:
-        return "About right", [least]
+    if errors[degree] <= errors[best] * _NEAR_THE_LEAST:
+        return ABOUT_RIGHT, [least]
     # Below the best degree, a curve can still swing: it fits its own points closely, yet a stiffer one does better.
-    swings = errors[degree] > 1.5 * errors[: degree + 1].min() and curve.training[degree] < errors[best]
+    swings = errors[degree] > _CLEARLY_WORSE * errors[: degree + 1].min() and curve.training[degree] < errors[best]
     if degree < best and not swings:
         return "Underfitting", ["The curve is too stiff to follow the pattern.", least]
     coefficients = counted(degree + 1, "coefficient")
@@ -188,11 +190,17 @@ def _penalty_verdict(analysis: RegressionAnalysis, role: str | None) -> tuple[st
         return "Training error cannot choose λ", ["It never falls as λ grows.", "Raise the validation share.", *zeros]
     best, error = curve.best_by(role), curve.by_role[role].min()
     sentences = [f"λ = {number(best)} has the least {role} error, {number(error)}.", *zeros]
-    if getattr(fit.errors, role) <= error * _ABOUT_RIGHT:
-        return "About right", sentences
+    if getattr(fit.errors, role) <= error * _NEAR_THE_LEAST:
+        return ABOUT_RIGHT, sentences
     if state.strength > best:
         return "Underfitting", ["The penalty holds the curve too flat.", *sentences]
     return "Overfitting", ["The penalty is too weak to calm the curve.", *sentences]
+
+
+def borderline_degrees(analysis: RegressionAnalysis) -> int:
+    """Count the degrees, up to one above the best, that just miss being about right. The eye cannot tell those."""
+    errors = analysis.by_degree.by_role["true"][: int(analysis.by_degree.best_by("true")) + 2]
+    return int(((errors > errors.min() * _NEAR_THE_LEAST) & (errors <= errors.min() * _CLEARLY_WORSE)).sum())
 
 
 def zero_coefficients(fit: Fit) -> int:

@@ -63,12 +63,17 @@ def _shortened(rect: Rect, X: Floats) -> Rect:
     inside, short = rect.contains(X), rect
     for low, high in (("left", "right"), ("bottom", "top")):
         start, stop = getattr(rect, low), getattr(rect, high)
-        slack = stop / 1000 - start / 1000
+        if start == stop and ((place := rounded(start, 15)) == rounded(start, 6) or place % 1 == 0):
+            thin = short._replace(**dict.fromkeys((low, high), place))
+            if np.array_equal(thin.contains(X), inside):
+                short = thin
+                continue
+        slack = (stop / 1000 - start / 1000) or abs(start) / 1000
         choices = [
             ({low: edge} for edge in _outwards(start, -slack)),
             ({high: edge} for edge in _outwards(stop, slack)),
         ]
-        for edges in [[dict.fromkeys((low, high), rounded(start, 15))]] if start == stop else choices:
+        for edges in choices:
             boxes = [short._replace(**edge) for edge in edges]
             short = next((box for box in boxes if np.array_equal(box.contains(X), inside)), short)
     return short

@@ -27,13 +27,14 @@ class Identity(QWidget):
         self.setLayout(column(self.symbols, self.numbers, spacing=0))
 
     def show_parts(self, task: str, parts: Parts | None, scale: float = 1.0) -> None:
+        # Each number is rounded by itself, so the sum may differ in its last digit.
         bias2, variance, noise, error, _ = map(latex_number, parts or [0.0] * 5)
         if task == "regression":
             symbols = rf"E\,\varepsilon_g = {_BIAS2} + {_VARIANCE} + \sigma^2"
-            numbers = f"{error} = {bias2} + {variance} + {noise}"
+            numbers = rf"{error} \approx {bias2} + {variance} + {noise}"
         else:
             symbols = rf"E\,\varepsilon_g = (1 - 2\eta)[{_BIAS2} + {_VARIANCE}] + \eta"
-            numbers = rf"{error} = {latex_number(scale)}\,[{bias2} + {variance}] + {noise}"
+            numbers = rf"{error} \approx {latex_number(scale)}\,[{bias2} + {variance}] + {noise}"
         self.symbols.show_latex(symbols)
         if parts:
             self.numbers.show_latex(numbers)

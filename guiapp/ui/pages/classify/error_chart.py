@@ -10,13 +10,15 @@ from guiapp.model.arrays import Floats
 from guiapp.model.evaluation.curves import ErrorCurve
 from guiapp.model.geometry import Rect
 from guiapp.model.settings import Setting
+from guiapp.session.text.phrases import number
 from guiapp.ui.plots.canvas.chart import Chart, Series
-from guiapp.ui.plots.canvas.legend import BEST_KEY, ERROR_KEYS
+from guiapp.ui.plots.canvas.legend import BEST_KEY, ERROR_KEYS, Key
 from guiapp.ui.plots.canvas.marks import Mark, Rule, Text, Wash
 from guiapp.ui.plots.canvas.symbols import Symbols
 from guiapp.ui.workspace import Workspace
 
 _NO_POINTS = "Paint some points to see this plot."
+_BEST_TRUE_KEY = Key("best by true error", "true", "star")
 
 
 class ErrorChart(Chart):
@@ -72,6 +74,11 @@ class ErrorChart(Chart):
                 Symbols(np.array([[curve.best, curve.validation[x == curve.best][0]]]), "star", "validation", 15)
             )
             self.keys = [*self.keys, BEST_KEY]
+        elif setting and curve.true is not None and not np.isnan(curve.true).any():
+            best = curve.best_by("true")
+            place = np.array([best, curve.true[x == best][0]])
+            marks += [Symbols(place[None], "star", "true", 13), Text(place, number(best), "true", (1, 1), bold=True)]
+            self.keys = [*self.keys, _BEST_TRUE_KEY]
         self.set_marks("best", marks, depth=3)
         self.shown.emit()
 

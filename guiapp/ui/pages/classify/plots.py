@@ -20,7 +20,7 @@ from guiapp.ui.pages.classify.error_chart import ErrorChart
 from guiapp.ui.pages.panels import AnyPanel, Panel
 from guiapp.ui.plots.canvas.legend import Legend
 from guiapp.ui.theme import follow_theme, theme
-from guiapp.ui.widgets.basic import boxed, column, row
+from guiapp.ui.widgets.basic import Label, boxed, column, row
 from guiapp.ui.widgets.collapsing import is_collapsed
 from guiapp.ui.widgets.controls import Dropdown
 from guiapp.ui.workspace import Workspace
@@ -50,7 +50,12 @@ class ErrorPlots(QFrame):
         self.legend = Legend()
         self._charts = row((self._size_plot.under_heading(), 1), (second_box, 1))
         follow_theme(self._level_titles)
-        self.setLayout(column((self._charts, 1), self.legend, spacing=2, margin=8))
+        self._whose = Label(
+            "Curves by size or by examples show the automatic learner, not your work.", "muted", wrap=True
+        )
+        self._whose.setObjectName("whose_curves")
+        self._whose.hide()
+        self.setLayout(column(self._whose, (self._charts, 1), self.legend, spacing=2, margin=8))
         self.size_runner = JobRunner(self, self._show_sizes, background=True, doing="Fitting every size")
         self._example_runner = JobRunner(self, self._show_examples, background=True, doing="Fitting to fewer examples")
         for runner, chart in ((self.size_runner, self.by_size), (self._example_runner, self.second)):
@@ -95,6 +100,7 @@ class ErrorPlots(QFrame):
         self._show_lent(lent)
         self._second_plot.box.setVisible(not lent)
         self._size_plot.box.setVisible(bool(state.learner.size_setting) and len(lent) < 2)
+        self._whose.setVisible(state.by_hand and (bool(state.learner.size_setting) or state.second_plot == "examples"))
         self._show_metric(metric_title(metric_of(document)))
         self._size_plot.title = f"{self._metric} by {state.learner.size_name}"
         if is_one_run(state.learner):  # its activity plots the run
