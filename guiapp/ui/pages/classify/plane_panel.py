@@ -65,6 +65,8 @@ _LAYERS = {
     "validation": "Validation points",
     "truth": "True boundary",
 }
+_FEW_RINGS = 5
+"""A version space is drawn with up to this many validation points. More would hide the examples that shape it."""
 
 
 class PlanePanel(QFrame):
@@ -247,7 +249,7 @@ class PlanePanel(QFrame):
         is_stepping = document.classify.examples_seen is not None
         if version_stage and is_stepping and len(version_stage.seen) < len(data.training):
             shown = version_stage.seen
-        elif version_stage or not layer_on["validation"]:
+        elif (version_stage and len(data.validation) > _FEW_RINGS) or not layer_on["validation"]:
             shown = data.training
             if analysis and wrong is not None:  # the training mistakes come first
                 wrong = wrong[: analysis.training_mistakes]
