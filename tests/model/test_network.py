@@ -64,6 +64,15 @@ def test_the_true_error_is_that_of_the_whole_lattice(name):
         assert each.disagreement(truth) == pytest.approx(SmoothHypothesis.disagreement(each, truth), abs=5e-5)
 
 
+@pytest.mark.parametrize(
+    "network", [Network(), Network("1", activation="relu"), Network(batch=7), Network(dropout=0.2)]
+)
+def test_sets_that_are_trained_side_by_side_get_the_weights_that_each_would_alone(network):
+    samples, labels = TRUTH.samples(3, 30, 0)
+    for sweep, X, y in zip(network.sweeps(samples, labels, [5, 20]), samples, labels, strict=True):
+        assert np.array_equal(sweep.hypotheses[1].history, network.with_size(20).fit(X, y).history)
+
+
 def test_the_seed_chooses_the_start_and_decay_shrinks_the_weights():
     X, y = TRUTH.sample(60, 0)
     plain, again, other, decayed = (

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -11,10 +12,11 @@ from msgspec.structs import force_setattr
 from guiapp.model.arrays import Bools, Floats, as_whole
 from guiapp.model.core.learner import CannotFit, Card
 from guiapp.model.core.scaling import STANDARDISE, Scaling, card_with_units
+from guiapp.model.core.sweep import SizeSweep
 from guiapp.model.learners.network.activations import ACTIVATIONS
 from guiapp.model.learners.network.trained import TrainedNetwork
 from guiapp.model.learners.network.training import Architecture, Schedule, train
-from guiapp.model.learners.stepwise import StepwiseLearner
+from guiapp.model.learners.stepwise import StepSweep, StepwiseLearner
 from guiapp.model.settings import Setting
 
 MOST_LAYERS, MOST_UNITS = 4, 128
@@ -137,19 +139,39 @@ class Network(StepwiseLearner, frozen=True, tag="network"):
 
     def learn(self, X: Floats, y: Bools) -> TrainedNetwork:
         X, y = self.checked(X, y)
+        if y.any() and not y.all():
+            return self._learn_together(X[None], y[None])[0]
         architecture, scaling = self._architecture(X.shape[1]), Scaling.for_training(X, self.standardise)
-        if y.all() or not y.any():
-            weights = np.zeros(architecture.weight_count)
-            weights[-1] = _SURE if y.any() else -_SURE
-            history = np.broadcast_to(weights, (self.epochs + 1, len(weights)))
-            return TrainedNetwork(scaling, architecture, history, X.copy(), y.copy())
-        self._check_work(len(y), architecture)
-        # Training magnifies the least difference. So neither the points' order nor their units may leave one.
+        weights = np.zeros(architecture.weight_count)
+        weights[-1] = _SURE if y.any() else -_SURE
+        history = np.broadcast_to(weights, (self.epochs + 1, len(weights)))
+        return TrainedNetwork(scaling, architecture, history, X.copy(), y.copy())
+
+    def sweeps(self, samples: Floats, labels: Bools, sizes: Sequence[int]) -> list[SizeSweep]:
+        samples, labels = self.checked_samples(samples, labels)
+        if (labels.all(axis=1) | ~labels.any(axis=1)).any():  # A sample of one class needs no training.
+            return super().sweeps(samples, labels, sizes)
+        longest = self.with_size(max(sizes, default=1))
+        return [StepSweep(run, sizes) for run in longest._learn_together(samples, labels)]
+
+    def _learn_together(self, samples: Floats, labels: Bools) -> list[TrainedNetwork]:
+        """Train a network on each of the (sets, m, d) samples. Each has both classes."""
+        architecture = self._architecture(samples.shape[2])
+        self._check_work(samples.shape[1], architecture)
+        scalings = [Scaling.for_training(X, self.standardise) for X in samples]
+        scaled, in_order = zip(*map(self._as_trained_on, scalings, samples, labels), strict=True)
+        schedule = Schedule(self.epochs, self.learning_rate, self.weight_decay, self.batch, self.dropout, self.seed)
+        histories = train(np.array(scaled), np.array(in_order), architecture, schedule).swapaxes(0, 1)
+        return [
+            TrainedNetwork(scaling, architecture, history, X.copy(), y.copy())
+            for scaling, history, X, y in zip(scalings, histories, samples, labels, strict=True)
+        ]
+
+    def _as_trained_on(self, scaling: Scaling, X: Floats, y: Bools) -> tuple[Floats, Bools]:
+        """Round and sort the examples. Training magnifies any difference that their order or their units leave."""
         scaled = np.rint(scaling(X) * 2**20) / 2**20 if self.standardise else X
         order = np.lexsort([y, *scaled.T])
-        schedule = Schedule(self.epochs, self.learning_rate, self.weight_decay, self.batch, self.dropout, self.seed)
-        history = train(scaled[order], y[order], architecture, schedule)
-        return TrainedNetwork(scaling, architecture, history, X.copy(), y.copy())
+        return scaled[order], y[order]
 
     def _check_work(self, m: int, architecture: Architecture) -> None:
         """Raise CannotFit if training on m points would take too long or need too much memory."""

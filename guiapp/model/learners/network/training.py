@@ -2,6 +2,7 @@
 
 All weights lie in one flat vector, so that a step of Adam is a few array operations and an epoch is one row of the
 history. A layer is a (units, inputs + 1) matrix whose last column holds the biases. Outputs are (units, points).
+Several small training sets can go side by side, which saves numpy calls. Each array then starts with an axis of sets.
 """
 
 import math
@@ -62,28 +63,32 @@ class Backpropagation:
         With dropout, each hidden layer's outputs are multiplied by a (units, points) mask.
         """
         layers, (_, widths, activation) = self._layers, self._architecture
-        if not self._outputs or self._outputs[0].shape[1] != len(y):
-            self._outputs = [np.ones((width + 1, len(y))) for width in widths]
+        *sets, m = y.shape
+        if not self._outputs or self._outputs[0].shape[-1] != m:
+            self._outputs = [np.ones((*sets, width + 1, m)) for width in widths]
         inputs, slopes = [batch, *self._outputs], []
         for index, outputs in enumerate(self._outputs):
-            units = activation.apply(np.dot(layers[index], inputs[index], out=outputs[:-1]))
+            units = activation.apply(np.matmul(layers[index], inputs[index], out=outputs[..., :-1, :]))
             slopes.append(activation.slope(units))
             if masks:
                 units *= masks[index]
                 slopes[index] *= masks[index]
-        residuals = (np.tanh(np.dot(layers[-1], inputs[-1]) / 2) / 2 - (y - 0.5)) / len(y)  # (sigmoid − y) / m
+        residuals = (np.tanh(layers[-1] @ inputs[-1] / 2) / 2 - (y[..., None, :] - 0.5)) / m  # (sigmoid − y) / m
         for index in range(len(widths), -1, -1):
-            np.dot(residuals, inputs[index].T, out=self._gradients[index])
+            np.matmul(residuals, inputs[index].mT, out=self._gradients[index])
             if index:
-                residuals = np.dot(layers[index][:, :-1].T, residuals)
+                weights = layers[index][..., :-1].mT.copy()
+                # With one unit there is nothing to sum, and a plain product is several times as fast.
+                residuals = weights * residuals if weights.shape[-1] == 1 else weights @ residuals
                 residuals *= slopes[index - 1]
         return self._gradient
 
 
 def with_ones(Z: Floats) -> Floats:
     """Return the (d + 1, m) inputs of the first layer: a row for each feature, and a row of ones for the biases."""
-    inputs = np.ones((Z.shape[1] + 1, len(Z)))
-    inputs[:-1] = Z.T
+    *sets, m, d = Z.shape
+    inputs = np.ones((*sets, d + 1, m))
+    inputs[..., :-1, :] = Z.mT
     return inputs
 
 
@@ -116,22 +121,23 @@ def train(Z: Floats, y: Bools, architecture: Architecture, schedule: Schedule) -
 
     The biases are not penalised. Adam moves a weight by about the rate at most, so no number can overflow.
     """
-    weights = architecture.first_weights(schedule.seed)
-    history = np.empty((schedule.epochs + 1, len(weights)))
+    *sets, m = y.shape
+    weights = np.tile(architecture.first_weights(schedule.seed), (*sets, 1))
+    history = np.empty((schedule.epochs + 1, *weights.shape))
     history[0] = weights
-    penalty = np.full_like(weights, schedule.decay / len(y))
+    penalty = np.full_like(weights, schedule.decay / m)
     for layer in architecture.layers_of(penalty):
-        layer[:, -1] = 0  # The last column holds the biases.
+        layer[..., -1] = 0  # The last column holds the biases.
     inputs, backpropagation = with_ones(Z), Backpropagation(architecture, weights)
     rng = Stream.NETWORK_TRAINING.generator(schedule.seed)
     # Adam keeps running means of the gradient and of its square.
     mean, mean_square, steps = np.zeros_like(weights), np.zeros_like(weights), 0
     for epoch in range(1, schedule.epochs + 1):
-        for points in _batches(len(y), schedule.batch, rng):
+        for points in _batches(m, schedule.batch, rng):
             checkpoint(epoch / schedule.epochs)
-            labels = y[points]
-            masks = dropout_masks(architecture.widths, len(labels), schedule.dropout, rng) if schedule.dropout else []
-            gradient = backpropagation.gradient(inputs[:, points], labels, masks)
+            labels, dropout = y[..., points], schedule.dropout
+            masks = dropout_masks(architecture.widths, labels.shape[-1], dropout, rng) if dropout else []
+            gradient = backpropagation.gradient(inputs[..., points], labels, masks)
             if schedule.decay:
                 gradient += penalty * weights
             steps += 1
