@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QBoxLayout
 
 from guiapp.model.theory.shattering.arrangements import MOST_POINTS, SIDE, Places
@@ -54,16 +54,16 @@ class PointTool(Tool):
     def __init__(self, plot: "BoardPlot") -> None:
         self._plot, self._workspace = plot, plot.workspace
         self._held: int | None = None
-        self._moved = False
+        self._moved, self._start = False, QPointF()
 
     def press(self, pointer: Pointer) -> None:
         places, movable = self._plot.places, self._plot.movable
+        self._held, self._moved, self._start = None, False, pointer.pixel
         if not places:
             return
         distances = np.linalg.norm((np.array(places) - pointer.place) / pointer.reach(_REACH), axis=1)
         nearest = int(distances.argmin())
         on_point = distances[nearest] <= 1 or _snapped(pointer) in places
-        self._held, self._moved, self._start = None, False, pointer.pixel
         if pointer.other:
             if on_point and movable and len(places) > 1:
                 self._plot.place(places[:nearest] + places[nearest + 1 :], "Remove a point")
