@@ -161,3 +161,11 @@ def test_compare_offers_no_reset_of_the_view_when_the_frame_changes(user):
     user.start_from(scene({"page": "compare", "data.examples": 40, "data.useless": 1}))
     user.start_from(put(user.document, "data.axes", (0, 2)))
     assert not user.sees("reset_view")
+
+
+def test_no_activity_makes_the_window_ask_for_more_height(user):
+    """While one activity gives way to another, parts of both are on show. A window that grew then would stay so."""
+    least = user.window.minimumHeight()
+    for key in ("bayes", "perceptron"):
+        user.click(f"learner={key}")
+        assert user.window.minimumHeight() == least

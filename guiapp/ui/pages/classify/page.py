@@ -67,6 +67,8 @@ _VIEWS = {
     "threshold": "threshold:ThresholdActivity",
 }
 """The view, in this package, of each of the session's activities."""
+_LEAST_HEIGHT = 430
+"""In ordinary type, the tallest activity and its plots need about this many pixels."""
 
 
 class Result(NamedTuple):
@@ -146,7 +148,10 @@ class ClassifyPage(Page):
             LearnerCard(workspace, "classify.learner"),
         )
         # A splitter sets its own size limits, so it needs a box if it is to be collapsed.
-        self.arrange(sidebar, (self.middle, 52), (boxed(column(self._right)), 48))
+        right = boxed(column(self._right))
+        # For a moment it holds parts of two activities. If it asked for their height, the window would grow for good.
+        right.setMinimumHeight(_LEAST_HEIGHT)
+        self.arrange(sidebar, (self.middle, 52), (right, 48))
         self.activity: Activity = self._activity(workspace.document.classify.activity_name)
         if self.activity.whole_column:
             self.plots.hide()
