@@ -57,6 +57,8 @@ def learner_kind(key: object) -> type[Learner]:
 def saved_learner(saved: object) -> Learner:
     """Restore a learner from its saved form, such as {"model": "tree", "max_depth": 3}."""
     fields = saved if isinstance(saved, Mapping) else {}
+    if str(fields.get("model")).startswith("sklearn."):
+        return resolve_name("guiapp.model.outside.estimators:saved_estimator")(fields)
     return learner_kind(fields.get("model")).restored(fields)
 
 

@@ -19,6 +19,13 @@ from guiapp.model.outside.constraints import IGNORED, parameters_of
 from guiapp.model.outside.learner import OutsideLearner, outside_kind, written_values
 from guiapp.model.outside.process import RemoteFit
 from guiapp.model.outside.recipes import Estimator, ScikitLearnImports
+from guiapp.model.outside.versions import (
+    PASSIVE_AGGRESSIVE,
+    as_gradient_descent,
+    is_varying_default,
+    present_name,
+    present_values,
+)
 from guiapp.model.user_terms import UserTerms
 
 SECONDS = 120.0
@@ -26,19 +33,6 @@ SECONDS = 120.0
 
 ClassLabel = bool | int | float | str
 """A session can hold labels of these types."""
-
-_VARYING_DEFAULTS: dict[str, dict[str, tuple[Any, ...]]] = {
-    "BaggingClassifier": {"max_samples": (1.0, None)},
-    "GradientBoostingClassifier": {"criterion": ("friedman_mse",)},
-    "LogisticRegression": {"penalty": ("l2",), "l1_ratio": (None,)},
-    "LogisticRegressionCV": {"penalty": ("l2",), "scoring": ("None",)},
-    "NuSVC": {"probability": (False,)},
-    "QuadraticDiscriminantAnalysis": {"solver": ("svd",), "shrinkage": (None,)},
-    "RidgeClassifierCV": {"store_cv_results": (False,)},
-    "SGDClassifier": {"eta0": (0.0,)},
-    "SVC": {"probability": (False,)},
-}
-"""Overfit Lab 2.0.0 saved every default. Only some of scikit-learn 1.6 to 1.9 accept these, so they are dropped."""
 
 
 @cache
@@ -95,20 +89,20 @@ class EstimatorLearner(OutsideLearner, frozen=True, omit_defaults=True):
         own = {name: saved[name] for name in ("model", "others", "standardise", "classes") if name in saved}
         learner = super().restored(own)
         controls = {each.field: each for each in cls.parameters}
-        varying = _VARYING_DEFAULTS.get(cls.title, {})
         values = {}
         for name, value in saved.items():
             if not isinstance(value, bool | int | float | str | None) and name not in own:
                 raise ValueError(f"{name} must be a number, a word, true or false")
-            if name in own or name == "size_by" or repr(value) in map(repr, varying.get(name, ())):
+            if name in own or name == "size_by" or is_varying_default(cls.title, name, value):
                 continue
             if name in controls:
                 values[controls[name].name] = controls[name].value(value)
             else:
                 values[name] = None if value == "None" else value
-        learner = learner.with_unchecked_values(values | learner.typed_values)
-        if hasattr(learner, "size_by") and saved.get("size_by") in tuple(controls):
-            return learner.but(size_by=saved["size_by"])
+        learner = learner.but(others="").with_unchecked_values(values | learner.typed_values)
+        size_by = present_name(cls.title, str(saved.get("size_by")), controls)
+        if hasattr(learner, "size_by") and size_by in controls:
+            return learner.but(size_by=size_by)
         return learner
 
     @property
@@ -139,6 +133,10 @@ class EstimatorLearner(OutsideLearner, frozen=True, omit_defaults=True):
         standardise = theirs.pop("standardise", self.standardise)
         return super().with_values(theirs).but(standardise=standardise)
 
+    def with_unchecked_values(self, values: Mapping[str, Any]) -> Self:
+        controls = [each.name for each in self.parameters]
+        return super().with_unchecked_values(present_values(self.title, values, controls))
+
     def learn(self, X: Floats, y: Bools) -> Hypothesis:
         X, y = self.checked(X, y)
         if reason := why_unusable(self.key()):
@@ -154,6 +152,13 @@ class EstimatorLearner(OutsideLearner, frozen=True, omit_defaults=True):
             return Constant(bool(y.any()))
         recipe = Estimator(self.key(), arguments, self.standardise, UserTerms(self.classes))
         return RemoteFit(recipe, X, y, SECONDS, self.title)
+
+
+def saved_estimator(saved: Mapping[str, Any]) -> EstimatorLearner:
+    """Restore a saved classifier, even one that the installed scikit-learn has since replaced."""
+    if saved["model"] == PASSIVE_AGGRESSIVE and PASSIVE_AGGRESSIVE not in classifiers():
+        saved = as_gradient_descent(saved)
+    return estimator_kind(saved["model"]).restored(saved)
 
 
 @cache

@@ -4,6 +4,7 @@ from pathlib import Path
 import msgspec
 import pytest
 from sklearn.ensemble import BaggingClassifier
+from sklearn.linear_model import LogisticRegression, SGDClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -14,6 +15,7 @@ from guiapp.model.core.learner import CannotFit
 from guiapp.model.core.registry import learner_kind, saved_learner
 from guiapp.model.outside.estimators import classifiers, why_unusable
 from guiapp.model.outside.objects import savable_learner
+from guiapp.model.outside.versions import as_gradient_descent
 from guiapp.model.settings import settings_of
 
 WORLD = world("disc", 0.1)
@@ -99,21 +101,49 @@ SAVED_BY_2_0_0 = json.loads(Path(__file__).with_name("saved_by_2.0.0.json").read
 """Version 2.0.0 wrote these for each classifier as it comes. A later scikit-learn is listed only where it differs."""
 
 
-@pytest.mark.parametrize("name", SAVED_BY_2_0_0)
+@pytest.mark.parametrize("name", [name for name in SAVED_BY_2_0_0 if "PassiveAggressive" not in name])
 def test_what_2_0_0_saved_under_any_scikit_learn_opens_with_no_stale_default(name):
     saved = SAVED_BY_2_0_0[name]
     learner, fresh = saved_learner(saved), learner_kind(saved["model"])()
     assert learner.others == ""
     # Version 1.8 changed these two defaults to values that 1.6 accepts and does not use.
     differing = {name for name, value in learner.settings.items() if value != fresh.settings[name]}
-    assert differing <= {"eta0", "l1_ratio"} and all(learner.settings[name] in (0.01, 0.0) for name in differing)
+    assert {(name, learner.settings[name]) for name in differing} <= {
+        ("eta0", 0.01),
+        ("l1_ratio", 0.0),
+        ("solver", "lbfgs"),  # Version 1.10 has "auto", which picks this one.
+    }
     if differing or saved["model"].endswith(("SGDClassifier", "BaggingClassifier")):
         assert learner.fit(X, y).predict(PROBES).shape == (len(PROBES),)
 
 
+@pytest.mark.parametrize(("version", "strength"), [("1.6.1", {"C": 0.02}), ("1.10.0", {"alpha": 50.0})])
+def test_logistic_regression_keeps_its_strength_and_its_slider_under_either_name(version, strength):
+    learner = saved_learner(SAVED_BY_2_0_0[f"{version} LogisticRegression"] | strength)
+    assert (learner.size_name, learner.size) in {("C", 0.02), ("alpha", 50)} and learner.others == ""
+    assert learner.with_values({"C": 4.0}).size in {4, 0.25} and reopened(learner) == learner
+    sweet = X[:, 0] > 0.4
+    theirs = make_pipeline(StandardScaler(), LogisticRegression(**{learner.size_name: learner.size})).fit(X, sweet)
+    assert (learner.fit(X, sweet).predict(PROBES) == theirs.predict(PROBES)).all()
+
+
+@pytest.mark.parametrize(("loss", "rate"), [("hinge", "pa1"), ("squared_hinge", "pa2")])
+def test_a_passive_aggressive_model_opens_even_where_scikit_learn_has_removed_it(loss, rate):
+    saved = SAVED_BY_2_0_0["1.6.1 PassiveAggressiveClassifier"] | {"C": 0.05, "loss": loss}
+    learner = saved_learner(saved)
+    assert learner.size == 0.05 and learner.others == ""
+    if rate not in SGDClassifier.__doc__:
+        pytest.skip("This version has only the original.")
+    same = SGDClassifier(loss="hinge", penalty=None, learning_rate=rate, eta0=0.05, random_state=0)
+    theirs = make_pipeline(StandardScaler(), same).fit(X, y).predict(PROBES)
+    for each in (learner, saved_learner(as_gradient_descent(saved))):
+        assert (each.fit(X, y).predict(PROBES) == theirs).all()
+
+
 def test_a_value_that_was_set_under_another_scikit_learn_is_kept():
     logistic = SAVED_BY_2_0_0["1.6.1 LogisticRegression"] | {"penalty": "l1", "solver": "liblinear", "C": 0.01}
-    assert saved_learner(logistic).settings["penalty"] == "l1"
+    settings = saved_learner(logistic).settings
+    assert settings["penalty"] == "l1" if "penalty" in settings else settings["l1_ratio"] == 1
     assert not saved_learner(logistic).fit(X, y).predict(PROBES).any()  # So strong a lasso leaves no weight.
     bagging = SAVED_BY_2_0_0["1.6.1 BaggingClassifier"] | {"max_samples": 0.5, "size_by": "max_features"}
     assert (saved_learner(bagging).settings["max_samples"], saved_learner(bagging).size_by) == (0.5, "max_features")
