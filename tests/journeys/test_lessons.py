@@ -33,7 +33,8 @@ def look(student, name):
 def take_step(student, step, name):
     assert step.title in student.reads and student.document == student.exercise.scene
     if step.predict:
-        assert len(student.visible("cover")) == len(step.predict.cover + step.cover)
+        covered = step.predict.cover + step.cover
+        assert len(student.visible("cover")) == (1 if "page" in covered else len(covered))
         look(student, f"{name}-a-predict")
         student.predict(1)
     assert len(student.visible("cover")) == len(step.cover) + step.closing

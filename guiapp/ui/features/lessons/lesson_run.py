@@ -166,7 +166,8 @@ class LessonRun(QObject):
         elif step.predict and not work.prediction:
             card = PredictCard(opened)
             card.predicted.connect(self._predict)
-            self.overlay.show(cover=(*step.predict.cover, *step.cover), words="Predict first")
+            covered = (*step.predict.cover, *step.cover)
+            self.overlay.show(cover=("page",) if "page" in covered else covered, words="Predict first")
         elif step.code:
             card = CodeCard(opened, work)
             card.typed.connect(self._keep_text)
