@@ -50,9 +50,7 @@ class ErrorPlots(QFrame):
         self.legend = Legend()
         self._charts = row((self._size_plot.under_heading(), 1), (second_box, 1))
         follow_theme(self._level_titles)
-        self._whose = Label(
-            "Curves by size or by examples show the automatic learner, not your work.", "muted", wrap=True
-        )
+        self._whose = Label("", "muted", wrap=True)
         self._whose.setObjectName("whose_curves")
         self._whose.hide()
         self.setLayout(column(self._whose, (self._charts, 1), self.legend, spacing=2, margin=8))
@@ -100,7 +98,10 @@ class ErrorPlots(QFrame):
         self._show_lent(lent)
         self._second_plot.box.setVisible(not lent)
         self._size_plot.box.setVisible(bool(state.learner.size_setting) and len(lent) < 2)
-        self._whose.setVisible(state.by_hand and (bool(state.learner.size_setting) or state.second_plot == "examples"))
+        is_fitted = state.second_plot == "examples"
+        curves = "These curves" if is_fitted else f"Curves by {state.learner.size_name}"
+        self._whose.setText(f"{curves} show the automatic learner, not your work.")
+        self._whose.setVisible(state.by_hand and (is_fitted or bool(state.learner.size_setting)))
         self._show_metric(metric_title(metric_of(document)))
         self._size_plot.title = f"{self._metric} by {state.learner.size_name}"
         if is_one_run(state.learner):  # its activity plots the run
