@@ -30,6 +30,8 @@ class ErrorChart(Chart):
         self._workspace = workspace
         self.up.percent = True
         self.curve: ErrorCurve | None = None
+        self.stars_truth = False
+        """With no validation points, the star goes to the best size by true error, which is written beside it."""
 
     def show_curve(
         self,
@@ -74,7 +76,7 @@ class ErrorChart(Chart):
                 Symbols(np.array([[curve.best, curve.validation[x == curve.best][0]]]), "star", "validation", 15)
             )
             self.keys = [*self.keys, BEST_KEY]
-        elif setting and curve.true is not None and not np.isnan(curve.true).any():
+        elif self.stars_truth and curve.true is not None and not np.isnan(curve.true).any():
             best = curve.best_by("true")
             place = np.array([best, curve.true[x == best][0]])
             marks += [Symbols(place[None], "star", "true", 13), Text(place, number(best), "true", (1, 1), bold=True)]

@@ -38,6 +38,7 @@ class ErrorPlots(QFrame):
         """The errors after each edit, by its position in the undo history."""
         self._trail_metric = ""
         self.by_size, self.second = ErrorChart(workspace, "Error by model size"), ErrorChart(workspace, "Second plot")
+        self.by_size.stars_truth = True
         self.by_size.allow_picking(workspace, "Model size")
         self.by_size.picked.connect(self._pick_size)
         self._chooser = Dropdown(workspace, "classify.second_plot")
