@@ -74,17 +74,17 @@ class UselessPlot(QFrame):
             if (errors := getattr(curve, roles[0])) is not None:
                 key = Key(f"{LETTERS[index]}  {shortened(curves[index][0].title(), 34)}", *LINE_LOOKS[index])
                 series.append(Series(key, curve.complexity.astype(float), errors))
-                end = f"{LETTERS[index]} cannot fit more" if is_cut_short(curve) else LETTERS[index]
-                letters.append(Text((curve.complexity[-1], errors[-1]), end, key.colour, (1, 0), bold=True))
+                letters.append(Text((curve.complexity[-1], errors[-1]), LETTERS[index], key.colour, (1, 0), bold=True))
         metric = next(iter(fitted.values())).metric
         self.chart.up.percent = metric.is_share
         top = max(0.5, math.ceil(10 * max(np.fmax.reduce(each.y, initial=0) for each in series)) / 10)
-        self.chart.show_series(series, Rect(-1, USELESS.high * 1.13, 0, top))
+        self.chart.show_series(series, Rect(-1, USELESS.high * 1.18, 0, top))
         self.chart.set_marks("letters", [TextsApart(letters)], depth=3)
         missing = [index for index, (_, curve) in enumerate(curves) if isinstance(curve, str)]
         self.chart.keys = [
             *self.chart.keys,
             *(Key(f"{LETTERS[index]} cannot fit", "panel") for index in missing),
+            *(Key(f"{LETTERS[index]} cannot fit more", "panel") for index in fitted if is_cut_short(fitted[index])),
         ]
         self.panel.title = f"{roles[0].capitalize()} {metric.name} by useless features"
         self._show_legend()
