@@ -40,7 +40,7 @@ def add_commands(subparsers: Any) -> None:
     paper.add_argument("out", type=Path, metavar="OUT.pdf", help="the paper; its key goes in OUT-key.pdf")
     paper.add_argument("--assigned", required=True, metavar="ID,ID,...", help="each lesson gives one question")
     paper.add_argument("--versions", type=int, default=1, metavar="N", help="each has its own data (default: 1)")
-    paper.add_argument("--seed", type=int, metavar="N", help="to make a paper again (default: a new secret seed)")
+    paper.add_argument("--seed", type=int, metavar="N", help="from a key, to make its paper again (default: a new one)")
 
     answers = command("answers", "print one student's answers", _answers)
     answers.add_argument("student", metavar="NAME", help="the name or id, as the student types it")

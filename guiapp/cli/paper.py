@@ -3,10 +3,10 @@
 from argparse import Namespace
 
 from guiapp.cli.system import obstacle
-from guiapp.cli.terminal import complain, progress
+from guiapp.cli.terminal import progress
 from guiapp.files.problems import quoted
 from guiapp.lessons.catalogue.library import library
-from guiapp.lessons.papers import assigned_lessons, draw_paper, new_seed, save_paper, saved_text, seed_warning
+from guiapp.lessons.papers import assigned_lessons, draw_paper, new_seed, save_paper, saved_text, seed_problem
 
 
 def run(arguments: Namespace) -> int:
@@ -15,6 +15,8 @@ def run(arguments: Namespace) -> int:
         raise ValueError(f"A paper is a PDF, so the name {quoted(path.name or path)} must end in .pdf.")
     if not path.parent.is_dir():
         raise ValueError(f"{quoted(path.name)} cannot be saved: its folder does not exist.")
+    if arguments.seed is not None and (problem := seed_problem(arguments.seed)):
+        raise ValueError(problem)
     if reason := obstacle(window=False):
         raise ValueError(reason)
     lessons = assigned_lessons(library(arguments.lessons), arguments.assigned.replace(",", " ").split())
@@ -32,6 +34,4 @@ def run(arguments: Namespace) -> int:
     with progress("Writing"):
         kept = save_paper(path, *job())
     print(saved_text(path, kept))
-    if warning := seed_warning(seed):
-        complain(warning)
     return 0

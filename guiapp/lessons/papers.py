@@ -24,7 +24,8 @@ MARKS_PER_QUESTION = 2
 """One mark is for the answer and one for the working or the reason, so a lucky guess does not earn both."""
 LETTERS = "ABCDEF"
 SEED_DIGITS = 20
-_LEAST_SAFE_DIGITS = 12
+_CHECK = 97
+"""A seed leaves 1 when it is divided by this, as a bank number does. One wrong digit, or two swapped, breaks that."""
 _MOST_REDRAWS = 10
 """A question may have few forms, so it is drawn at most this many times in search of a new one."""
 
@@ -112,16 +113,20 @@ def version_code(questions: Sequence[PaperQuestion]) -> str:
 
 def new_seed() -> int:
     """Return a seed that nobody can guess."""
-    least: int = 10 ** (SEED_DIGITS - 1)
-    return least + secrets.randbelow(9 * least)
+    least: int = 10 ** (SEED_DIGITS - 1) // _CHECK + 1
+    return _CHECK * (least + secrets.randbelow(8 * least)) + 1
 
 
-def seed_warning(seed: int) -> str:
-    """Return a warning if a student could find the seed by trying, or else nothing."""
-    digits = str(abs(seed))
-    if len(digits) >= _LEAST_SAFE_DIGITS and len(set(digits)) > 3 and digits not in "1234567890" * 4:
-        return ""
-    return "A student could guess this seed and print the key. For marks that count, give no seed."
+def seed_problem(seed: int) -> str:
+    """Return why a typed seed is refused, or nothing if it is one that `new_seed` could have drawn."""
+    if seed < 0 or len(str(seed)) != SEED_DIGITS:
+        return (
+            f"A seed must be the {SEED_DIGITS} digits on an earlier key, because a student could guess any other and "
+            "print the answers. For a new paper, give no seed."
+        )
+    if seed % _CHECK != 1:
+        return "This seed is on no key, so check its digits. For a new paper, give no seed."
+    return ""
 
 
 def assigned_lessons(library: Mapping[str, Lesson], ids: Sequence[str]) -> list[Lesson]:

@@ -15,6 +15,8 @@ from guiapp.ui.plots.plane.cloud import Mistakes
 from tests.lessons.solved import OWN_LESSON
 from tests.lessons.test_papers import OWN_QUESTION
 
+SEED = 49697560798397937488
+
 
 @pytest.fixture
 def printed(monkeypatch):
@@ -50,9 +52,8 @@ def test_a_secret_seed_is_only_on_the_key_and_makes_the_paper_again(shell, print
     assert text(paper) == text(printed[2]) != text(printed[4])
 
 
-def test_a_small_seed_works_and_is_warned_of_and_an_earlier_key_is_kept(shell, printed):
-    status, _, err = shell("paper exam.pdf --assigned errors --seed 1")
-    assert status == 0 and "could guess" in err and "could guess" in text(printed[1])
+def test_an_earlier_key_is_kept(shell):
+    assert shell("paper exam.pdf --assigned errors").status == 0
     first = Path("exam-key.pdf").read_bytes()
     assert "exam-key-earlier-1.pdf" in shell("paper exam.pdf --assigned errors").out
     assert Path("exam-key-earlier-1.pdf").read_bytes() == first != Path("exam-key.pdf").read_bytes()
@@ -60,7 +61,7 @@ def test_a_small_seed_works_and_is_warned_of_and_an_earlier_key_is_kept(shell, p
 
 def test_every_shipped_figure_is_printed_in_grey_with_no_title(shell, printed):
     shown = {key: paper_step(lesson).shows for key, lesson in shipped().items() if paper_step(lesson).shows}
-    assert shell(f"paper exam.pdf --assigned {','.join(shown)} --seed 3").status == 0
+    assert shell(f"paper exam.pdf --assigned {','.join(shown)} --seed {SEED}").status == 0
     figures = drawings(printed[0], PrintedFigure)
     assert len(figures) == sum(map(len, shown.values()))
     assert not any(getattr(figure.body, "lines", ()) for figure in figures)
@@ -71,7 +72,7 @@ def test_every_shipped_figure_is_printed_in_grey_with_no_title(shell, printed):
 
 
 def test_no_square_tells_whether_the_ringed_point_is_a_mistake(shell, printed):
-    shell("paper exam.pdf --assigned versions --versions 4 --seed 3")
+    shell(f"paper exam.pdf --assigned versions --versions 4 --seed {SEED}")
     marks = [mark for figure in drawings(printed[0], PrintedFigure) for mark in figure.body.body.marks]
     assert "It is a +" in text(printed[1]) or "It removes every box" in text(printed[1])
     assert [len(mark.places) for mark in marks if isinstance(mark, Mistakes)] == [0] * 4
@@ -90,6 +91,8 @@ def test_a_lecturers_text_stays_text(shell, printed):
         ("exam.pdf --assigned ,", "at least one lesson"),
         ("exam.pdf --assigned eror", "no lesson “eror”"),
         ("exam.pdf --assigned errors --versions 301", "from 1 to 300"),
+        ("exam.pdf --assigned errors --seed 2027", "could guess"),
+        (f"exam.pdf --assigned errors --seed {SEED + 1}", "check its digits"),
         ("fruit.csv --assigned errors", "must end in .pdf"),
         ("nowhere/exam.pdf --assigned errors", "folder does not exist"),
         ("exam.pdf --assigned errors,own --lessons own.toml", "no question for paper in “<b>Mine</b>”"),

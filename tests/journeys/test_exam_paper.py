@@ -2,6 +2,7 @@
 
 import re
 
+from guiapp.lessons.papers import new_seed
 from guiapp.ui.features.export import Exporting
 from tests.lessons.student import Student
 
@@ -17,7 +18,8 @@ def test_a_lecturer_ticks_lessons_and_gets_a_paper_and_its_key(user, qtbot, tmp_
         lecturer.keys("Space", on=dialog.list)
     lecturer.keys("Up", on=dialog.versions)
     lecturer.type("paper_seed", "42")
-    assert "could guess" in lecturer.text(dialog)
+    assert "could guess" in lecturer.text(dialog) and not lecturer.find("save_paper").isEnabled()
+    lecturer.type("paper_seed", str(new_seed()))
     with lecturer.answering(tmp_path / "exam.pdf"):
         lecturer.click("save_paper")
     qtbot.waitUntil(lambda: not lecturer.window.findChild(Exporting).exporter.busy, timeout=60_000)

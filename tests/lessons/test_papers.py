@@ -7,7 +7,7 @@ import pytest
 
 from guiapp.files.problems import FileProblem
 from guiapp.lessons.catalogue.library import load_lesson, shipped
-from guiapp.lessons.papers import MOST_VERSIONS, draw_paper, new_seed, seed_warning, version_code
+from guiapp.lessons.papers import MOST_VERSIONS, draw_paper, new_seed, seed_problem, version_code
 from tests.lessons.solved import OWN_LESSON
 
 NEEDS_THE_WINDOW = re.compile(
@@ -64,10 +64,16 @@ def test_a_number_cannot_be_copied_from_the_next_versions():
     assert all(len(set(answers[at : at + 3])) == 3 for at in range(28))
 
 
-def test_a_drawn_seed_is_long_and_a_guessable_one_is_warned_of():
+def test_a_drawn_seed_is_long_and_a_guessable_one_is_refused():
     seeds = {new_seed() for _ in range(50)}
-    assert len(seeds) == 50 and all(len(str(seed)) == 20 and not seed_warning(seed) for seed in seeds)
-    assert all(map(seed_warning, (0, 42, -7, 20270104, 10**15, 1234567890123)))
+    assert len(seeds) == 50 and all(len(str(seed)) == 20 and not seed_problem(seed) for seed in seeds)
+    assert all(map(seed_problem, (0, 1, 42, -7, 20270104, 10**15, 10**19, 12345678901234567890, int("1" * 20))))
+
+
+def test_a_seed_with_one_wrong_digit_is_refused():
+    seed = str(new_seed())
+    typed = {seed[:at] + digit + seed[at + 1 :] for at in range(len(seed)) for digit in "0123456789"} - {seed}
+    assert all(seed_problem(int(each)) for each in typed)
 
 
 def test_a_lesson_that_needs_the_window_is_refused_by_name(tmp_path):

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QSpinBox, QWidget
 
 from guiapp.lessons.definition.lesson import Lesson
 from guiapp.lessons.exercises.drawing import paper_step
-from guiapp.lessons.papers import MOST_VERSIONS, new_seed, seed_warning
+from guiapp.lessons.papers import MOST_VERSIONS, new_seed, seed_problem
 from guiapp.ui.features.lessons.lesson_ticks import LessonTicks
 from guiapp.ui.theme import theme
 from guiapp.ui.widgets.basic import STRETCH, Button, Label, column, describe, row
@@ -60,9 +60,9 @@ class PaperDialog(QDialog):
         return int(self._seed.text()) if self._seed.text().strip(" -") else None
 
     def _follow(self) -> None:
-        self._save.setEnabled(bool(self.list.ticked()))
-        warning = "" if self.seed is None else seed_warning(self.seed)
-        self._advice.setText(warning or _SEED_ADVICE)
+        problem = "" if self.seed is None else seed_problem(self.seed)
+        self._save.setEnabled(bool(self.list.ticked()) and not problem)
+        self._advice.setText(problem or _SEED_ADVICE)
 
     def _choose(self) -> None:
         choices = self.list.ticked(), self.versions.value(), new_seed() if self.seed is None else self.seed

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from guiapp import __version__
 from guiapp.lessons.definition.markup import as_html
-from guiapp.lessons.papers import LETTERS, MARKS_PER_QUESTION, Paper, PaperQuestion, seed_warning, version_code
+from guiapp.lessons.papers import LETTERS, MARKS_PER_QUESTION, Paper, PaperQuestion, version_code
 from guiapp.model.progress import checkpoint, part
 from guiapp.ui.features.export.drawings import Drawing
 from guiapp.ui.features.export.formats import pdf_of_pages
@@ -104,7 +104,7 @@ def _question(number: int, question: PaperQuestion, figures: Sequence[Drawing]) 
 def _key_heading(paper: Paper, version: int) -> Block:
     source = (
         f"Keep this key and its seed from students. Overfit Lab {__version__} makes the same paper again from the seed "
-        f"<b>{paper.seed}</b> and the lessons {', '.join(paper.lesson_ids)}. <b>{seed_warning(paper.seed)}</b>"
+        f"<b>{paper.seed}</b> and the lessons {', '.join(paper.lesson_ids)}."
     )
     title = RichText(_sides(f"<b>Key to version {version}</b>", f"{paper.total_marks} marks"), 1.6)
     return [title, RichText(source, 1), RichText(_MARKING, 1)] if version == 1 else [title]
