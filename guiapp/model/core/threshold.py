@@ -14,6 +14,10 @@ from guiapp.model.core.contours import LINES, rings_above_zero, spaced
 from guiapp.model.core.hypothesis import Axes, Hypothesis, Names, Overlay, Score
 from guiapp.model.geometry import Rect
 from guiapp.model.progress import checkpoint
+from guiapp.model.worlds.world import World
+
+SCORE_PROBES = 1 << 14
+"""Scores in a world are read at this many evenly spread points."""
 
 
 @runtime_checkable
@@ -151,6 +155,14 @@ class Thresholded(Hypothesis):
 
     def decide(self, X: Floats) -> Bools:
         return self.own_score.at(X) > self.threshold
+
+    def disagreement(self, world: World) -> float:
+        """Take the route of `ThresholdScores`, so that a script and the window give one number."""
+        probes = world.probes(SCORE_PROBES)
+        said = self.decide(probes)
+        if np.array_equal(said, self.scorer.decide(probes)):
+            return self.scorer.disagreement(world)
+        return float(world.mistakes(said, probes) / len(probes))
 
     def at_threshold(self, threshold: float) -> Hypothesis:
         return self.thresholds.at(threshold)

@@ -16,7 +16,7 @@ from guiapp.model.core.hypothesis import Hypothesis
 from guiapp.model.core.sweep import Size, simplest_within
 from guiapp.model.evaluation.intervals import Interval, wilson_interval
 from guiapp.model.evaluation.ranking import Ranking
-from guiapp.model.evaluation.results import Confusion, MeanErrors, Results, Scores
+from guiapp.model.evaluation.results import Confusion, MeanErrors, Results, Scores, ThresholdScores
 from guiapp.model.settings import Setting
 from guiapp.model.worlds.functions import CurveWorld
 from guiapp.model.worlds.world import World
@@ -94,7 +94,7 @@ class ConfusionMetric(Metric):
 
     @property
     def needs(self) -> type[Results]:
-        return Confusion if self.threshold is None else Scores
+        return Confusion if self.threshold is None else ThresholdScores
 
     def formula(self, results: Any) -> Floats:
         return self.of_confusion(results if self.threshold is None else results.confusion(self.threshold))
@@ -126,7 +126,7 @@ class ErrorRate(ConfusionMetric):
 
     @property
     def needs(self) -> type[Results]:
-        return MeanErrors if self.threshold is None else Scores
+        return MeanErrors if self.threshold is None else ThresholdScores
 
     def formula(self, results: Any) -> Floats:
         return results.values if self.threshold is None else super().formula(results)

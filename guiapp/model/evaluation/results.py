@@ -1,7 +1,7 @@
 """What a row of fits gives on some examples, or in a world. Every metric is a formula of one of these results.
 
-There are three kinds, from the quickest to the fullest: mean errors, confusion matrices and scores. A result does not
-depend on the metric's own settings, so a new cost or threshold is measured without fitting anything again.
+From the quickest to the fullest, the kinds are mean errors, confusion matrices, scores, and scores that are ready for a
+threshold. A result does not depend on the metric's own settings, so a new cost or threshold needs no new fit.
 """
 
 from typing import Any, NamedTuple, Protocol
@@ -10,13 +10,11 @@ import numpy as np
 
 from guiapp.model.arrays import Bools, Floats
 from guiapp.model.core.sweep import SizeSweep
+from guiapp.model.core.threshold import SCORE_PROBES
 from guiapp.model.evaluation.ranking import Ranking
 from guiapp.model.learners.trees import Tree
 from guiapp.model.worlds.functions import CurveWorld
 from guiapp.model.worlds.world import World
-
-_PROBES = 1 << 14
-"""Scores in a world are read at this many evenly spread points."""
 
 
 class Fits(Protocol):
@@ -115,7 +113,7 @@ class Scores(NamedTuple):
         """Rank a tree's leaves, which is exact. For any other fit, rank evenly spread points."""
         if trees := _trees_in(fits):
             return cls(tuple(_ranking_of_leaves(tree, world) for tree in trees))
-        probes = world.probes(_PROBES)
+        probes = world.probes(SCORE_PROBES)
         return cls._of_points(fits.scores(probes), world.probability(probes))
 
     @classmethod
@@ -127,9 +125,45 @@ class Scores(NamedTuple):
         return Confusion(*np.array([each.cells_at(threshold) for each in self.rankings]).T)
 
 
+class ThresholdScores(NamedTuple):
+    """These give the confusion matrices at any threshold.
+
+    In a world, a fit's own labels have a more exact matrix than its ranking gives. A threshold that changes no label
+    gets that matrix, so one classifier has one set of figures.
+    """
+
+    scores: Scores
+    own: Confusion | None = None
+    own_positives: Floats | None = None
+    """Each fit's own labels call this many of the probes +."""
+
+    @classmethod
+    def on_examples(cls, fits: Fits, X: Floats, y: Bools) -> "ThresholdScores":
+        return cls(Scores.on_examples(fits, X, y))
+
+    @classmethod
+    def in_world(cls, fits: Fits, world: World) -> "ThresholdScores":
+        return cls.joining(Scores.in_world(fits, world), Confusion.in_world(fits, world), fits, world)
+
+    @classmethod
+    def joining(cls, scores: Scores, own: Confusion, fits: Fits, world: World) -> "ThresholdScores":
+        """Join the two kinds of results that these fits have in this world."""
+        if _trees_in(fits):  # Their rankings are exact already.
+            return cls(scores)
+        return cls(scores, own, SCORE_PROBES * fits.errors(world.probes(SCORE_PROBES), np.zeros(SCORE_PROBES, bool)))
+
+    def confusion(self, threshold: float) -> Confusion:
+        """Return the confusion matrices of saying + where the score is above the threshold."""
+        matrices = self.scores.confusion(threshold)
+        if self.own is None or self.own_positives is None:
+            return matrices
+        unchanged = abs(matrices.true_positive + matrices.false_positive - self.own_positives) < 0.5
+        return Confusion(*np.where(unchanged, self.own, np.array(matrices) / SCORE_PROBES))
+
+
 def best_ranking(world: World) -> Ranking:
     """Return the ranking by the true probability of +. No score has a higher ROC curve."""
-    chances = world.probability(world.probes(_PROBES))
+    chances = world.probability(world.probes(SCORE_PROBES))
     return Ranking.of(chances, chances, 1 - chances)
 
 
@@ -146,4 +180,4 @@ def _ranking_of_leaves(tree: Tree, world: World) -> Ranking:
     return Ranking.of(tree.grown.share[tree.leaves], plus + flipped, minus - flipped)
 
 
-Results = MeanErrors | Confusion | Scores
+Results = MeanErrors | Confusion | Scores | ThresholdScores

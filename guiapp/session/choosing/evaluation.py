@@ -1,7 +1,7 @@
 """Fits and their errors. Recent fits are remembered, so a step, a zoom or another metric does not refit."""
 
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from guiapp.model.core.sweep import SizeSweep, scores_of
 from guiapp.model.evaluation.curves import AnyWorld, ErrorCurve, Errors, RoleResults, errors_along, results_by_role
 from guiapp.model.evaluation.inputs import AnyModel, Data
 from guiapp.model.evaluation.metrics import ERROR, ErrorRate, Metric
-from guiapp.model.evaluation.results import Results
+from guiapp.model.evaluation.results import Confusion, Results, Scores, ThresholdScores
 from guiapp.session.cache import cached
 from guiapp.session.data.points import Examples, Points
 
@@ -121,6 +121,10 @@ def error_rates(hypothesis: Hypothesis, evaluation: Evaluation) -> Errors:
     return results_of(hypothesis, evaluation, metric.needs).errors(metric)
 
 
-@cached(18)
+@cached(20)
 def _results_in_world(hypothesis: Hypothesis, world: Any, needs: type[Results]) -> Results:
-    return needs.in_world(SizeSweep.of_one(hypothesis), world)
+    fits = SizeSweep.of_one(hypothesis)
+    if needs is ThresholdScores:  # Both parts are known before a drag of the threshold starts.
+        scores, own = (cast(Any, _results_in_world(hypothesis, world, part)) for part in (Scores, Confusion))
+        return ThresholdScores.joining(scores, own, fits, world)
+    return needs.in_world(fits, world)

@@ -1,13 +1,13 @@
 """The confusion matrix of one fit in each role, with the measures that follow from it and from the fit's scores."""
 
 import math
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from guiapp.model.core.hypothesis import Hypothesis
 from guiapp.model.core.sweep import SizeSweep
 from guiapp.model.evaluation.metrics import ERROR, BalancedError, Cost
 from guiapp.model.evaluation.ranking import Ranking
-from guiapp.model.evaluation.results import Confusion, Scores
+from guiapp.model.evaluation.results import Confusion, Scores, ThresholdScores
 from guiapp.session.cache import cached
 from guiapp.session.choosing.evaluation import Evaluation, results_of
 from guiapp.session.data.points import Points
@@ -53,15 +53,15 @@ def measures_by_role(
 ) -> dict[str, Measures]:
     """Measure a fit at the evaluation's threshold. Give `test` only if that set is open and this look is counted."""
     threshold, rankings = evaluation.metric.threshold, rankings_by_role(scorer, evaluation)
-    matrices = results_of(scorer, evaluation, Confusion)._asdict() if threshold is None else {}
+    results = results_of(scorer, evaluation, Confusion if threshold is None else ThresholdScores)._asdict()
     if test is not None:
-        matrices["test"], rankings["test"] = _on_test_points(scorer, test)
-    if threshold is not None:
-        matrices = {role: Scores((ranking,)).confusion(threshold) for role, ranking in rankings.items()}
-    return {role: _measures(cast(Confusion, matrices[role]), rankings[role], miss_cost) for role in rankings}
+        own, scores = _on_test_points(scorer, test)
+        results["test"], rankings["test"] = own if threshold is None else scores, scores.rankings[0]
+    matrices = {role: results[role] if threshold is None else results[role].confusion(threshold) for role in rankings}
+    return {role: _measures(matrices[role], rankings[role], miss_cost) for role in rankings}
 
 
 @cached(2)
-def _on_test_points(scorer: Hypothesis, test: Points) -> tuple[Confusion, Ranking]:
+def _on_test_points(scorer: Hypothesis, test: Points) -> tuple[Confusion, Scores]:
     fits = SizeSweep.of_one(scorer)
-    return Confusion.on_examples(fits, test.X, test.y), Scores.on_examples(fits, test.X, test.y).rankings[0]
+    return Confusion.on_examples(fits, test.X, test.y), Scores.on_examples(fits, test.X, test.y)
