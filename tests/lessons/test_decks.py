@@ -3,31 +3,58 @@ import re
 from itertools import pairwise
 
 import pytest
+from msgspec.structs import replace
 
 from guiapp.files.formats.deck import HANDFUL, SHORT_RUN, Scene, load_deck, save_deck, usual_stops
 from guiapp.lessons.catalogue.decks import shipped_decks
 from guiapp.lessons.definition.facts import Facts
 from guiapp.lessons.definition.markup import MarkedText
 from guiapp.lessons.definition.scenes import applied
+from guiapp.session.cache import Cache
 from guiapp.session.decks.data_changes import data_change
 from guiapp.session.document import first_scene
+from guiapp.session.paths import get, put
 
 DECKS = pytest.mark.parametrize("written", shipped_decks(), ids=lambda deck: deck.title)
 COMPARING = re.compile(
     r"\b(than|beats?|better|best|worse|worst|more|most|less|least|fewer|too|as well|as many|optimistic|pessimistic"
     r"|(larg|small|high|low|wid|narrow|simpl|deep|tight|fast|slow|rar)(er|est)|rises?|raises?|falls?|grows?|shrinks?"
-    r"|lowers|peaks?|(over|under)fit\w*|close to|within|seldom)\b",
+    r"|lowers|peaks?|(over|under)fit\w*|close to|within|seldom|below|above|further|nearest|same spread|turns up|estimates)\b",
     re.IGNORECASE,
 )
 
 
+def false_claims(written, scene):
+    """A claim is checked at the last stop. One that names `previous.` is checked at every stop after the first."""
+    start = scene.document
+    what_if = written.what_if | {f"stop{at}": {scene.vary: value} for at, value in enumerate(scene.values, 1)}
+    if written.along:
+        path, values = written.along[0], range(written.along[1], written.along[2] + 1)
+    else:
+        path, values = scene.vary, (get(start, scene.vary), *scene.values) if scene.values else ()
+    last = [Facts(scene.after(len(scene.values)), start, what_if)]
+    each = [Facts(put(start, path, now), start, what_if | {"previous": {path: then}}) for then, now in pairwise(values)]
+    return [
+        (scene.title, words, facts.values)
+        for words, claim in written.claims.items()
+        for facts in (each if "previous." in claim and each else last)
+        if not facts.holds(claim)
+    ]
+
+
+def unchecked(written):
+    """The comparing words that lie in no claim's quotation, and the quotations that are not in the text."""
+    text = f"{written.title}\n{written.caption}"
+    quotations = [*written.claims, *written.defines]
+    spans = [found.span() for words in quotations for found in re.finditer(re.escape(words), text)]
+    bare = [word[0] for word in COMPARING.finditer(text) if not any(a <= word.start() < b for a, b in spans)]
+    return bare + [words for words in quotations if text.count(words) != 1]
+
+
 @DECKS
 def test_captions_are_true(written):
-    false = []
-    for claimed, scene in zip(written.scene, written.built(), strict=True):
-        facts = Facts(scene.after(len(scene.values)), scene.document, claimed.what_if)
-        false += [(scene.title, claim, facts.values) for claim in claimed.claims if not facts.holds(claim)]
-    assert not false
+    with Cache().in_use():
+        assert not [each for pair in zip(written.scene, written.built(), strict=True) for each in false_claims(*pair)]
 
 
 @DECKS
@@ -44,13 +71,15 @@ def test_a_shipped_deck_can_be_saved_as_ones_own(written, tmp_path):
 
 
 @DECKS
-def test_a_caption_that_compares_has_a_claim(written):
-    unchecked = [
-        scene.title
-        for scene in written.scene
-        if COMPARING.search(f"{scene.title} {scene.caption}") and not scene.claims
-    ]
-    assert not unchecked
+def test_each_comparison_has_its_own_claim(written):
+    assert not [(scene.title, words) for scene in written.scene for words in unchecked(scene)]
+
+
+def test_a_comparison_with_no_claim_or_a_false_stop_is_found():
+    written, scene = shipped_decks()[0].scene[1], shipped_decks()[0].built()[1]
+    assert unchecked(replace(written, caption=f"{written.caption} A forest beats it.")) == ["beats"]
+    assert "*training error* falls" in unchecked(replace(written, caption=written.caption.replace("falls.", "stays.")))
+    assert false_claims(replace(written, claims={"rises": "true_error > previous.true_error"}), scene)
 
 
 @DECKS

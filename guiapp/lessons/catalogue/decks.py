@@ -21,8 +21,12 @@ class WrittenScene(DeckRecord, frozen=True, kw_only=True):
     vary: str = ""
     values: tuple[bool | int | float | str, ...] = ()
     still: bool = False
-    claims: tuple[str, ...] = ()
-    """These conditions state what the caption says of the scene's last step. The tests check them."""
+    claims: dict[str, str] = field(default_factory=dict)
+    """Each key quotes the title or the caption, and its condition states those words. The tests check them."""
+    defines: tuple[str, ...] = ()
+    """These quoted words only say what a term means, so they need no claim."""
+    along: tuple[str, int, int] | None = None
+    """A claim with `previous.` holds at each stop, or else from this path's first value to its last."""
     what_if: dict[str, Changes] = field(default_factory=dict)
     """A claim may name these variants of the scene, as a lesson's may."""
 
