@@ -1,6 +1,7 @@
 """Decks: building, saving, presenting and exporting them, and animations."""
 
 import os
+import re
 import time
 from argparse import Namespace
 from io import BytesIO
@@ -26,7 +27,7 @@ from guiapp.ui.features.export.animation import animation_script
 from guiapp.ui.features.export.figures import figure_of
 from guiapp.ui.features.export.offscreen import run_now
 from guiapp.ui.features.files import save_state
-from guiapp.ui.pages.layouts import layout_of
+from guiapp.ui.pages.layouts import layout_of, messages_of
 from guiapp.ui.theme import theme
 from guiapp.ui.widgets.collapsing import is_collapsed
 from guiapp.ui.widgets.dialogs import Role
@@ -141,7 +142,7 @@ def test_page_down_alone_gives_a_shipped_deck(lecturer, qtbot, written):
     user, deck = lecturer, written.built()
     user.editor.file.start(deck)
     user.press("F5")
-    presenter, seen = user.editor.presenter, []
+    presenter, seen, noticed = user.editor.presenter, [], {}
     user.window.showNormal()
     user.window.resize(QSize(1280, 720))
     while "end" not in presenter.place.text():
@@ -150,6 +151,9 @@ def test_page_down_alone_gives_a_shipped_deck(lecturer, qtbot, written):
             wanted = presenter.scene.layout.panels
             qtbot.waitUntil(lambda: all(name in user.page.enlarger.all() for name in wanted))  # noqa: B023
             assert user.page.enlarger.chosen == wanted
+        said = [each.body.text() for each in messages_of(user.page) if not is_collapsed(each)]
+        assert not re.search(r"(?i)\b(click|drag|wheel|hover|press)\b", " ".join(said))
+        assert noticed.setdefault(presenter.index, presenter.notice.isVisible()) == presenter.notice.isVisible()
         user.press("PgDown")
     assert seen == list(range(len(deck)))
     user.press("Esc")

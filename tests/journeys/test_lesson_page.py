@@ -11,9 +11,9 @@ from guiapp.lessons.catalogue.library import shipped
 from guiapp.model.core.registry import LEARNERS
 from guiapp.session.document import first_scene
 from guiapp.session.paths import get
-from guiapp.ui.features.lessons import advice
 from guiapp.ui.features.lessons.cards import LessonCard
 from guiapp.ui.features.lessons.step_overlay import StepOverlay
+from guiapp.ui.pages import advice
 from guiapp.ui.theme import apply_theme
 from tests.journeys.test_calm_window import scene
 from tests.journeys.user import settle

@@ -10,7 +10,7 @@ def test_choosing_a_depth_makes_the_validation_error_optimistic_until_a_new_samp
     before, chart = user.document, user.find("size_plot")
     assert "optimistic" not in user.text()
     user.drag(chart, (chart.curve.best, 0.2))
-    assert "Validation, optimistic" in user.text() and "(optimistic)" in caption(user.page, "plane")
+    assert "Validation, optimistic" in user.text() and "(optimistic on average)" in caption(user.page, "plane")
     user.keys("Ctrl+Z")
     assert user.document == before and "Validation, optimistic" in user.text()
     user.click("new_sample")

@@ -1,5 +1,6 @@
 """A scene's stops, its caption, scenes of text, and the notice of new data, in the window and in the handout."""
 
+from msgspec.structs import replace
 from PySide6.QtCore import QSize
 from PySide6.QtTest import QTest
 
@@ -89,6 +90,25 @@ def test_the_audience_is_told_of_new_data_across_a_scene_of_text(lecturer):  # n
     assert not presenter.notice.isVisible()
     user.press("PgDown", "Esc")
     assert user.page.isVisible() and "Wheel" in user.text()
+
+
+def test_a_notice_stays_for_the_whole_scene_and_stays_true(lecturer):  # noqa: F811
+    user = lecturer
+    presenter = give(user, scene({"data.noise": 0.1}), scene({"data.noise": 0}, vary="data.noise", values=(0.2, 0.1)))
+    for said in ("10\u00a0% → 0\u00a0%", "10\u00a0% → 20\u00a0%", "the same as in the scene before"):
+        user.press("PgDown")
+        assert presenter.notice.isVisible() and said in presenter.notice.text()
+    user.press("Esc")
+
+
+def test_advice_on_the_mouse_is_left_out_only_for_an_audience(lecturer):  # noqa: F811
+    user, pruning = lecturer, scene({"classify.activity": "prune"})
+    give(user, pruning)
+    assert "splits to judge" in user.text() and "click any node" not in user.text()
+    user.press("Esc")
+    assert "click any node" in user.text()
+    (slide,) = run_now(deck_slides((replace(pruning, still=True),)))
+    assert "splits to judge" in slide.below[0].text and "click any node" not in slide.below[0].text
 
 
 def test_the_handout_has_each_stop_and_the_notices(qapp):

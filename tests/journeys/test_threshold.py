@@ -41,7 +41,7 @@ def test_one_drag_moves_everything_and_refits_nothing(user, learner, monkeypatch
     said = h.decision_function(X) > threshold
     assert threshold == pytest.approx(0.05, abs=0.005) and (said != h.predict(X)).any()
     assert figure(user, "validation").value.text() == percent(np.mean(said != y))
-    assert figure(user, "validation").caption.text() == "Validation, optimistic"
+    assert figure(user, "validation").caption.text() == "Validation, optimistic on average"
     assert user.find("measure=validation_recall").text() == percent(recall_score(y, said))
     assert user.find("measure=validation_precision").text() == percent(precision_score(y, said))
     assert user.find("measure=true_error").text() == figure(user, "true").value.text()

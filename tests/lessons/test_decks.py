@@ -19,7 +19,8 @@ DECKS = pytest.mark.parametrize("written", shipped_decks(), ids=lambda deck: dec
 COMPARING = re.compile(
     r"\b(than|beats?|better|best|worse|worst|more|most|less|least|fewer|too|as well|as many|optimistic|pessimistic"
     r"|(larg|small|high|low|wid|narrow|simpl|deep|tight|fast|slow|rar)(er|est)|rises?|raises?|falls?|grows?|shrinks?"
-    r"|lowers|peaks?|(over|under)fit\w*|close to|within|seldom|below|above|further|nearest|same spread|turns up|estimates)\b",
+    r"|lowers|peaks?|(over|under)fit\w*|close to|within|seldom"
+    r"|below|above|further|nearest|same spread|turns up|estimates)\b",
     re.IGNORECASE,
 )
 

@@ -187,7 +187,7 @@ def errors_text(errors: Errors, optimistic: bool, metric: Metric = ERROR) -> str
         role: f"{role} {metric_text(metric, value)}" for role, value in errors._asdict().items() if value is not None
     }
     if optimistic and "validation" in parts:
-        parts["validation"] += " (optimistic)"
+        parts["validation"] += " (optimistic on average)"
     heading = "Errors" if isinstance(metric, ErrorRate) else metric_title(metric)
     return f"{heading}: {' · '.join(parts.values())}"
 

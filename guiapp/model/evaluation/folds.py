@@ -13,7 +13,7 @@ from guiapp.model.core.learner import CannotFit
 from guiapp.model.core.sweep import Size, simplest_within, size_array
 from guiapp.model.evaluation.inputs import NAME_A_SETTING, Data, SizeAxis, checked_inputs, fit_once, size_axis
 from guiapp.model.evaluation.metrics import ERROR, Metric
-from guiapp.model.evaluation.results import Results, Scores
+from guiapp.model.evaluation.results import Confusion, MeanErrors, Results
 from guiapp.model.evaluation.tree_folds import tree_fold_results
 from guiapp.model.learners.trees import TreeLearner
 from guiapp.model.processes.parallel import Sharing, in_parallel
@@ -159,7 +159,7 @@ def fold_results_by_size(axis: SizeAxis, examples: Data, folds: int, seed: int, 
     if isinstance(axis.learner, TreeLearner) and axis.setting is None:
         # By default, the sizes are the depths, or the α, of the tree on all the examples.
         axis = axis._replace(values=axis.values or axis.fit(*examples).sizes)
-        if needs is not Scores:
+        if needs in (MeanErrors, Confusion):
             results = tree_fold_results(axis.learner, *examples, numbers, axis.values, needs)  # type: ignore[arg-type]
             return FoldResults(axis.values or (), [results], axis.larger_is_simpler)
 

@@ -1,4 +1,4 @@
-"""This module says what the validation points helped to choose. If anything, their error is optimistic."""
+"""This module says what the validation points helped to choose. If anything, their error tends to be optimistic."""
 
 from typing import Any
 
@@ -10,8 +10,9 @@ from guiapp.session.document import Document
 from guiapp.session.fairness.recording import STEPS
 from guiapp.session.text.sizes import size_phrase
 
-OPTIMISTIC = "Validation, optimistic"
-"""This is the caption of such an error."""
+OPTIMISTIC = "Validation, optimistic on average"
+"""This is the caption of such an error. On one sample, the true error beside it may well be lower."""
+SHORTER_CAPTIONS = {OPTIMISTIC: "Optimistic on average"}
 
 
 def chosen_on_validation(document: Document, page: str) -> tuple[str, ...]:

@@ -3,8 +3,9 @@
 import html
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cmp_to_key
+from types import MappingProxyType
 
 from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import (
@@ -181,6 +182,8 @@ class Line(Label):
     _text = ""
     least_scale = 1.0
     """The type may shrink to this scale before the text is cut."""
+    shorter: Mapping[str, str] = MappingProxyType({})
+    """A text that has too little room is written in its shorter form, if it has one here."""
 
     def __init__(self, text: str = "", kind: str = "", tone: str = "") -> None:
         super().__init__(text, kind, tone)
@@ -198,10 +201,14 @@ class Line(Label):
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        font, least = self.font(), round(self.font().pixelSize() * self.least_scale)
-        while font.pixelSize() > least > 0 and QFontMetricsF(font).horizontalAdvance(self._text) > self.width():
-            font.setPixelSize(font.pixelSize() - 1)
-        text = QFontMetricsF(font).elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
+        least = round(self.font().pixelSize() * self.least_scale)
+        for wording in dict.fromkeys((self._text, self.shorter.get(self._text, self._text))):
+            font = self.font()
+            while font.pixelSize() > least > 0 and QFontMetricsF(font).horizontalAdvance(wording) > self.width():
+                font.setPixelSize(font.pixelSize() - 1)
+            text = QFontMetricsF(font).elidedText(wording, Qt.TextElideMode.ElideRight, self.width())
+            if text == wording:
+                break
         if text != self._text and len(text) < 5:  # A stub such as "TR…" tells nothing.
             text = ""
         if (tip := "" if text == self._text else f"<qt>{html.escape(self._text)}</qt>") != self.toolTip():

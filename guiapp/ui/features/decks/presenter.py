@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+from shiboken6 import isValid
 
 from guiapp.files.formats.deck import Deck, Scene
 from guiapp.session.decks.data_changes import data_change
@@ -14,8 +15,9 @@ from guiapp.session.paths import get, put
 from guiapp.ui.features.decks.stage import ScenePlayer
 from guiapp.ui.features.export.slides import caption_of
 from guiapp.ui.features.lessons.cards import Paragraph
+from guiapp.ui.pages.advice import without_advice
 from guiapp.ui.pages.classify.activity_bar import ActivityBar
-from guiapp.ui.pages.layouts import message_of, stepper_of, stops_of, varied_text
+from guiapp.ui.pages.layouts import message_of, messages_of, stepper_of, stops_of, varied_text
 from guiapp.ui.pages.page import Page
 from guiapp.ui.plots.matrix import Matrix
 from guiapp.ui.plots.plane.paint_bar import PaintBar
@@ -42,6 +44,7 @@ from guiapp.ui.widgets.stepper import Stepper
 Key = Qt.Key
 _CLICKER = (Key.Key_PageDown, Key.Key_PageUp)
 """These are taken even from the control that has the focus."""
+_SAME_DATA = "The data is now the same as in the scene before."
 
 
 class Presenter(QObject):
@@ -55,6 +58,7 @@ class Presenter(QObject):
         self._before = theme().name, window.isFullScreen()
         self._bars: dict[PaintBar, str] = {}
         """The tool that each paint bar had in hand before."""
+        self._reworded: set[Label] = set()
         self._over = False
         self._divided_for = 0
         """The size of type for which the whole page was last divided, or 0 while panels are enlarged."""
@@ -186,6 +190,8 @@ class Presenter(QObject):
             return False
         if widget.objectName() == "classify.choosing.metric":  # The figures name the metric.
             return not self._tools_shown
+        if widget.objectName() == "warnings_box":  # A warning that came and went between stops would move the plane.
+            return bool(self.scene.vary)
         if isinstance(widget, Stepper):
             return not self._tools_shown and (self.scene.still or self.scene.vary not in ("", widget.objectName()))
         if isinstance(widget, Slider | Button):  # where the scene itself says what Page Down does
@@ -213,6 +219,9 @@ class Presenter(QObject):
     def _narrate(self) -> None:
         """Give the page's verdict in one line, if it is off the screen, and the value that is varied."""
         page, scene = self._window.page, self.scene
+        for body in {each.body for each in messages_of(page)} - self._reworded:
+            self._reworded.add(body)
+            body.reword(without_advice)
         message = message_of(page)
         said = message.title.text() if message and is_collapsed(message) else ""
         self.narration.setText(said)
@@ -249,8 +258,8 @@ class Presenter(QObject):
                 workspace.edit(put(workspace.document, scene.vary, value), "Step")
             except (LookupError, ValueError):
                 self._show(self.index, self._steps)
-            if self._entered and data_change(self._entered, workspace.document):
-                self._notice_box.hide()  # The step has made it untrue, and the value that is varied is on show.
+            if self._seen and self.notice.text():  # The notice keeps its room, so that the plots stay in place.
+                self.notice.setText(data_change(self._seen, workspace.document) or _SAME_DATA)
             return True
         stepper = None if scene.still else stepper_of(self._window.page)
         if not stepper:
@@ -302,6 +311,8 @@ class Presenter(QObject):
             bar.deleteLater()
         for page in window.pages.values():
             page.enlarger.leave_out(None)
+        for body in filter(isValid, self._reworded):
+            body.reword(None)
         for paint_bar, tool in self._bars.items():
             paint_bar.choose(tool)
         window.show_bars(True)

@@ -20,6 +20,7 @@ from guiapp.ui.features.export.figures import PLANE, figure_of, headline_numbers
 from guiapp.ui.features.export.formats import MARGIN, pdf_of_pages
 from guiapp.ui.features.export.offscreen import Script, hidden_page, laid_out
 from guiapp.ui.features.export.pruning import SLIDE
+from guiapp.ui.pages.advice import without_advice
 from guiapp.ui.pages.layouts import message_of, stepper_of, stops_of, varied_text
 from guiapp.ui.pages.page import Page
 from guiapp.ui.plots.tree.diagram import TreeDiagram
@@ -48,7 +49,7 @@ def figure_on_slide(page: Page, panel_id: str) -> Captioned:
 
 def narration(page: Page) -> str:
     message = message_of(page)
-    return f"{message.title.text().rstrip('.')}. {message.body.text()}" if message else ""
+    return f"{message.title.text().rstrip('.')}. {without_advice(message.body.text())}" if message else ""
 
 
 class Caption(NamedTuple):

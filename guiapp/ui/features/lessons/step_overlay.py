@@ -10,8 +10,8 @@ from shiboken6 import isValid
 from guiapp.lessons.definition.lesson import Step
 from guiapp.lessons.definition.scenes import ASK, VIEW_ONLY, is_allowed
 from guiapp.session.paths import get
-from guiapp.ui.features.lessons.advice import advice_remover
 from guiapp.ui.jobs.runner import JobRunner
+from guiapp.ui.pages.advice import advice_remover
 from guiapp.ui.pages.enlarger import all_but, holds
 from guiapp.ui.pages.page import Page
 from guiapp.ui.plots.plane.paint_bar import PaintBar

@@ -158,6 +158,10 @@ class GrowthView(PointsView):
         self.plots = [self._growth, self.plot]
         self.side = panel((self.plot, 1), self.why)
 
+    def readouts(self) -> Readouts:
+        """Put the verdict first, since here the count matters and not one labelling."""
+        return Readouts(self.figures, [self.verdict, self.why])
+
     def follow(self, state: CapacityState) -> None:
         self._runner.request(growth, state.space, state.points, state.labelling)
 

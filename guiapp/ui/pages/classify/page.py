@@ -200,7 +200,7 @@ class ClassifyPage(Page):
     def caveat(self, view: QWidget) -> str:
         state = self.workspace.document.classify
         guided = view is self.plots.second and (state.activity, state.second_plot) == ("prune", "steps")
-        return "The validation error is optimistic: it guides the pruning." if guided else ""
+        return "The validation error tends to be optimistic: it guides the pruning." if guided else ""
 
     def analysis_in(self, view: QWidget) -> Analysis | None:
         return self.result.analysis if self.result and view in (self.plane, self.diagram) else None

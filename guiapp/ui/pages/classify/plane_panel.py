@@ -16,7 +16,7 @@ from guiapp.session.classify.warnings import warnings_on
 from guiapp.session.data.points import Examples, Points
 from guiapp.session.document import Document
 from guiapp.session.fairness.looks import seen_test
-from guiapp.session.fairness.optimism import OPTIMISTIC
+from guiapp.session.fairness.optimism import OPTIMISTIC, SHORTER_CAPTIONS
 from guiapp.session.many_features.picture import PlanePicture
 from guiapp.session.text.metrics import figure_caption, metric_text, metric_title
 from guiapp.ui.pages.classify.confidence import CONFIDENCE_KEY, confidence_marks
@@ -107,6 +107,7 @@ class PlanePanel(QFrame):
         self.paint_bar.options.addWidget(layers)
         self.figures = {role: Figure(f"{role.capitalize()} error", tips[0], role) for role, tips in _TIPS.items()}
         self.figures["size"], self._metric_name = Figure("Size", _SIZE_TIP), ERROR.name
+        self.figures["validation"].caption.shorter = SHORTER_CAPTIONS
         for name, figure in self.figures.items():
             figure.setObjectName(f"figure={name}")
         tip = "Show the true error and the true boundary."
@@ -116,6 +117,7 @@ class PlanePanel(QFrame):
         self.judging = JudgingLine(workspace, "classify")
         self._warnings = WarningLine(workspace)
         warnings = boxed(column(self._warnings))  # It sets its own size limits, so it needs a box.
+        warnings.setObjectName("warnings_box")
         parts = self.paint_bar, figures, row(36, self.judging, spacing=0), warnings
         self.setLayout(
             column(

@@ -39,7 +39,7 @@ from guiapp.ui.workspace import Workspace
 
 _PATH = "classify.threshold"
 _NO_POINTS = "Paint some points to see this plot."
-_OPTIMISTIC = "The validation figures are optimistic, because those points helped to choose."
+_OPTIMISTIC = "The validation figures tend to be optimistic, because those points helped to choose."
 
 
 class ThresholdSlider(Slider):

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from guiapp.session.choosing.procedure import Procedure
 from guiapp.session.data.frames import widened
-from guiapp.session.fairness.optimism import OPTIMISTIC
+from guiapp.session.fairness.optimism import OPTIMISTIC, SHORTER_CAPTIONS
 from guiapp.session.regression.fit import Fit, on_show, trace
 from guiapp.session.regression.state import RegressionState
 from guiapp.session.text.phrases import number
@@ -44,6 +44,7 @@ class FitView(QWidget):
             role: Figure(role.capitalize() if narrow else f"{role.capitalize()} error", tip, role)
             for role, tip in _ERRORS.items()
         }
+        self.figures["validation"].caption.shorter = SHORTER_CAPTIONS
         self.panel = Panel(panel_id, self.plane, box=self)
         self.panel.numbers = [*self.figures.values(), below.figure] if below else list(self.figures.values())
         self.equation = QPlainTextEdit(readOnly=True, tabChangesFocus=True)

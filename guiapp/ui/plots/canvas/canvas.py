@@ -103,8 +103,8 @@ class Canvas(pg.GraphicsView):
         above, beside = above + self.inset[1], beside + self.inset[0]
         self.up.show_range(bottom, top, self.height() - above - theme().scaled(40))
         self.across.show_range(left, right, self.width() - beside - self.up.thickness)
-        beside = beside if self.up.bare else max(beside, math.ceil(self.across.overhang) + 1)
-        wide, tall = self.up.thickness, self.across.thickness
+        beside = beside if self.across.bare and self.up.bare else max(beside, math.ceil(self.across.overhang) + 1)
+        wide, tall = max(self.up.thickness, math.ceil(self.across.underhang) + 1), self.across.thickness
         self.area = area = QRectF(
             wide, above, max(self.width() - wide - beside, 1), max(self.height() - above - tall, 1)
         )

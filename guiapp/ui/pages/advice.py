@@ -1,4 +1,4 @@
-"""Takes out of a page's words the advice that a step does not let the student follow."""
+"""Takes out of a page's words the advice that cannot be followed, in a lesson's step or by an audience."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -27,6 +27,8 @@ PATHS_NEEDED: dict[str, Sequence[str]] = {
     "Click a node to prune": ("classify.toggled",),
     ", or click any node to prune": ("classify.toggled",),
     "Step forward, or click": ("classify.prune_step",),
+    "Step forward to split": ("classify.grow_step",),
+    "Step forward to grow": ("classify.run_step",),
     "Step forward to cut": ("classify.link_step",),
     "Step forward to hold out": ("classify.choosing.fold", "regression.choosing.fold"),
     "Press play": ("classify.run_step",),
@@ -77,3 +79,7 @@ def advice_remover(free: Sequence[str], in_sight: Callable[[str], bool]) -> Call
     endings = (r".*?\.(?:\s+|$)" if words[0].isupper() else r".*?(?=\.(?:\s|$))" for words in openings)
     pattern = re.compile("|".join(re.escape(words) + end for words, end in zip(openings, endings, strict=True)))
     return lambda text: rest.rstrip() if (rest := pattern.sub("", text)) != text else text
+
+
+without_advice = advice_remover((), lambda part: False)
+"""An audience, or the reader of a handout, can change nothing."""
