@@ -20,7 +20,7 @@ COMPARING = re.compile(
     r"\b(than|beats?|better|best|worse|worst|more|most|less|least|fewer|too|as well|as many|optimistic|pessimistic"
     r"|(larg|small|high|low|wid|narrow|simpl|deep|tight|fast|slow|rar)(er|est)|rises?|raises?|falls?|grows?|shrinks?"
     r"|lowers|peaks?|(over|under)fit\w*|close to|within|seldom"
-    r"|below|above|further|nearest|same spread|turns up|estimates)\b",
+    r"|below|above|further|nearest|same spread|turns up|estimates?)\b",
     re.IGNORECASE,
 )
 
