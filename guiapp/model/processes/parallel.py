@@ -97,10 +97,10 @@ class _SharedLoop:
     def results(self) -> Iterator[Any]:
         try:
             for index in range(len(self._items)):
-                self._reached, self._since = index, time.monotonic()
+                self._reached, self._since = index, time.perf_counter()
                 with watched(partial(self._watch_pace, current_watcher())), part(index, len(self._items)):
-                    started, result = time.monotonic(), self._function(self._items[index])
-                    self._longest = max(self._longest, time.monotonic() - started)
+                    started, result = time.perf_counter(), self._function(self._items[index])
+                    self._longest = max(self._longest, time.perf_counter() - started)
                     checkpoint(1.0)
                 yield result
                 if self._batches:
@@ -117,10 +117,10 @@ class _SharedLoop:
 
         A job that keeps resting does not share them, since the other cores would go on at full speed.
         """
-        arrived = time.monotonic()
+        arrived = time.perf_counter()
         self._worked += arrived - self._since
         outer(done)  # A background job may rest in here, which is not work.
-        self._since = time.monotonic()
+        self._since = time.perf_counter()
         if self._since - arrived > _REST_SECONDS:
             self._worked_before_rest = self._worked
         is_under_way = self._worked - self._worked_before_rest > _BATCH_SECONDS / 2
@@ -144,8 +144,8 @@ class _SharedLoop:
                 break
             if self._futures[ahead].cancel():
                 self._futures[ahead] = self._work_on(ahead)
-        future, deadline = self._futures[at], time.monotonic() + self._longest
-        while not future.done() and time.monotonic() < deadline:
+        future, deadline = self._futures[at], time.perf_counter() + self._longest
+        while not future.done() and time.perf_counter() < deadline:
             wait([future], 0.01)
             checkpoint()
         if not _has_answer(future):  # The child is still starting, or has crashed.
@@ -159,7 +159,7 @@ class _SharedLoop:
 
     def _work_on(self, at: int) -> Future[list[Any]]:
         """Do a batch on the calling thread. A refusal is kept until the results before it have been yielded."""
-        future, results, started = Future[list[Any]](), [], time.monotonic()
+        future, results, started = Future[list[Any]](), [], time.perf_counter()
         try:
             for index in self._batches[at]:
                 self._reached = max(self._reached, index)
@@ -168,7 +168,7 @@ class _SharedLoop:
             future.set_result(results)
         except ValueError as refusal:
             future.set_exception(refusal)
-        self._longest = max(self._longest, time.monotonic() - started)
+        self._longest = max(self._longest, time.perf_counter() - started)
         return future
 
     def _watch_rival(self, outer: Watcher, rival: Future[list[Any]], done: float | None) -> None:

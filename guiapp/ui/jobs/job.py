@@ -30,7 +30,7 @@ class Job:
 
     def __init__(self, work: Callable[[], Any], background: bool, cache: Cache, patience: float = PATIENCE) -> None:
         self._patience = patience
-        self.background, self.started = background, time.monotonic()
+        self.background, self.started = background, time.perf_counter()
         self._work, self._cache = work, cache
         self.results: Generator[Any] | None = None
         self.not_run: set[Learner] = set()
@@ -59,7 +59,7 @@ class Job:
 
     def pause(self) -> None:
         with self._lock:
-            self._paused_until = time.monotonic() + PAUSE
+            self._paused_until = time.perf_counter() + PAUSE
 
     @property
     def cancelled(self) -> bool:
@@ -87,7 +87,7 @@ class Job:
 
     def _checkpoint(self, done: float | None) -> None:
         """Record the progress, stop if the job is no longer wanted, and rest if it has been paused."""
-        now = time.monotonic()
+        now = time.perf_counter()
         worked = now - self.started - self._rested
         with self._lock:
             if self._cancelled or (self._replaced and worked > self._patience):
@@ -97,4 +97,4 @@ class Job:
             rest = min(self._paused_until - now, PAUSE + 4 * worked - self._rested)
         if rest > 0:
             time.sleep(rest)
-            self._rested += time.monotonic() - now
+            self._rested += time.perf_counter() - now

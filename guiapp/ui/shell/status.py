@@ -51,7 +51,7 @@ class StatusBar(QStatusBar):
 
     def _show_progress(self) -> None:
         runs = [(workers().running[runner], runner) for runner in self._runners()]
-        runs = [(run, runner) for run, runner in runs if not run.cancelled and time.monotonic() - run.started > LONG]
+        runs = [(run, runner) for run, runner in runs if not run.cancelled and time.perf_counter() - run.started > LONG]
         self.progress.setVisible(bool(runs))
         if runs:
             run, runner = min(runs, key=lambda pair: pair[0].background)
