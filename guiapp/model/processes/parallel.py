@@ -138,14 +138,19 @@ class _SharedLoop:
         return seconds > (_WORTH_SHARING / 4 if is_cheap else _WORTH_SHARING)
 
     def _batch_results(self, at: int) -> list[Any]:
-        """Return one batch's results. Until they have come, work on the batches that no one has begun."""
+        """Return one batch's results. Until they have come or are late, work on batches that no one has begun."""
+        asked = time.perf_counter()
+
+        def is_on_time() -> bool:
+            return time.perf_counter() - asked <= 2 * self._longest
+
         for ahead in range(at, len(self._batches)):
-            if self._futures[at].done():
+            if self._futures[at].done() or not is_on_time():
                 break
             if self._futures[ahead].cancel():
                 self._futures[ahead] = self._work_on(ahead)
-        future, deadline = self._futures[at], time.perf_counter() + self._longest
-        while not future.done() and time.perf_counter() < deadline:
+        future = self._futures[at]
+        while not future.done() and is_on_time():
             wait([future], 0.01)
             checkpoint()
         if not _has_answer(future):  # The child is still starting, or has crashed.
