@@ -22,6 +22,7 @@ PARTS = {
     "jobs": "waits:long_jobs",
     "new-jobs": "waits:new_jobs",
     "picking": "waits:picking",
+    "survey": "survey:survey",
     "threshold": "threshold:dragging",
     "processes": "processes:processes",
 }

@@ -26,7 +26,7 @@ for changes in json.loads(sys.argv[2]):
     bench.load(document({"classify.learner": learner, "data.examples": 20}))
     start, figures = time.perf_counter(), None
     bench.window.workspace.load(document(changes))
-    if changes.get("page") == "bias_variance":
+    if "bias_variance.task" in changes:
         wait_for(has_finished_figures)
         figures = time.perf_counter() - start
     quiet()
