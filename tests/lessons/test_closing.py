@@ -42,6 +42,13 @@ def test_a_miss_ends_the_run_and_never_lengthens_it():
     assert closed(exercise, work.but(misses=99)).run_length == needed(exercise.step) == 5
 
 
+def test_a_question_that_always_prints_its_answer_is_dealt_even_if_few_draws_work(monkeypatch):
+    monkeypatch.setattr("guiapp.lessons.exercises.exercise.MOST_DRAWS", 10)
+    lesson = shipped()["cross-validation"]
+    closing = Exercise(lesson, lesson.steps[-1], 5)
+    assert closing.fresh(40, marked=True)[0].draw == closing.fresh(40)[0].draw
+
+
 def test_a_miss_at_a_typed_number_takes_nothing_away():
     exercise = dealt("examples", "Ada").exercises[-1]
     step = exercise.step

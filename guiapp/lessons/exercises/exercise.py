@@ -147,7 +147,7 @@ class Exercise:
 
         `previous` were right on earlier draws. Unless they are choices, a draw on which one is right again is passed
         over, so that repeating one guess does not make a run. If the try is `marked`, so is a draw that prints its own
-        answer by chance.
+        answer. If no better draw is found, one of those serves.
         """
         choices = self.step.question.choices if self.step.question else ()
         wanted = str(start % len(choices) + 1) if self.step.closing and choices else None
@@ -155,7 +155,7 @@ class Exercise:
         # The case of a draw that was just answered must not come again. For a choice, that would rule one out.
         used = [replace(self, draw=draw)._case for draw in answered] if not choices else []
         used = used if len(used) < len(self.step.cases) else []
-        solvable, repeats = False, 0
+        solvable, passed_over = False, list[tuple[Exercise, Solution]]()
         for count in range(MOST_DRAWS):
             checkpoint()
             exercise = replace(self, draw=start * MOST_DRAWS + count)
@@ -167,11 +167,15 @@ class Exercise:
                 last = error
                 continue
             guesses = [*previous, *exercise._printed_numbers()] if marked else previous
-            if not choices and repeats < MOST_REPEATS and exercise._is_solved_by_any(guesses):
-                repeats += 1
+            if not choices and exercise._is_solved_by_any(guesses):
+                passed_over.append((exercise, solution))
+                if len(passed_over) > MOST_REPEATS:
+                    break
             elif wanted in (None, solution.answer):
                 return exercise, solution
             solvable = True
+        if passed_over:
+            return min(passed_over, key=lambda each: each[0]._is_solved_by_any(previous))
         raise fault if solvable else last
 
     def _printed_numbers(self) -> list[Solution]:
