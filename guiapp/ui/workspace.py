@@ -1,5 +1,6 @@
 """This module holds the open document and its undo history, with a signal for the views."""
 
+from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -44,6 +45,8 @@ class Workspace(QObject):
         self.history = History(document)
         self.cache = Cache()
         """This keeps the results of this work's jobs."""
+        self.is_locked: Callable[[str, Document], bool] | None = None
+        """A lesson sets this to refuse a change. It is given the path and the document that `set` would make."""
         self._parts: dict[str, Part] = {}
 
     @property
@@ -61,7 +64,12 @@ class Workspace(QObject):
 
     def set(self, path: str, value: Any, label: str, merge: bool = False) -> None:
         """Change one value. The label names the edit in the Undo menu."""
-        self.edit(put(self.document, path, value), label, merge)
+        document = put(self.document, path, value)
+        if self.is_locked and self.is_locked(path, document):
+            self.changed.emit(self.document)  # A menu item has already ticked itself, and must go back.
+            self.said.emit("This step keeps that setting fixed.")
+        else:
+            self.edit(document, label, merge)
 
     def edit(self, document: Document, label: str, merge: bool = False) -> None:
         if document is not self.document:

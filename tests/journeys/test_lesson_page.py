@@ -89,6 +89,22 @@ def test_a_control_that_was_locked_is_enabled_only_if_it_applies(user):
     assert user.find("reset_threshold").isEnabled()
 
 
+def test_a_chart_moves_only_a_setting_that_the_step_leaves_free(user):
+    overlay, chart, before = StepOverlay(user.window), user.page.plots.by_size, user.document
+    overlay.allow(["classify.learner.min_leaf"])
+    user.drag(chart, (5, 0.1), (6, 0.1))
+    assert user.document == before and chart.readout
+    user.page.middle.confidence.trigger()
+    assert user.document == before and not user.page.middle.confidence.isChecked()
+    overlay.allow(["classify.learner.max_depth"])
+    user.drag(chart, (5, 0.1), (6, 0.1))
+    assert user.document.classify.learner.max_depth == 6
+    overlay.allow([])
+    overlay.close()
+    user.drag(chart, (5, 0.1), (4, 0.1))
+    assert user.document.classify.learner.max_depth == 4
+
+
 def test_the_lessons_column_stays_put_when_only_part_of_the_page_shows(user):
     student = Student(user)
     student.start("Ada", "errors")

@@ -37,7 +37,7 @@ _TRAINING = 0.99
 OPENING_TEST = {"classify.test_open", "compare.test_open", "regression.test_open"}
 """A step that lists one of these paths in its `uses` allows one look at the test set."""
 VIEW_ONLY = {"page", "classify.shelved", "classify.node", "classify.second_plot", "bounds.trial"}
-VIEW_ONLY |= {"capacity.trial", "capacity.labelling"}
+VIEW_ONLY |= {"capacity.trial", "capacity.labelling", "classify.measures.lit"}
 VIEW_ONLY |= {"compare.selected", "compare.counted", "compare.lit", "regression.residuals"}
 VIEW_ONLY |= OPENING_TEST
 _FILE_ONLY = {"data.test", "data.columns", "data.test_columns", "data.used", "regression.test"}
@@ -335,6 +335,14 @@ def first_difference(document: Document, target: Document) -> str | None:
             if path not in VIEW_ONLY and not _agrees(document, target, path, value):
                 return path
     return None
+
+
+def changes_only(free: Sequence[str], start: Document, target: Document) -> bool:
+    """Return whether setting only these paths can lead from one document to what the other's page shows."""
+    try:
+        return first_difference(applied(start, changes_between(start, target, free)), target) is None
+    except ValueError:  # There are more points than a lesson can keep.
+        return False
 
 
 def is_allowed(key: str, free: Sequence[str]) -> bool:

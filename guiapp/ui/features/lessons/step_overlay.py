@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from guiapp.lessons.definition.lesson import Step
-from guiapp.lessons.definition.scenes import ASK, VIEW_ONLY, is_allowed
+from guiapp.lessons.definition.scenes import ASK, VIEW_ONLY, changes_only, is_allowed
+from guiapp.session.document import Document
 from guiapp.session.paths import get
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.pages.advice import advice_remover
@@ -135,8 +136,13 @@ class StepOverlay(QObject):
             paths = self._changed_by(widget.objectName())
             if paths and not page.sidebar.isAncestorOf(widget) and not any(is_allowed(path, free) for path in paths):
                 self._lock(widget, hide=widget.objectName() not in _KEPT_IN_VIEW)
-        self._free = free
+        self._free, window.workspace.is_locked = free, self._is_locked
         self._reword()
+
+    def _is_locked(self, path: str, changed: Document) -> bool:
+        """Keep a plot, which stays enabled so that it can be read, from changing what the step keeps fixed."""
+        free = self._free or ()
+        return not (is_allowed(path, free) or changes_only(free, self._window.workspace.document, changed))
 
     def _reword(self) -> None:
         """Keep the page from advising what the step has locked or covered."""
@@ -298,7 +304,7 @@ class StepOverlay(QObject):
         return area
 
     def clear(self) -> None:
-        self._free = None
+        self._free = self._window.workspace.is_locked = None
         self.show()
         for widget, hidden in self._locked.items():
             widget.removeEventFilter(self)
