@@ -116,7 +116,7 @@ class StepWork(Record, frozen=True, kw_only=True):
     draw: Draw = 0
     """This says which of the student's data the step is on. A closing question has 0 between two tries."""
     streak: Annotated[tuple[Attempt, ...], Meta(max_length=20)] = ()
-    """These are a closing question's right answers since the last miss."""
+    """These are a closing question's right answers that still count."""
     run_length: Count = 0
     """A closing question was solved by this many right answers. A later rule may ask for more."""
     tries: Count = 0

@@ -188,7 +188,7 @@ def footnote(document: Document, outcomes: Sequence[Outcome | None], judgements:
         notes.append(f"Lines: fits to {state.resamples} {kind}.")
     if any(entry.tuning != "none" or _was_chosen(document, entry.learner) for entry in state.entries):
         notes.append(
-            "Optimistic: these validation points also pruned it, or chose its settings or the columns."
+            "Optimistic on average: these validation points also pruned it, or chose its settings or the columns."
             if len(data.validation)
             else "Pruning and choosing a size need validation points: raise the validation share."
         )

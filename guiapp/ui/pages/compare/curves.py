@@ -38,7 +38,7 @@ class CurvesChart(Chart):
         kind, role = CURVE_KINDS[document.compare.curves], counted_role(document)
         self.panel.title = f"{kind.title}s, on the {role} points"
         tuned = [LETTERS[at] for at, each in enumerate(outcomes) if each and is_optimistic(document, each)]
-        self.panel.caption = f"Optimistic: {', '.join(tuned)}." if tuned and role == "validation" else ""
+        self.panel.caption = f"Optimistic on average: {', '.join(tuned)}." if tuned and role == "validation" else ""
         self._runner.request(_curves, tuple(outcomes), kind, role)
 
     def _show(self, result: tuple[CurveKind, list[PanelCurve]]) -> None:
