@@ -76,7 +76,7 @@ def _grade(arguments: argparse.Namespace) -> int:
     from guiapp.lessons.catalogue.library import library
     from guiapp.lessons.marking import saving
     from guiapp.lessons.marking.download import WhichMarking, describe_marking
-    from guiapp.lessons.marking.grades import grade
+    from guiapp.lessons.marking.download_grading import grade
     from guiapp.lessons.marking.matching import MatchStatus, fill
 
     assigned = (arguments.assigned or "").replace(",", " ").split()

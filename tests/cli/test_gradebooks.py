@@ -9,7 +9,7 @@ import pytest
 
 from guiapp.cli.main import main
 from guiapp.lessons.catalogue.library import shipped
-from guiapp.lessons.marking.grades import grade
+from guiapp.lessons.marking.download_grading import grade
 from tests.lessons.archives import CANVAS, download, work
 
 pytestmark = pytest.mark.usefixtures("fixed_lessons")

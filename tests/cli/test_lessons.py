@@ -7,7 +7,7 @@ import pytest
 from guiapp.cli.main import main
 from guiapp.lessons.catalogue.library import load_lesson, shipped
 from guiapp.lessons.exercises.student_seeds import assign
-from guiapp.lessons.marking.grades import grade
+from guiapp.lessons.marking.download_grading import grade
 from guiapp.lessons.work.hand_in import HandIn, save_hand_in
 from tests.lessons.archives import CANVAS, download, work
 from tests.lessons.solved import OWN_LESSON, dealt, solved, solved_lesson

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from guiapp.lessons.catalogue.library import shipped
-from guiapp.lessons.marking.grades import grade
+from guiapp.lessons.marking.download_grading import grade
 from tests.lessons.archives import CANVAS, download, work
 from tests.lessons.student import Student
 

@@ -11,7 +11,7 @@ from guiapp.lessons.definition.facts import FACTS
 from guiapp.lessons.exercises.exercise import Exercise
 from guiapp.lessons.exercises.student_seeds import assign
 from guiapp.lessons.lesson_run import begin
-from guiapp.lessons.marking.grades import grade
+from guiapp.lessons.marking.download_grading import grade
 from guiapp.lessons.marking.saving import feedback_page
 from guiapp.lessons.work import conversion, grading
 from guiapp.lessons.work.hand_in import HandIn, load_hand_in, save_hand_in

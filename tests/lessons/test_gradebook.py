@@ -5,8 +5,8 @@ import pytest
 
 from guiapp.files.problems import FileProblem, Unclear
 from guiapp.lessons.catalogue.library import shipped
+from guiapp.lessons.marking.download_grading import grade
 from guiapp.lessons.marking.gradebook import read_gradebook
-from guiapp.lessons.marking.grades import grade
 from guiapp.lessons.marking.matching import fill
 from tests.lessons.archives import CANVAS, WORKSHEET, download, work
 

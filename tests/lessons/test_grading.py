@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from guiapp.files.problems import FileProblem
 from guiapp.lessons.catalogue.library import shipped
 from guiapp.lessons.lesson_run import begin
-from guiapp.lessons.marking.grades import grade
+from guiapp.lessons.marking.download_grading import grade
 from guiapp.lessons.marking.saving import save_marks
 from guiapp.lessons.work.grading import mark
 from guiapp.lessons.work.hand_in import HandIn, load_hand_in, save_hand_in

@@ -8,7 +8,7 @@ from guiapp.files.problems import FileProblem
 from guiapp.lessons.catalogue.library import shipped
 from guiapp.lessons.marking import saving, submissions
 from guiapp.lessons.marking.accounts import Account, account_in
-from guiapp.lessons.marking.grades import grade
+from guiapp.lessons.marking.download_grading import grade
 from guiapp.lessons.marking.submissions import read_submissions
 from guiapp.lessons.work.hand_in import save_hand_in
 from tests.lessons.archives import download, work, zipped

@@ -7,7 +7,7 @@ import pytest
 from guiapp.files.problems import FileProblem
 from guiapp.lessons.catalogue.library import shipped
 from guiapp.lessons.exercises.student_seeds import Assignment, exercises, seeds_of
-from guiapp.lessons.marking.grades import grade
+from guiapp.lessons.marking.download_grading import grade
 from guiapp.lessons.work.grading import mark
 from guiapp.lessons.work.hand_in import HandIn, StepWork, load_hand_in, save_hand_in
 from guiapp.lessons.work.merging import merged

@@ -8,7 +8,7 @@ import pytest
 
 from guiapp.lessons.catalogue.library import shipped
 from guiapp.lessons.marking import marking_file
-from guiapp.lessons.marking.grades import grade
+from guiapp.lessons.marking.download_grading import grade
 from guiapp.lessons.marking.saving import save_marks
 from tests.lessons.archives import download, work
 

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from guiapp.lessons.definition.lesson import Lesson
 from guiapp.lessons.marking.download import WhichMarking
-from guiapp.lessons.marking.grades import Grades, grade
+from guiapp.lessons.marking.download_grading import grade
+from guiapp.lessons.marking.grades import Grades
 from guiapp.ui.features.marking.questions import WhichMarkingDialog
 from guiapp.ui.jobs.runner import JobRunner
 from guiapp.ui.widgets.dialogs import tell_problem
