@@ -33,8 +33,7 @@ from guiapp.ui.plots.tree.diagram import TreeDiagram
 from guiapp.ui.theme import THEMES, apply_theme
 from guiapp.ui.widgets.basic import Figure, Label, Message
 from guiapp.ui.widgets.learner_list import LearnerList, choose_learner
-from guiapp.ui.widgets.repaints import Repaints
-from tests.journeys.user import LEFT, MIDDLE, NO_BUTTON, RIGHT, send_mouse
+from tests.journeys.user import LEFT, MIDDLE, NO_BUTTON, RIGHT, catch_up, send_mouse
 
 KEYS = [
     *("Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Esc", "Tab", "Tab", "Shift+Tab", "Space", "Shift+Space", "Return", "Del"),
@@ -361,8 +360,7 @@ class Monkey:
         self.witness.workspace.show(Document())  # The witness must bring no record of its own.
         self.witness.workspace.load(copy)
         assert self._settled(120)
-        while any(held.isActive() for held in self.window.findChildren(Repaints)):  # Views may trail a drag.
-            QTest.qWait(10)
+        catch_up(self.window)
         shown, fresh = screen_numbers(self.window.page), screen_numbers(self.witness.page)
         differences = [
             [line[:200] for line in one if line not in other] for one, other in ((shown, fresh), (fresh, shown))

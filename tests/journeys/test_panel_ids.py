@@ -75,7 +75,8 @@ def test_a_page_declares_each_number_message_stepper_and_plot_that_it_shows(user
         user.window.workspace.load(document)
         page, declared = user.page, user.page.readouts()
         assert on_show(declared.numbers) == on_show(page.findChildren(Figure))
-        assert on_show(declared.messages) == on_show(page.findChildren(Message))
+        # Messages are declared in order of importance, which need not be their order on the page.
+        assert sorted(on_show(declared.messages), key=id) == sorted(on_show(page.findChildren(Message)), key=id)
         assert on_show([declared.stepper]) == on_show(page.findChildren(Stepper))
         if isinstance(page, BoundsPage | CapacityPage):
             assert set(page.view.plots) == set(on_show(page.findChildren(Plot)))

@@ -13,6 +13,7 @@ from guiapp.session.data.usage import Usage
 from guiapp.session.paths import put
 from guiapp.ui.jobs.runner import workers
 from guiapp.ui.widgets.learner_list import LearnerList
+from guiapp.ui.widgets.repaints import Repaints
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
 NO_BUTTON = Qt.MouseButton.NoButton
@@ -29,6 +30,12 @@ def settle(timeout=120):
     for _ in range(8):  # a change of size climbs one parent a pass
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
     QApplication.processEvents()
+
+
+def catch_up(window):
+    """Views beside the plane trail a drag by a moment. Let that moment pass, however quick the machine is."""
+    for repaints in window.findChildren(Repaints):
+        repaints.release()
 
 
 def send_mouse(widget, kind, pixel, button=NO_BUTTON, held=NO_BUTTON):
@@ -143,6 +150,8 @@ class User:
         if release:
             send_mouse(widget, QEvent.Type.MouseButtonRelease, pixels[-1], button)
         settle()
+        if release:
+            catch_up(self.window)
 
     def drag(self, canvas, *places, button=LEFT, release=True):
         """Through places in data units. With one place it is a click."""

@@ -24,6 +24,7 @@ OWN_GENERATORS = {
     "model/outside/server.py",  # It seeds the global generators for a user's own code.
     "lessons/definition/numbers.py",  # It seeds Python's generator with each number's name.
     "lessons/work/repeating.py",  # It only records whether numpy's draws have changed.
+    "lessons/work/closing.py",  # A closing question takes no seed. Its right choice must be unpredictable.
     "lessons/practice.py",  # Practice takes no seed. It picks each next question unpredictably.
     "ui/features/lessons/practice_run.py",  # It makes the generator for that.
 }

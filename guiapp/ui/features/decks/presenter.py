@@ -17,7 +17,7 @@ from guiapp.ui.features.export.slides import caption_of
 from guiapp.ui.features.lessons.cards import Paragraph
 from guiapp.ui.pages.advice import without_advice
 from guiapp.ui.pages.classify.activity_bar import ActivityBar
-from guiapp.ui.pages.layouts import message_of, messages_of, stepper_of, stops_of, varied_text
+from guiapp.ui.pages.layouts import message_of, stepper_of, stops_of, varied_text
 from guiapp.ui.pages.page import Page
 from guiapp.ui.plots.matrix import Matrix
 from guiapp.ui.plots.plane.paint_bar import PaintBar
@@ -219,7 +219,7 @@ class Presenter(QObject):
     def _narrate(self) -> None:
         """Give the page's verdict in one line, if it is off the screen, and the value that is varied."""
         page, scene = self._window.page, self.scene
-        for body in {each.body for each in messages_of(page)} - self._reworded:
+        for body in {each.body for each in page.readouts().messages} - self._reworded:
             self._reworded.add(body)
             body.reword(without_advice)
         message = message_of(page)
