@@ -62,7 +62,7 @@ def test_the_curves_equal_scikit_learns():
         if y.any():
             precision, recall, _ = peer.precision_recall_curve(y, scores)
             assert ranking.precision_recall[:-1] == pytest.approx(np.column_stack([recall, precision])[:-1])
-        observed, predicted = calibration_curve(y, scores, n_bins=10, pos_label=True)
+        observed, predicted = calibration_curve(y, scores, n_bins=10, strategy="uniform", pos_label=True)
         assert np.array(ranking.calibration()[:2]) == pytest.approx(np.array([predicted, observed]))
 
 

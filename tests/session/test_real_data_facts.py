@@ -30,7 +30,7 @@ def test_the_calibration_gap_weighs_each_bin_by_its_points(seed):
     facts = facts_of(seed, {"classify.learner.model": "bayes", "classify.threshold": 0.2})
     validation = facts.document.data.validation
     scores = analyse(facts.document).scorer.decision_function(validation.X)
-    observed, predicted = calibration_curve(validation.y, scores, n_bins=10)
+    observed, predicted = calibration_curve(validation.y, scores, n_bins=10, strategy="uniform")
     counts = np.histogram(scores, 10, (0, 1))[0]
     gap = np.average(abs(observed - predicted), weights=counts[counts > 0])
     assert facts.value("validation_calibration_gap") == pytest.approx(gap)
