@@ -107,3 +107,17 @@ def test_the_plan_of_13_weeks_has_every_lesson_after_those_that_it_builds_on():
     assert len(weeks) == 13 and len(order) == len(set(order))
     for key, lesson in shipped().items():
         assert set(lesson.builds_on) <= set(order[: order.index(key)]), key
+
+
+def test_a_difference_that_is_only_rounding_is_printed_as_0(tmp_path):
+    working = 'working = ["{= 0.1 + 0.2 - 0.3} and {= 3e-20 - 1e-20}"]\n'
+    ((question,),) = draw_paper([own(tmp_path, OWN_LESSON + OWN_QUESTION + working)], 1, 5).versions
+    assert list(question.drawn.worked.lines) == ["0 and 2e−20"]
+
+
+def test_a_depth_that_is_given_in_place_of_its_error_is_known_as_that_slip():
+    ((question,),) = draw_paper(lessons("cross-validation"), 1, 5).versions
+    exercise = question.drawn.exercise
+    depth = exercise.facts({}).fill("{pick}")
+    assert "You gave the right depth" in exercise.check({}, depth).hint
+    assert question.slips[-1].answer == f"{depth}\u00a0%"

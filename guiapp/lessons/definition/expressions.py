@@ -31,6 +31,11 @@ def _choose(n: float, k: float) -> float:
     return math.comb(round(n), round(k))
 
 
+def _difference(left: float, right: float) -> float:
+    """Return 0 for two numbers that differ only by the computer's rounding, so that no working prints 1.11e−16."""
+    return 0 if math.isfinite(left) and math.isclose(left, right, rel_tol=1e-14) else left - right
+
+
 FUNCTIONS: dict[str, Callable[..., float]] = {
     "ln": math.log,
     "log2": math.log2,
@@ -47,7 +52,7 @@ FUNCTIONS: dict[str, Callable[..., float]] = {
 }
 _OPERATORS: dict[type, Callable[..., float]] = {
     ast.Add: operator.add,
-    ast.Sub: operator.sub,
+    ast.Sub: _difference,
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
     ast.Pow: math.pow,
@@ -208,7 +213,7 @@ def kind_of(whole: Formula, source: FactSource) -> str:
     """Return whether a formula is a share, a count or a number. Only sums and products keep their facts' kind."""
     parts = _parts(whole)
     constants = [part for part in parts if isinstance(part, Numeral)]
-    keeping = (operator.add, operator.sub, operator.mul, operator.neg)
+    keeping = (operator.add, _difference, operator.mul, operator.neg)
     if any(isinstance(part, Call) and part.function not in keeping for part in parts):
         return NUMBER
     kinds = {source.kind(name) for name in names_in(whole)}
