@@ -23,7 +23,7 @@ def _next_votes(reading: Reading) -> str | None:
     assert grown
     reach = "It is outside S. The smallest box that holds both S and this point"
     if not len(in_the_way := X[~y & grown.contains(X)]):
-        return f"{reach} holds no − example. So some boxes say + there, and others say −."
+        return f"{reach} holds none of the earlier − examples. So some boxes say + there, and others say −."
     across, up = map(number, in_the_way[0])
     return f"{reach} also holds the − at ({across}, {up}). So no box can reach it, and they all say − there."
 

@@ -49,7 +49,7 @@ SPECS = {
     "broken": ExperimentSpec(
         "Break the i.i.d. assumption",
         "The bound assumes i.i.d. examples: independent, and from the distribution that you are tested on. "
-        "Here the learner sees only part of the plane, or copies of a few examples.",
+        "You can give the learner only part of the plane, or copies of a few examples.",
         ("flaw", "coverage", "distinct", "m", "grid", "delta", "trials"),
     ),
     "calculator": ExperimentSpec(
