@@ -113,3 +113,11 @@ def test_any_order_of_noise_and_seed_gives_the_worlds_own_sample(name):
         data = data.changing(field, value)
         X, y = world(name, data.noise).sample(data.examples, data.seed)
         assert np.array_equal(data.points.X, X) and np.array_equal(data.points.y, y)
+
+
+def test_a_split_equals_itself_after_a_late_job_has_asked_for_another_share():
+    points = Dataset(examples=40).sampled().points
+    first = points.split(0.3)
+    other = points.split(0.5)
+    assert points.split(0.3) == first and hash(points.split(0.3)) == hash(first)
+    assert len({*first, *other, *points.reshuffled(1).split(0.3)}) == 6

@@ -1,5 +1,6 @@
 """This module holds the points on a plane, and decides which of them are held out for validation."""
 
+from collections.abc import Hashable
 from functools import cached_property
 from typing import Any, Self
 
@@ -47,13 +48,21 @@ def _stratified(split_keys: Floats, y: Bools) -> Floats:
 
 
 class Examples:
-    """Examples are points with labels. They are compared by identity, so that they are a cheap cache key."""
+    """Examples are points with labels. They are compared by their source, so that they are a cheap cache key."""
 
-    def __init__(self, X: Floats, y: Bools) -> None:
+    def __init__(self, X: Floats, y: Bools, source: Hashable = None) -> None:
+        """`source` stands for these very rows. Without one, the examples equal only themselves."""
         self.X, self.y = X, y
+        self._source = object() if source is None else source
 
     def __len__(self) -> int:
         return len(self.y)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Examples) and self._source == other._source
+
+    def __hash__(self) -> int:
+        return hash(self._source)
 
 
 class Points:
@@ -80,6 +89,7 @@ class Points:
         self.ids = ids  # (m,)
         self.last_key = last_key
         self.erased = erased  # These places lie past the end of the sample, and stay empty if it grows again.
+        self._identity = object()
         self._split: tuple[float, Examples, Examples] | None = None
         self._validation_rows: tuple[float, RowSet] | None = None
         self._projection: tuple[tuple[int, int], Points] | None = None
@@ -152,11 +162,14 @@ class Points:
         return known[1]
 
     def split(self, share: float) -> tuple[Examples, Examples]:
-        """Return the training and the validation examples."""
+        """Return the training and the validation examples. The same share always gives equal ones."""
         known = self._split
         if known is None or known[0] != share:
             held = self.held_out(share)
-            training, validation = (Examples(self.X.compress(mask, axis=0), self.y[mask]) for mask in (~held, held))
+            training, validation = (
+                Examples(self.X.compress(mask, axis=0), self.y[mask], (self._identity, share, role))
+                for role, mask in (("training", ~held), ("validation", held))
+            )
             known = self._split = share, training, validation
         return known[1], known[2]
 

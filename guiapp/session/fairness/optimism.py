@@ -12,7 +12,7 @@ from guiapp.session.text.sizes import size_phrase
 
 OPTIMISTIC = "Validation, optimistic on average"
 """This is the caption of such an error. On one sample, the true error beside it may well be lower."""
-SHORTER_CAPTIONS = {OPTIMISTIC: "Optimistic on average"}
+SHORTER_CAPTIONS = {OPTIMISTIC: "Validation, likely low"}
 
 
 def chosen_on_validation(document: Document, page: str) -> tuple[str, ...]:
