@@ -46,7 +46,8 @@ def test_a_question_that_always_prints_its_answer_is_dealt_even_if_few_draws_wor
     monkeypatch.setattr("guiapp.lessons.exercises.exercise.MOST_DRAWS", 10)
     lesson = shipped()["cross-validation"]
     closing = Exercise(lesson, lesson.steps[-1], 5)
-    assert closing.fresh(40, marked=True)[0].draw == closing.fresh(40)[0].draw
+    exercise, solution = closing.fresh(40, marked=True)
+    assert exercise.check(*solution).passed and solution.answer in exercise.facts({}).fill(exercise.step.text)
 
 
 def test_a_miss_at_a_typed_number_takes_nothing_away():

@@ -167,15 +167,13 @@ class Exercise:
                 last = error
                 continue
             guesses = [*previous, *exercise._printed_numbers()] if marked else previous
-            if not choices and exercise._is_solved_by_any(guesses):
+            if not choices and len(passed_over) < MOST_REPEATS and exercise._is_solved_by_any(guesses):
                 passed_over.append((exercise, solution))
-                if len(passed_over) > MOST_REPEATS:
-                    break
             elif wanted in (None, solution.answer):
                 return exercise, solution
             solvable = True
         if passed_over:
-            return min(passed_over, key=lambda each: each[0]._is_solved_by_any(previous))
+            return passed_over[-1]
         raise fault if solvable else last
 
     def _printed_numbers(self) -> list[Solution]:
