@@ -11,6 +11,7 @@ from guiapp.lessons.exercises.student_seeds import assign
 from guiapp.lessons.work.grading import mark
 from guiapp.lessons.work.hand_in import load_hand_in, save_hand_in
 from guiapp.lessons.work.progress import load_progress, save_progress
+from guiapp.session.paths import put
 from guiapp.ui.theme import apply_theme
 from tests.journeys.user import settle
 from tests.lessons.solved import OWN_LESSON, dealt, reworded, solved, with_step
@@ -95,6 +96,8 @@ def test_changing_what_a_step_keeps_fixed_is_named_and_can_be_reset(student):
     student.predict(1)
     scene = student.document
     student.drag(student.find("size_plot"), (3, 0.2))
+    assert student.document == scene and "keeps that setting fixed" in student.news
+    student.window.workspace.edit(put(scene, "classify.learner.max_depth", 3), "A change that no lock saw")
     student.slide("data.validation_share", 0.3)
     student.click("check")
     assert "changed “Maximum depth”" in student.hint
