@@ -1,4 +1,6 @@
-from guiapp.session.document import Document
+import pytest
+
+from guiapp.session.document import Document, first_scene
 from guiapp.ui.features.export.figures import figure_of
 
 
@@ -24,3 +26,18 @@ def test_choosing_a_degree(new_user):
     assert "Validation, optimistic" in user.text() and "Validation, optimistic" in caption(user.page, "plane")
     user.click("new_sample")
     assert "Validation, optimistic" not in user.text()
+
+
+@pytest.mark.parametrize(
+    ("page", "slider"), [("classify", "classify.learner.max_depth"), ("regression", "regression.degree")]
+)
+def test_the_caption_follows_the_record_when_the_fit_stays_the_same(new_user, page, slider):
+    fresh = first_scene().but(page=page)
+    user = new_user(fresh)
+    user.slide(slider, 5)
+    user.keys("Ctrl+Z")
+    tuned = user.window.workspace.document
+    user.start_from(fresh)
+    assert "Validation, optimistic" not in user.text()
+    user.start_from(tuned)
+    assert "Validation, optimistic" in user.text()

@@ -80,15 +80,12 @@ class FitView(QWidget):
         plane.set_marks("truth", [truth_line(world)] if world else [], depth=2)
         plane.set_message("" if len(state.points) else "Drag here to paint points, or choose a true function.")
 
-    def show_fit(self, fit: Fit | None, optimistic: bool) -> None:
+    def show_fit(self, fit: Fit | None) -> None:
         self.fit = fit
         if self._wide:
             self.panel.figure_title = f"Polynomial of degree {fit.degree}" if fit else ""
         for role, figure in self.figures.items():
             figure.value.setText(number(getattr(fit.errors, role) if fit else None))
-        plain = "Validation error" if self._wide else "Validation"
-        caption = f"Error on fold {self._fold:,}" if self._fold else OPTIMISTIC if fit and optimistic else plain
-        self.figures["validation"].caption.setText(caption)
         equation = fit.equation if fit else ""
         if equation != self.equation.toPlainText():
             self.equation.setPlainText(equation)
@@ -98,6 +95,11 @@ class FitView(QWidget):
             joined = [Lines(np.stack([fit.training, on_curve], axis=1), "training", 1, alpha=0.6)]
         self.plane.set_marks("residuals", joined)
         self._draw_curve()
+
+    def name_validation_error(self, optimistic: bool) -> None:
+        plain = "Validation error" if self._wide else "Validation"
+        caption = f"Error on fold {self._fold:,}" if self._fold else OPTIMISTIC if self.fit and optimistic else plain
+        self.figures["validation"].caption.setText(caption)
 
     def _draw_curve(self) -> None:
         curve = [Lines([trace(self.fit.curve, self.plane.view)], "text", 2)] if self.fit else []

@@ -148,6 +148,7 @@ class RegressionPage(Page):
         views = self.three if state.side_by_side else [self.single]
         for view in views:
             view.show_points(state)
+        self._name_validation_errors(views)
         self._legend.set_keys(views[0].plane.keys)
         self.judging.follow(Procedure.of_regression(state).fold)
         choosing = state.is_choosing
@@ -165,6 +166,12 @@ class RegressionPage(Page):
         self._mark_size()
         self.workspace.summarised.emit(points_summary(state.points, state.validation_share, len(state.test)))
         self._fit_ranges()
+
+    def _name_validation_errors(self, views: list[FitView]) -> None:
+        """Read the record of choices, which can change while the fit stays the same."""
+        optimistic = bool(chosen_on_validation(self.workspace.document, "regression"))
+        for view in views:
+            view.name_validation_error(optimistic)
 
     def _blank(self) -> None:
         """Show no fit at all, rather than one that is out of date."""
@@ -204,9 +211,9 @@ class RegressionPage(Page):
     def _show(self, analysis: RegressionAnalysis) -> None:
         self.analysis = analysis
         views = self.three if analysis.state.side_by_side else [self.single]
-        optimistic = bool(chosen_on_validation(self.workspace.document, "regression"))
         for index, view in enumerate(views):
-            view.show_fit(analysis.fits[index] if analysis.fits else None, optimistic)
+            view.show_fit(analysis.fits[index] if analysis.fits else None)
+        self._name_validation_errors(views)
         if analysis.state.side_by_side:
             self._fit_strength_range()
             return
