@@ -150,7 +150,7 @@ def fire(event):
         function()
 
 def settings():
-    threads = [each["num_threads"] for each in threadpoolctl.threadpool_info()][0]
+    threads = [each["num_threads"] for each in threadpoolctl.threadpool_info()][:1]  # Wine lists none.
     variables = [name for name in os.environ if name.endswith("_THREADS")]
     return gc.isenabled(), threads, sys.getswitchinterval(), variables
 
