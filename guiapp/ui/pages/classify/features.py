@@ -43,7 +43,7 @@ class FeaturesActivity(Activity):
             panel.set_heading(f"On {role} points")
         self._runner = JobRunner(self, self._show_bars, background=True, doing="Shuffling each feature")
         self._runner.stopped.connect(partial(self._blank, "Stopped", "Change anything to start again."))
-        self._runner.refused.connect(self.refused)
+        self._runner.refused.connect(partial(self._blank, "There is no fit"))
         self._runner.overdue.connect(partial(self._blank, "Shuffling…", "Each feature is shuffled in turn."))
         self._errors_runner = JobRunner(self, self._show_errors, background=True, doing="Adding useless features")
         self._errors_runner.stopped.connect(partial(self.errors.show_curve, None, "", "Stopped."))

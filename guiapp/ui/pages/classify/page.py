@@ -230,8 +230,15 @@ class ClassifyPage(Page):
             kind = resolve_name(f"{__package__}.{_VIEWS[name]}")
             activity = self._activities[name] = kind(self.workspace, self.plane, self.diagram)
             activity.tool_wanted.connect(self._lend_tool)
+            for runner in activity.findChildren(JobRunner):
+                runner.stopped.connect(self._present_again_next_time)
             self._top.addWidget(activity, stretch=1 if activity.whole_column else 0)
         return self._activities[name]
+
+    def _present_again_next_time(self) -> None:
+        """Treat the next fit as new, since some activities start their own work only when they are given one."""
+        if not self._runner.busy:
+            self._runner.forget()
 
     def _arrange_for(self, state: ClassifyState) -> None:
         with_tree = ACTIVITIES[state.activity_name].has_diagram

@@ -92,8 +92,8 @@ class ThresholdActivity(Activity):
         self._numbers = Repaints(self, self._show_numbers)
         self._lay_out()
         self._runner = JobRunner(self, self._show_summary, doing="Ranking the points")
-        self._runner.stopped.connect(partial(self.refused, "Stopped."))
-        self._runner.refused.connect(self.refused)
+        self._runner.stopped.connect(partial(self._blank, "Stopped."))
+        self._runner.refused.connect(self._blank)
         self._size_runner = JobRunner(self, self._show_sizes, background=True, doing="Fitting every size")
         self._size_runner.stopped.connect(partial(self.sizes.show_curve, None, "", "Stopped."))
         self._size_runner.refused.connect(partial(self.sizes.show_curve, None, ""))
@@ -149,6 +149,9 @@ class ThresholdActivity(Activity):
 
     def refused(self, reason: str) -> None:
         self._runner.forget()
+        self._blank(reason)
+
+    def _blank(self, reason: str) -> None:
         self.summary = None
         self.histograms.blank(reason)
         self.curves.blank(" ")
