@@ -5,7 +5,7 @@ import pytest
 from guiapp.model import Polynomial
 from guiapp.model.core.registry import LEARNERS
 from guiapp.session.classify.state import activities_for
-from guiapp.session.document import Document, first_scene
+from guiapp.session.document import first_scene
 from guiapp.session.paths import put
 from tests.journeys.monkey import screen_numbers
 from tests.journeys.user import catch_up, settle
@@ -36,7 +36,7 @@ def on_screen(user):
 
 def open_and_interrupt(user, document, interrupt):
     """Interrupt as soon as the fit is on show, which is when some activities start their own work."""
-    user.start_from(Document())
+    user.start_from(put(document, "data.examples", 40))
     runner = user.page._runner
     runner.finished.connect(interrupt)
     user.window.workspace.load(document)

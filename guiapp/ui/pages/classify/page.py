@@ -5,7 +5,7 @@ from pkgutil import resolve_name
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QHideEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from guiapp.model.arrays import Floats
@@ -239,6 +239,10 @@ class ClassifyPage(Page):
         """Treat the next fit as new, since some activities start their own work only when they are given one."""
         if not self._runner.busy:
             self._runner.forget()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._present_again_next_time()
 
     def _arrange_for(self, state: ClassifyState) -> None:
         with_tree = ACTIVITIES[state.activity_name].has_diagram
