@@ -89,6 +89,7 @@ class Diary:
         if before.classify.learner.key() != document.classify.learner.key() or (
             before.classify.learner.size_setting == document.classify.learner.size_setting
             and before.classify.learner.size != document.classify.learner.size
+            and len(before.data.features) == len(document.data.features)  # The usual γ follows their number.
         ):
             self.tuned |= old & new
         judging = [(each.threshold, each.choosing.metric) for each in (before.classify, document.classify)]
