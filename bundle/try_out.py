@@ -158,9 +158,9 @@ def animation(trial: Trial) -> None:
 def deck(trial: Trial) -> None:
     """Open a ready-made deck, save it, and present its first scene."""
     with trial.download.window() as window:
-        window.keys("alt+v", "Up", "Right", "r", "Return")
+        window.keys("alt+v", "k", "r", "Return")
         window.picture(PICTURES / "deck.png", after=8)
-        window.keys("alt+v", "Up", "Right", "s")
+        window.keys("alt+v", "k", "s")
         Window("Save the deck").enter("kept")
         wait_for("the deck's file", lambda: list(trial.folder.glob("kept.*")))
         window.keys("F5")
